@@ -1,0 +1,1 @@
+"""Design jigsaw puzzles and export them for laser cutters and CNC routers."""

@@ -1,0 +1,1 @@
+"""Faults, and the repairs that need no style."""

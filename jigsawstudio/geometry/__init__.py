@@ -1,0 +1,1 @@
+"""Curves, fitting and relaxation. Knows nothing of puzzles."""

@@ -1,0 +1,163 @@
+"""Many chains of cubics, or many polylines, in flat arrays."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.curves import NO_CURVES, Curves, Points
+
+
+@dataclass(frozen=True, eq=False)
+class Polylines:
+    """Line `i` is `points[starts[i]:starts[i + 1]]`, with both its ends."""
+
+    points: Points
+    starts: np.ndarray
+
+    @staticmethod
+    def of(lines: Sequence[Points]) -> "Polylines":
+        return Polylines(np.concatenate([np.empty((0, 2)), *lines]), ragged.starts_of([len(line) for line in lines]))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, index: int) -> Points:
+        return self.points[self.starts[index] : self.starts[index + 1]]
+
+    def __iter__(self) -> Iterator[Points]:
+        return (self[index] for index in range(len(self)))
+
+    def linestrings(self) -> np.ndarray:
+        return shapely.linestrings(self.points, indices=ragged.owners(self.starts))
+
+    def distances(self) -> np.ndarray:
+        """The distance to each point from the very first, walking along every line in turn."""
+        steps = np.concatenate([[0], bezier.norms(np.diff(self.points, axis=0))])
+        steps[self.starts[:-1]] = 0
+        return np.cumsum(steps)
+
+    def resampled(self, spacing: ArrayLike, least: int = 1) -> "Polylines":
+        """Evenly spaced points on each line, in at least `least` steps, with the same ends."""
+        if not len(self):
+            return self
+        along = self.distances()
+        first, last = self.starts[:-1], self.starts[1:] - 1
+        lengths = along[last] - along[first]
+        steps = np.maximum(np.rint(lengths / np.asarray(spacing)), least).astype(np.int64)
+        starts = ragged.starts_of(steps + 1)
+        line = ragged.owners(starts)
+        wanted = along[first][line] + ragged.ranks(starts) * (lengths / steps)[line]
+        points = np.stack([np.interp(wanted, along, axis) for axis in self.points.T], axis=1)
+        points[starts[:-1]], points[starts[1:] - 1] = self.points[first], self.points[last]
+        return Polylines(points, starts)
+
+    def chains(self) -> "Chains":
+        """The same lines as straight cubics."""
+        heads = np.delete(np.arange(len(self.points)), self.starts[1:] - 1)
+        return Chains(bezier.lines(self.points[heads], self.points[heads + 1]), self.starts - np.arange(len(self) + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Chains:
+    """Chain `i` is `curves[starts[i]:starts[i + 1]]`. No chain is empty."""
+
+    curves: Curves
+    starts: np.ndarray
+
+    @staticmethod
+    def of(chains: Sequence[Curves]) -> "Chains":
+        return Chains(np.concatenate([NO_CURVES, *chains]), ragged.starts_of([len(chain) for chain in chains]))
+
+    @staticmethod
+    def joined(groups: Sequence["Chains"]) -> "Chains":
+        counts = np.concatenate([np.diff(group.starts) for group in groups])
+        return Chains(np.concatenate([group.curves for group in groups]), ragged.starts_of(counts))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, index: int) -> Curves:
+        return self.curves[self.starts[index] : self.starts[index + 1]]
+
+    def __iter__(self) -> Iterator[Curves]:
+        return (self[index] for index in range(len(self)))
+
+    @property
+    def ends(self) -> np.ndarray:
+        """The first and the last point of each chain, shape (n, 2, 2)."""
+        return np.stack([self.curves[self.starts[:-1], 0], self.curves[self.starts[1:] - 1, 3]], axis=1)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return ragged.sums(bezier.lengths(self.curves), self.starts)
+
+    @cached_property
+    def swept_areas(self) -> np.ndarray:
+        return ragged.sums(bezier.swept_areas(self.curves), self.starts)
+
+    @cached_property
+    def boxes(self) -> np.ndarray:
+        """Left, top, right and bottom of each chain's control points."""
+        points, first = self.curves.reshape(-1, 2), 4 * self.starts[:-1]
+        return np.hstack([np.minimum.reduceat(points, first), np.maximum.reduceat(points, first)])
+
+    def take(self, which: ArrayLike, backward: np.ndarray | None = None) -> "Chains":
+        """The chains chosen by index or mask; those marked `backward` are reversed."""
+        index, starts = ragged.gather(self.starts, np.arange(len(self))[np.asarray(which)] if np.size(which) else _NONE)
+        if backward is None:
+            return Chains(self.curves.take(index, axis=0), starts)
+        owner = ragged.owners(starts)
+        turned = backward[owner]
+        index = np.where(turned, index[starts[:-1]][owner] + index[starts[1:] - 1][owner] - index, index)
+        corners = 4 * index[:, None] + np.where(turned[:, None], np.arange(3, -1, -1), np.arange(4))
+        return Chains(self.curves.reshape(-1, 2).take(corners, axis=0), starts)
+
+    def replaced(self, changes: Mapping[int, Curves]) -> "Chains":
+        parts, counts, done = [], np.diff(self.starts), 0
+        for index in sorted(changes):
+            parts += [self.curves[done : self.starts[index]], changes[index]]
+            counts[index], done = len(changes[index]), self.starts[index + 1]
+        return Chains(np.concatenate([*parts, self.curves[done:]]), ragged.starts_of(counts))
+
+    def with_ends(self, ends: np.ndarray) -> "Chains":
+        """Nudge the ends to the given points; the handles beside them follow."""
+        curves, shift = self.curves.copy(), ends - self.ends
+        first, last = self.starts[:-1], self.starts[1:] - 1
+        curves[first, 0], curves[last, 3] = ends[:, 0], ends[:, 1]
+        curves[first, 1] += shift[:, 0]
+        curves[last, 2] += shift[:, 1]
+        return Chains(curves, self.starts)
+
+    def flatten(self, tolerance: float) -> Polylines:
+        """A polyline within `tolerance` of each chain."""
+        steps = bezier.steps_for(self.curves, tolerance)
+        counts = steps.copy()
+        counts[self.starts[1:] - 1] += 1
+        starts = ragged.starts_of(counts)
+        t = ragged.ranks(starts) / np.repeat(steps, counts)
+        return Polylines(bezier.evaluate(np.repeat(self.curves, counts, axis=0), t), starts[self.starts])
+
+    def nearest(self, points: Points) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each point: the nearest chain, the place on it (curve index plus t), and the distance."""
+        spots = shapely.points(points)
+        tree = shapely.STRtree(shapely.box(*self.curves.min(axis=1).T, *self.curves.max(axis=1).T))
+        asker, found = tree.query_nearest(spots, all_matches=False)
+        guess = self.curves[found[np.argsort(asker)]]
+        reach = bezier.norms(bezier.evaluate(guess, bezier.closest_t(guess, points)) - points)
+        asker, found = tree.query(spots, predicate="dwithin", distance=reach + 1e-9)
+        t = bezier.closest_t(self.curves[found], points[asker])
+        distance = bezier.norms(bezier.evaluate(self.curves[found], t) - points[asker])
+        order = np.lexsort((found, distance, asker))
+        best = order[np.searchsorted(asker[order], np.arange(len(points)))]
+        chain = np.searchsorted(self.starts, found[best], side="right") - 1
+        return chain, found[best] - self.starts[chain] + t[best], distance[best]
+
+
+_NONE = np.empty(0, np.int64)
+NO_CHAINS = Chains.of([])

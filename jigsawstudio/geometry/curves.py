@@ -1,0 +1,160 @@
+"""Cubic Béziers in arrays of shape (n, 4, 2). A chain is such an array in which each starts where the last ended.
+
+"Left" and "positive area" are meant as in mathematics and shapely, whichever way y is drawn.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jigsawstudio.geometry import ragged
+
+Curves = np.ndarray
+Points = np.ndarray
+
+NO_CURVES: Curves = np.empty((0, 4, 2))
+_GAUSS_T, _GAUSS_WEIGHT = np.polynomial.legendre.leggauss(7)
+
+
+def norms(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2)
+
+
+def units(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(norms(vectors), 1e-300)[..., None]
+
+
+def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def to_left(vectors: np.ndarray) -> np.ndarray:
+    return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
+
+
+def lines(starts: ArrayLike, ends: ArrayLike) -> Curves:
+    """One straight cubic from each start to its end."""
+    a, b = np.asarray(starts, float).reshape(-1, 2), np.asarray(ends, float).reshape(-1, 2)
+    return np.stack([a, a + (b - a) / 3, b - (b - a) / 3, b], axis=1)
+
+
+def polyline(points: ArrayLike) -> Curves:
+    corners = np.asarray(points, float)
+    return lines(corners[:-1], corners[1:])
+
+
+def arc(centre: ArrayLike, radius: float, start: float, sweep: float) -> Curves:
+    """A circular arc as cubics of at most 45°. Angles are in radians; a full turn closes exactly."""
+    count = max(1, math.ceil(abs(sweep) / (math.pi / 4) - 1e-9))
+    angles = start + np.linspace(0, sweep, count + 1)
+    spokes = radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    if math.isclose(abs(sweep), math.tau):
+        spokes[-1] = spokes[0]
+    points = np.asarray(centre, float) + spokes
+    handles = to_left(spokes) * (4 / 3 * math.tan(sweep / count / 4))
+    return np.stack([points[:-1], points[:-1] + handles[:-1], points[1:] - handles[1:], points[1:]], axis=1)
+
+
+def reverse(chain: Curves) -> Curves:
+    return chain[::-1, ::-1]
+
+
+def is_closed(chain: Curves) -> bool:
+    return bool((chain[0, 0] == chain[-1, 3]).all())
+
+
+def _complex(curves: Curves) -> np.ndarray:
+    """Points as complex numbers, which numpy combines several times faster than pairs."""
+    return np.ascontiguousarray(curves, float).view(complex)[..., 0]
+
+
+def _pairs(points: np.ndarray) -> Points:
+    return np.ascontiguousarray(points[..., None]).view(float)
+
+
+def evaluate(curves: Curves, t: ArrayLike) -> Points:
+    """The point of each curve at its `t`; exactly the end points at 0 and 1."""
+    z, t = _complex(curves), np.asarray(t, float)
+    s = 1 - t
+    return _pairs(s * s * (s * z[..., 0] + 3 * t * z[..., 1]) + t * t * (3 * s * z[..., 2] + t * z[..., 3]))
+
+
+def derivative(curves: Curves, t: ArrayLike) -> Points:
+    d, t = np.diff(_complex(curves), axis=-1), np.asarray(t, float)
+    s = 1 - t
+    return _pairs(3 * (s * s * d[..., 0] + 2 * s * t * d[..., 1] + t * t * d[..., 2]))
+
+
+def portions(curves: Curves, start: ArrayLike, stop: ArrayLike) -> Curves:
+    """The exact part of each curve between two values of t."""
+    third = ((np.asarray(stop, float) - np.asarray(start, float)) / 3)[..., None]
+    a, b = evaluate(curves, start), evaluate(curves, stop)
+    return np.stack([a, a + third * derivative(curves, start), b - third * derivative(curves, stop), b], axis=-2)
+
+
+def point_at(chain: Curves, place: ArrayLike) -> Points:
+    """A place on a chain is the index of a curve plus its t."""
+    index = np.minimum(np.asarray(place).astype(int), len(chain) - 1)
+    return evaluate(chain[index], np.asarray(place) - index)
+
+
+def between(chain: Curves, start: float, stop: float) -> Curves:
+    """The part of a chain between two places. Whole curves are kept bit for bit."""
+    index = np.arange(int(start), math.ceil(stop) if stop > start else 0)
+    first, last = np.maximum(start - index, 0), np.minimum(stop - index, 1)
+    part = chain[index]
+    partial = (first > 0) | (last < 1)
+    part[partial] = portions(part[partial], first[partial], last[partial])
+    return part
+
+
+def lengths(curves: Curves) -> np.ndarray:
+    """Each curve's length, by Gauss quadrature: within 0.1% unless it has a cusp."""
+    return norms(derivative(curves[:, None], (_GAUSS_T + 1) / 2)) @ _GAUSS_WEIGHT / 2
+
+
+def swept_areas(curves: Curves) -> np.ndarray:
+    """Each curve's exact share of the signed area of a closed chain."""
+    a, b, c, d = curves.transpose(1, 0, 2)
+    return (cross(a, 6 * b + 3 * c + d) + 3 * cross(b, c + d) + 6 * cross(c, d)) / 20
+
+
+def steps_for(curves: Curves, tolerance: float) -> np.ndarray:
+    """How many even steps in t keep a polyline within `tolerance` of each curve (Wang's bound)."""
+    bend = np.abs(np.diff(_complex(curves), 2, axis=1))
+    return np.maximum(np.ceil(np.sqrt(0.75 * np.maximum(bend[:, 0], bend[:, 1]) / tolerance)), 1).astype(np.int64)
+
+
+def flatten(chain: Curves, tolerance: float) -> Points:
+    """A polyline within `tolerance` of the chain, with both its ends."""
+    steps = steps_for(chain, tolerance)
+    starts = ragged.starts_of(steps)
+    owner = ragged.owners(starts)
+    return np.concatenate([evaluate(chain[owner], ragged.ranks(starts) / steps[owner]), chain[-1:, 3]])
+
+
+def bounds(curves: Curves) -> tuple[float, float, float, float]:
+    """The exact box around the curves: left, top, right, bottom."""
+    ends = curves[:, ::3]
+    low = np.array([ends[..., 0].min(), ends[..., 1].min()])
+    high = np.array([ends[..., 0].max(), ends[..., 1].max()])
+    bulging = curves[np.flatnonzero((curves < low) | (curves > high)) // 8]
+    d = np.diff(bulging, axis=1)
+    a, b, c = d[:, 0] - 2 * d[:, 1] + d[:, 2], d[:, 1] - d[:, 0], d[:, 0]
+    with np.errstate(all="ignore"):
+        q = -(b + np.copysign(np.sqrt(b * b - a * c), b))
+        turns = np.nan_to_num(np.concatenate([q / a, c / q], axis=1)).clip(0, 1)
+    points = np.concatenate([evaluate(bulging[:, None], turns).reshape(-1, 2), [low, high]])
+    return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def closest_t(curves: Curves, points: Points) -> np.ndarray:
+    """For each curve, the t at which it comes nearest to its point."""
+    t, reach = np.full(len(curves), 0.5), 0.5
+    offsets, rows = np.linspace(-1, 1, 17), np.arange(len(curves))
+    for _ in range(8):
+        tries = (t[:, None] + reach * offsets).clip(0, 1)
+        t = tries[rows, norms(evaluate(curves[:, None], tries) - points[:, None]).argmin(axis=1)]
+        reach /= 8
+    return t

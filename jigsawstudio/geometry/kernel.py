@@ -1,0 +1,60 @@
+"""The one place that compiles loops."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from itertools import pairwise
+from os import cpu_count
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+
+CORES = cpu_count() or 1
+
+
+def cache_folder() -> Path:
+    return user_cache_path("jigsawstudio", appauthor=False) / "kernels"
+
+
+class _Kernel:
+    """Loads numba at the first call, so that the window and `--help` start without it."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+    @cached_property
+    def compiled(self) -> Any:
+        import numba
+
+        numba.config.CACHE_DIR = str(cache_folder())
+        return numba.njit(cache=True, nogil=True, error_model="numpy")(self.function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """Lets one kernel call another."""
+        return self.compiled._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.compiled(*arguments)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function`. The cache notices changes in its own file only, so call no kernel of another file."""
+    return cast(Function, _Kernel(function))
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(CORES, thread_name_prefix="kernel")
+
+
+def in_parallel(work: Callable[[int, int], Result], count: int, grain: int) -> list[Result]:
+    """Run `work(start, stop)` over `range(count)` on every core, in shares of at least `grain`."""
+    shares = max(1, min(CORES, count // grain))
+    first, *others = pairwise(count * share // shares for share in range(shares + 1))
+    futures = [_pool().submit(work, *bounds) for bounds in others]
+    return [work(*first), *(future.result() for future in futures)]

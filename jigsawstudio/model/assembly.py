@@ -1,0 +1,127 @@
+"""From seams to a Cut: joining ends to the lines they meet, and finding the pieces."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.cut import PIECE, Cut, PieceKind
+from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+
+SNAP = 0.02
+"""An end that lands this near (mm) to a joint between curves takes the joint, so that no speck of a curve is left."""
+
+
+def assemble(seams: Seams, before: Cut | None = None, engravings: Chains | None = None) -> Cut:
+    """Find the pieces between seams whose ends meet exactly.
+
+    Seams without an id get one. A piece keeps the record it had in `before`, going by its seams' left and right.
+    """
+    seams = _numbered(seams, before)
+    edges, starts = planar.trace_rings(seams.chains, planar.junctions_of(seams.chains)[1])
+    face = np.empty(2 * len(seams), np.int64)
+    face[edges] = planar.enclosing_rings(seams.chains, edges, starts)[ragged.owners(starts)]
+    face[np.isin(face, face[1::2][seams.on_rim])] = NOTHING
+    faces = np.unique(face[face != NOTHING])
+    piece = np.where(face == NOTHING, NOTHING, np.searchsorted(faces, face))
+
+    pieces = _inherited(piece, len(faces), seams, before)
+    pieces["kind"] = PieceKind.PIECE
+    for wall, kind in ((SeamKind.WHIMSY, PieceKind.WHIMSY), (SeamKind.FRAME, PieceKind.FRAME)):
+        behind = piece[1::2][seams.records["kind"] == wall]
+        pieces["kind"][behind[behind != NOTHING]] = kind
+    ids = np.append(pieces["id"], NOTHING)[piece]
+    if engravings is None:
+        engravings = before.engravings if before else NO_CHAINS
+    return Cut(seams.marked(slice(None), left=ids[::2], right=ids[1::2]), pieces[np.argsort(pieces["id"])], engravings)
+
+
+def _numbered(seams: Seams, before: Cut | None) -> Seams:
+    ids = seams.records["id"].copy()
+    first = max(ids.max(), before.seams.records["id"].max() if before else NOTHING) + 1
+    ids[ids == NOTHING] = first + np.arange((ids == NOTHING).sum())
+    seams = seams.marked(slice(None), id=ids)
+    return seams if (np.diff(ids) > 0).all() else seams.take(np.argsort(ids))
+
+
+def _inherited(piece: np.ndarray, count: int, seams: Seams, before: Cut | None) -> np.ndarray:
+    """A record for each new piece: that of the old piece with which it shares the most half-edges, or a fresh one."""
+    pieces = np.zeros(count, PIECE)
+    pieces["id"] = pieces["row"] = pieces["column"] = NOTHING
+    if before:
+        old = before.piece_index(np.stack([seams.records["left"], seams.records["right"]], axis=1)).ravel()
+        known = (old != NOTHING) & (piece != NOTHING)
+        pairs, votes = np.unique(old[known] * count + piece[known], return_counts=True)
+        pairs = pairs[np.argsort(-votes, kind="stable")]
+        pairs = pairs[np.sort(np.unique(pairs % count, return_index=True)[1])]
+        pairs = pairs[np.unique(pairs // count, return_index=True)[1]]
+        pieces[pairs % count] = before.pieces[pairs // count]
+    fresh = np.flatnonzero(pieces["id"] == NOTHING)
+    pieces["id"][fresh] = (before.pieces["id"].max() + 1 if before else 0) + np.arange(len(fresh))
+    return pieces
+
+
+def split(seams: Seams, which: np.ndarray, places: np.ndarray) -> tuple[Seams, np.ndarray]:
+    """Divide seam `which[i]` at `places[i]`, without moving any line. Returns the seams and the exact junctions.
+
+    The first part of a seam keeps its id. A divided seam carries no tab record. A lone loop is opened at its first
+    new junction, so that it keeps none at its old start.
+    """
+    joint = np.rint(places)
+    ends = planar.junctions_of(seams.chains)[1]
+    lone = (ends[:, 0] == ends[:, 1]) & (np.bincount(ends.ravel())[ends[:, 0]] == 2)
+    junctions = np.empty((len(which), 2))
+    parts, sources, divided = [], [], []
+    for seam in np.unique(which):
+        chain, here = seams.chains[seam], np.flatnonzero(which == seam)
+        near = bezier.norms(bezier.point_at(chain, places[here]) - bezier.point_at(chain, joint[here])) < SNAP
+        stops = np.where(near, joint[here], places[here])
+        junctions[here] = bezier.point_at(chain, stops)
+        marks = np.unique(np.concatenate([[0, len(chain)], stops]))
+        if len(marks) == 2:
+            continue
+        pieces = _divided(chain, marks)
+        if lone[seam] and 0 < stops.min() <= stops.max() < len(chain):
+            pieces[0] = np.concatenate([pieces.pop(), pieces[0]])
+        parts += pieces
+        sources += [seam] * len(pieces)
+        divided.append(seam)
+    if not parts:
+        return seams, junctions
+    added = Seams(Chains.of(parts), seams.records[sources]).marked(slice(None), tab_shape=b"", base=0)
+    added = added.marked(np.flatnonzero(np.diff(sources) == 0) + 1, id=NOTHING)
+    return Seams.joined(seams.without(divided), added), junctions
+
+
+def _divided(chain: np.ndarray, marks: np.ndarray) -> list[np.ndarray]:
+    stops = np.union1d(marks, np.arange(len(chain)))
+    index = stops[:-1].astype(int)
+    curves = chain[index]
+    partial = np.diff(stops) < 1
+    curves[partial] = bezier.portions(curves[partial], (stops[:-1] - index)[partial], (stops[1:] - index)[partial])
+    return [curves[start:stop] for start, stop in pairwise(np.searchsorted(stops, marks))]
+
+
+def attach(walls: Seams, new: Seams, landing: np.ndarray | None = None) -> Seams:
+    """Join `new` to `walls`: each landing end moves to the nearest point of a wall, which is divided there.
+
+    `landing` marks ends, in shape (len(new), 2). By default it is those that meet no other new seam.
+    """
+    if not len(new):
+        return walls
+    places, ends = planar.junctions_of(new.chains)
+    moving = np.flatnonzero(np.bincount(ends.ravel()) == 1) if landing is None else np.unique(ends[landing])
+    if len(moving):
+        seam, place, _ = walls.chains.nearest(places[moving])
+        walls, places[moving] = split(walls, seam, place)
+    return Seams.joined(walls, Seams(new.chains.with_ends(places[ends]), new.records))
+
+
+def remove_seams(cut: Cut, seams: ArrayLike) -> Cut:
+    """Merge the pieces on the two sides of each seam. Every other inner seam between them goes too."""
+    merged = np.append(planar.components(len(cut.pieces), cut.sides[np.asarray(seams, np.int64)]), NOTHING)
+    inside = cut.seams.inner & (merged[cut.sides[:, 0]] == merged[cut.sides[:, 1]])
+    return assemble(cut.seams.take(~inside), cut)

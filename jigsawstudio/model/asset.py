@@ -1,0 +1,33 @@
+"""A user's file, carried inside the design."""
+
+import hashlib
+from functools import cached_property
+from pathlib import Path
+
+from jigsawstudio.model.files import read_file
+
+
+class Asset:
+    """The bytes of an outline, a whimsy or a picture, as loaded. Equal when name and bytes are."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        self.data = data
+
+    @staticmethod
+    def read(path: Path | str, limit: int = 1024) -> "Asset":
+        """Load a file of at most `limit` megabytes."""
+        return Asset(Path(path).name, read_file(Path(path), limit))
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Asset) and (self.name, self.data) == (other.name, other.data)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.data))
+
+    def __repr__(self) -> str:
+        return f"Asset({self.name!r}, {len(self.data):,} bytes)"

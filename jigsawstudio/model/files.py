@@ -1,0 +1,62 @@
+"""Reading users' files, and writing so that no failure harms an existing one."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import resources
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from jigsawstudio.model.errors import InputError
+
+MEGABYTE = 2**20
+
+
+def resource(name: str) -> Path:
+    return Path(str(resources.files("jigsawstudio.resources") / name))
+
+
+def user_folder() -> Path:
+    """Where the user's materials, tab shapes, autosaves and games are kept."""
+    return Path(os.environ.get("JIGSAWSTUDIO_HOME") or user_data_path("jigsawstudio", appauthor=False))
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    """The bytes of a file of at most `limit` megabytes."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot read {path}: it is not a file")
+        if path.stat().st_size > limit * MEGABYTE:
+            raise InputError(f"{path.name} is larger than the limit of {limit:,} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Write each file beside its target, and rename them into place only when all are on disk."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, data in contents.items():
+            target = path.resolve()
+            if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+                raise InputError(f"cannot write {path}: it is {'read-only' if target.is_file() else 'not a file'}")
+            draft = target.with_name(f".{secrets.token_hex(6)}.part")
+            drafts[draft] = target
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+        for draft, path in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        for draft in drafts:
+            with suppress(OSError):
+                draft.unlink()

@@ -1,0 +1,31 @@
+"""The recipe for the material's shape."""
+
+from typing import Annotated
+
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.settings import Settings, about
+
+
+class Outline(Settings, frozen=True):
+    """A built-in `shape`, or the drawing in `file`."""
+
+    shape: str = "rectangle"
+    file: Asset | None = None
+    corner_radius: Annotated[float, about("Corner radius", "Rounds the rectangle's corners.", 0, 5000, "mm")] = 0.0
+    text: Annotated[str, about("Text", "The letters that make the puzzle.")] = "JOY"
+    font: Annotated[str, about("Font", "Any installed font. Heavy ones make the best puzzles.")] = ""
+    scale: Annotated[float, about("Scale", "Multiplies a file's own size.", 0.0001, 10000)] = 1.0
+    frame: Annotated[float, about("Frame", "A solid border of this width makes a tray.", 0, 500, "mm")] = 0.0
+    whimsy_holes: tuple[int, ...] = ()
+    """The inner contours, by number, that are figure pieces and not holes."""
+
+
+class Whimsy(Settings, frozen=True):
+    """A figure piece: `name` in the library, or the drawing in `file`. The studio picks what is left as None."""
+
+    name: str = ""
+    file: Asset | None = None
+    centre: tuple[float, float] | None = None
+    size: float | None = None
+    angle: float = 0.0
+    mirrored: bool = False

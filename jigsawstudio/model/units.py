@@ -1,0 +1,79 @@
+"""Numbers, lengths and sizes as people type them."""
+
+import math
+import re
+import unicodedata
+from fractions import Fraction
+
+from jigsawstudio.model.errors import InputError
+
+INCH = 25.4
+_MM_PER = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "ft": 12 * INCH, "'": 12 * INCH} | dict.fromkeys(
+    ("in", "in.", "inch", "inches", '"', "”", "′′"), INCH
+)
+_UNIT = re.compile(r"(.*?)\s*(" + "|".join(map(re.escape, _MM_PER)) + ")?", re.DOTALL)
+_FRACTION = re.compile(r"(?:(\d{1,9})[ -]+)?(\d{1,9}/0*[1-9]\d{0,8})")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([, '_.]\d{3})+")
+
+
+def _tidy(text: str) -> str:
+    spaced = re.sub("(?=[¼-¾⅐-⅞])", " ", text)
+    return unicodedata.normalize("NFKC", spaced).replace("⁄", "/").replace("−", "-").strip().lower()
+
+
+def parse_number(text: str) -> float:
+    """Read `2.5`, `2,5`, `1/8` or `1 1/2`. `1,200` could be either of two numbers, and is refused."""
+    tidy = _tidy(text)
+    if fraction := _FRACTION.fullmatch(tidy):
+        return float(int(fraction[1] or 0) + Fraction(fraction[2]))
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", tidy):
+        raise InputError(f"{text!r} is ambiguous: write {tidy.replace(',', '')} or {tidy.replace(',', '.')}")
+    try:
+        number = float(tidy.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{text!r} is not a number")
+    return number
+
+
+def parse_count(text: str) -> int:
+    """Read a whole number, with or without a mark between the thousands."""
+    tidy = _tidy(text)
+    digits = re.sub(r"\D", "", tidy) if _GROUPED.fullmatch(tidy) else tidy
+    if not re.fullmatch(r"[-+]?\d{1,30}", digits):
+        raise InputError(f"{text!r} is not a whole number")
+    return int(digits)
+
+
+def _split_unit(text: str) -> tuple[str, str | None]:
+    match = _UNIT.fullmatch(_tidy(text))
+    assert match
+    return match[1], match[2]
+
+
+def parse_length(text: str, unit: str = "mm") -> float:
+    """A length in mm. `unit` applies when the text names none."""
+    number, named = _split_unit(text)
+    return round(parse_number(number or text) * _MM_PER[named or unit], 9)
+
+
+def _sides(text: str) -> list[str]:
+    return re.split(r"\s*(?:[x×*]|by)\s*", _tidy(text))
+
+
+def parse_size(text: str, unit: str = "mm") -> tuple[float, float] | float:
+    """Width and height in mm from `300x200` or `12x8in`, or one length from `300`."""
+    sides = _sides(text)
+    if len(sides) > 2 or not all(sides):
+        raise InputError(f"{text!r} is not a size: write it like 300x200, 12x8in or 300")
+    shared = _split_unit(sides[-1])[1] or _split_unit(sides[0])[1] or unit
+    lengths = [parse_length(side, shared) for side in sides]
+    return lengths[0] if len(lengths) == 1 else (lengths[0], lengths[1])
+
+
+def parse_grid(text: str) -> tuple[int, int]:
+    sides = _sides(text)
+    if len(sides) != 2:
+        raise InputError(f"{text!r} is not columns by rows: write it like 15x10")
+    return parse_count(sides[0]), parse_count(sides[1])
