@@ -1,0 +1,119 @@
+"""The visible lines of a DXF file's model space, with its blocks put in place."""
+
+import io
+import logging
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import ezdxf
+import numpy as np
+from ezdxf import path as dxf_path
+from ezdxf import recover, units
+from ezdxf.document import Drawing
+from ezdxf.lldxf.tagger import binary_tags_loader
+
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.units import INCH
+from jigsawstudio.outlines.figures import Budget, Figure, Sketch, from_complex, quadratic, straight, transformed
+
+_LINES = ("LINE", "ARC", "CIRCLE", "ELLIPSE", "LWPOLYLINE", "POLYLINE")
+_LINELESS = {"TEXT": "text", "MTEXT": "text", "IMAGE": "image"}
+_MM = {1: INCH, 2: 12 * INCH, 4: 1.0, 5: 10.0, 6: 1000.0, 9: INCH / 1000, 10: 36 * INCH, 13: 0.001, 14: 100.0}
+_Y_DOWN = np.diag([1.0, -1.0, 1.0])
+# From a cubic's points at t = 0, 1/3, 2/3 and 1 to its control points.
+_THROUGH = np.array([[6, 0, 0, 0], [-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) / 6
+
+logging.getLogger("ezdxf").addHandler(logging.NullHandler())
+
+
+def read_dxf(data: bytes, budget: Budget) -> Sketch:
+    try:
+        if data.startswith(b"AutoCAD Binary DXF"):
+            document = Drawing.load(binary_tags_loader(data))
+        elif b"EOF" not in data[-256:]:
+            raise InputError("it is cut short or is not DXF: save it again")
+        else:
+            document = recover.read(io.BytesIO(data))[0]
+        reader = _Reader(document, budget)
+        figures = reader.figures(document.modelspace(), _Y_DOWN, "0", 0)
+    except ezdxf.DXFError as error:
+        raise InputError(f"it is damaged ({' '.join(str(error).split())[:80]}): save it again") from None
+    # A hatch repeats the lines around it, so it counts only where it is all there is.
+    figures = [figure for figure in figures if figure.stroked] or [replace(f, stroked=True) for f in figures]
+    code = document.header.get("$INSUNITS", 0) if b"$INSUNITS" in data else 0
+    reason = f"as the file states, in {units.unit_name(code).lower()}" if code in _MM else ""
+    return Sketch(figures, _MM.get(code), reason, skipped=frozenset(reader.skipped))
+
+
+class _Reader:
+    def __init__(self, document: Drawing, budget: Budget) -> None:
+        self.budget = budget
+        hidden = (layer.dxf.name.lower() for layer in document.layers if layer.is_off() or layer.is_frozen())
+        self.hidden = {"defpoints", *hidden}
+        self.skipped: set[str] = set()
+        self.drawn: dict[Any, Chains] = {}
+
+    def figures(self, entities: Any, matrix: np.ndarray, block_layer: str, depth: int) -> list[Figure]:
+        figures = []
+        for entity in entities:
+            self.budget.enter(depth)
+            kind = entity.dxftype()
+            if kind not in (*_LINES, *_LINELESS, "SPLINE", "HATCH", "INSERT"):
+                continue
+            layer = block_layer if entity.dxf.layer == "0" else entity.dxf.layer
+            if layer.lower() in self.hidden or entity.dxf.invisible:
+                continue
+            if kind in _LINELESS:
+                self.skipped.add(_LINELESS[kind])
+            elif kind == "INSERT":
+                self.budget.enter(depth, entity.mcount)
+                for copy in entity.multi_insert() if entity.mcount > 1 else [entity]:
+                    placed = np.array(list(copy.matrix44().rows())).T[np.ix_((0, 1, 3), (0, 1, 3))]
+                    figures += self.figures(entity.block() or (), matrix @ placed, layer, depth + 1)
+            else:
+                if entity not in self.drawn:
+                    self.drawn[entity] = _lines(entity)
+                if len(chains := self.drawn[entity]):
+                    self.budget.draw(len(chains.curves))
+                    figures.append(Figure(transformed(chains, matrix), (layer,), stroked=kind != "HATCH"))
+        return figures
+
+
+def _lines(entity: Any) -> Chains:
+    kind = entity.dxftype()
+    if kind == "SPLINE":
+        return _spline(entity.construction_tool())
+    if kind == "POLYLINE" and not (entity.is_2d_polyline or entity.is_3d_polyline):
+        return NO_CHAINS
+    # A polyline's `segments` counts three for each cubic of a bulge.
+    path = dxf_path.make_path(entity, segments=24 if "POLYLINE" in kind else 8)
+    points: list[complex] = []
+    starts, here = [0], complex(path.start.x, path.start.y)
+    for command in path:
+        end, *handles = (complex(point.x, point.y) for point in command)
+        if command.type == dxf_path.Command.MOVE_TO:
+            starts.append(len(points) // 4)
+        elif handles:
+            points += (here, *handles, end) if len(handles) == 2 else quadratic(here, handles[0], end)
+        elif end != here:
+            points += straight(here, end)
+        here = end
+    if points and abs(here - points[4 * starts[-1] % len(points)]) < 1e-12 * (1 + abs(here)):
+        points[-1] = points[4 * starts[-1] % len(points)]
+    return from_complex(points, [*starts, len(points) // 4])
+
+
+def _spline(spline: Any) -> Chains:
+    """Exact up to degree 3. A rational or higher spline takes 12 cubics for each span between knots."""
+    knots = np.unique(spline.knots()[spline.degree : spline.count + 1])
+    steps = 3 * (12 if spline.is_rational or spline.degree > 3 else 1)
+    places = [place for span in pairwise(knots) for place in np.linspace(*span, steps, endpoint=False)]
+    points = np.array([(point.x, point.y) for point in spline.points([*places, knots[-1]])])
+    if not places:
+        return NO_CHAINS
+    through = points[np.arange(0, len(places), 3)[:, None] + np.arange(4)]
+    curves = _THROUGH @ through
+    curves[:, ::3] = through[:, ::3]
+    return Chains.of([curves])
