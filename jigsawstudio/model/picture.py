@@ -1,15 +1,24 @@
 """The recipe for the artwork."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from jigsawstudio.model.asset import Asset
-from jigsawstudio.model.settings import Settings
+from jigsawstudio.model.settings import Settings, about
+
+LEAST_ZOOM = 0.1
+MOST_ZOOM = 20.0
 
 
 class Picture(Settings, frozen=True):
     """`zoom` and `offset` (mm) apply on top of `fit`, about the centre of the puzzle."""
 
     file: Asset
-    fit: Literal["fill", "fit"] = "fill"
-    zoom: float = 1.0
+    fit: Annotated[
+        Literal["fill", "fit", "traced"],
+        about("Placing", "Fill covers the puzzle; fit shows the whole picture; traced lays it on its own outline."),
+    ] = "fill"
+    zoom: Annotated[float, about("Zoom", "Enlarges the picture on the puzzle.", LEAST_ZOOM, MOST_ZOOM, "×")] = 1.0
     offset: tuple[float, float] = (0.0, 0.0)
+    bleed: Annotated[
+        float, about("Bleed", "How far the print runs past the outline, so that no white edge shows.", 0, 10, "mm")
+    ] = 3.0

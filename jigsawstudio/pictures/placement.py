@@ -1,0 +1,71 @@
+"""Where the picture lies on the puzzle, and how sharply it prints."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.picture import LEAST_ZOOM, MOST_ZOOM, Picture
+from jigsawstudio.model.seams import SeamKind
+from jigsawstudio.pictures.loading import pixel_size
+from jigsawstudio.pictures.tracing import opaque_area
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+MM_PER_INCH = 25.4
+LEAST_DPI = 150
+
+
+def picture_bounds(cut: Cut) -> Box:
+    """What the picture is placed on: the pieces, without a tray's frame. The same as `Region.bounds`."""
+    tray = cut.seams.records["kind"] == SeamKind.FRAME
+    return bezier.bounds(cut.chains.take(tray).curves) if tray.any() else cut.bounds
+
+
+def picture_box(picture: Picture, bounds: Box) -> Box:
+    """Where the whole picture lies, in mm, on pieces with the given bounds."""
+    pixels = np.array(pixel_size(picture.file), float)
+    subject = np.reshape(opaque_area(picture.file).bounds if picture.fit == "traced" else (0, 0, *pixels), (2, 2))
+    target = np.reshape(bounds, (2, 2))
+    scales = np.diff(target, axis=0) / np.diff(subject, axis=0)
+    scale = (scales.min() if picture.fit == "fit" else scales.max()) * picture.zoom
+    corner = target.mean(axis=0) + picture.offset - subject.mean(axis=0) * scale
+    left, top, right, bottom = *corner.tolist(), *(corner + pixels * scale).tolist()
+    return left, top, right, bottom
+
+
+def pixels_per_mm(picture: Picture, bounds: Box) -> float:
+    left, _, right, _ = picture_box(picture, bounds)
+    return pixel_size(picture.file)[0] / (right - left)
+
+
+def print_dpi(picture: Picture, bounds: Box) -> int:
+    return round(pixels_per_mm(picture, bounds) * MM_PER_INCH)
+
+
+def print_warnings(picture: Picture, bounds: Box) -> list[str]:
+    """What would disappoint in the print, each with its fix."""
+    warnings = []
+    dpi = print_dpi(picture, bounds)
+    if dpi < LEAST_DPI:
+        needed = max(pixel_size(picture.file)) * LEAST_DPI / (pixels_per_mm(picture, bounds) * MM_PER_INCH)
+        warnings.append(
+            f"at {dpi} dpi the picture is too coarse to print sharply: "
+            f"make the puzzle smaller, or use a picture at least {needed:,.0f} pixels long"
+        )
+    gaps = (np.array(picture_box(picture, bounds)) - bounds) * (1, 1, -1, -1)
+    if gaps.max() > 0.1:
+        warnings.append(f"the picture leaves up to {gaps.max():.1f} mm of the puzzle blank: fill, or zoom in")
+    return warnings
+
+
+def zoomed(picture: Picture, bounds: Box, factor: float, pivot: tuple[float, float]) -> Picture:
+    """The picture enlarged by `factor`, with the spot at `pivot` staying where it is."""
+    zoom = min(max(picture.zoom * factor, LEAST_ZOOM), MOST_ZOOM)
+    arm = np.reshape(bounds, (2, 2)).mean(axis=0) + picture.offset - pivot
+    return moved(replace(picture, zoom=zoom), *(arm * (zoom / picture.zoom - 1)).tolist())
+
+
+def moved(picture: Picture, right: float, down: float) -> Picture:
+    return replace(picture, offset=(picture.offset[0] + right, picture.offset[1] + down))
