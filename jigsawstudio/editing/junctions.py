@@ -1,0 +1,97 @@
+"""Moving junctions: their seams follow, and one on a wall slides along it."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jigsawstudio.editing import warping
+from jigsawstudio.editing.patch import reshaped, seams_at
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import Curves, Points
+from jigsawstudio.model.assembly import SNAP
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.errors import InputError
+
+CLEARANCE = 0.5
+"""How near (mm) a sliding junction comes to the next one on its wall."""
+
+
+def move_junctions(cut: Cut, junctions: ArrayLike, offset: ArrayLike) -> Cut:
+    """A seam with both its ends among the junctions moves as it is; the others stretch."""
+    moving = np.intersect1d(junctions, cut.ends[cut.seams.inner])
+    if not len(moving):
+        raise InputError("only junctions where pieces meet can be moved")
+    places = cut.junctions.copy()
+    places[moving] += np.asarray(offset, float)
+    changes: dict[int, Curves] = {}
+    for junction in np.intersect1d(moving, cut.ends[~cut.seams.inner]):
+        places[junction] = _slide(cut, junction, places[junction], changes)
+
+    following = seams_at(cut, moving)
+    bases = cut.seams.records["base"].copy()
+    for seam in following[cut.seams.inner[following]].tolist():
+        ends = places[cut.ends[seam]]
+        changes[seam] = _stretched(cut.chains[seam], ends, [len(partners(cut, seam, end)) > 0 for end in (0, 1)])
+        if bases[seam].any():
+            bases[seam] = _stretched(bases[seam][None], ends, [False, False])[0]
+    return reshaped(cut, changes, base=bases[list(changes)])
+
+
+def from_end(chain: Curves, end: int) -> Curves:
+    """A view of the chain that starts at its start (0) or at its end (1)."""
+    return bezier.reverse(chain) if end else chain
+
+
+def partners(cut: Cut, seam: int, end: int) -> list[tuple[int, int]]:
+    """The inner seams, and their ends, that carry this one smoothly on through its junction."""
+    meeting = np.argwhere((cut.ends == cut.ends[seam, end]) & cut.seams.inner[:, None]).tolist()
+    ways = warping.leaving(np.stack([from_end(cut.chains[other], its_end)[0] for other, its_end in meeting]))
+    return [tuple(meeting[index]) for index in np.flatnonzero(warping.opposed(ways, ways[meeting.index([seam, end])]))]
+
+
+def _stretched(chain: Curves, ends: Points, smooth: list[bool]) -> Curves:
+    """The chain with new ends. Each point follows the nearer end more, which keeps a tab's head in shape."""
+    old = np.stack([chain[0, 0], chain[-1, 3]])
+    first, last = ends - old
+
+    def shift(points: Points, _: np.ndarray) -> Points:
+        to_first, to_last = bezier.norms(points - old[:, None])
+        return first + (last - first) * (to_first / np.maximum(to_first + to_last, 1e-12))[:, None]
+
+    result = warping.warped(chain, shift)
+    for end in (0, 1):
+        was, now = from_end(chain, end), from_end(result, end)
+        now[0, 0] = ends[end]
+        if smooth[end] and not warping.is_straight(was[:1])[0]:
+            now[0, 1] = now[0, 0] + warping.leaving(was[:1])[0] * bezier.norms(now[0, 1] - now[0, 0])
+    return result
+
+
+def _slide(cut: Cut, junction: int, target: Points, changes: dict[int, Curves]) -> Points:
+    """Divide the wall anew at its point nearest to `target`, into `changes`, and return that point."""
+    arriving, departing = (np.flatnonzero((cut.ends[:, end] == junction) & ~cut.seams.inner) for end in (1, 0))
+    if len(arriving) != 1 or len(departing) != 1:
+        raise InputError("this junction holds two edges of the outline together and cannot slide")
+    first, second = int(arriving[0]), int(departing[0])
+    wall = changes.get(first, cut.chains[first])
+    if first != second:
+        wall = rejoined(wall, changes.get(second, cut.chains[second]))
+    place = float(Chains.of([wall]).nearest(target[None])[1][0])
+    places, along = warping.ruler(wall)
+    margin = min(CLEARANCE, along[-1] / 3)
+    place = float(np.clip(place, *np.interp([margin, along[-1] - margin], along, places)))
+    joint = round(place)
+    if 0 < joint < len(wall) and bezier.norms(wall[joint, 0] - bezier.point_at(wall, place)) < SNAP:
+        place = joint
+    before, after = bezier.between(wall, 0, place), bezier.between(wall, place, len(wall))
+    changes.update({first: rejoined(after, before)} if first == second else {first: before, second: after})
+    return after[0, 0]
+
+
+def rejoined(first: Curves, second: Curves) -> Curves:
+    """Two chains as one. A curve that was divided where they meet is whole again."""
+    whole, t = warping.fused(first[-1], second[0])
+    halves = bezier.portions(np.stack([whole, whole]), [0, t], [t, 1])
+    if np.abs(halves - [first[-1], second[0]]).max() > 1e-7:
+        return np.concatenate([first, second])
+    return np.concatenate([first[:-1], whole[None], second[1:]])

@@ -1,0 +1,84 @@
+"""Keeping the work of an edit local, and its result a valid partition."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import Curves
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.errors import InputError
+
+_FLATNESS = 0.005
+
+
+class Crossing(InputError):
+    """The edit would make lines cross."""
+
+    def __init__(self) -> None:
+        super().__init__("that would cross another seam: make room for it first")
+
+
+def seams_at(cut: Cut, junctions: ArrayLike) -> np.ndarray:
+    return np.flatnonzero(np.isin(cut.ends, junctions).any(axis=1))
+
+
+def patch_of(cut: Cut, pieces: ArrayLike) -> Cut:
+    """Some pieces as a cut of their own, with the same ids.
+
+    Reshape its seams, and `CutChange.between(patch, edited).apply(cut)` puts them back.
+    """
+    return Cut(cut.seams.take(cut.seams_of(pieces)), cut.pieces[np.unique(pieces)])
+
+
+def patch_around(cut: Cut, seams: ArrayLike) -> Cut:
+    """Enough of the cut to reshape the seams and those that they meet, and to check the pieces beside them."""
+    chosen = np.asarray(seams, np.int64)
+    touched = inner_pieces(cut, seams_at(cut, cut.ends[chosen]))
+    return patch_of(cut, inner_pieces(cut, seams_at(cut, cut.ends[cut.seams_of(touched)])))
+
+
+def inner_pieces(cut: Cut, seams: ArrayLike) -> np.ndarray:
+    """The pieces beside the inner ones among the seams: those that change shape with them."""
+    chosen = np.asarray(seams, np.int64)
+    return cut.pieces_of(chosen[cut.seams.inner[chosen]])
+
+
+def check_inner(cut: Cut, seams: ArrayLike) -> None:
+    if not cut.seams.inner[np.asarray(seams, np.int64)].all():
+        raise InputError("the outline, holes and whimsies keep their shape: change them in the Outline section")
+
+
+def reshaped(cut: Cut, changes: Mapping[int, Curves], **fields: Any) -> Cut:
+    """Give seams new curves and record fields, and pin them. Raises `Crossing` unless the pieces stay whole."""
+    changed = list(changes)
+    result = cut.redrawn(changes, pinned=cut.seams.inner[changed], **fields)
+    nearby = cut.seams_of(inner_pieces(cut, changed))
+    before, after = cut.chains.take(nearby), result.chains.take(nearby)
+    ends = np.unique(cut.ends[nearby], return_inverse=True)[1].reshape(-1, 2)
+    # Lines that crossed already must be free to move, or nobody could pull them apart.
+    if (lines_cross(after) or _faces(before, ends) != _faces(after, ends)) and not lines_cross(before):
+        raise Crossing
+    return result
+
+
+def lines_cross(chains: Chains) -> bool:
+    """Whether any chains meet away from their ends."""
+    flat = chains.flatten(_FLATNESS)
+    # A closed line has no ends for shapely, and so may touch nothing: give each its first step separately.
+    closed = (flat.points[flat.starts[:-1]] == flat.points[flat.starts[1:] - 1]).all(axis=1)
+    breaks = flat.starts[:-1][closed] + 1
+    points = np.insert(flat.points, breaks, flat.points[breaks], axis=0)
+    counts = np.diff(flat.starts) - closed
+    starts = ragged.starts_of(np.insert(counts, np.flatnonzero(closed), 2))
+    return not shapely.is_simple(shapely.multilinestrings(shapely.linestrings(points, indices=ragged.owners(starts))))
+
+
+def _faces(chains: Chains, ends: np.ndarray) -> tuple[bytes, ...]:
+    """What lies around what. It tells when a seam has jumped clean over another, or over an island."""
+    edges, starts = planar.trace_rings(chains, ends)
+    return edges.tobytes(), starts.tobytes(), planar.enclosing_rings(chains, edges, starts).tobytes()

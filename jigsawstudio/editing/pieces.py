@@ -1,0 +1,127 @@
+"""Merging and splitting pieces."""
+
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from jigsawstudio.editing.junctions import rejoined
+from jigsawstudio.editing.patch import Crossing, check_inner, lines_cross, patch_of
+from jigsawstudio.editing.pins import pin_pieces
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import Curves, Points
+from jigsawstudio.model.assembly import assemble, attach, remove_seams
+from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.seams import NOTHING, Seams
+
+_CRUMB = 0.12
+"""A line that takes less than this share off a piece only grazed it on the way to another."""
+
+_FLATNESS = 0.002
+_JOIN = 0.3
+"""A new seam that ends this near (mm) to a junction ends on it."""
+
+
+def merge_pieces(cut: Cut, seams: ArrayLike) -> Cut:
+    """Delete seams, so that the pieces on their two sides become one, which is pinned."""
+    chosen = np.asarray(seams, np.int64)
+    check_inner(cut, chosen)
+    merged = remove_seams(cut, chosen)
+    survivors = merged.piece_index(cut.pieces["id"][cut.pieces_of(chosen)])
+    merged = pin_pieces(merged, survivors[survivors != NOTHING])
+    gone = merged.seam_index(cut.seams.records["id"]) == NOTHING
+    walls = merged.seams
+    for place in cut.junctions[np.intersect1d(cut.ends[gone], cut.ends[~cut.seams.inner])]:
+        walls = _mended(walls, place)
+    return merged if walls is merged.seams else assemble(walls, merged)
+
+
+def seams_between(cut: Cut, pieces: ArrayLike) -> np.ndarray:
+    """The inner seams with one of the pieces on each side."""
+    return np.flatnonzero(cut.seams.inner & np.isin(cut.sides, pieces).all(axis=1))
+
+
+def _mended(seams: Seams, place: Points) -> Seams:
+    """Make a wall whole where no other seam meets it any more, so that junctions can slide past."""
+    departing, arriving = (np.flatnonzero(here) for here in (seams.chains.ends == place).all(axis=2).T)
+    if len(departing) != 1 or len(arriving) != 1 or departing[0] == arriving[0]:
+        return seams
+    first, second = int(arriving[0]), int(departing[0])
+    return seams.redrawn({first: rejoined(seams.chains[first], seams.chains[second])}).without([second])
+
+
+def stroke_curves(points: ArrayLike, tremor: float) -> Curves:
+    """A smooth line along a hand's stroke, without the wobbles that are smaller than `tremor` (mm)."""
+    corners = shapely.get_coordinates(shapely.simplify(shapely.linestrings(np.asarray(points, float)), tremor))
+    steps = np.diff(corners, axis=0)
+    heading = bezier.units(steps)
+    tangents = bezier.units(np.concatenate([heading[:1], heading[:-1] + heading[1:], heading[-1:]]))
+    arms = bezier.norms(steps)[:, None] / 3
+    first, last = corners[:-1], corners[1:]
+    return np.stack([first, first + arms * tangents[:-1], last - arms * tangents[1:], last], axis=1)
+
+
+def split_pieces(cut: Cut, line: Curves, reach: float = 0.0) -> Cut:
+    """Divide the pieces that a line runs right across, and pin their halves. It may stop `reach` mm short."""
+    spans = _spans_across(cut, _extended(line, reach))
+    if not spans:
+        raise InputError("draw the line right across a piece, from one edge to another")
+    new = Seams.of([span for _, span in spans], pinned=True)
+    pieces = np.unique([piece for piece, _ in spans])
+    ends = new.chains.ends
+    for end in ends.reshape(-1, 2):
+        gaps = bezier.norms(cut.junctions - end)
+        if gaps.min() < _JOIN:
+            end[:] = cut.junctions[gaps.argmin()]
+    new = Seams(new.chains.with_ends(ends), new.records)
+    around = cut.seams_of(pieces)
+    joined = attach(cut.seams.take(around), new, np.ones((len(new), 2), bool))
+    if lines_cross(joined.chains) and not lines_cross(cut.chains.take(around)):
+        raise Crossing
+    result = assemble(Seams.joined(cut.seams.without(around), joined), cut)
+    halves = np.isin(result.pieces["id"], np.delete(cut.pieces["id"], pieces), invert=True)
+    return pin_pieces(result, np.flatnonzero(halves))
+
+
+def _extended(line: Curves, reach: float) -> Curves:
+    if not reach:
+        return line
+    ends = np.stack([line[0, 0], line[-1, 3]])
+    before, after = ends + reach * bezier.units(ends - [line[0, 1], line[-1, 2]])
+    return rejoined(rejoined(bezier.lines(before, ends[0]), line), bezier.lines(ends[1], after))
+
+
+def _spans_across(cut: Cut, line: Curves) -> list[tuple[int, Curves]]:
+    """Each stretch of the line from one edge of a piece to another, with that piece."""
+    drawn = shapely.linestrings(bezier.flatten(line, _FLATNESS))
+    near = cut.seams_near(*bezier.bounds(line))
+    if not len(near) or not drawn.length:
+        return []
+    if not drawn.is_simple:
+        raise InputError("the line crosses itself: draw it again")
+    hits = shapely.get_coordinates(shapely.intersection(cut.chains.take(near).flatten(_FLATNESS).linestrings(), drawn))
+    if len(hits) < 2:
+        return []
+    patch = patch_of(cut, cut.pieces_of(near))
+    spans, shares = [], []
+    for start, stop in pairwise(np.unique(Chains.of([line]).nearest(hits)[1])):
+        span = bezier.between(line, start, stop)
+        piece = patch.piece_at(*bezier.point_at(line, (start + stop) / 2))
+        if (
+            piece != NOTHING
+            and patch.pieces["kind"][piece] == PieceKind.PIECE
+            and bezier.lengths(span).sum() > _JOIN * 3
+        ):
+            spans.append((int(cut.piece_index(patch.pieces["id"][piece])), span))
+            shares.append(_smaller_share(patch.polygons([piece])[0], span))
+    return [span for span, share in zip(spans, shares, strict=True) if share >= min(_CRUMB, max(shares))]
+
+
+def _smaller_share(piece: shapely.Polygon, span: Curves) -> float:
+    """How much of the piece the span cuts off. A span that only reaches a hole counts as a fair half."""
+    blade = shapely.linestrings(bezier.flatten(span, 0.02)).buffer(0.05, quad_segs=2)
+    parts = shapely.area(shapely.get_parts(shapely.make_valid(piece, method="structure").difference(blade)))
+    return 0.5 if len(parts) < 2 else float(1 - parts.max() / parts.sum())

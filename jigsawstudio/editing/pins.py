@@ -1,0 +1,20 @@
+"""Pins: what a new variation keeps. A piece is pinned when all its inner seams are."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jigsawstudio.model.cut import Cut
+
+
+def pin_seams(cut: Cut, seams: ArrayLike, pinned: bool = True) -> Cut:
+    """Pin or unpin the inner ones among the seams; walls never change anyway."""
+    chosen = np.asarray(seams, np.int64)
+    return cut.with_seams(cut.seams.marked(chosen[cut.seams.inner[chosen]], pinned=pinned))
+
+
+def pin_pieces(cut: Cut, pieces: ArrayLike, pinned: bool = True) -> Cut:
+    return pin_seams(cut, cut.seams_of(pieces), pinned)
+
+
+def pinned_pieces(cut: Cut) -> np.ndarray:
+    return np.setdiff1d(cut.pieces_of(np.flatnonzero(cut.seams.inner)), cut.pieces_of(np.flatnonzero(cut.seams.free)))

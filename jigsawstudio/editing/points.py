@@ -1,0 +1,94 @@
+"""Reshaping one seam: by its control points, or by pulling the curve itself.
+
+A seam of n curves has 3n + 1 control points. Every third is an anchor on the line, and the others are handles.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jigsawstudio.editing import warping
+from jigsawstudio.editing.junctions import from_end, move_junctions, partners
+from jigsawstudio.editing.patch import check_inner, reshaped
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.curves import Curves, Points
+from jigsawstudio.model.assembly import SNAP
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.errors import InputError
+
+
+def control_points(chain: Curves) -> Points:
+    return np.concatenate([chain[:, :3].reshape(-1, 2), chain[-1:, 3]])
+
+
+def anchor_of(point: int) -> int:
+    """The control point that a handle belongs to."""
+    return 3 * round(point / 3)
+
+
+def with_point_moved(chain: Curves, point: int, offset: ArrayLike, keep_smooth: bool = True) -> Curves:
+    """An anchor takes its handles along. A handle turns the opposite one if their joint is smooth."""
+    points, anchor = control_points(chain), anchor_of(point)
+    points[slice(max(point - 1, 0), point + 2) if point == anchor else point] += np.asarray(offset, float)
+    if point != anchor and keep_smooth and warping.smooth_joints(chain)[anchor // 3]:
+        points[2 * anchor - point] = _opposite(points[anchor], points[point], points[2 * anchor - point])
+    moved = points[3 * np.arange(len(chain))[:, None] + np.arange(4)]
+    return warping.straightened(chain, moved) if point == anchor else moved
+
+
+def _opposite(anchor: Points, handle: Points, other: Points) -> Points:
+    """`other`, turned to lie in line with `handle`."""
+    if (handle == anchor).all():
+        return other
+    return anchor + bezier.units(anchor - handle) * max(float(bezier.norms(other - anchor)), SNAP)
+
+
+def move_point(cut: Cut, seam: int, point: int, offset: ArrayLike, keep_smooth: bool = True) -> Cut:
+    """Move a control point. The first and the last are junctions, and a line that runs through one stays smooth."""
+    check_inner(cut, [seam])
+    last = 3 * len(cut.chains[seam])
+    if point in (0, last):
+        return move_junctions(cut, [cut.ends[seam, point // last]], offset)
+    changes = {seam: with_point_moved(cut.chains[seam], point, offset, keep_smooth)}
+    if keep_smooth and anchor_of(point) in (0, last):
+        end = anchor_of(point) // last
+        anchor, handle = from_end(changes[seam], end)[0, :2]
+        for other, its_end in partners(cut, seam, end):
+            if not warping.sides_of(from_end(cut.chains[other], its_end))[0]:
+                curve = from_end(changes.setdefault(other, cut.chains[other].copy()), its_end)[0]
+                curve[1] = _opposite(anchor, handle, curve[1])
+    return reshaped(cut, changes)
+
+
+def add_point(cut: Cut, seam: int, place: float) -> Cut:
+    """Put an anchor on a seam without changing its line."""
+    check_inner(cut, [seam])
+    chain = cut.chains[seam]
+    if bezier.norms(warping.anchors_of(chain) - bezier.point_at(chain, place)).min() < SNAP:
+        raise InputError("there is a point here already")
+    return reshaped(cut, {seam: warping.with_anchors(chain, [place])})
+
+
+def remove_point(cut: Cut, seam: int, point: int) -> Cut:
+    """Take an anchor out of a seam; one curve takes the place of the two that met there."""
+    check_inner(cut, [seam])
+    chain, joint = cut.chains[seam], anchor_of(point) // 3
+    if not 0 < joint < len(chain):
+        raise InputError("a junction cannot be removed: delete one of its seams instead")
+    first, second = chain[joint - 1 : joint + 1]
+    straight = warping.is_straight(np.stack([first, second])).all()
+    curve = bezier.lines(first[0], second[3]) if straight else warping.fused(first, second)[0][None]
+    return reshaped(cut, {seam: np.concatenate([chain[: joint - 1], curve, chain[joint + 1 :]])})
+
+
+def soft_stops(chain: Curves, place: float, reach: float) -> np.ndarray:
+    """The distances along a chain at which a pull at `place` begins, peaks and ends."""
+    places, along = warping.ruler(chain)
+    held = np.interp(place, places, along).clip(0.02 * along[-1], 0.98 * along[-1])
+    return np.array([max(held - reach, 0), held, held, min(held + reach, along[-1])])
+
+
+def pull_seam(cut: Cut, seam: int, place: float, offset: ArrayLike, reach: float) -> Cut:
+    """Drag the curve at `place`. The pull fades out over `reach` mm along the seam, and the junctions stay."""
+    check_inner(cut, [seam])
+    chain, pull = cut.chains[seam], np.asarray(offset, float)
+    return reshaped(cut, {seam: warping.pulled(chain, soft_stops(chain, place, reach), lambda _: pull)})
