@@ -2,15 +2,32 @@
 
 from typing import Annotated, Literal
 
+import shapely
+from msgspec import Meta
+
 from jigsawstudio.model.settings import Settings, about
+
+_FARTHEST = 1e6
+_Place = Annotated[float, Meta(ge=-_FARTHEST, le=_FARTHEST)]
 
 
 class Stroke(Settings, frozen=True):
-    """A brush stroke in mm. On the size map, `value` runs from -1 (smallest pieces) to 1 (largest)."""
+    """A brush stroke in mm.
 
-    points: tuple[tuple[float, float], ...]
-    radius: float
-    value: float = 1.0
+    On the size map, `value` runs from -1 (smallest pieces) to 1 (largest). In a keep-whole area, -1 rubs out.
+    """
+
+    points: Annotated[tuple[tuple[_Place, _Place], ...], Meta(min_length=1)]
+    radius: Annotated[float, Meta(gt=0, le=_FARTHEST)]
+    value: Annotated[float, Meta(ge=-1, le=1)] = 1.0
+
+    @property
+    def path(self) -> shapely.LineString:
+        return shapely.LineString([self.points[0], *self.points])
+
+    @property
+    def area(self) -> shapely.Polygon:
+        return self.path.buffer(self.radius, quad_segs=16)
 
 
 class Guides(Settings, frozen=True):

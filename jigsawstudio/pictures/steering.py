@@ -1,0 +1,64 @@
+"""Piece size that varies across the puzzle."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import shapely
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.guides import Guides
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.pictures.placement import Box
+from jigsawstudio.pictures.steering_grid import Grid, colours_on, contrast_of
+
+_CELLS = 30_000
+_DETAIL_BLUR = 7  # cells: about half a piece in a puzzle of 150
+_PAINT_BLUR = 3
+_LEAST_DETAIL = 0.5  # a spread of contrast below this is a plain picture
+
+
+def size_field(design: Design, bounds: Box) -> Callable[[np.ndarray], np.ndarray] | None:
+    """The relative width of the pieces wanted at each of some points, or None if it is the same everywhere."""
+    mapped = size_map(design, bounds)
+    if mapped is None or design.guides.size_ratio == 1:
+        return None
+    grid, levels = mapped
+    return partial(grid.sample, design.guides.size_ratio ** (levels / 2))
+
+
+def size_map(design: Design, bounds: Box) -> tuple[Grid, np.ndarray] | None:
+    """A level for each cell, from -1 for the smallest pieces to 1 for the largest."""
+    guides, grid = design.guides, Grid.over(bounds, _CELLS)
+    corners = np.reshape(bounds, (2, 2))
+    middle, half = corners.mean(axis=0), (corners[1] - corners[0]) / 2
+    if guides.size_map == "radial":
+        return grid, 2 * bezier.norms((grid.centres() - middle) / half).clip(max=1) - 1
+    if guides.size_map == "linear":
+        way = np.array([math.cos(math.radians(guides.size_angle)), math.sin(math.radians(guides.size_angle))])
+        return grid, ((grid.centres() - middle) @ way / (half @ np.abs(way))).clip(-1, 1)
+    if guides.size_map == "detail" and design.picture:
+        return grid, _plainness(grid, design.picture)
+    if guides.size_map == "painted" and guides.size_strokes:
+        return grid, _painted(grid, guides)
+    return None
+
+
+def _plainness(grid: Grid, picture: Picture) -> np.ndarray:
+    from scipy import ndimage
+
+    # The root keeps one hard edge from outweighing a whole field of fine texture.
+    detail = ndimage.gaussian_filter(np.sqrt(contrast_of(colours_on(grid, picture), 1), dtype=float), _DETAIL_BLUR)
+    plain, busy = np.percentile(detail, [10, 90])
+    return (((plain + busy) - 2 * detail) / max(busy - plain, _LEAST_DETAIL)).clip(-1, 1)
+
+
+def _painted(grid: Grid, guides: Guides) -> np.ndarray:
+    from scipy import ndimage
+
+    levels, (x, y) = np.zeros(grid.shape), np.moveaxis(grid.centres(), -1, 0)
+    for stroke in guides.size_strokes:
+        levels[shapely.contains_xy(stroke.area, x, y)] = stroke.value
+    return ndimage.gaussian_filter(levels, _PAINT_BLUR)

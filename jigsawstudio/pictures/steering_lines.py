@@ -1,0 +1,98 @@
+"""The lines that a cut must take: along strong colour edges, and around what is to be kept whole."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+import shapely
+
+from jigsawstudio.geometry.chains import Polylines
+from jigsawstudio.geometry.curves import Curves
+from jigsawstudio.geometry.fitting import fit_curves
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.region import Region
+from jigsawstudio.pictures.steering_grid import Grid, brushed_area, colours_on
+from jigsawstudio.pictures.steering_patches import colour_patches
+
+Density = Callable[[np.ndarray], np.ndarray]
+"""The pieces per square mm that are wanted at each of some points."""
+
+LEAST_ZONE = 0.4
+"""The smallest zone, in pieces."""
+
+_CELLS = 500_000
+_LEAST_CELL = 0.25  # in necks
+_HALF_WIDTH = 1.25  # in necks: a zone is nowhere narrower than twice this
+_SMOOTHING = 2.2  # cells
+_KEPT, _OUTSIDE = -1, -2
+
+
+def guide_lines(design: Design, region: Region, density: Density) -> list[Curves]:
+    """Smooth lines that meet each other exactly, or end on the region's walls."""
+    from scipy import ndimage
+
+    neck = design.material.min_neck
+    grid = Grid.over(region.bounds, _CELLS, _LEAST_CELL * neck)
+    half_width = max(_HALF_WIDTH * neck / grid.cell, 3)
+    inside = grid.covered(region.area)
+    labels = np.zeros(grid.shape, np.int64)
+    if design.picture and design.guides.follow:
+        weights = inside * density(grid.centres()) * grid.cell**2 / LEAST_ZONE
+        spacing = math.ceil(2 * half_width)
+        labels = colour_patches(colours_on(grid, design.picture), weights, design.guides.follow, spacing)
+
+    labels[~inside] = _OUTSIDE
+    whole = grid.covered(_rounded(brushed_area(design.guides.keep_whole), grid.cell * half_width)) & inside
+    labels[whole] = _KEPT
+    # Only the cores of the patches claim ground, so that a thin strip or a sharp point goes to its neighbours.
+    depth = ndimage.distance_transform_edt(_interior(labels))
+    cores = inside & (depth >= half_width - 0.5)
+    cores |= whole & (ndimage.distance_transform_edt(whole | ~inside) >= half_width)
+    if not cores.any():
+        return []
+    labels = labels[tuple(ndimage.distance_transform_edt(~cores, return_distances=False, return_indices=True))]
+    labels[whole] = _KEPT
+
+    lines = [shapely.linestrings(grid.origin + grid.cell * _smoothed(line)) for line in _borders(labels)]
+    clipped = shapely.get_parts(shapely.line_merge(shapely.intersection(lines, region.area)))
+    return [fit_curves(shapely.get_coordinates(line), grid.cell / 6) for line in clipped if line.length]
+
+
+def _rounded(area: shapely.Geometry, radius: float) -> shapely.Geometry:
+    """`area` with a margin of `radius`, and its notches filled."""
+    return area.buffer(3 * radius).buffer(-2 * radius)
+
+
+def _interior(labels: np.ndarray) -> np.ndarray:
+    same = np.ones(labels.shape, bool)
+    for one, other in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
+        alike = labels[one] == labels[other]
+        same[one] &= alike
+        same[other] &= alike
+    return same
+
+
+def _borders(labels: np.ndarray) -> list[np.ndarray]:
+    """The staircases between labels, from junction to junction, in cell corners."""
+    flat = np.argwhere(labels[:-1] != labels[1:])[:, None, ::-1] + np.array([(0, 1), (1, 1)])
+    upright = np.argwhere(labels[:, :-1] != labels[:, 1:])[:, None, ::-1] + np.array([(1, 0), (1, 1)])
+    steps = shapely.multilinestrings(shapely.linestrings(np.concatenate([flat, upright]).astype(float)))
+    return [shapely.get_coordinates(line) for line in shapely.get_parts(shapely.line_merge(steps))]
+
+
+def _smoothed(line: np.ndarray) -> np.ndarray:
+    """A staircase as an even, flowing line with the same ends."""
+    from scipy import ndimage
+
+    pad = math.ceil(4 * _SMOOTHING)
+    closed = (line[0] == line[-1]).all()
+    for _ in range(2):
+        if closed:
+            line = ndimage.gaussian_filter1d(line[:-1], _SMOOTHING, axis=0, mode="wrap")
+            line = np.concatenate([line, line[:1]])
+        else:
+            padded = np.pad(line, [(pad, pad), (0, 0)], mode="reflect", reflect_type="odd")
+            middle = ndimage.gaussian_filter1d(padded, _SMOOTHING, axis=0)[pad + 1 : -pad - 1]
+            line = np.concatenate([line[:1], middle, line[-1:]])
+        line = Polylines.of([line]).resampled(1).points
+    return line
