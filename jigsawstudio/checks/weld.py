@@ -1,0 +1,181 @@
+"""From any drawing's lines to a planar graph, in which each line exists once and lines meet only at exact ends."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jigsawstudio.checks.weld_steps import Steps, close_pairs
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.fault import Fault, FaultKind
+
+SHORTEST_DOUBLE = 1.0
+_ROUNDING = 0.002
+_NEAR = (0.03, 0.1)
+"""Lines are one if they lie within half the kerf, but within these bounds (mm) whatever the kerf."""
+_DUST = 0.02
+"""Smaller crumbs (mm²) burn away."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Chains, each with the SeamKind that the name of its layer hints at."""
+
+    chains: Chains
+    hints: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.hints)
+
+    def take(self, which: np.ndarray) -> "Lines":
+        return Lines(self.chains.take(which), self.hints[which])
+
+
+def weld(lines: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
+    """The graph, and a fault for each stretch that was drawn more than once."""
+    near = float(np.clip(kerf / 2, *_NEAR))
+    strokes = _strokes(lines)
+    steps = Steps.of(strokes.chains, near)
+    reach = np.full((len(strokes), 2), max(kerf / 2, near))
+    overlaps = _long_overlaps(steps)
+    doubles = steps.between(*overlaps.T)[0] if len(overlaps) else NO_CHAINS
+    if len(overlaps):
+        strokes, trimmed = _without(strokes, steps, overlaps)
+        steps = Steps.of(strokes.chains, near)
+        # A line that was trimmed stops where it comes near the one that stays, which may itself stand in for a third.
+        reach = np.maximum(kerf / 2, np.where(trimmed, 2.5 * near, near))
+    graph = _divided(strokes, steps, np.concatenate([steps.meetings(), steps.landings(reach)]))
+    return joined(_swept(graph, near)), _double_cuts(doubles, near)
+
+
+def joined(lines: Lines, across_hints: bool = True) -> Lines:
+    """Join lines wherever exactly two ends meet. The result keeps the order of its first parts."""
+    if not len(lines):
+        return lines
+    junction = planar.junctions_of(lines.chains)[1].ravel()
+    order = np.argsort(junction, kind="stable")
+    a, b = order[np.bincount(junction)[junction[order]] == 2].reshape(-1, 2).T
+    if not across_hints:
+        same = lines.hints[a >> 1] == lines.hints[b >> 1]
+        a, b = a[same], b[same]
+    partner = np.full(len(junction), -1)
+    partner[a], partner[b] = b, a
+    onward, used = partner.tolist(), [False] * len(lines)
+    edges, starts = [], [0]
+    for edge in [*np.flatnonzero(partner < 0).tolist(), *range(0, len(junction), 2)]:
+        while edge >= 0 and not used[edge >> 1]:
+            used[edge >> 1] = True
+            edges.append(edge)
+            edge = onward[edge ^ 1]
+        if len(edges) > starts[-1]:
+            starts.append(len(edges))
+    first = np.minimum.reduceat(np.array(edges) >> 1, starts[:-1])
+    chains = planar.ring_chains(lines.chains, np.array(edges), np.array(starts))
+    return Lines(chains, lines.hints[first]).take(np.argsort(first))
+
+
+def _strokes(lines: Lines) -> Lines:
+    """Whole strokes from fragments. The widest come first and so have their way: an outline never moves."""
+    chains = lines.chains
+    drawn = np.ptp(chains.curves, axis=1).max(axis=1) > 1e-6
+    counts = ragged.sums(drawn, chains.starts).astype(np.int64)
+    lines = Lines(Chains(chains.curves[drawn], ragged.starts_of(counts[counts > 0])), lines.hints[counts > 0])
+    if len(lines):
+        places, ends = planar.junctions_of(lines.chains)
+        places = places[planar.components(len(places), close_pairs(places, _ROUNDING))]
+        lines = joined(Lines(lines.chains.with_ends(places[ends]), lines.hints), across_hints=False)
+        return lines.take(
+            np.argsort(-bezier.norms(np.diff(lines.chains.boxes.reshape(-1, 2, 2), axis=1)[:, 0]), stable=True)
+        )
+    raise InputError("it has no lines to cut")
+
+
+def _long_overlaps(steps: Steps) -> np.ndarray:
+    """A shorter overlap is two lines that meet at a junction, unless it is all there is of its stroke."""
+    overlaps = steps.overlaps()
+    whole = np.abs(overlaps - steps.ends[steps.stroke_at(overlaps[:, 0])]).max(axis=1) <= _ROUNDING
+    return overlaps[whole | (overlaps[:, 1] - overlaps[:, 0] >= SHORTEST_DOUBLE)]
+
+
+def _without(strokes: Lines, steps: Steps, overlaps: np.ndarray) -> tuple[Lines, np.ndarray]:
+    """What is left of the strokes, and which of its ends are new."""
+    starts = np.sort(np.concatenate([steps.ends[:, 0], overlaps[:, 1]]))
+    stops = np.sort(np.concatenate([overlaps[:, 0], steps.ends[:, 1]]))
+    chains, some = steps.between(starts, stops)
+    kept = np.stack([starts, stops], axis=1)[some]
+    source = steps.stroke_at(kept[:, 0])
+    return Lines(chains, strokes.hints[source]), kept != steps.ends[source]
+
+
+def _divided(strokes: Lines, steps: Steps, meetings: np.ndarray) -> Lines:
+    """Divide the strokes at every meeting. Meetings close together become one junction."""
+    positions, index = np.unique(np.concatenate([steps.ends, meetings]), return_inverse=True)
+    ends, links = np.split(index.reshape(-1, 2), [len(strokes)])
+    closed = (strokes.chains.ends[:, 0] == strokes.chains.ends[:, 1]).all(axis=1)
+    beside = np.flatnonzero(np.diff(positions) <= steps.near)
+    junction = planar.components(len(positions), np.concatenate([links, ends[closed], beside[:, None] + (0, 1)]))
+
+    # A junction lies on a line that runs through it rather than on one that ends there, and on a joint if it can.
+    stroke, (curve, t) = steps.stroke_at(positions), steps.places(positions)
+    ending = np.zeros(len(positions), bool)
+    ending[ends[~closed]] = True
+    passing = np.cumsum(np.diff(positions, prepend=-np.inf) > steps.near)
+    best = np.lexsort((t % 1 != 0, stroke, np.isin(passing, passing[ending]), junction))
+    best = best[np.searchsorted(junction[best], junction)]
+    places = bezier.evaluate(strokes.chains.curves[curve[best]], t[best])
+
+    first = np.flatnonzero(np.diff(stroke) == 0)
+    first = first[(junction[first] != junction[first + 1]) | (np.diff(positions)[first] > 4 * steps.near)]
+    chains, some = steps.between(positions[first], positions[first + 1])
+    first = first[some]
+    return Lines(chains.with_ends(places[first[:, None] + (0, 1)]), strokes.hints[stroke[first]])
+
+
+def _swept(graph: Lines, near: float) -> Lines:
+    """Remove what welding leaves behind: short lines that are there twice, and crumbs that would burn away."""
+    if not len(graph):
+        return graph
+    ends = np.sort(planar.junctions_of(graph.chains)[1], axis=1)
+    twins = close_pairs(_centres(graph.chains), near)
+    twins = twins[(ends[twins[:, 0]] == ends[twins[:, 1]]).all(axis=1)]
+    doomed = twins[graph.chains.lengths[twins].max(axis=1) < 2 * SHORTEST_DOUBLE, 1]
+    while True:
+        graph = graph.take(np.delete(np.arange(len(graph)), doomed))
+        if not len(graph):
+            return graph
+        ends = planar.junctions_of(graph.chains)[1]
+        edges, starts = planar.trace_rings(graph.chains, ends)
+        ring = np.empty(len(edges), np.int64)
+        ring[edges] = ragged.owners(starts)
+        areas = planar.ring_areas(graph.chains, edges, starts)
+        dust = (areas > -1e-9) & (
+            areas < np.maximum(_DUST, ragged.sums(graph.chains.lengths[edges >> 1], starts) * near / 8)
+        )
+        weakest = np.maximum.reduceat(np.where(ring[edges] != ring[edges ^ 1], edges >> 1, -1), starts[:-1])
+        stubs = (np.bincount(ends.ravel())[ends].min(axis=1) == 1) & (np.bincount(ends.ravel())[ends].max(axis=1) != 2)
+        doomed = np.union1d(weakest[dust & (weakest >= 0)], np.flatnonzero(stubs & (graph.chains.lengths <= near)))
+        if not len(doomed):
+            return graph
+
+
+def _centres(chains: Chains) -> np.ndarray:
+    return chains.boxes.reshape(-1, 2, 2).mean(axis=1)
+
+
+def _double_cuts(doubles: Chains, near: float) -> tuple[Fault, ...]:
+    """One fault for each run of doubled stretches, in the middle of its longest."""
+    if not len(doubles):
+        return ()
+    places, ends = planar.junctions_of(doubles)
+    run = planar.components(len(places), np.concatenate([ends, close_pairs(places, near)]))[ends[:, 0]]
+    totals = np.bincount(run, doubles.lengths)
+    order = np.lexsort((-doubles.lengths, run))
+    longest = order[np.searchsorted(run[order], np.flatnonzero(totals >= SHORTEST_DOUBLE))]
+    return tuple(
+        Fault(FaultKind.DOUBLE_CUT, *middle.tolist(), detail=f"{total:,.0f} mm")
+        for (_, middle, _), total in zip(
+            doubles.take(longest).flatten(near).resampled(np.inf, 2), totals[run[longest]], strict=True
+        )
+    )

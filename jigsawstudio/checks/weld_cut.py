@@ -1,0 +1,133 @@
+"""From another program's lines to a Cut: which faces are pieces, which lines are walls, and what was wrong."""
+
+import numpy as np
+import shapely
+
+from jigsawstudio.checks.weld import Lines, joined, weld
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.assembly import assemble
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.design import MOST_PIECES
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.fault import Fault, FaultKind
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+
+_WIDEST_GAP = 2.0
+"""In necks: the widest gap in an outline that is closed."""
+
+
+def welded_cut(lines: Lines, material: Material, engravings: Chains = NO_CHAINS) -> tuple[Cut, tuple[Fault, ...]]:
+    """The Cut, and the faults that it cannot hold and so no longer has: double cuts, and loose ends in the waste."""
+    graph, faults = weld(lines, material.kerf)
+    faces = _faces(graph)
+    stray = _stray_ends(graph, faces)
+    faults += tuple(Fault(FaultKind.LOOSE_END, x, y, detail="at the outline") for x, y in stray.tolist())
+    bridges = _bridges(graph, stray, _WIDEST_GAP * material.min_neck)
+    if len(bridges):
+        hints = np.append(graph.hints, np.full(len(bridges), SeamKind.INNER))
+        graph = weld(Lines(Chains.joined([graph.chains, bridges]), hints), material.kerf)[0]
+        faces = _faces(graph)
+    in_waste = (faces == NOTHING).all(axis=1)
+    if in_waste.all():
+        raise InputError("its lines enclose no piece: it needs a closed outline")
+    if in_waste.any():
+        graph = joined(graph.take(~in_waste))
+        faces = _faces(graph)
+    if len(np.unique(faces)) > 1.1 * MOST_PIECES:
+        raise InputError(f"it has more than {MOST_PIECES:,} pieces")
+    return assemble(_seams(graph, faces), engravings=engravings), faults
+
+
+def crossings(cut: Cut) -> tuple[Fault, ...]:
+    """Lines that cross look like any junction, but for the crumb they free: a loop, or a lens between two lines."""
+    degree = np.bincount(cut.ends.ravel())
+    few_sides = np.bincount(cut.sides.ravel() + 1)[1:] <= 2
+    crumb = np.append(few_sides & (cut.areas < np.median(cut.areas) / 5), False)
+    edges = np.flatnonzero((crumb[cut.sides] & (degree[cut.ends] > 3) & cut.seams.inner[:, None]).ravel())
+    pieces, first = np.unique(cut.sides.ravel()[edges], return_index=True)
+    places = cut.junctions[cut.ends.ravel()[edges[first]]].tolist()
+    return tuple(
+        Fault(FaultKind.CROSSING, x, y, int(cut.pieces["id"][piece]), f"frees {cut.areas[piece]:.2g} mm²")
+        for piece, (x, y) in zip(pieces, places, strict=True)
+    )
+
+
+def _faces(graph: Lines) -> np.ndarray:
+    """The face on the left and on the right of each line; NOTHING is the waste around everything."""
+    face = np.empty(2 * len(graph), np.int64)
+    if len(graph):
+        edges, starts = planar.trace_rings(graph.chains, planar.junctions_of(graph.chains)[1])
+        face[edges] = planar.enclosing_rings(graph.chains, edges, starts)[ragged.owners(starts)]
+    return face.reshape(-1, 2)
+
+
+def _stray_ends(graph: Lines, faces: np.ndarray) -> np.ndarray:
+    if not len(graph):
+        return np.empty((0, 2))
+    places, ends = planar.junctions_of(graph.chains)
+    return places[ends[(np.bincount(ends.ravel())[ends] == 1) & (faces == NOTHING)]]
+
+
+def _bridges(graph: Lines, stray: np.ndarray, reach: float) -> Chains:
+    """A line from each stray end to the nearest other one, or else to the nearest line that it points at."""
+    if not len(stray):
+        return NO_CHAINS
+    spots = shapely.points(stray)
+    asker, other = shapely.STRtree(spots).query_nearest(spots, reach, exclusive=True, all_matches=False)
+    paired = bezier.lines(stray[asker], stray[other])
+
+    edges = np.flatnonzero(np.isin(graph.chains.ends.view(complex).ravel(), np.delete(stray, asker, 0).view(complex)))
+    tips, angles = graph.chains.ends.reshape(-1, 2)[edges], planar.headings(graph.chains)[edges]
+    onward = -np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    rays = shapely.linestrings(np.stack([tips + 0.05 * onward, tips + reach * onward], axis=1))
+    lines = graph.chains.flatten(0.005).linestrings()
+    ray, line = shapely.STRtree(lines).query(rays, "intersects")
+    hits = shapely.shortest_line(shapely.points(tips[ray]), shapely.intersection(rays[ray], lines[line]))
+    order = np.lexsort((shapely.length(hits), ray))
+    landed = shapely.get_coordinates(hits[order[np.unique(ray[order], return_index=True)[1]]])
+    curves = np.concatenate([paired, bezier.lines(landed[::2], landed[1::2])])
+    return Chains(curves, np.arange(len(curves) + 1))
+
+
+def _seams(graph: Lines, faces: np.ndarray) -> Seams:
+    """Each wall is turned to have what it is named for on its right."""
+    ends = planar.junctions_of(graph.chains)[1]
+    edges, starts = planar.trace_rings(graph.chains, ends)
+    ring = np.empty(len(edges), np.int64)
+    ring[edges] = ragged.owners(starts)
+    ring, count = ring.reshape(-1, 2), len(starts) - 1
+    across = faces[:, ::-1]
+
+    def all_round(holds: np.ndarray) -> np.ndarray:
+        """For each face, and last for the waste: whether something holds for every half-edge of its outer ring."""
+        failures = np.bincount(ring[~np.broadcast_to(holds, ring.shape)], minlength=count)
+        return np.append((failures == 0) & np.isin(np.arange(count), faces), False)
+
+    def drawn_as(kind: SeamKind) -> np.ndarray:
+        hinted = graph.hints == kind
+        # Walls never branch, so a layer in which lines do was not named for what it holds.
+        plain_loops = np.bincount(ends[hinted].ravel(), minlength=1).max() <= 2
+        return all_round((hinted & plain_loops)[:, None] & (across != NOTHING))
+
+    # What lies beyond each face's wall, or INNER if it is an ordinary piece.
+    beyond = np.full(count + 1, SeamKind.INNER, np.uint8)
+    beyond[drawn_as(SeamKind.WHIMSY)] = SeamKind.WHIMSY
+    areas = planar.ring_areas(graph.chains, edges, starts)
+    for face in sorted(np.flatnonzero(drawn_as(SeamKind.OUTLINE)), key=lambda face: -areas[face]):
+        if beyond[across.ravel()[edges[starts[face]]]] != SeamKind.HOLE:
+            beyond[face] = SeamKind.HOLE
+    divides = (ring != faces) & (faces != NOTHING) & (faces != across) & (np.bincount(ring.ravel())[ring] > 1)
+    holds_pieces = np.isin(np.arange(count + 1), faces[divides])
+    beyond[all_round(across == NOTHING) & holds_pieces] = SeamKind.FRAME
+    beyond[NOTHING] = SeamKind.OUTLINE
+
+    rank = np.zeros(len(SeamKind), int)
+    rank[[SeamKind.WHIMSY, SeamKind.FRAME, SeamKind.HOLE, SeamKind.OUTLINE]] = 1, 2, 3, 4
+    left, right = beyond[faces].T
+    backward = rank[left] > rank[right]
+    kinds = np.where(faces[:, 0] == faces[:, 1], SeamKind.INNER, np.where(backward, left, right))
+    in_material = (left != SeamKind.HOLE) | (right != SeamKind.HOLE)
+    return Seams.of(graph.chains.take(in_material, backward[in_material]), kind=kinds[in_material])

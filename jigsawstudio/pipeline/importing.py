@@ -1,0 +1,81 @@
+"""Any generator's SVG or DXF cut file as a Puzzle."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from jigsawstudio.checks.faults import ANY_CUT, Rules, inspect
+from jigsawstudio.checks.weld import Lines
+from jigsawstudio.checks.weld_cut import crossings, welded_cut
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.design import IMPORTED, LONGEST_SIDE, MOST_PIECES, SHORTEST_SIDE, Design
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.fault import Fault, Note
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.seams import SeamKind, Seams
+from jigsawstudio.outlines.drawing import MOST_MEGABYTES, Drawing, read_drawing
+from jigsawstudio.outlines.figures import Figure, moved
+
+_LAYER_WORDS = {"whims": SeamKind.WHIMSY} | dict.fromkeys(("outline", "border", "hole"), SeamKind.OUTLINE)
+
+
+def import_cut(path: Path | str, material: Material, progress: Progress = silent, rules: Rules = ANY_CUT) -> Puzzle:
+    """The faults are those of the file. Double cuts and gaps in the outline are among them, but gone from the Cut."""
+    progress("Reading", 0)
+    drawing = read_drawing(Asset.read(path, MOST_MEGABYTES))
+    progress("Joining lines", 0)
+    try:
+        cut, mended = _cut_of(drawing, material)
+    except InputError as error:
+        raise InputError(f"cannot use {drawing.name}: {error}") from None
+    progress("Checking", 0)
+    faults, notes = inspect(cut, material, rules)
+    faults = (*mended, *_with_crossings(faults, crossings(cut)))
+    width, height = cut.size
+    size = Note(f"{drawing.name} is {width:.2f} × {height:.2f} mm, {drawing.size_reason}")
+    design = Design(style=IMPORTED, size=cut.size, pieces=min(cut.piece_count, MOST_PIECES), material=material)
+    return Puzzle(design, cut, faults, (size, *drawing.notes, *notes))
+
+
+def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...]]:
+    figures, chains = drawing.having("cut"), drawing.cuts
+    if np.ptp(chains.curves.reshape(-1, 2), axis=0).max() > 2 * LONGEST_SIDE:
+        raise InputError(f"it is more than {LONGEST_SIDE:,.0f} mm across: check its units")
+    hints = np.repeat([_hint(figure) for figure in figures], [len(figure.chains) for figure in figures])
+    cut, faults = welded_cut(Lines(chains, hints), material, _within_reach(drawing.engravings))
+    if min(cut.size) < SHORTEST_SIDE or max(cut.size) > LONGEST_SIDE:
+        span = f"{SHORTEST_SIDE:g} to {LONGEST_SIDE:,.0f} mm"
+        raise InputError(
+            f"it is {cut.size[0]:.4g} × {cut.size[1]:.4g} mm and a side must be from {span}: check its units"
+        )
+    shift = -np.array(cut.bounds[:2])
+    if np.abs(shift).max() < 1e-6:
+        return cut, faults
+    # Stray lines in the waste were part of the drawing's extent.
+    cut = replace(
+        cut, seams=Seams(moved(cut.chains, 1, shift), cut.seams.records), engravings=moved(cut.engravings, 1, shift)
+    )
+    x, y = shift.tolist()
+    return cut, tuple(Fault(fault.kind, fault.x + x, fault.y + y, detail=fault.detail) for fault in faults)
+
+
+def _with_crossings(faults: tuple[Fault, ...], crossed: tuple[Fault, ...]) -> list[Fault]:
+    """A crossing is listed once, and not also as the sliver that it frees and the pinch that it leaves."""
+    crumbs = {fault.piece for fault in crossed}
+    places = {(round(fault.x, 1), round(fault.y, 1)) for fault in crossed}
+    others = (f for f in faults if f.piece not in crumbs and (round(f.x, 1), round(f.y, 1)) not in places)
+    return [*crossed, *others]
+
+
+def _within_reach(engravings: Chains) -> Chains:
+    return engravings.take(np.abs(engravings.boxes).max(axis=1) <= LONGEST_SIDE) if len(engravings) else engravings
+
+
+def _hint(figure: Figure) -> SeamKind:
+    names = " ".join(figure.layers).lower()
+    return next((kind for word, kind in _LAYER_WORDS.items() if word in names), SeamKind.INNER)
