@@ -1,1 +1,1 @@
-
+"""The window: a Document, and views that listen to it."""

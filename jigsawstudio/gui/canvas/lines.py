@@ -1,0 +1,98 @@
+"""The cut on screen."""
+
+import math
+import time
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+
+from jigsawstudio.geometry import ragged
+from jigsawstudio.gui.canvas.paths import path_of, pen
+from jigsawstudio.gui.theme import colors
+from jigsawstudio.model.cut import Cut
+
+_CURVES_PER_TILE = 600
+_BATCH_SECONDS = 0.012
+_WEIGHTS = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19])
+
+
+class CutLines(QObject):
+    """The seams in square tiles, one path each. Only tiles that changed are built again, a batch at a time."""
+
+    def __init__(self, parent: QObject, layer: QGraphicsItem) -> None:
+        super().__init__(parent)
+        self._layer = layer
+        self._cut: Cut | None = None
+        self._ink: QColor | None = None
+        self._side = 0.0
+        self._items: dict[int, QGraphicsPathItem] = {}
+        self._prints: dict[int, float] = {}
+        self._stale: list[tuple[int, float, np.ndarray]] = []
+        self._engravings = QGraphicsPathItem(layer)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._build)
+
+    @property
+    def complete(self) -> bool:
+        return not self._stale
+
+    def set_ink(self, color: QColor | None) -> None:
+        """None is the theme's colour."""
+        self._ink = color
+        self.restyle()
+
+    def restyle(self) -> None:
+        for key, item in self._items.items():
+            item.setPen(pen(self._color(key)))
+        faint = QColor(self._color(0))
+        faint.setAlphaF(0.5)
+        self._engravings.setPen(pen(faint))
+
+    def show(self, cut: Cut) -> None:
+        if cut is self._cut:
+            return
+        if self._cut is None or cut.engravings is not self._cut.engravings:
+            self._engravings.setPath(path_of(cut.engravings))
+        self._cut = cut
+        chains = cut.chains
+        keys, tile = np.unique(self._tile_keys(cut), return_inverse=True)
+        prints = np.bincount(
+            tile, np.add.reduceat(np.einsum("ij,j", chains.curves.reshape(-1, 8), _WEIGHTS), chains.starts[:-1])
+        )
+        order, starts = np.argsort(tile, kind="stable"), ragged.starts_of(np.bincount(tile))
+        self._stale = [
+            (key, fingerprint, order[starts[index] : starts[index + 1]])
+            for index, (key, fingerprint) in enumerate(zip(keys.tolist(), prints.tolist(), strict=True))
+            if self._prints.get(key) != fingerprint
+        ][::-1]
+        for key in self._items.keys() - set(keys.tolist()):
+            self._layer.scene().removeItem(self._items.pop(key))
+            del self._prints[key]
+        self._build()
+
+    def _tile_keys(self, cut: Cut) -> np.ndarray:
+        """Odd for pinned seams, which have their own colour."""
+        firsts = cut.chains.curves[cut.chains.starts[:-1], 0]
+        extent = max(float(np.ptp(firsts)), 1.0)
+        side = extent * math.sqrt(_CURVES_PER_TILE / len(cut.chains.curves))
+        if not self._side / 2 < side < self._side * 2:
+            self._side = side
+        column, line = (firsts // self._side).astype(np.int64).T
+        return 2 * (line * 2**20 + column) + cut.seams.records["pinned"]
+
+    def _color(self, key: int) -> QColor:
+        return colors().pin if key % 2 else self._ink or colors().ink
+
+    def _build(self) -> None:
+        assert self._cut
+        deadline = time.monotonic() + _BATCH_SECONDS
+        while self._stale and time.monotonic() < deadline:
+            key, self._prints[key], seams = self._stale.pop()
+            if key not in self._items:
+                self._items[key] = QGraphicsPathItem(self._layer)
+                self._items[key].setPen(pen(self._color(key)))
+            self._items[key].setPath(path_of(self._cut.chains.take(seams)))
+        if self._stale:
+            self._timer.start()

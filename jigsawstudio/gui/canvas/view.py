@@ -1,0 +1,196 @@
+"""The canvas: the document in layers, with input handed to the active tool."""
+
+from enum import IntEnum
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QMenu
+
+from jigsawstudio.gui.canvas.lines import CutLines
+from jigsawstudio.gui.canvas.navigation import NavigableView
+from jigsawstudio.gui.canvas.paths import loops_of, path_of, rect_of
+from jigsawstudio.gui.canvas.tool import Pointer, Tool
+from jigsawstudio.gui.document import Document
+from jigsawstudio.gui.theme import colors
+
+Item = TypeVar("Item", bound=QGraphicsItem)
+_REACH = 8
+_PAN_STEP = 60
+_ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+
+class Layer(IntEnum):
+    BOARD = 0
+    ART = 1
+    GROWTH = 2
+    CUT = 3
+    GUIDES = 4
+    FAULTS = 5
+    TOOL = 6
+
+
+class Canvas(NavigableView):
+    tool_changed = Signal()
+    pointer_moved = Signal(object)
+    menu_requested = Signal(object, object)
+
+    tool: Tool
+    default_tool: Tool
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setAccessibleName("Canvas")
+        self.setAcceptDrops(False)
+        self._document = document
+        self._layers = {layer: QGraphicsRectItem() for layer in Layer}
+        for layer, item in self._layers.items():
+            item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
+            item.setZValue(layer)
+            self.scene().addItem(item)
+        self._items: set[QGraphicsItem] = set()
+        self._hidden: dict[object, tuple[Layer, ...]] = {}
+        self._board = self.add(QGraphicsPathItem(), Layer.BOARD)
+        self._board.setPen(Qt.PenStyle.NoPen)
+        self.lines = CutLines(self, self._layers[Layer.CUT])
+        self._rim = b""
+        self._cut = document.puzzle.cut
+        self.dragging = False
+        self._space_held = False
+        self._pan_from: QPointF | None = None
+        document.changed.connect(self._on_changed)
+        document.shown_changed.connect(self._draw)
+        document.replaced.connect(self.fit)
+        self._draw()
+        self.restyle()
+
+    def add(self, item: Item, layer: Layer) -> Item:
+        self._items.add(item)
+        item.setParentItem(self._layers[layer])
+        return item
+
+    def remove(self, item: QGraphicsItem) -> None:
+        self.scene().removeItem(item)
+        self._items.discard(item)
+
+    def hide_layers(self, owner: object, *layers: Layer) -> None:
+        """Replace the layers that `owner` hides. A layer shows when nobody hides it."""
+        self._hidden[owner] = layers
+        for layer, item in self._layers.items():
+            item.setVisible(not any(layer in hidden for hidden in self._hidden.values()))
+
+    def set_tool(self, tool: Tool | None) -> None:
+        """None is the default tool."""
+        tool = tool or self.default_tool
+        if tool is not self.tool:
+            self.abort_drag()
+            self.tool.deactivate()
+            self.tool = tool
+            self.viewport().setCursor(tool.cursor)
+            tool.activate()
+        self.tool_changed.emit()
+
+    def abort_drag(self) -> None:
+        if self.dragging:
+            self.dragging = False
+            self.tool.abort()
+            self._document.end_preview()
+
+    def zoom_to(self, x: float, y: float) -> None:
+        """Show a place with the few pieces around it."""
+        cut = self._document.shown.cut
+        reach = 1.5 * (cut.size[0] * cut.size[1] / len(cut.pieces)) ** 0.5
+        self.fit(QRectF(x - reach, y - reach, 2 * reach, 2 * reach))
+
+    def restyle(self) -> None:
+        self.setBackgroundBrush(colors().canvas)
+        self._board.setBrush(colors().board)
+        self.lines.restyle()
+
+    def _on_changed(self) -> None:
+        cut, self._cut = self._cut, self._document.puzzle.cut
+        if cut is not self._cut and not self.tool.survives_changes:
+            self.abort_drag()
+
+    def _draw(self) -> None:
+        cut = self._document.shown.cut
+        self.lines.show(cut)
+        rim = cut.chains.take(cut.seams.on_rim)
+        if rim.curves.tobytes() != self._rim:
+            self._rim = rim.curves.tobytes()
+            self._board.setPath(path_of(loops_of(rim), closed=True))
+            self.set_subject(rect_of(cut.bounds))
+
+    def _pointer(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Pointer:
+        held = Qt.KeyboardModifier
+        keys = (bool(modifiers & key) for key in (held.ShiftModifier, held.ControlModifier, held.AltModifier))
+        return Pointer(*self.place_at(position), _REACH * self.mm_per_pixel, *keys)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        left = event.button() == Qt.MouseButton.LeftButton
+        if self.dragging or not (left or event.button() == Qt.MouseButton.MiddleButton):
+            return
+        if left and not self._space_held and self.tool.press(self._pointer(event.position(), event.modifiers())):
+            self.dragging = True
+        else:
+            self._pan_from = event.position()
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pan_from is not None:
+            shift = (event.position() - self._pan_from).toPoint()
+            self._pan_from += QPointF(shift)
+            self.pan_by(shift.x(), shift.y())
+            return
+        pointer = self._pointer(event.position(), event.modifiers())
+        (self.tool.drag if self.dragging else self.tool.hover)(pointer)
+        self.pointer_moved.emit(pointer)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pan_from is not None:
+            self._pan_from = None
+            self.viewport().setCursor(self.tool.cursor)
+        elif self.dragging and event.button() == Qt.MouseButton.LeftButton:
+            self.dragging = False
+            self.tool.release(self._pointer(event.position(), event.modifiers()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """A tool with no use for double clicks gets a second press."""
+        if event.button() == Qt.MouseButton.LeftButton and type(self.tool).double_click is not Tool.double_click:
+            self.tool.double_click(self._pointer(event.position(), event.modifiers()))
+        else:
+            self.mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.abort_drag()
+        menu, pointer = QMenu(self), self._pointer(QPointF(event.pos()), event.modifiers())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.tool.context_menu(menu, pointer)
+        menu.addSeparator()
+        self.menu_requested.emit(menu, pointer)
+        menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key == Qt.Key.Key_Escape and self.dragging:
+            self.abort_drag()
+        elif key == Qt.Key.Key_Space:
+            self._space_held = True
+        elif self.tool.key(event):
+            return
+        elif key in _ARROWS:
+            self.pan_by(*(_PAN_STEP * way for way in _ARROWS[key]))
+        else:
+            event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._space_held = False
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space_held = False
+        self.abort_drag()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.tool.leave()
+        self.pointer_moved.emit(None)

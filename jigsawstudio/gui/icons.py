@@ -1,0 +1,44 @@
+"""Line icons that take the theme's colours and are sharp at any scale."""
+
+from functools import cache
+
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from jigsawstudio.gui.theme import colors
+from jigsawstudio.model.files import resource
+
+
+@cache
+def _drawing(name: str, color: str) -> QSvgRenderer:
+    return QSvgRenderer(resource(f"icons/{name}.svg").read_bytes().replace(b"currentColor", color.encode()))
+
+
+class _Engine(QIconEngine):
+    def __init__(self, name: str, shade: str) -> None:
+        super().__init__()
+        self._name, self._shade = name, shade
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        color = getattr(colors(), "accent" if state == QIcon.State.On else self._shade)
+        painter.save()
+        painter.setOpacity(0.35 if mode == QIcon.Mode.Disabled else 1)
+        _drawing(self._name, color.name()).render(painter, QRectF(rect))
+        painter.restore()
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        pixmap = QPixmap(size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            self.paint(painter, QRect(QPoint(), size), mode, state)
+        return pixmap
+
+    def clone(self) -> QIconEngine:
+        return _Engine(self._name, self._shade)
+
+
+@cache
+def icon(name: str, shade: str = "text") -> QIcon:
+    """`name` is a file in resources/icons; `shade` names one of the theme's colours."""
+    return QIcon(_Engine(name, shade))

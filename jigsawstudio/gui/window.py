@@ -1,0 +1,258 @@
+"""The frame that features plug into. What fills it is listed in `features`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QToolBar, QWidget
+
+from jigsawstudio.gui.actions import Action, Menus
+from jigsawstudio.gui.canvas.tool import Tool
+from jigsawstudio.gui.canvas.view import Canvas
+from jigsawstudio.gui.document import Document
+from jigsawstudio.gui.panels.accordion import Accordion, Section
+from jigsawstudio.gui.panels.banner import Banner
+from jigsawstudio.gui.panels.stage import Stage
+from jigsawstudio.gui.preferences import Preferences
+from jigsawstudio.gui.widgets import ICON_SIZE, action_button, primary_button
+from jigsawstudio.gui.worker import Worker
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+
+Place = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Opener:
+    title: str
+    suffixes: Sequence[str]
+    handler: Callable[[Path, Place | None], object]
+
+
+class MainWindow(QMainWindow):
+    closing = Signal()
+    complained = Signal(object)
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        super().__init__()
+        self.preferences = Preferences(self)
+        self.document = Document(puzzle, self)
+        self.files = Worker(self, newest_wins=False)
+        self.workers = [self.document.worker, self.files]
+        self.menus = Menus(self)
+        self.canvas = Canvas(self.document)
+        self.stage = Stage(self.canvas, self.preferences)
+        self.accordion = Accordion()
+        self.openers: list[Opener] = []
+        self.may_close: Callable[[], bool] = lambda: True
+        self._drops: dict[str, Callable[[str, Place], object]] = {}
+        self._put_away: list[QWidget] = []
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.stage)
+        self.setCentralWidget(self._pages)
+        self.banner = Banner(self._pages)
+        self.top_bar = QToolBar("Top bar", self, movable=False, iconSize=ICON_SIZE)
+        self.top_bar.setObjectName("top")
+        self.addToolBar(self.top_bar)
+        self.add_panel("Design", self.accordion, Qt.DockWidgetArea.LeftDockWidgetArea)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setAcceptDrops(True)
+        self.resize(1366, 740)
+        self._tools = QActionGroup(self)
+        self.canvas.tool = self.canvas.default_tool = Tool(self)
+        self.add_tool(self.canvas.tool, default=True)
+        self.canvas.tool_changed.connect(lambda: self.action(f"tool-{self.canvas.tool.name}").setChecked(True))
+        self.canvas.set_tool(None)
+        self.preferences.theme_changed.connect(self.canvas.restyle)
+        self.document.refused.connect(self.complain)
+        self.document.may_drop_pins = self._ask_about_pins
+        self.files.failed.connect(self.complain)
+
+    def add_section(self, title: str, widget: QWidget) -> Section:
+        section = self.accordion.section(title)
+        section.add(widget)
+        return section
+
+    def open_section(self, title: str) -> None:
+        self.accordion.open(title)
+
+    def add_action(self, row: Action) -> QAction:
+        action = self.menus.add(row, self.attempt)
+        if row.primary:
+            self.top_bar.addWidget(primary_button(action, row.icon))
+        return action
+
+    def action(self, id: str) -> QAction:
+        return self.menus.actions[id]
+
+    def add_tool(self, tool: Tool, default: bool = False) -> None:
+        row = Action(
+            f"tool-{tool.name}",
+            "Tools",
+            tool.title,
+            lambda _: self.canvas.set_tool(tool),
+            tool.shortcut,
+            tool.icon,
+            group="tools",
+            checkable=True,
+        )
+        action = self._tools.addAction(self.add_action(row))
+        self.stage.tools.insertWidget(0 if default else -1, action_button(action))
+        if default:
+            self.canvas.default_tool = tool
+            self.canvas.set_tool(tool)
+
+    def add_view_control(self, widget: QWidget) -> None:
+        self.stage.view_controls.insertWidget(0, widget)
+
+    def add_bar(self, widget: QWidget) -> None:
+        self.stage.add_bar(widget)
+
+    def add_panel(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+        """A dock with no title bar, which stays in its place."""
+        dock = self._dock(title, widget, area)
+        dock.setTitleBarWidget(QWidget())
+        return dock
+
+    def add_dock(self, title: str, widget: QWidget) -> QDockWidget:
+        """A dock that the user can close and move. It starts hidden, in a tab beside the panel on the right."""
+        area = Qt.DockWidgetArea.RightDockWidgetArea
+        beside = [dock for dock in self.findChildren(QDockWidget) if self.dockWidgetArea(dock) == area]
+        dock = self._dock(title, widget, area)
+        if beside:
+            self.tabifyDockWidget(beside[0], dock)
+        dock.hide()
+        dock.toggleViewAction().triggered.connect(dock.raise_)
+        return dock
+
+    def show_page(self, page: QWidget | None) -> None:
+        """Fill the window with `page`, or go back to the studio."""
+        if page is None:
+            for widget in self._put_away:
+                widget.show()
+            self._put_away = []
+        elif self.in_studio:
+            self.canvas.abort_drag()
+            around = (self.top_bar, self.statusBar(), self.menuBar(), *self.findChildren(QDockWidget))
+            self._put_away = [widget for widget in around if not widget.isHidden()]
+            for widget in self._put_away:
+                widget.hide()
+        if page is not None and self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+        self._pages.setCurrentWidget(page or self.stage)
+        (page or self.canvas).setFocus()
+
+    @property
+    def in_studio(self) -> bool:
+        return self._pages.currentWidget() is self.stage
+
+    def new_worker(self) -> Worker:
+        worker = Worker(self)
+        worker.failed.connect(self.complain)
+        self.workers.append(worker)
+        return worker
+
+    def add_opener(self, title: str, suffixes: Sequence[str], handler: Callable[[Path, Place | None], object]) -> None:
+        self.openers.append(Opener(title, suffixes, handler))
+
+    def add_drop(self, mime_type: str, handler: Callable[[str, Place], object]) -> None:
+        self._drops[mime_type] = handler
+
+    def open_path(self, path: Path, place: Place | None = None) -> None:
+        for opener in self.openers:
+            if path.suffix.lower() in opener.suffixes:
+                self.attempt(opener.handler, path, place)
+                return
+        known = ", ".join(suffix for opener in self.openers for suffix in opener.suffixes)
+        self.complain(InputError(f"cannot open {path.name}: the studio reads {known}"))
+
+    def ask_open_path(self, title: str, suffixes: Sequence[str]) -> Path | None:
+        return self._chosen(QFileDialog.getOpenFileName(self, title, str(self._folder), _filter(suffixes))[0])
+
+    def ask_save_path(self, title: str, name: str, suffixes: Sequence[str]) -> Path | None:
+        path = self._chosen(QFileDialog.getSaveFileName(self, title, str(self._folder / name), _filter(suffixes))[0])
+        if path is None or path.suffix.lower() in suffixes:
+            return path
+        path = path.with_name(path.name + suffixes[0])
+        return path if not path.exists() or self.ask(f"Replace {path.name}?", "It exists already.", "Replace") else None
+
+    def ask(self, question: str, detail: str, *choices: str) -> str | None:
+        """The choice made, or None for Cancel. The first is the default."""
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "Jigsaw Studio", question, QMessageBox.StandardButton.Cancel, self)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setInformativeText(detail)
+        roles = (QMessageBox.ButtonRole.AcceptRole, QMessageBox.ButtonRole.DestructiveRole)
+        buttons = {box.addButton(choice, roles[index > 0]): choice for index, choice in enumerate(choices)}
+        first = next(iter(buttons))
+        first.setProperty("primary", True)
+        box.setDefaultButton(first)
+        box.exec()
+        box.deleteLater()
+        return next((choice for button, choice in buttons.items() if button is box.clickedButton()), None)
+
+    def attempt(self, handler: Callable[..., object], *arguments: object) -> None:
+        try:
+            handler(*arguments)
+        except (InputError, FaultsRemain) as error:
+            self.complain(error)
+
+    def say(self, text: str) -> None:
+        self.banner.tell(text, trouble=False)
+
+    def complain(self, error: Exception) -> None:
+        expected = isinstance(error, InputError | FaultsRemain)
+        self.banner.tell(str(error) if expected else f"Something went wrong; your work is as it was. {error!r}", True)
+        self.complained.emit(error)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        if self.in_studio and (any(map(data.hasFormat, self._drops)) or any(url.isLocalFile() for url in data.urls())):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        data, viewport = event.mimeData(), self.canvas.viewport()
+        position = viewport.mapFrom(self, event.position().toPoint())
+        place = self.canvas.place_at(QPointF(position)) if viewport.rect().contains(position) else None
+        event.acceptProposedAction()
+        for mime_type, handler in self._drops.items():
+            if data.hasFormat(mime_type) and place:
+                self.attempt(handler, bytes(data.data(mime_type).data()).decode(), place)
+        for url in data.urls():
+            self.open_path(Path(url.toLocalFile()), place)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.may_close():
+            event.ignore()
+            return
+        self.closing.emit()
+        for worker in self.workers:
+            worker.close()
+
+    def _dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setWidget(widget)
+        self.addDockWidget(area, dock)
+        self.menus.place(dock.toggleViewAction(), "View", "panels")
+        return dock
+
+    @property
+    def _folder(self) -> Path:
+        return Path(str(self.preferences.store.value("folder", str(Path.home()))))
+
+    def _chosen(self, name: str) -> Path | None:
+        if not name:
+            return None
+        self.preferences.store.setValue("folder", str(Path(name).parent))
+        return Path(name)
+
+    def _ask_about_pins(self) -> bool:
+        detail = "This change makes the whole cut again, so pinned seams cannot stay. Undo brings them back."
+        return bool(self.ask("Drop your hand edits?", detail, "Drop edits"))
+
+
+def _filter(suffixes: Sequence[str]) -> str:
+    patterns = " ".join(f"*{spelling}" for suffix in suffixes for spelling in (suffix, suffix.upper()))
+    return f"{', '.join(suffix[1:].upper() for suffix in suffixes)} ({patterns})"
