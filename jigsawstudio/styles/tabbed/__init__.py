@@ -1,0 +1,1 @@
+"""Tabbed styles: a lattice of plain cells, with a tab on each edge."""

@@ -1,0 +1,165 @@
+"""Clipping a lattice to a region so that the pieces along the walls are sound.
+
+Edges are cut off a margin short of the walls, so none runs close beside one. Each cut end is then led on to the wall:
+straight on if that meets it at a healthy angle, and more steeply if not.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import planar
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.region import Region
+from jigsawstudio.model.seams import Seams
+from jigsawstudio.styles.tabbed.lattice import chords, junctions
+from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, hermite, straight
+
+_HEALTHY = math.radians(55)
+_STEPS = np.linspace(0, 1, 7)
+_TRIMMED = np.linspace(0.02, 0.98, 7)
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """Cubics in complex numbers, shape (n, 4), and which of their ends lie on a wall, shape (n, 2)."""
+
+    curves: np.ndarray
+    landing: np.ndarray
+
+    def take(self, which: np.ndarray) -> "Edges":
+        return Edges(self.curves[which], self.landing[which])
+
+    def divide(self, region: Region) -> Cut:
+        """The plain cut. Its inner seams are these edges, in order."""
+        chains = Chains(as_pairs(self.curves), np.arange(len(self.curves) + 1))
+        return region.divided_by(Seams.of(chains), self.landing)
+
+
+def _points(curves: np.ndarray, t: np.ndarray) -> np.ndarray:
+    return bezier.evaluate(as_pairs(curves)[:, None], t)
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return np.exp(1j * np.angle(vectors))
+
+
+class Shore:
+    """The walls of a region, and the land that is more than `margin` from them."""
+
+    def __init__(self, region: Region, margin: float) -> None:
+        self.area, self.margin = region.area, margin
+        self.walls = region.area.boundary
+        self.inland = shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
+        self.tideline = self.inland.boundary
+        shapely.prepare([self.walls, self.inland, self.tideline])
+
+    def nearest(self, points: np.ndarray) -> np.ndarray:
+        lines = shapely.shortest_line(self.walls, shapely.points(as_pairs(points)))
+        return as_complex(shapely.get_coordinates(lines)[::2])
+
+    def clip(self, curves: np.ndarray, flowing: bool) -> Edges:
+        edges = self._inland_parts(curves)
+        landed = edges.curves.copy()
+        for end, way in enumerate((slice(None, None, -1), slice(None))):
+            rows = np.flatnonzero(edges.landing[:, end])
+            landed[rows, way] = self._landed(landed[rows, way], flowing)
+        edges = self._gathered(Edges(landed, edges.landing))
+        return edges.take(self._sound(edges.curves, edges.landing.any(axis=1)))
+
+    def _inland_parts(self, curves: np.ndarray) -> Edges:
+        lines = shapely.linestrings(_points(curves, _STEPS))
+        crossing = np.flatnonzero(shapely.intersects(self.tideline, lines))
+        spots, owner = shapely.get_coordinates(shapely.intersection(lines[crossing], self.tideline), return_index=True)
+        t = shapely.line_locate_point(lines[crossing[owner]], shapely.points(spots), normalized=True)
+        every = np.arange(len(curves))
+        edge = np.concatenate([every, crossing[owner], every])
+        t = np.concatenate([np.zeros(len(every)), t.clip(1e-6, 1 - 1e-6), np.ones(len(every))])
+        order = np.lexsort((t, edge))
+        edge, t = edge[order], t[order]
+        first = np.flatnonzero((np.diff(edge) == 0) & (np.diff(t) > 0))
+        middles = bezier.evaluate(as_pairs(curves[edge[first]]), (t[first] + t[first + 1]) / 2)
+        first = first[shapely.contains_xy(self.inland, *middles.T)]
+        parts = as_complex(bezier.portions(as_pairs(curves[edge[first]]), t[first], t[first + 1]))
+        return Edges(parts, np.stack([t[first] > 0, t[first + 1] < 1], axis=1))
+
+    def _landed(self, curves: np.ndarray, flowing: bool) -> np.ndarray:
+        """Lead the last end of each curve on to the wall."""
+        start, end = curves[:, 0], curves[:, 3]
+        leaving, heading = _unit(curves[:, 1] - start), _unit(end - curves[:, 2])
+        length, shoreward = np.abs(end - start), self.nearest(end) - end
+        incidence = (_unit(shoreward) / heading).conj()
+        sine, cosine = np.maximum(incidence.real, 0.05), np.maximum(np.abs(incidence.imag), 1e-6)
+        straight_on = np.abs(shoreward) / sine
+        steep = (np.abs(shoreward) + length * sine) / math.tan(_HEALTHY) / cosine - length
+        foot = self.nearest(end + heading * np.clip(steep, -0.5 * length, straight_on))
+        if not flowing:
+            return straight(start, foot)
+        chord = foot - start
+        turn = np.angle(chord / leaving)
+        leaving = _unit(chord) * np.exp(-1j * turn.clip(-0.8, 0.8))
+        square = np.angle(_unit(self.nearest(foot - 0.15 * chord) - (foot - 0.15 * chord)) / chord)
+        arriving = _unit(chord) * np.exp(1j * np.clip(0.5 * turn.clip(-0.8, 0.8) + 0.35 * square, -0.5, 0.5))
+        return hermite(start, leaving * np.abs(chord) / 3, arriving * np.abs(chord) / 3, foot)
+
+    def _gathered(self, edges: Edges) -> Edges:
+        """Ends that land close together share one junction."""
+        rows, ends = np.nonzero(edges.landing)
+        feet = edges.curves[rows, 3 * ends]
+        spots = shapely.points(as_pairs(feet))
+        close = shapely.STRtree(spots).query(spots, predicate="dwithin", distance=self.margin / 4).T
+        shared = feet[planar.components(len(feet), close)]
+        curves = edges.curves.copy()
+        curves[rows, 3 * ends] = shared
+        curves[rows, 1 + ends] += shared - feet
+        return Edges(curves, edges.landing)
+
+    def _sound(self, curves: np.ndarray, changed: np.ndarray) -> np.ndarray:
+        """Which curves may stay. A changed one may not leave the region, or cross one that is unchanged or longer."""
+        lines, lengths = shapely.linestrings(_points(curves, _TRIMMED)), np.abs(chords(curves))
+        rows = np.flatnonzero(changed)
+        sound = np.ones(len(curves), bool)
+        sound[rows] = shapely.contains(self.area, lines[rows]) & (lengths[rows] > self.margin / 2)
+        asker, other = shapely.STRtree(lines).query(lines[rows], predicate="intersects")
+        rank = np.argsort(np.lexsort((lengths, ~changed)))
+        sound[rows[asker[sound[other] & (rank[rows[asker]] < rank[other])]]] = False
+        return sound
+
+    def healed(self, edges: Edges, longest_stub: float, flowing: bool) -> Edges:
+        """Where merging has left an edge that only leads on to a stub at a wall, make one edge of the two."""
+        ends = junctions(edges.curves)[1].ravel()
+        halves = np.flatnonzero((np.bincount(ends)[ends] == 2) & ~edges.landing.ravel())
+        pairs = halves[np.argsort(ends[halves], kind="stable")].reshape(-1, 2)
+        lengths = np.abs(chords(edges.curves))
+        as_stub = np.where(edges.landing.ravel()[pairs ^ 1], lengths[pairs >> 1], np.inf)
+        pairs = np.where((as_stub[:, 0] < as_stub[:, 1])[:, None], pairs[:, ::-1], pairs)
+        pairs = pairs[as_stub.min(axis=1) < longest_stub]
+        first_use = np.unique(pairs.ravel() >> 1, return_index=True)[1]
+        pairs = pairs[np.bincount(first_use >> 1, minlength=len(pairs)) == 2]
+
+        outward = np.where((pairs & 1)[..., None] == 0, edges.curves[pairs >> 1], edges.curves[pairs >> 1, ::-1])
+        main, stub = outward[:, 0, ::-1], outward[:, 1]
+        chord = stub[:, 3] - main[:, 0]
+        leaving, arriving = _unit(main[:, 1] - main[:, 0]), _unit(stub[:, 3] - stub[:, 2])
+        if not flowing:
+            leaving = arriving = _unit(chord)
+        joined = hermite(main[:, 0], leaving * np.abs(chord) / 3, arriving * np.abs(chord) / 3, stub[:, 3])
+        inshore = as_complex(_points(joined, np.array([0.5, 0.8])))
+        depth = np.abs(self.nearest(inshore.ravel()).reshape(-1, 2) - inshore)
+        good = (depth > 0.7 * np.minimum(np.abs(inshore - stub[:, 3:]), 2 * self.margin)).all(axis=1)
+        good &= np.abs(np.angle(chords(stub) / chords(main))) < math.radians(75)
+        good &= self._sound(*_with_joined(edges.curves, pairs, joined))[len(edges.curves) - pairs.size :]
+
+        pairs = pairs[good]
+        landing = np.concatenate([np.delete(edges.landing, pairs >> 1, axis=0), edges.landing.ravel()[pairs ^ 1]])
+        return Edges(_with_joined(edges.curves, pairs, joined[good])[0], landing)
+
+
+def _with_joined(curves: np.ndarray, pairs: np.ndarray, joined: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The curves with each pair of half-edges replaced by its joined curve, at the end, and which are new."""
+    curves = np.concatenate([np.delete(curves, pairs >> 1, axis=0), joined])
+    return curves, np.arange(len(curves)) >= len(curves) - len(joined)

@@ -1,0 +1,133 @@
+"""Filling a region with a tabbed lattice, and drawing tabs again until they are sound and all different."""
+
+import numpy as np
+
+from jigsawstudio.checks.faults import Rules, find_faults
+from jigsawstudio.checks.lookalikes import lookalike_seams
+from jigsawstudio.geometry import chance
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.fault import Fault
+from jigsawstudio.model.seams import Seams
+from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.tabbed.cells import plain_cut, shortest_tabbed_edge
+from jigsawstudio.styles.tabbed.lattice import Builder
+from jigsawstudio.styles.tabbed.placing import rolled, tab_sizes, with_tabs
+from jigsawstudio.styles.tabbed.tabs import draw_tabs, rebased, tab_settings
+from jigsawstudio.styles.tabbed.voronoi import voronoi
+
+_STRENGTH = Rules(locks=False, sliver_share=0)
+_LOOKALIKE_ROUNDS = 8
+_ROUNDS = 24
+
+_REMEDIES = (
+    # flip, slide away from the fault (in piece sizes), size
+    (False, 0.05, 0.97),
+    (True, 0, 1),
+    (True, 0.08, 0.9),
+    (False, 0.06, 0.88),
+    (True, 0.04, 0.88),
+    (True, 0.04, 0.85),
+    (True, 0, 0.85),
+)
+"""What is tried on a faulty tab, in turn, each time with a new draw. After the last the seam is left plain."""
+
+
+def fill(job: Job, build: Builder) -> Cut:
+    cut, lattice = plain_cut(job, build if job.sites is None else voronoi)
+    job.progress("Drawing tabs", 0.5)
+    seams = np.flatnonzero(cut.seams.inner)
+    return _settled(_redrawn(cut, seams, with_tabs(cut, lattice, job)[seams], job), seams, job)
+
+
+def reroll(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
+    """Draw new tabs on the seams, between their junctions as they now stand."""
+    seams = np.unique(seams).astype(np.int64)
+    seams = seams[cut.ends[seams, 0] != cut.ends[seams, 1]]
+    ends = cut.chains.ends[seams]
+    records = rebased(cut.seams.records[seams], ends)
+    widths = np.minimum(np.sqrt(cut.areas[cut.sides[seams]].mean(axis=1)), 1.5 * job.pitch)
+    records["tab_size"] = np.where(records["tab_size"] > 0, records["tab_size"], tab_sizes(records, widths))
+    seeds = chance.hashed(job.seed, "reroll", records["id"], records["tab_seed"])
+    records = rolled(records, seeds, job)
+    records["tab_side"] = 1 - 2 * (chance.hashed(seeds, "side") % 2)
+    cramped = bezier.norms(ends[:, 1] - ends[:, 0]) < shortest_tabbed_edge(records["tab_size"], job.material)
+    records["tab_shape"][cramped] = b""
+    return _settled(_redrawn(cut, seams, records, job), seams, job)
+
+
+def _redrawn(cut: Cut, seams: np.ndarray, records: np.ndarray, job: Job) -> Cut:
+    source, every = np.arange(len(cut.seams)), cut.seams.records.copy()
+    source[seams], every[seams] = len(source) + np.arange(len(seams)), records
+    return cut.with_seams(Seams(Chains.joined([cut.chains, draw_tabs(records, job)]).take(source), every))
+
+
+def _settled(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
+    """Mend the tabs on `seams` until no piece is weak for them."""
+    free = np.zeros(len(cut.seams), bool)
+    free[seams] = True
+    cut = _without_lookalikes(cut, free, job)
+    tries = np.zeros(len(cut.seams), np.int64)
+    for turn in range(_ROUNDS):
+        job.progress("Checking tabs", turn / _ROUNDS)
+        faults = find_faults(cut, job.material, _STRENGTH, cut.pieces_of(seams))
+        blamed, places = _blamed(cut, faults, free & (cut.seams.records["tab_shape"] != b""), tries)
+        if not len(blamed):
+            break
+        cut = _redrawn(cut, blamed, _remedied(cut.seams.records[blamed], places, tries[blamed]), job)
+        tries[blamed] += 1
+        seams = blamed
+    return cut
+
+
+def _blamed(
+    cut: Cut, faults: tuple[Fault, ...], tabbed: np.ndarray, tries: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each fault a tab near it, with the fault's place. Of two that clash, each gives way in turn."""
+    blamed: dict[int, tuple[float, float]] = {}
+    for fault in faults:
+        piece = int(cut.piece_index(fault.piece))
+        rings = cut.rings.starts[cut.rings.of_piece[piece : piece + 2]]
+        seams = cut.rings.edges[slice(*rings)] >> 1
+        seams = seams[tabbed[seams]]
+        if not len(seams):
+            continue
+        sizes = cut.seams.records["tab_size"][seams]
+        gaps = np.array([bezier.norms(_inner_points(cut.chains[seam]) - (fault.x, fault.y)).min() for seam in seams])
+        near = gaps < gaps.min() + 0.1 * sizes
+        if not any(seam in blamed for seam in seams[near]):
+            blamed[seams[near][(gaps / sizes + tries[seams])[near].argmin()]] = fault.x, fault.y
+    return np.array(list(blamed), np.int64), np.array(list(blamed.values()))
+
+
+def _inner_points(chain: np.ndarray) -> np.ndarray:
+    return bezier.point_at(chain, np.linspace(0.1, 0.9, 25) * len(chain))
+
+
+def _remedied(records: np.ndarray, faults: np.ndarray, tries: np.ndarray) -> np.ndarray:
+    flip, slide, size = np.array(_REMEDIES)[np.minimum(tries, len(_REMEDIES) - 1)].T
+    base, place = records["base"], records["tab_position"]
+    chord = base[:, 3] - base[:, 0]
+    away = np.sign(((bezier.evaluate(base, place) - faults) * chord).sum(axis=1))
+    size_on_edge = records["tab_size"] / bezier.norms(chord)
+    end = np.minimum(0.26 * size_on_edge, 0.5)
+    records["tab_position"] = np.clip(place + away * slide * size_on_edge, end, 1 - end)
+    records["tab_side"] *= np.where(flip, -1, 1).astype(np.int8)
+    records["tab_size"] *= size
+    records["tab_seed"] = chance.hashed(records["tab_seed"], "again")
+    records["tab_shape"][tries >= len(_REMEDIES)] = b""
+    return records
+
+
+def _without_lookalikes(cut: Cut, free: np.ndarray, job: Job) -> Cut:
+    settings = tab_settings(job)
+    for _ in range(_LOOKALIKE_ROUNDS if settings.unique and settings.jitter else 0):
+        pairs = lookalike_seams(cut, job.material.kerf)
+        seams = np.unique(np.where(free[pairs[:, 1]], pairs[:, 1], pairs[:, 0]))
+        seams = seams[free[seams]]
+        if not len(seams):
+            break
+        records = cut.seams.records[seams]
+        cut = _redrawn(cut, seams, rolled(records, chance.hashed(records["tab_seed"], "unlike"), job), job)
+    return cut

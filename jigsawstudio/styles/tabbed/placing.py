@@ -1,0 +1,133 @@
+"""Deciding each seam's tab: its shape, side, place and size, or none."""
+
+import numpy as np
+
+from jigsawstudio.geometry import chance, ragged
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.tabbed import library
+from jigsawstudio.styles.tabbed.cells import shortest_tabbed_edge
+from jigsawstudio.styles.tabbed.lattice import Lattice, chords
+from jigsawstudio.styles.tabbed.merging import perimeters
+from jigsawstudio.styles.tabbed.settings import GridSettings
+from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, straight
+from jigsawstudio.styles.tabbed.tabs import tab_settings
+
+_SWAY = 0.17  # radians
+
+
+def rolled(records: np.ndarray, seeds: np.ndarray, job: Job) -> np.ndarray:
+    """The records with a shape and a place drawn from the seeds."""
+    settings, records = tab_settings(job), records.copy()
+    names = (
+        library.ticked_names(settings.library, job.tab_shapes) if settings.tab == library.LIBRARY else [settings.tab]
+    )
+    records["tab_shape"] = np.char.encode(names, "utf-8")[chance.hashed(seeds, "tab shape") % len(names)]
+    records["tab_seed"] = seeds
+    lengths = np.abs(chords(as_complex(records["base"])))
+    room = np.clip(1.2 - 0.45 * records["tab_size"] / lengths, 0.2, 1)
+    records["tab_position"] = 0.5 + 0.13 * settings.jitter * room * chance.signed(seeds, "tab place")
+    return records
+
+
+def tab_sizes(records: np.ndarray, widths: np.ndarray) -> np.ndarray:
+    """A tab is drawn for the width of its pieces, and only a short edge makes it smaller."""
+    lengths = np.abs(chords(as_complex(records["base"])))
+    return np.minimum(widths, np.minimum(0.42 * widths + 0.68 * lengths, 1.5 * lengths))
+
+
+def with_tabs(cut: Cut, lattice: Lattice, job: Job) -> np.ndarray:
+    """The seam records of a plain cut, with a tab on each inner seam that has room."""
+    records, inner = cut.seams.records.copy(), cut.seams.inner
+    records["base"][inner] = cut.chains.curves[cut.chains.starts[:-1][inner]]
+    bases = as_complex(records["base"])
+    pitch = lattice.pitch_at(bases.mean(axis=1))
+    tabbed = inner & (np.abs(chords(bases)) >= shortest_tabbed_edge(pitch, job.material))
+    false = _false_edges(cut, tabbed, job)
+    tabbed &= ~false
+
+    widths = (4 * cut.areas / perimeters(cut))[cut.sides].min(axis=1).clip(0.8 * pitch, pitch)
+    records["tab_size"][inner] = tab_sizes(records[inner], widths[inner])
+    records[tabbed] = rolled(records[tabbed], chance.hashed(job.seed, "tab", records["id"][tabbed]), job)
+    records["tab_side"] = _sides(cut, tabbed, cut.areas[cut.sides] / pitch[:, None] ** 2, job)
+    if lattice.flowing and tab_settings(job).tab == "classic":
+        records["base"][inner] = as_pairs(_swayed(bases[inner], records["tab_side"][inner], cut.ends[inner]))
+    records["base"][false] = as_pairs(straight(bases[false, 0], bases[false, 3]))
+    return records
+
+
+def _sides(cut: Cut, tabbed: np.ndarray, cells: np.ndarray, job: Job) -> np.ndarray:
+    """Going through the pieces in order, give most as many tabs as blanks, and those in turn.
+
+    A small piece has no room for blanks, so its tabs reach into its larger neighbours.
+    """
+    cramped = tabbed & (cells.min(axis=1) < 0.62) & (cells.max(axis=1) > 1.25 * cells.min(axis=1))
+    sides = np.where(cramped, np.sign(cells[:, 0] - cells[:, 1]), 0).astype(int).tolist()
+
+    rings, pieces = cut.rings, np.arange(len(cut.pieces))
+    starts = rings.starts[rings.of_piece]
+    usable = tabbed[rings.edges >> 1]
+    turn = (1 - 2 * (ragged.ranks(starts) % 2))[usable].tolist()
+    seams, facing = (rings.edges[usable] >> 1).tolist(), (1 - 2 * (rings.edges[usable] & 1)).tolist()
+    first = ragged.starts_of(usable)[starts].tolist()
+    noise = chance.signed(job.seed, "side", np.arange(len(seams))).tolist()
+    regular = job.settings.regular if isinstance(job.settings, GridSettings) else 1
+    balanced = (chance.uniform(job.seed, "balance", pieces) < regular).tolist()
+    odd = (chance.hashed(job.seed, "odd side", pieces) % 2).tolist()
+
+    for piece in np.lexsort((cut.pieces["column"], cut.pieces["row"])).tolist():
+        free, blanks, pattern = [], 0, 0
+        for edge in range(first[piece], first[piece + 1]):
+            if blank := sides[seams[edge]] * facing[edge]:
+                blanks += blank > 0
+                pattern += blank * turn[edge]
+            else:
+                free.append(edge)
+        if balanced[piece]:
+            free.sort(key=lambda edge: 1.6 * noise[edge] - pattern * turn[edge])  # noqa: B023
+            wanted = (first[piece + 1] - first[piece] + odd[piece]) // 2 - blanks
+        for rank, edge in enumerate(free):
+            blank = rank < wanted if balanced[piece] else noise[edge] < 0
+            sides[seams[edge]] = facing[edge] if blank else -facing[edge]
+    return np.array(sides)
+
+
+def _swayed(bases: np.ndarray, sides: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Let each line slope through its junctions towards the hollows of the shoulders on either side, as a die does."""
+    handles = bases[:, 1:3] - bases[:, ::3]
+    wish = _SWAY * sides[:, None] * np.array([-1, 1])
+    axis = np.rint(np.angle(handles**2) * 1e3 + 0.3).astype(np.int64) % 6283
+    line = np.unique((ends * 6283 + axis).ravel(), return_inverse=True)[1]
+    turn = (np.bincount(line, wish.ravel()) / 2)[line].reshape(-1, 2)
+    return np.hstack([bases[:, :1], bases[:, ::3] + handles * np.exp(1j * turn), bases[:, 3:]])
+
+
+def _false_edges(cut: Cut, tabbed: np.ndarray, job: Job) -> np.ndarray:
+    """Seams to leave straight. A tree of tabs still joins all the pieces, and each keeps two tabs."""
+    false = np.zeros(len(tabbed), bool)
+    wanted = round(tab_settings(job).false_edges * tabbed.sum())
+    if not wanted:
+        return false
+    seams = np.flatnonzero(tabbed)
+    bends = bezier.lengths(cut.chains.curves[cut.chains.starts[seams]]) / bezier.norms(
+        np.diff(cut.chains.ends[seams], axis=1)[:, 0]
+    )
+    seams = seams[np.argsort(chance.uniform(job.seed, "false edge", seams) - 20 * bends)]
+    leader, spare = list(range(len(cut.pieces))), []
+
+    def leader_of(piece: int) -> int:
+        while leader[piece] != piece:
+            leader[piece] = piece = leader[leader[piece]]
+        return piece
+
+    for seam, (left, right) in zip(seams.tolist(), cut.sides[seams].tolist(), strict=True):
+        if leader_of(left) == leader_of(right):
+            spare.append(seam)
+        leader[leader_of(left)] = leader_of(right)
+    tabs = np.bincount(cut.sides[seams].ravel())
+    for seam in spare[::-1]:
+        if wanted and tabs[cut.sides[seam]].min() > 2:
+            tabs[cut.sides[seam]] -= 1
+            false[seam], wanted = True, wanted - 1
+    return false

@@ -1,0 +1,46 @@
+"""The lattice of the cells nearest to evenly spread sites."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from jigsawstudio.geometry import planar
+from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.tabbed.lattice import Lattice, chords, junctions, waved
+from jigsawstudio.styles.tabbed.settings import LatticeSettings
+from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, straight
+
+_SHORTEST_EDGE = 0.22  # in cells; a shorter one shrinks to a junction
+
+
+def voronoi(job: Job, pitch: float) -> Lattice:
+    from jigsawstudio.styles.sites import spread_sites
+
+    area = job.region.area.area
+    sites = spread_sites(replace(job, count=max(round(area / pitch**2), 1)) if job.sites is None else job)
+    left, top, right, bottom = job.region.bounds
+    margin = 2 * pitch
+    diagram = shapely.voronoi_polygons(
+        shapely.multipoints(sites),
+        extend_to=shapely.box(left - margin, top - margin, right + margin, bottom + margin),
+        only_edges=True,
+    )
+    edges = straight(*as_complex(shapely.get_coordinates(diagram)).reshape(-1, 2).round(7).T)
+    lattice = Lattice(edges, float(np.sqrt(area / len(sites))))
+    if field := job.size_field:
+        usual = np.sqrt(np.mean(field(sites) ** 2))
+        lattice = replace(lattice, scale=lambda points: field(as_pairs(points)) / usual)
+    lattice = _without_short_edges(lattice)
+    return waved(lattice, job) if isinstance(job.settings, LatticeSettings) else lattice
+
+
+def _without_short_edges(lattice: Lattice) -> Lattice:
+    places, ends = junctions(lattice.edges)
+    short = np.abs(chords(lattice.edges)) < _SHORTEST_EDGE * lattice.pitch_at(lattice.edges[:, 0])
+    group = planar.components(len(places), ends[short])
+    sums = np.zeros(len(places), complex)
+    np.add.at(sums, group, places)
+    middles = sums[group] / np.bincount(group)[group]
+    kept = np.unique(np.sort(group[ends], axis=1), axis=0)
+    return replace(lattice, edges=straight(*middles[kept[kept[:, 0] != kept[:, 1]]].T))
