@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jigsawstudio.checks.weld_steps import Steps, close_pairs
+from jigsawstudio.checks.weld_steps import SHORTEST_DOUBLE, Steps, close_pairs, point_tree
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar, ragged
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.curves import Points
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind
 
-SHORTEST_DOUBLE = 1.0
 _ROUNDING = 0.002
 _NEAR = (0.03, 0.1)
 """Lines are one if they lie within half the kerf, but within these bounds (mm) whatever the kerf."""
@@ -39,6 +39,7 @@ def weld(lines: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
     strokes = _strokes(lines)
     steps = Steps.of(strokes.chains, near)
     reach = np.full((len(strokes), 2), max(kerf / 2, near))
+    tips = strokes.chains.ends[~_closed(strokes.chains)].reshape(-1, 2)
     overlaps = _long_overlaps(steps)
     doubles = steps.between(*overlaps.T)[0] if len(overlaps) else NO_CHAINS
     if len(overlaps):
@@ -47,7 +48,7 @@ def weld(lines: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
         # A line that was trimmed stops where it comes near the one that stays, which may itself stand in for a third.
         reach = np.maximum(kerf / 2, np.where(trimmed, 2.5 * near, near))
     graph = _divided(strokes, steps, np.concatenate([steps.meetings(), steps.landings(reach)]))
-    return joined(_swept(graph, near)), _double_cuts(doubles, near)
+    return _swept(graph, near, tips), _double_cuts(doubles, near)
 
 
 def joined(lines: Lines, across_hints: bool = True) -> Lines:
@@ -113,7 +114,7 @@ def _divided(strokes: Lines, steps: Steps, meetings: np.ndarray) -> Lines:
     """Divide the strokes at every meeting. Meetings close together become one junction."""
     positions, index = np.unique(np.concatenate([steps.ends, meetings]), return_inverse=True)
     ends, links = np.split(index.reshape(-1, 2), [len(strokes)])
-    closed = (strokes.chains.ends[:, 0] == strokes.chains.ends[:, 1]).all(axis=1)
+    closed = _closed(strokes.chains)
     beside = np.flatnonzero(np.diff(positions) <= steps.near)
     junction = planar.components(len(positions), np.concatenate([links, ends[closed], beside[:, None] + (0, 1)]))
 
@@ -133,35 +134,44 @@ def _divided(strokes: Lines, steps: Steps, meetings: np.ndarray) -> Lines:
     return Lines(chains.with_ends(places[first[:, None] + (0, 1)]), strokes.hints[stroke[first]])
 
 
-def _swept(graph: Lines, near: float) -> Lines:
-    """Remove what welding leaves behind: short lines that are there twice, and crumbs that would burn away."""
+def _swept(graph: Lines, near: float, tips: Points) -> Lines:
+    """Remove what welding leaves behind: short twin lines, crumbs and stubs. `tips` are the ends as they were drawn."""
     if not len(graph):
         return graph
     ends = np.sort(planar.junctions_of(graph.chains)[1], axis=1)
-    twins = close_pairs(_centres(graph.chains), near)
+    twins = close_pairs(graph.chains.boxes.reshape(-1, 2, 2).mean(axis=1), near)
     twins = twins[(ends[twins[:, 0]] == ends[twins[:, 1]]).all(axis=1)]
     doomed = twins[graph.chains.lengths[twins].max(axis=1) < 2 * SHORTEST_DOUBLE, 1]
-    while True:
-        graph = graph.take(np.delete(np.arange(len(graph)), doomed))
-        if not len(graph):
-            return graph
-        ends = planar.junctions_of(graph.chains)[1]
-        edges, starts = planar.trace_rings(graph.chains, ends)
-        ring = np.empty(len(edges), np.int64)
-        ring[edges] = ragged.owners(starts)
-        areas = planar.ring_areas(graph.chains, edges, starts)
-        dust = (areas > -1e-9) & (
-            areas < np.maximum(_DUST, ragged.sums(graph.chains.lengths[edges >> 1], starts) * near / 8)
+    while len(graph := joined(graph.take(np.delete(np.arange(len(graph)), doomed)))):
+        places, ends = planar.junctions_of(graph.chains)
+        line, end = np.nonzero(np.bincount(ends.ravel())[ends] == 1)
+        # An end that was never drawn is where a line turned back on itself, and only its double cut is a fault.
+        undrawn = point_tree(tips).query(places[ends[line, end]])[0] > 3 * near
+        doomed = np.union1d(
+            _beside_dust(graph.chains, ends, near), line[undrawn | (graph.chains.lengths[line] <= near)]
         )
-        weakest = np.maximum.reduceat(np.where(ring[edges] != ring[edges ^ 1], edges >> 1, -1), starts[:-1])
-        stubs = (np.bincount(ends.ravel())[ends].min(axis=1) == 1) & (np.bincount(ends.ravel())[ends].max(axis=1) != 2)
-        doomed = np.union1d(weakest[dust & (weakest >= 0)], np.flatnonzero(stubs & (graph.chains.lengths <= near)))
         if not len(doomed):
-            return graph
+            break
+    return graph
 
 
-def _centres(chains: Chains) -> np.ndarray:
-    return chains.boxes.reshape(-1, 2, 2).mean(axis=1)
+def _beside_dust(chains: Chains, ends: np.ndarray, near: float) -> np.ndarray:
+    """The last line around each crumb that would burn away."""
+    edges, starts = planar.trace_rings(chains, ends)
+    ring = rings_of_edges(edges, starts)
+    areas, perimeters = planar.ring_areas(chains, edges, starts), ragged.sums(chains.lengths[edges >> 1], starts)
+    dust = (areas > -1e-9) & (areas < np.maximum(_DUST, perimeters * near / 8))
+    last = np.maximum.reduceat(np.where(ring[edges] != ring[edges ^ 1], edges >> 1, -1), starts[:-1])
+    return last[dust & (last >= 0)]
+
+
+def rings_of_edges(edges: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The ring that each half-edge is in."""
+    return ragged.owners(starts)[np.argsort(edges)]
+
+
+def _closed(chains: Chains) -> np.ndarray:
+    return (chains.ends[:, 0] == chains.ends[:, 1]).all(axis=1)
 
 
 def _double_cuts(doubles: Chains, near: float) -> tuple[Fault, ...]:
@@ -173,9 +183,8 @@ def _double_cuts(doubles: Chains, near: float) -> tuple[Fault, ...]:
     totals = np.bincount(run, doubles.lengths)
     order = np.lexsort((-doubles.lengths, run))
     longest = order[np.searchsorted(run[order], np.flatnonzero(totals >= SHORTEST_DOUBLE))]
+    middles = doubles.take(longest).flatten(near).resampled(np.inf, 2).points[1::3]
     return tuple(
-        Fault(FaultKind.DOUBLE_CUT, *middle.tolist(), detail=f"{total:,.0f} mm")
-        for (_, middle, _), total in zip(
-            doubles.take(longest).flatten(near).resampled(np.inf, 2), totals[run[longest]], strict=True
-        )
+        Fault(FaultKind.DOUBLE_CUT, x, y, detail=f"{total:,.0f} mm")
+        for (x, y), total in zip(middles.tolist(), totals[run[longest]], strict=True)
     )

@@ -3,9 +3,10 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.checks.weld import Lines, joined, weld
+from jigsawstudio.checks.weld import Lines, joined, rings_of_edges, weld
+from jigsawstudio.checks.weld_steps import close_pairs
 from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry import planar
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.cut import Cut
@@ -15,6 +16,7 @@ from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 
+_NO_PIECE = "its lines enclose no piece: it needs a closed outline"
 _WIDEST_GAP = 2.0
 """In necks: the widest gap in an outline that is closed."""
 
@@ -32,7 +34,7 @@ def welded_cut(lines: Lines, material: Material, engravings: Chains = NO_CHAINS)
         faces = _faces(graph)
     in_waste = (faces == NOTHING).all(axis=1)
     if in_waste.all():
-        raise InputError("its lines enclose no piece: it needs a closed outline")
+        raise InputError(_NO_PIECE)
     if in_waste.any():
         graph = joined(graph.take(~in_waste))
         faces = _faces(graph)
@@ -57,38 +59,35 @@ def crossings(cut: Cut) -> tuple[Fault, ...]:
 
 def _faces(graph: Lines) -> np.ndarray:
     """The face on the left and on the right of each line; NOTHING is the waste around everything."""
-    face = np.empty(2 * len(graph), np.int64)
-    if len(graph):
-        edges, starts = planar.trace_rings(graph.chains, planar.junctions_of(graph.chains)[1])
-        face[edges] = planar.enclosing_rings(graph.chains, edges, starts)[ragged.owners(starts)]
-    return face.reshape(-1, 2)
+    if not len(graph):
+        raise InputError(_NO_PIECE)
+    edges, starts = planar.trace_rings(graph.chains, planar.junctions_of(graph.chains)[1])
+    return planar.enclosing_rings(graph.chains, edges, starts)[rings_of_edges(edges, starts)].reshape(-1, 2)
 
 
 def _stray_ends(graph: Lines, faces: np.ndarray) -> np.ndarray:
-    if not len(graph):
-        return np.empty((0, 2))
     places, ends = planar.junctions_of(graph.chains)
     return places[ends[(np.bincount(ends.ravel())[ends] == 1) & (faces == NOTHING)]]
 
 
 def _bridges(graph: Lines, stray: np.ndarray, reach: float) -> Chains:
-    """A line from each stray end to the nearest other one, or else to the nearest line that it points at."""
+    """A line from each stray end to the nearest line ahead of it, or else, as at a corner, to another stray end."""
     if not len(stray):
         return NO_CHAINS
-    spots = shapely.points(stray)
-    asker, other = shapely.STRtree(spots).query_nearest(spots, reach, exclusive=True, all_matches=False)
-    paired = bezier.lines(stray[asker], stray[other])
-
-    edges = np.flatnonzero(np.isin(graph.chains.ends.view(complex).ravel(), np.delete(stray, asker, 0).view(complex)))
+    edges = np.flatnonzero(np.isin(graph.chains.ends.view(complex).ravel(), stray.view(complex)))
     tips, angles = graph.chains.ends.reshape(-1, 2)[edges], planar.headings(graph.chains)[edges]
     onward = -np.stack([np.cos(angles), np.sin(angles)], axis=1)
-    rays = shapely.linestrings(np.stack([tips + 0.05 * onward, tips + reach * onward], axis=1))
+    ahead, aside = tips + reach * onward, reach / 2 * bezier.to_left(onward)
+    views = shapely.polygons(np.stack([tips + 0.01 * onward, ahead - aside, ahead + aside], axis=1))
     lines = graph.chains.flatten(0.005).linestrings()
-    ray, line = shapely.STRtree(lines).query(rays, "intersects")
-    hits = shapely.shortest_line(shapely.points(tips[ray]), shapely.intersection(rays[ray], lines[line]))
-    order = np.lexsort((shapely.length(hits), ray))
-    landed = shapely.get_coordinates(hits[order[np.unique(ray[order], return_index=True)[1]]])
-    curves = np.concatenate([paired, bezier.lines(landed[::2], landed[1::2])])
+    view, line = shapely.STRtree(lines).query(views, "intersects")
+    hits = shapely.shortest_line(shapely.points(tips[view]), shapely.intersection(views[view], lines[line]))
+    order = np.lexsort((shapely.length(hits), view))
+    landed = shapely.get_coordinates(hits[order[np.unique(view[order], return_index=True)[1]]])
+
+    others = np.delete(tips, view, axis=0)
+    pairs = others[close_pairs(others, reach)]
+    curves = np.concatenate([bezier.lines(landed[::2], landed[1::2]), bezier.lines(pairs[:, 0], pairs[:, 1])])
     return Chains(curves, np.arange(len(curves) + 1))
 
 
@@ -96,9 +95,7 @@ def _seams(graph: Lines, faces: np.ndarray) -> Seams:
     """Each wall is turned to have what it is named for on its right."""
     ends = planar.junctions_of(graph.chains)[1]
     edges, starts = planar.trace_rings(graph.chains, ends)
-    ring = np.empty(len(edges), np.int64)
-    ring[edges] = ragged.owners(starts)
-    ring, count = ring.reshape(-1, 2), len(starts) - 1
+    ring, count = rings_of_edges(edges, starts).reshape(-1, 2), len(starts) - 1
     across = faces[:, ::-1]
 
     def all_round(holds: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry import planar, ragged
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.curves import Points
 from jigsawstudio.model.assembly import SNAP
@@ -19,7 +19,9 @@ from jigsawstudio.model.errors import InputError
 MOST_STEPS = 16_000_000
 _MOST_PAIRS = 60_000_000
 _FLATNESS = 0.01
-_TOUCH = 0.005
+_TOUCH = 0.012
+SHORTEST_DOUBLE = 1.0
+"""Lines that stay near each other for less (mm) only meet."""
 _PARALLEL = 0.9
 _BETWEEN_STROKES = 100.0
 
@@ -124,7 +126,7 @@ class Steps:
         return np.stack([covered[np.append(0, breaks + 1), 0], reached[np.append(breaks, -1)]], axis=1)
 
     def meetings(self) -> np.ndarray:
-        """Pairs of positions at which lines cross or touch."""
+        """Pairs of positions at which lines cross, or come nearest as they brush past each other."""
         a, b = self._neighbours
         apart = self.along[b] - self.along[a] - self.length[a] > 4 * _TOUCH
         a, b = a[apart], b[apart]
@@ -135,7 +137,13 @@ class Steps:
         )
         on_b = self._project(b, self._point(a, on_a))[0]
         on_a, distance = self._project(a, self._point(b, on_b))
-        return np.stack([self.along[a] + on_a, self.along[b] + on_b], axis=1)[distance <= _TOUCH]
+        pairs = np.stack([self.along[a] + on_a, self.along[b] + on_b], axis=1)
+        close = (distance <= _TOUCH) | ((distance <= self.near) & (pairs[:, 1] - pairs[:, 0] > SHORTEST_DOUBLE))
+        pairs, distance = pairs[close], distance[close]
+        encounter = planar.components(len(pairs), close_pairs(pairs, SHORTEST_DOUBLE))
+        nearest = np.full(len(pairs), np.inf)
+        np.minimum.at(nearest, encounter, distance)
+        return pairs[distance <= np.maximum(nearest[encounter], _TOUCH)]
 
     def landings(self, reach: np.ndarray) -> np.ndarray:
         """Pairs of positions: an end of a stroke, and the nearest point of each line within that end's `reach`."""
