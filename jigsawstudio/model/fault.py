@@ -13,7 +13,6 @@ class FaultKind(StrEnum):
     SPIKE = "spike"
     SLIVER = "sliver"
     UNLOCKED = "unlocked"
-    LOOKALIKE = "lookalike"
 
 
 class Fault(msgspec.Struct, frozen=True):

@@ -1,0 +1,148 @@
+"""A quick pass along every piece's boundary: it finds crossings, and picks out the pieces that may be weak."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.chains import Polylines
+from jigsawstudio.geometry.kernel import in_parallel, kernel
+from jigsawstudio.model.cut import Cut
+
+_STEP = 0.4
+"""The boundary is probed at least this often, in necks."""
+_NECK_DETOUR = 1.45
+"""A waist hangs something on itself only if the way round is this many necks long."""
+_SPIKE_DETOUR = 2.4
+"""Across a spike the way round is 3 necks or more; the probes may miss a little of that."""
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    """For each screened piece: whether it may be weak, its narrowest waist (or inf), and a crossing (or nan)."""
+
+    suspect: np.ndarray
+    waist: np.ndarray
+    crossing: np.ndarray
+
+
+def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, neck: float) -> Screening:
+    """`lines` are the flattened `seams`, which are sorted and include all that bound `pieces`."""
+    rings, of_piece = ragged.gather(cut.rings.of_piece, pieces)
+    index, starts = ragged.gather(cut.rings.starts, rings)
+    edges = cut.rings.edges[index]
+    line = np.searchsorted(seams, edges >> 1)
+    probes = np.diff(lines.starts) + np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0) / (_STEP * neck)
+    room = int(ragged.sums(probes[line] + 1, starts[of_piece]).max()) + 8
+    local_edges = 2 * line + (edges & 1)
+    found = np.full((len(pieces), 4), (0, np.inf, np.nan, np.nan))
+
+    def work(first: int, last: int) -> None:
+        scratch = np.empty((room, 5))
+        _screen(lines.points, lines.starts, local_edges, starts, of_piece, float(neck), first, last, scratch, found)
+
+    in_parallel(work, len(pieces), 100)
+    return Screening(found[:, 0] > 0, found[:, 1], found[:, 2:])
+
+
+@kernel
+def _screen(
+    points: np.ndarray,
+    line_starts: np.ndarray,
+    edges: np.ndarray,
+    ring_starts: np.ndarray,
+    of_piece: np.ndarray,
+    neck: float,
+    first: int,
+    last: int,
+    path: np.ndarray,
+    found: np.ndarray,
+) -> None:
+    """Rows of `path` are x, y, distance along the ring, the ring's length, and the row at which the ring starts."""
+    step = _STEP * neck
+    for piece in range(first, last):
+        count = 0
+        for ring in range(of_piece[piece], of_piece[piece + 1]):
+            start, along = count, 0.0
+            for slot in range(ring_starts[ring], ring_starts[ring + 1]):
+                line, way = edges[slot] >> 1, 1 - 2 * (edges[slot] & 1)
+                at = line_starts[line] if way > 0 else line_starts[line + 1] - 1
+                for _ in range(line_starts[line + 1] - line_starts[line] - 1):
+                    dx, dy = points[at + way, 0] - points[at, 0], points[at + way, 1] - points[at, 1]
+                    length = math.sqrt(dx * dx + dy * dy)
+                    parts = int(length / step) + 1
+                    for part in range(parts):
+                        path[count, 0] = points[at, 0] + dx * part / parts
+                        path[count, 1] = points[at, 1] + dy * part / parts
+                        path[count, 2] = along + length * part / parts
+                        count += 1
+                    along += length
+                    at += way
+            path[count, 0], path[count, 1], path[count, 2] = path[start, 0], path[start, 1], along
+            count += 1
+            for row in range(start, count):
+                path[row, 3], path[row, 4] = along, start
+            if along < 8 * neck:
+                found[piece, 0] = 1
+        _compare_sides(path, count, neck, found, piece)
+
+
+@kernel
+def _compare_sides(path: np.ndarray, count: int, neck: float, found: np.ndarray, piece: int) -> None:
+    step = _STEP * neck
+    for i in range(count - 1):
+        if path[i + 1, 4] != path[i, 4]:
+            continue
+        x, y = path[i, 0], path[i, 1]
+        ux, uy = path[i + 1, 0] - x, path[i + 1, 1] - y
+        j = i + 2
+        while j < count - 1:
+            dx, dy = path[j, 0] - x, path[j, 1] - y
+            clear = math.sqrt(dx * dx + dy * dy) - neck - step
+            same_ring = path[j, 4] == path[i, 4]
+            if clear > 0:
+                skip = j + 1 + int(clear / step)
+                if skip < count and path[skip, 4] == path[j, 4]:
+                    j = skip
+                elif path[j, 4] == path[count - 1, 4]:
+                    break
+                else:
+                    j += 1
+                continue
+            if path[j + 1, 4] == path[j, 4]:
+                vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
+                turn = ux * vy - uy * vx
+                if abs(turn) > 1e-10:
+                    s, t = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
+                    if 1e-7 < s <= 1 + 1e-7 and -1e-7 <= t < 1 - 1e-7:
+                        found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + s * ux, y + s * uy
+                gap = path[j, 2] - path[i, 2]
+                if not same_ring or min(gap, path[i, 3] - gap) > _NECK_DETOUR * neck - step:
+                    _look_across(path, i, j, neck, found, piece)
+                    _look_across(path, j, i, neck, found, piece)
+            j += 1
+
+
+@kernel
+def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarray, piece: int) -> None:
+    """From corner `i` to the nearest point of step `j`."""
+    px, py = path[i, 0] - path[j, 0], path[i, 1] - path[j, 1]
+    vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
+    if vx * py - vy * px <= 1e-9:
+        return
+    t = min(1.0, max(0.0, (px * vx + py * vy) / (vx * vx + vy * vy)))
+    dx, dy = t * vx - px, t * vy - py
+    width = math.sqrt(dx * dx + dy * dy)
+    if width >= neck:
+        return
+    detour = math.inf
+    if path[i, 4] == path[j, 4]:
+        gap = abs(path[j, 2] + t * (path[j + 1, 2] - path[j, 2]) - path[i, 2])
+        detour = min(gap, path[i, 3] - gap)
+    onward = (path[i + 1, 0] - path[i, 0]) * dx + (path[i + 1, 1] - path[i, 1]) * dy
+    back = 0.0 if i == path[i, 4] else (path[i - 1, 0] - path[i, 0]) * dx + (path[i - 1, 1] - path[i, 1]) * dy
+    if detour > _NECK_DETOUR * neck and onward <= 1e-9 and back <= 1e-9:
+        found[piece, 0], found[piece, 1] = 1, min(found[piece, 1], width)
+    elif detour > _SPIKE_DETOUR * neck:
+        found[piece, 0] = 1

@@ -1,0 +1,82 @@
+"""Smooth cubics through points."""
+
+import numpy as np
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.chains import Chains, Polylines
+from jigsawstudio.geometry.curves import Curves, Points
+
+
+def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:
+    """Tangent-continuous cubics with each line's exact ends, within `tolerance` of all its points.
+
+    The points should be about evenly spaced. A cubic spans at most `longest` steps, and is halved until it fits.
+    """
+    points = np.ascontiguousarray(lines.points).view(complex)[:, 0]
+    slopes = _slopes(points, lines.starts)
+    steps = np.diff(lines.starts) - 1
+    spans = -(-steps // longest)
+    starts = ragged.starts_of(spans + 1)
+    line = ragged.owners(starts)
+    is_knot = np.zeros(len(points), bool)
+    is_knot[lines.starts[line] + ragged.ranks(starts) * steps[line] // spans[line]] = True
+    is_last = np.zeros(len(points), bool)
+    is_last[lines.starts[1:] - 1] = True
+
+    knots = np.flatnonzero(is_knot)
+    first, last = knots[:-1][~is_last[knots[:-1]]], knots[1:][~is_last[knots[:-1]]]
+    done_first, done_curves = [], []
+    while len(first):
+        curves, error = _fit_spans(points, slopes, first, last)
+        good = error <= tolerance
+        done_first.append(first[good])
+        done_curves.append(curves[good])
+        middle = (first + last)[~good] // 2
+        first, last = np.concatenate([first[~good], middle]), np.concatenate([middle, last[~good]])
+    first = np.concatenate(done_first)
+    order = np.argsort(first, kind="stable")
+    fitted = np.concatenate(done_curves).take(order, axis=0)
+    return Chains(fitted[..., None].view(float), np.searchsorted(first[order], lines.starts))
+
+
+def fit_curves(points: Points, tolerance: float) -> Curves:
+    """`fit_lines` for one line of any spacing."""
+    line = Polylines.of([np.asarray(points, float)])
+    spacing = max(float(np.median(bezier.norms(np.diff(line.points, axis=0)))), 4 * tolerance)
+    return fit_lines(line.resampled(spacing), tolerance, longest=32).curves
+
+
+def _slopes(points: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The velocity at each point, in distance per step. A closed line is smooth across its start."""
+    first, last = starts[:-1], starts[1:] - 1
+    slopes = np.gradient(points)
+    slopes[first], slopes[last] = points[first + 1] - points[first], points[last] - points[last - 1]
+    closed = points[first] == points[last]
+    slopes[first[closed]] = slopes[last[closed]] = (slopes[first[closed]] + slopes[last[closed]]) / 2
+    # Central differences cut corners; taking off a sixth of the third difference gives round ends their due.
+    correction = np.zeros_like(slopes)
+    correction[1:-1] = np.diff(slopes, 2) / 6
+    correction[first] = correction[last] = 0
+    return slopes - correction
+
+
+def _fit_spans(
+    points: np.ndarray, slopes: np.ndarray, first: np.ndarray, last: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each span's cubic, with the handle lengths of a circular arc, and its worst distance from the points."""
+    a, b = points[first], points[last]
+    steps = last - first
+    turn = np.abs(np.angle(slopes[last] * slopes[first].conj()))
+    stretch = steps / 3 * (1 + turn**2 / 48)
+    curves = np.stack([a, a + stretch * slopes[first], b - stretch * slopes[last], b], axis=1)
+
+    starts = ragged.starts_of(steps - 1)
+    span, rank = ragged.owners(starts), ragged.ranks(starts) + 1
+    at = first[span] + rank
+    miss = bezier.evaluate(curves.take(span, axis=0)[..., None].view(float), rank / steps[span]).view(complex)[:, 0]
+    miss -= points[at]
+    across = np.abs((miss * slopes[at].conj()).imag) / np.maximum(np.abs(slopes[at]), 1e-12)
+    error = np.zeros(len(first))
+    np.maximum.at(error, span, np.maximum(across, np.abs(miss) / 4))
+    return curves, error
