@@ -18,13 +18,14 @@ class Lattice:
 
     Lines of a `flowing` lattice run smoothly through its junctions, and may curve to meet a wall. A `fitted` one ends
     exactly on the bounds. `address` gives the row and column at some points, and `scale` the size of the cells there
-    as a multiple of `pitch`.
+    as a multiple of `pitch`. An edge under `short` cells has a tab only where a piece has few others.
     """
 
     edges: np.ndarray
     pitch: float
     flowing: bool = False
     fitted: bool = False
+    short: float = 0.5
     address: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]] | None = None
     scale: Callable[[np.ndarray], np.ndarray] | None = None
 

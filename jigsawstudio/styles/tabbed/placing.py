@@ -1,6 +1,7 @@
 """Deciding each seam's tab: its shape, side, place and size, or none."""
 
 import numpy as np
+import shapely
 
 from jigsawstudio.geometry import chance, ragged
 from jigsawstudio.geometry import curves as bezier
@@ -14,7 +15,7 @@ from jigsawstudio.styles.tabbed.settings import GridSettings
 from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, straight
 from jigsawstudio.styles.tabbed.tabs import tab_settings
 
-_SWAY = 0.17  # radians
+_SWAY = 0.16  # radians
 
 
 def rolled(records: np.ndarray, seeds: np.ndarray, job: Job) -> np.ndarray:
@@ -44,27 +45,43 @@ def with_tabs(cut: Cut, lattice: Lattice, job: Job) -> np.ndarray:
     bases = as_complex(records["base"])
     pitch = lattice.pitch_at(bases.mean(axis=1))
     tabbed = inner & (np.abs(chords(bases)) >= shortest_tabbed_edge(pitch, job.material))
+    long = tabbed & (np.abs(chords(bases)) >= lattice.short * pitch)
+    tabbed &= long | (np.bincount(cut.sides[long].ravel(), minlength=len(cut.pieces))[cut.sides].min(axis=1) < 3)
     false = _false_edges(cut, tabbed, job)
     tabbed &= ~false
 
     widths = (4 * cut.areas / perimeters(cut))[cut.sides].min(axis=1).clip(0.8 * pitch, pitch)
     records["tab_size"][inner] = tab_sizes(records[inner], widths[inner])
     records[tabbed] = rolled(records[tabbed], chance.hashed(job.seed, "tab", records["id"][tabbed]), job)
-    records["tab_side"] = _sides(cut, tabbed, cut.areas[cut.sides] / pitch[:, None] ** 2, job)
-    if lattice.flowing and tab_settings(job).tab == "classic":
+    records["tab_side"] = _sides(cut, tabbed, tabbed * _roomy_sides(cut, records, pitch, job), job)
+    if lattice.flowing and job.settings.tab == "classic":
         records["base"][inner] = as_pairs(_swayed(bases[inner], records["tab_side"][inner], cut.ends[inner]))
     records["base"][false] = as_pairs(straight(bases[false, 0], bases[false, 3]))
     return records
 
 
-def _sides(cut: Cut, tabbed: np.ndarray, cells: np.ndarray, job: Job) -> np.ndarray:
-    """Going through the pieces in order, give most as many tabs as blanks, and those in turn.
+def _roomy_sides(cut: Cut, records: np.ndarray, pitch: np.ndarray, job: Job) -> np.ndarray:
+    """The side that a tab must take, to keep away from a wall or out of a small piece; 0 where either will do."""
+    cells = cut.areas[cut.sides] / pitch[:, None] ** 2
+    cramped = (cells.min(axis=1) < 0.62) & (cells.max(axis=1) > 1.25 * cells.min(axis=1))
+    sides = np.where(cramped, np.sign(cells[:, 0] - cells[:, 1]), 0)
 
-    A small piece has no room for blanks, so its tabs reach into its larger neighbours.
-    """
-    cramped = tabbed & (cells.min(axis=1) < 0.62) & (cells.max(axis=1) > 1.25 * cells.min(axis=1))
-    sides = np.where(cramped, np.sign(cells[:, 0] - cells[:, 1]), 0).astype(int).tolist()
+    seams = cut.seams_of(cut.pieces_of(np.flatnonzero(~cut.seams.inner)))
+    seams = seams[cut.seams.inner[seams]]
+    base, size = records["base"][seams], records["tab_size"][seams]
+    reach = 0.17 * size[:, None] * bezier.to_left(bezier.units(base[:, 3] - base[:, 0]))
+    heads = bezier.evaluate(base, 0.5)[:, None] + np.stack([reach, -reach], axis=1)
+    walls = job.region.area.boundary
+    shapely.prepare(walls)
+    room = shapely.length(shapely.shortest_line(walls, shapely.points(heads))) / pitch[seams, None]
+    tight = (room.min(axis=1) < 0.33) & (np.ptp(room, axis=1) > 0.06)
+    sides[seams[tight]] = np.sign(room[tight, 0] - room[tight, 1])
+    return sides.astype(np.int64)
 
+
+def _sides(cut: Cut, tabbed: np.ndarray, given: np.ndarray, job: Job) -> np.ndarray:
+    """Going through the pieces in order, choose the free sides to give each as many tabs as blanks, and in turn."""
+    sides = given.tolist()
     rings, pieces = cut.rings, np.arange(len(cut.pieces))
     starts = rings.starts[rings.of_piece]
     usable = tabbed[rings.edges >> 1]
@@ -85,7 +102,7 @@ def _sides(cut: Cut, tabbed: np.ndarray, cells: np.ndarray, job: Job) -> np.ndar
             else:
                 free.append(edge)
         if balanced[piece]:
-            free.sort(key=lambda edge: 1.6 * noise[edge] - pattern * turn[edge])  # noqa: B023
+            free.sort(key=lambda edge: 1.6 * noise[edge] - pattern * turn[edge])
             wanted = (first[piece + 1] - first[piece] + odd[piece]) // 2 - blanks
         for rank, edge in enumerate(free):
             blank = rank < wanted if balanced[piece] else noise[edge] < 0

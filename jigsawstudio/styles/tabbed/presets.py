@@ -10,6 +10,8 @@ from jigsawstudio.styles.tabbed.lattice import Builder
 from jigsawstudio.styles.tabbed.settings import GridSettings, LatticeSettings, ShatterSettings, TabSettings
 from jigsawstudio.styles.tabbed.voronoi import voronoi
 
+_ROUND = LatticeSettings(tab="round")  # straight shoulders let the lattice show
+
 
 def _least_pitch(necks: float, settings: TabSettings, material: Material) -> float:
     return necks * material.min_neck
@@ -36,11 +38,11 @@ STYLES = (
     _style("spline", "Spline", "Hand-sawn tabs, no two alike.", courses.grid, GridSettings(tab="spline"), 3.8),
     _style("bulb", "Bulb", "Straight edges with a broad-headed tab.", courses.grid, GridSettings(tab="bulb"), 3.8),
     _style("bump", "Bump", "One flowing sweep from corner to corner.", courses.grid, GridSettings(tab="bump"), 3.8),
-    _style("brick", "Brick", "Staggered courses, like a wall.", courses.brick, LatticeSettings(), 4.5),
-    _style("hex", "Hexagon", "A honeycomb with six tabs to a piece.", courses.hexagons, LatticeSettings(), 4.5),
-    _style("triangle", "Triangle", "Three-sided pieces in a star pattern.", courses.triangles, LatticeSettings(), 4.5),
-    _style("rings", "Rings", "Rings of pieces around a round centre.", radial.rings, LatticeSettings(), 4.5),
-    _style("voronoi", "Voronoi", "Uneven cells, like a stone pavement.", voronoi, LatticeSettings(), 4.5),
+    _style("brick", "Brick", "Staggered courses, like a wall.", courses.brick, _ROUND, 4.5),
+    _style("hex", "Hexagon", "A honeycomb with six tabs to a piece.", courses.hexagons, _ROUND, 4.5),
+    _style("triangle", "Triangle", "Three-sided pieces in a star pattern.", courses.triangles, _ROUND, 4.5),
+    _style("rings", "Rings", "Rings of pieces around a round centre.", radial.rings, _ROUND, 4.5),
+    _style("voronoi", "Voronoi", "Uneven cells, like a stone pavement.", voronoi, _ROUND, 4.5),
     _style(
         "shatter",
         "Shatter",

@@ -1,6 +1,9 @@
 """Lattices around a centre: rings, and shattered glass."""
 
+import cmath
+import itertools
 import math
+from collections import deque
 
 import numpy as np
 import shapely
@@ -12,6 +15,9 @@ from jigsawstudio.styles.tabbed.lattice import Lattice, drawn_to, shaken, waved
 from jigsawstudio.styles.tabbed.shapes import as_complex, hermite, straight
 
 _HUB = 0.6  # the radius of the centre piece, in rings
+_FIRST_RAYS = 7
+_NEAR, _GROWTH = 0.82, 0.34  # a shard's size at the impact, and what it gains on the way out
+_BATCH = np.arange(1024)
 
 
 def _reach(job: Job, centre: complex) -> float:
@@ -47,43 +53,61 @@ def rings(job: Job, pitch: float) -> Lattice:
     return waved(shaken(Lattice(np.concatenate(edges).round(7), pitch, flowing=True), job, 0.025), job)
 
 
+class _Ray:
+    """A line out from the impact, and the distances along it at which cracks meet it."""
+
+    def __init__(self, angle: float, start: float) -> None:
+        self.angle, self.stops = angle, [start]
+
+    def stop_near(self, radius: float, reach: float) -> float:
+        """A stop that is within reach, so that no edge is very short, or else a new one."""
+        nearest = min(self.stops, key=lambda stop: abs(stop - radius))
+        if abs(nearest - radius) < reach:
+            return nearest
+        self.stops.append(radius)
+        return radius
+
+    def at(self, radius: float) -> complex:
+        return cmath.rect(radius, self.angle)
+
+
 def shatter(job: Job, pitch: float) -> Lattice:
-    """Rays that fork as they spread, crossed by slanting cracks. The shards grow a little with their distance."""
+    """Rays that fork as they spread, crossed by slanting cracks. The shards grow with their distance."""
     left, top, right, bottom = job.region.bounds
     settings = job.settings
     centre = complex(left + settings.impact_x * (right - left), top + settings.impact_y * (bottom - top))
     reach = _reach(job, centre)
-    rough = 0.4 + 0.6 * settings.jitter
 
     def scale(points: np.ndarray) -> np.ndarray:
-        return 0.8 + 0.36 * np.minimum(np.abs(points - centre) / reach, 1)
+        return _NEAR + _GROWTH * np.minimum(np.abs(points - centre) / reach, 1)
 
-    def luck(purpose: str, count: int) -> np.ndarray:
-        return chance.signed(job.seed, purpose, ring, np.arange(count))
-
-    ring, radius, starts, ends = 0, 0.62 * pitch, [], []
-    angles = (np.arange(6) + 0.3 * luck("first rays", 6) + luck("first turn", 1)) * (math.tau / 6)
-    points = centre + radius * (1 + 0.15 * luck("first cracks", 6)) * np.exp(1j * angles)
-    while radius < reach + 2 * pitch:
-        ring += 1
-        size = pitch * scale(np.array([centre + radius]))[0]
-        stretch = math.sqrt(1 + (settings.shard_length - 1) * min(ring / 3, 1))
-        width, length = size / stretch, size * stretch
-
-        following, gaps = np.roll(points, -1), np.diff(angles, append=angles[0] + math.tau)
-        wide = gaps * (radius + length / 2) > width * (1.42 + 0.12 * luck("fork", len(gaps)))
-        share = (0.5 + 0.1 * rough * luck("fork place", len(gaps)))[wide]
-        forks = points[wide] + share * (following - points)[wide]
-        forks += 0.2 * rough * width * luck("fork kink", len(forks)) * np.exp(1j * np.angle(forks - centre))
-        order = np.argsort(np.concatenate([np.arange(len(gaps)), np.flatnonzero(wide) + 0.5]))
-        angles = np.concatenate([angles, angles[wide] + share * gaps[wide]])[order]
-        points = np.concatenate([points, forks])[order]
-
-        radius += length
-        gaps = np.diff(angles, append=angles[0] + math.tau)
-        angles = angles + 0.15 * (gaps - np.roll(gaps, 1)) + 0.16 * rough * width / radius * luck("ray", len(gaps))
-        outer = centre + (radius + 0.6 * rough * width * luck("crack", len(gaps))) * np.exp(1j * angles)
-        starts += [points, points]
-        ends += [np.roll(points, -1), outer]
-        points = outer
-    return Lattice(straight(np.concatenate(starts), np.concatenate(ends)), pitch, scale=scale)
+    draws = (draw for batch in itertools.count() for draw in chance.signed(job.seed, "shards", batch, _BATCH).tolist())
+    rough, turn = 0.5 + 0.5 * settings.jitter, next(draws)
+    rays = [
+        _Ray(turn + (ray + 0.25 * next(draws)) * math.tau / _FIRST_RAYS, pitch * (0.56 + 0.1 * next(draws)))
+        for ray in range(_FIRST_RAYS)
+    ]
+    wedges = deque((a, a.stops[0], b, b.stops[0]) for a, b in zip(rays, [*rays[1:], rays[0]], strict=True))
+    cracks = []
+    while wedges:
+        a, on_a, b, on_b = wedges.popleft()
+        radius, gap = (on_a + on_b) / 2, (b.angle - a.angle) % math.tau
+        size = pitch * (_NEAR + _GROWTH * min(radius / reach, 1))
+        narrowest = size / math.sqrt(settings.shard_length)
+        if gap * radius > max(narrowest * (1.22 + 0.12 * next(draws)), size * 0.8):
+            fork = _Ray(a.angle + gap * (0.5 + 0.1 * next(draws)), radius + 0.3 * rough * gap * radius * next(draws))
+            rays.append(fork)
+            wedges += [(a, on_a, fork, fork.stops[0]), (fork, fork.stops[0], b, on_b)]
+            continue
+        cracks.append((a.at(on_a), b.at(on_b)))
+        if min(on_a, on_b) < reach:
+            outer = math.sqrt(radius**2 + 2 * size**2 * (1 + 0.4 * rough * next(draws)) / gap)
+            slant = 0.5 * rough * gap * outer * math.copysign(0.35 + 0.65 * abs(next(draws)), on_b - on_a)
+            ends = (
+                ray.stop_near(max(outer + by, on + 0.5 * size), 0.25 * size)
+                for ray, on, by in ((a, on_a, slant), (b, on_b, -slant))
+            )
+            wedges.append((a, next(ends), b, next(ends)))
+    for ray in rays:
+        cracks += itertools.pairwise(map(ray.at, sorted(ray.stops)))
+    return shaken(Lattice(straight(*(centre + np.array(cracks).T)), pitch, short=0.72, scale=scale), job, 0.05)

@@ -8,6 +8,7 @@ USUAL_TAB_SIZE = 0.2
 
 Tab = Literal[
     "classic",
+    "round",
     "spline",
     "bulb",
     "bump",

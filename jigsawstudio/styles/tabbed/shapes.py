@@ -13,7 +13,7 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.tab_shape import TabShape
 
 SPLINE = "spline"
-_QUARTER = 0.5523  # the handle of a quarter circle
+QUARTER = 0.5523  # the handle of a quarter circle
 _T = np.linspace(0, 1, 9)[1:]
 _SAMPLES = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
 
@@ -43,8 +43,8 @@ def _classic(points: np.ndarray) -> np.ndarray:
     """Through the hollow of the shoulder, the neck, the widest place and the top, level and upright in turn."""
     joints = _with_ends(points)
     across, up = np.diff(joints).real, 1j * np.diff(joints).imag
-    leaving = across * (0.36, _QUARTER, 0, 0, 0.56, 0, 0, 0.3) + up * (0, 0, 0.36, 0.56, 0, 0.46, _QUARTER, 0)
-    arriving = across * (0.3, 0, 0, 0.56, 0, 0, _QUARTER, 0.36) + up * (0, _QUARTER, 0.46, 0, 0.56, 0.36, 0, 0)
+    leaving = across * (0.36, QUARTER, 0, 0, 0.56, 0, 0, 0.3) + up * (0, 0, 0.36, 0.56, 0, 0.46, QUARTER, 0)
+    arriving = across * (0.3, 0, 0, 0.56, 0, 0, QUARTER, 0.36) + up * (0, QUARTER, 0.46, 0, 0.56, 0.36, 0, 0)
     return hermite(joints[:, :-1], leaving, arriving, joints[:, 1:])
 
 
@@ -106,9 +106,14 @@ def _both(*half: complex) -> tuple[complex, ...]:
 
 KINDS = {
     "classic": Kind(
-        _mirrored(0.345 - 0.05j, 0.418 + 0.018j, 0.358 + 0.142j, 0.5 + 0.262j),
+        _mirrored(0.315 - 0.04j, 0.414 + 0.036j, 0.35 + 0.166j, 0.5 + 0.292j),
         _classic,
         _both(0.012 + 0.024j, 0.008 + 0.008j, 0.012 + 0.014j, 0.02 + 0.012j),
+    ),
+    "round": Kind(
+        _mirrored(0.36, 0.424 + 0.048j, 0.376 + 0.152j, 0.5 + 0.266j),
+        _classic,
+        _both(0.014, 0.008 + 0.008j, 0.012 + 0.014j, 0.02 + 0.012j),
     ),
     # The spline's controls are the low and the high corner of the good region of each of its four free points.
     SPLINE: Kind(
@@ -122,11 +127,7 @@ KINDS = {
         _both(0.01, 0.01 + 0.012j, 0.02 + 0.016j, 0.02 + 0.01j),
     ),
     "bump": Kind(_mirrored(0.9 - 0.05j, 0.1 + 0.28j, 0.5 + 0.28j), _bump, _both(0.02 + 0.1j, 0.04 + 0.03j, 0.02j)),
-    "angular": Kind(
-        _mirrored(0.425, 0.35 + 0.14j, 0.5 + 0.215j),
-        _angular,
-        _both(0.015, 0.03 + 0.09j, 0.14 + 0.03j),
-    ),
+    "angular": Kind(_mirrored(0.425, 0.335 + 0.17j, 0.5 + 0.205j), _angular, _both(0.02, 0.04 + 0.1j, 0.16 + 0.03j)),
 }
 
 

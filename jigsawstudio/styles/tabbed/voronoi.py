@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import planar
+from jigsawstudio.styles.sites import spread_sites
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed.lattice import Lattice, chords, junctions, waved
 from jigsawstudio.styles.tabbed.settings import LatticeSettings
@@ -15,8 +16,6 @@ _SHORTEST_EDGE = 0.22  # in cells; a shorter one shrinks to a junction
 
 
 def voronoi(job: Job, pitch: float) -> Lattice:
-    from jigsawstudio.styles.sites import spread_sites
-
     area = job.region.area.area
     sites = spread_sites(replace(job, count=max(round(area / pitch**2), 1)) if job.sites is None else job)
     left, top, right, bottom = job.region.bounds
