@@ -1,1 +1,116 @@
-"""Design jigsaw puzzles and export them for laser cutters and CNC routers."""
+"""Design jigsaw puzzles and export them for laser cutters and CNC routers.
+
+>>> puzzle = generate(Design(style="starfish", size=(300, 200), pieces=150))
+>>> export(puzzle, "puzzle.svg", "puzzle.dxf")
+
+Each function loads what it needs when it is first called, so importing this package is quick.
+"""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.fault import Fault
+from jigsawstudio.model.guides import Guides
+from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.materials import material_named
+from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.model.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from jigsawstudio.export.writing import Exported
+    from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+
+__all__ = [
+    "Asset",
+    "Design",
+    "Fault",
+    "FaultsRemain",
+    "Guides",
+    "InputError",
+    "Machine",
+    "Material",
+    "Outline",
+    "Picture",
+    "Puzzle",
+    "Whimsy",
+    "check",
+    "export",
+    "generate",
+    "load",
+    "material_named",
+    "save",
+]
+
+# Python binds a subpackage to its name only when it first loads it. Loaded now, it cannot replace the function later.
+import_module("jigsawstudio.export")
+
+
+def generate(design: Design, progress: Progress = silent, force: bool = False) -> "Puzzle":
+    """Make, check and repair the cut. Raises `FaultsRemain` if it would not cut right, unless `force`."""
+    from jigsawstudio.pipeline import generation
+
+    return generation.generate(design, progress, force)
+
+
+def check(source: "Puzzle | Path | str", material: Material | None = None, repair: bool = False) -> "Puzzle":
+    """A puzzle, a .jigsaw file, or any program's SVG or DXF cut file, with its `faults` found afresh.
+
+    `material` replaces the puzzle's own. After `repair`, the faults are those that remain.
+    """
+    from jigsawstudio.model.archive import is_archive
+    from jigsawstudio.pipeline.generation import checked, fix
+    from jigsawstudio.pipeline.importing import import_cut
+
+    if isinstance(source, Path | str) and not is_archive(source):
+        puzzle = import_cut(source, material or Material())
+    else:
+        puzzle = load(source) if isinstance(source, Path | str) else source
+        puzzle = checked(puzzle.design.but(material=material or puzzle.design.material), puzzle.cut)
+    return fix(puzzle) if repair else puzzle
+
+
+def export(
+    puzzle: "Puzzle",
+    *paths: Path | str,
+    machine: Machine | None = None,
+    piece: int | None = None,
+    progress: Progress = silent,
+    force: bool = False,
+) -> "Exported":
+    """Write .svg, .dxf, .pdf, .png and .jigsaw files, all or none. Raises `FaultsRemain` unless `force`.
+
+    `machine` replaces the design's own. `piece` is the number of one piece to cut again, counted from 1.
+    """
+    from dataclasses import replace
+
+    from jigsawstudio.export.writing import export_files
+
+    puzzle = replace(puzzle, design=puzzle.design.but(machine=machine or puzzle.design.machine))
+    return export_files(puzzle, paths, piece, progress, force)
+
+
+def load(path: Path | str) -> "Puzzle":
+    """Open a .jigsaw file to the very lines that were saved."""
+    from jigsawstudio.model.archive import load_puzzle
+
+    return load_puzzle(path)
+
+
+def save(puzzle: "Puzzle", path: Path | str) -> None:
+    """Write a .jigsaw file, faults or not."""
+    from jigsawstudio.model.archive import save_puzzle
+
+    save_puzzle(puzzle, path)
+
+
+def __getattr__(name: str) -> Any:
+    """These two bring numpy and shapely with them."""
+    if name in ("FaultsRemain", "Puzzle"):
+        return getattr(import_module("jigsawstudio.model.puzzle"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

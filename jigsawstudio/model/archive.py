@@ -50,6 +50,10 @@ class _AssetLink(msgspec.Struct):
     member: str
 
 
+def is_archive(path: Path | str) -> bool:
+    return Path(path).suffix.lower() == SUFFIX
+
+
 def save_puzzle(puzzle: Puzzle, path: Path | str) -> None:
     write_files({Path(path): archive_bytes(puzzle)})
 

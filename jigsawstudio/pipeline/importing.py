@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from jigsawstudio.checks.faults import ANY_CUT, Rules, inspect
+from jigsawstudio.checks.faults import Rules, inspect
 from jigsawstudio.checks.weld import Lines
 from jigsawstudio.checks.weld_cut import crossings, welded_cut
 from jigsawstudio.geometry.chains import Chains
@@ -24,22 +24,30 @@ from jigsawstudio.outlines.figures import Figure, moved
 _LAYER_WORDS = {"whims": SeamKind.WHIMSY} | dict.fromkeys(("outline", "border", "hole"), SeamKind.OUTLINE)
 
 
-def import_cut(path: Path | str, material: Material, progress: Progress = silent, rules: Rules = ANY_CUT) -> Puzzle:
+def import_cut(path: Path | str, material: Material, progress: Progress = silent) -> Puzzle:
     """The faults are those of the file. Double cuts and gaps in the outline are among them, but gone from the Cut."""
     progress("Reading", 0)
-    drawing = read_drawing(Asset.read(path, MOST_MEGABYTES))
+    return import_drawing(read_cut_file(path), material, progress)
+
+
+def read_cut_file(path: Path | str) -> Drawing:
+    return read_drawing(Asset.read(path, MOST_MEGABYTES))
+
+
+def import_drawing(drawing: Drawing, material: Material, progress: Progress = silent, tray: bool = False) -> Puzzle:
+    """The pieces of a `tray` puzzle need not lock."""
     progress("Joining lines", 0)
     try:
         cut, mended = _cut_of(drawing, material)
     except InputError as error:
         raise InputError(f"cannot use {drawing.name}: {error}") from None
     progress("Checking", 0)
-    faults, notes = inspect(cut, material, rules)
+    faults, notes = inspect(cut, material, Rules(locks=not tray))
     faults = (*mended, *_with_crossings(faults, crossings(cut)))
     width, height = cut.size
     size = Note(f"{drawing.name} is {width:.2f} × {height:.2f} mm, {drawing.size_reason}")
     design = Design(style=IMPORTED, size=cut.size, pieces=min(cut.piece_count, MOST_PIECES), material=material)
-    return Puzzle(design, cut, faults, (size, *drawing.notes, *notes))
+    return Puzzle(design.but(settings={"tray": True}) if tray else design, cut, faults, (size, *drawing.notes, *notes))
 
 
 def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...]]:

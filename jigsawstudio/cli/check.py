@@ -1,0 +1,76 @@
+"""`jigsawstudio check`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from jigsawstudio.cli import options
+from jigsawstudio.cli.delivery import check_outputs, deliver
+from jigsawstudio.cli.options import Command, Given, Option
+from jigsawstudio.cli.report import Report
+from jigsawstudio.cli.waiting import compile_once, progress_bar
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+
+
+@click.command(
+    cls=Command,
+    params=[
+        click.Argument(["file"], type=click.Path(path_type=Path)),
+        Option("Check", "--repair", is_flag=True, help="Mend the faults, and write the result to -o."),
+        Option("Check", "--tray", is_flag=True, help="The pieces of this cut file lie in a tray, and need not lock."),
+        *options.material_options(),
+        *options.options_of("Machine (with --repair)", Machine),
+        options.output_option(".svg, .dxf, .pdf, .png or .jigsaw"),
+        options.force_option(),
+        options.json_option(),
+    ],
+)
+def check(file: Path, **given: Any) -> int:
+    """Find and repair the faults of any SVG, DXF or design."""
+    if given["repair"] != bool(given["output"]):
+        raise InputError("--repair and -o go together, as in: --repair -o repaired.svg")
+    check_outputs(given)
+
+    from jigsawstudio.model.archive import is_archive
+    from jigsawstudio.pipeline.generation import fix
+
+    report = _saved_design(file, given) if is_archive(file) else _cut_file(file, given)
+    if given["repair"]:
+        design = report.puzzle.design
+        puzzle = replace(report.puzzle, design=design.but(machine=options.machine_from(given, design.machine)))
+        with progress_bar() as progress:
+            progress("Repairing", 0)
+            report = replace(deliver(fix(puzzle), given, progress), found=puzzle.faults)
+    return report.show(given["json"])
+
+
+def _saved_design(file: Path, given: Given) -> Report:
+    from jigsawstudio.export.layout import lay_out
+    from jigsawstudio.model.archive import load_puzzle
+    from jigsawstudio.pipeline.generation import checked
+
+    saved = load_puzzle(file)
+    design = saved.design.but(material=options.material_from(given, saved.design.material))
+    compile_once()
+    puzzle = checked(design, saved.cut)
+    return Report(puzzle, lay_out(puzzle))
+
+
+def _cut_file(file: Path, given: Given) -> Report:
+    """The lengths and the time are those of the file as it is drawn."""
+    import numpy as np
+
+    from jigsawstudio.export.sheet import CUT, Layer, Layout, Sheet
+    from jigsawstudio.pipeline.importing import import_drawing, read_cut_file
+
+    material = options.material_from(given, Material())
+    drawing = read_cut_file(file)
+    compile_once()
+    with progress_bar() as progress:
+        puzzle = import_drawing(drawing, material, progress, given["tray"])
+    sheet = Sheet(*puzzle.cut.size, (Layer(CUT, drawing.cuts),), np.empty(0, int), np.empty((0, 2, 3)))
+    return Report(puzzle, Layout((sheet,), material.speed))

@@ -1,0 +1,184 @@
+"""The options that describe a puzzle, and the Design that they make."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from jigsawstudio.cli.options import (
+    Given,
+    Option,
+    Typed,
+    applied,
+    machine_from,
+    material_from,
+    material_options,
+    options_of,
+)
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.guides import Guides, Stroke
+from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.model.settings import Settings, Value, changed, choose, describe
+from jigsawstudio.model.units import parse_count, parse_grid, parse_length, parse_size
+
+_COUNTS = ("pieces", "grid", "piece_size")
+_CHECKING_PIXELS = 2048
+
+
+def _lengths(form: str) -> Typed:
+    def read(text: str) -> tuple[float, ...]:
+        if text.count(",") != form.count(","):
+            raise InputError(f"{text!r} is not {form}: write lengths with commas between them")
+        return tuple(map(parse_length, text.split(",")))
+
+    return Typed(form, read)
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"{text!r} is not key=value; `jigsawstudio settings STYLE` lists the keys")
+    return key, value
+
+
+def design_options() -> list[Option]:
+    count, setting = Typed("N", parse_count), Typed("KEY=VALUE", _assignment)
+    return [
+        Option("Puzzle", "--style", metavar="NAME", help="One of `jigsawstudio styles`. The default is classic."),
+        Option("Puzzle", "--size", type=Typed("SIZE", parse_size), help="300x200, 12x8in, or 300 for the longer side."),
+        Option("Puzzle", "--pieces", type=count, help="How many pieces. The default is 150."),
+        Option("Puzzle", "--grid", type=Typed("CxR", parse_grid), metavar="CxR", help="Columns by rows, as in 15x10."),
+        Option("Puzzle", "--piece-size", type=Typed("MM", parse_length), help="How wide a piece is."),
+        Option("Puzzle", "--seed", type=count, help="Picks the variation. The default is 1."),
+        Option("Puzzle", "--set", type=setting, multiple=True, help="One of `jigsawstudio settings STYLE`."),
+        Option(
+            "Outline",
+            "--border",
+            metavar="FILE|NAME",
+            help="An SVG, a DXF, a PNG with transparency, or rectangle, circle, ellipse, hexagon, heart, star or text.",
+        ),
+        *options_of("Outline", Outline),
+        Option(
+            "Outline", "--whimsy", metavar="FILE|NAME", multiple=True, help="A file, or one of `jigsawstudio whimsies`."
+        ),
+        Option(
+            "Outline",
+            "--whimsy-hole",
+            type=count,
+            multiple=True,
+            help="Make the border's Nth inner contour, in reading order from 1, a figure piece and not a hole.",
+        ),
+        *material_options(),
+        Option(
+            "Picture",
+            "--picture",
+            metavar="FILE|NAME",
+            help="A JPEG, PNG, WebP or TIFF, or one of `jigsawstudio pictures`.",
+        ),
+        *options_of("Picture", Picture, "picture-"),
+        Option("Picture", "--picture-offset", type=_lengths("X,Y"), help="Moves the picture right and down."),
+        *options_of("Guides", Guides),
+        Option("Guides", "--keep-whole", type=_lengths("X,Y,R"), multiple=True, help="A circle that no seam enters."),
+    ]
+
+
+def design_from(given: Given) -> Design:
+    from jigsawstudio.styles.registry import style_named
+
+    if sum(given[name] is not None for name in _COUNTS) > 1:
+        raise InputError("give only one of --pieces, --grid and --piece-size")
+    design = Design(**{name: given[name] for name in ("style", "size", "seed", *_COUNTS) if given[name] is not None})
+    design.validate()
+    style = style_named(design.style)
+    settings, steering = _sorted_out(given["set"], style.defaults)
+    design = design.but(
+        style=style.name,
+        settings=settings,
+        material=material_from(given, Material()),
+        machine=machine_from(given, Machine()),
+        guides=changed(_guides(given), steering),
+        outline=_outline(given),
+        whimsies=tuple(map(_whimsy, given["whimsy"])),
+        picture=_picture(given),
+    )
+    if not design.picture and (design.guides.follow or design.guides.size_map == "detail"):
+        raise InputError("--follow and --size-map detail work from a picture: add --picture FILE")
+    design.validate()
+    return design
+
+
+def input_paths(given: Given) -> list[Path]:
+    return [Path(word) for word in (given["border"], given["picture"], *given["whimsy"]) if word and _is_path(word)]
+
+
+def _sorted_out(
+    assignments: Iterable[tuple[str, str]], defaults: Settings
+) -> tuple[dict[str, Value], dict[str, Value]]:
+    """The style's settings as plain values, and the settings that are the guides'."""
+    own = {field.name: field for field in describe(type(defaults))}
+    known = {field.name: field for field in describe(Guides)} | own
+    named = {choose("setting", key, known): text for key, text in assignments}
+    values = {name: known[name].read(text) for name, text in named.items()}
+    return {n: v for n, v in values.items() if n in own}, {n: v for n, v in values.items() if n not in own}
+
+
+def _is_path(word: str) -> bool:
+    """A built-in name has no suffix and no folder."""
+    return Path(word).stem != word
+
+
+def _outline(given: Given) -> Outline:
+    from jigsawstudio.outlines.shapes import SHAPES
+    from jigsawstudio.pictures.loading import SUFFIXES
+
+    if min(given["whimsy_hole"], default=1) < 1:
+        raise InputError("--whimsy-hole counts the inner contours from 1")
+    outline = applied(Outline(whimsy_holes=tuple(sorted({number - 1 for number in given["whimsy_hole"]}))), given)
+    lettered = given["outline_text"] is not None or given["outline_font"] is not None
+    border = given["border"] if given["border"] is not None else "text" if lettered else outline.shape
+    if not _is_path(border):
+        outline = replace(outline, shape=choose("outline", border, SHAPES))
+    elif Path(border).suffix.lower() in SUFFIXES:
+        from jigsawstudio.pictures.tracing import trace_outline
+
+        outline = replace(outline, file=trace_outline(Asset.read(border)))
+    else:
+        outline = replace(outline, file=Asset.read(border))
+    if lettered and outline.shape != "text":
+        raise InputError("--text and --font make the outline: leave out --border")
+    return outline
+
+
+def _whimsy(word: str) -> Whimsy:
+    from jigsawstudio.outlines.whimsies import library_names
+
+    return Whimsy(file=Asset.read(word)) if _is_path(word) else Whimsy(name=choose("whimsy", word, library_names()))
+
+
+def _picture(given: Given) -> Picture | None:
+    word = given["picture"]
+    if word is None:
+        if any(value is not None for name, value in given.items() if name.startswith("picture_")):
+            raise InputError("there is no picture to place: add --picture FILE")
+        return None
+    from jigsawstudio.pictures import gallery, loading
+
+    asset = Asset.read(word) if _is_path(word) else gallery.gallery_asset(word)
+    # A damaged picture is refused now, and not on the day that the design is printed.
+    loading.load_image(asset, _CHECKING_PIXELS)
+    traced = _is_path(word) and Path(word) == Path(given["border"] or "")
+    return applied(
+        Picture(file=asset, fit="traced" if traced else "fill", offset=given["picture_offset"] or (0, 0)), given
+    )
+
+
+def _guides(given: Given) -> Guides:
+    if any(radius <= 0 for _, _, radius in given["keep_whole"]):
+        raise InputError("--keep-whole: the radius must be above zero")
+    circles = tuple(Stroke(points=((x, y),), radius=radius) for x, y, radius in given["keep_whole"])
+    return applied(Guides(keep_whole=circles), given)

@@ -1,0 +1,76 @@
+"""`jigsawstudio export` and `jigsawstudio coupon`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from jigsawstudio.cli import options
+from jigsawstudio.cli.delivery import check_outputs, deliver
+from jigsawstudio.cli.options import Command, Option, Typed
+from jigsawstudio.cli.waiting import compile_once, progress_bar
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.units import parse_count
+
+_FILE_FLAVOUR = ("machine_profile", "machine_stroke", "machine_dxf", "machine_repeat_point")
+
+
+@click.command(
+    cls=Command,
+    params=[
+        click.Argument(["file"], type=click.Path(path_type=Path), metavar="DESIGN.jigsaw"),
+        *options.options_of("Machine", Machine),
+        *(option for option in options.material_options() if option.name == "material_kerf"),
+        options.output_option(".svg or .dxf to cut, .pdf to print, .png to show, .jigsaw to keep"),
+        Option("Output", "--piece", type=Typed("N", parse_count), help="Only this piece, to replace a lost one."),
+        *options.sprite_options(),
+        options.force_option(),
+        options.json_option(),
+    ],
+)
+def export(file: Path, **given: Any) -> int:
+    """Write a saved design's files, with the very same lines.
+
+    An option that is left out keeps the design's own value. Without -o, only the figures are printed.
+    """
+    from jigsawstudio.model.archive import load_puzzle
+
+    check_outputs(given)
+    if file.suffix.lower() in (".svg", ".dxf"):
+        raise InputError(
+            f"{file.name} is a cut file; make it a design with: jigsawstudio check {file} --repair -o a.jigsaw"
+        )
+    puzzle = load_puzzle(file)
+    design = puzzle.design
+    design = design.but(
+        machine=options.machine_from(given, design.machine), material=options.applied(design.material, given)
+    )
+    compile_once()
+    with progress_bar() as progress:
+        report = deliver(replace(puzzle, design=design), given, progress)
+    return report.show(given["json"])
+
+
+@click.command(
+    cls=Command,
+    params=[
+        *options.material_options(),
+        *(option for option in options.options_of("Machine", Machine) if option.name in _FILE_FLAVOUR),
+        options.output_option(".svg or .dxf"),
+    ],
+)
+def coupon(**given: Any) -> None:
+    """Write a test coupon, to find the kerf on scrap."""
+    from jigsawstudio.export.coupon import coupon_files
+
+    if not given["output"]:
+        raise InputError("name a file to write, as in: -o coupon.svg")
+    check_outputs(given)
+    exported = coupon_files(
+        options.material_from(given, Material()), options.applied(Machine(), given), given["output"]
+    )
+    for line in (*exported.layout.notes, *(f"Wrote {path}" for path in exported.paths)):
+        click.echo(line)

@@ -1,0 +1,107 @@
+"""The commands that list what there is to choose from."""
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from jigsawstudio.cli.options import span_of
+from jigsawstudio.model.materials import all_materials
+from jigsawstudio.model.settings import describe
+
+if TYPE_CHECKING:
+    from jigsawstudio.styles.style import Style
+
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
+
+
+def _show(as_json: bool, objects: Sequence[Any], rows: Sequence[Sequence[str]]) -> None:
+    if as_json:
+        click.echo(json.dumps(objects))
+        return
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def _show_names(as_json: bool, names: Sequence[str]) -> None:
+    _show(as_json, [{"name": name} for name in names], [(name,) for name in names])
+
+
+def _settings_of(style: "Style") -> list[dict[str, Any]]:
+    fields = describe(type(style.defaults))
+    return [vars(field) | {"default": getattr(style.defaults, field.name)} for field in fields]
+
+
+@click.command()
+@_json_option
+def styles(as_json: bool) -> None:
+    """List the styles."""
+    from jigsawstudio.styles.registry import STYLES
+
+    objects = [
+        {"name": s.name, "title": s.title, "summary": s.summary, "locks": s.locks, "settings": _settings_of(s)}
+        for s in STYLES.values()
+    ]
+    _show(as_json, objects, [(style.name, style.summary) for style in STYLES.values()])
+
+
+@click.command()
+@click.argument("name", metavar="[STYLE]", default="classic")
+@_json_option
+def settings(name: str, as_json: bool) -> None:
+    """List what --set takes for a style, with the defaults."""
+    from jigsawstudio.styles.registry import style_named
+
+    style = style_named(name)
+    rows = []
+    for field in describe(type(style.defaults)):
+        default = getattr(style.defaults, field.name)
+        spelled = ("on" if default else "off") if field.kind == "switch" else default
+        rows.append((f"{field.name}={spelled}", f"{field.help} [{span_of(field) or 'text'}]"))
+    _show(as_json, _settings_of(style), rows)
+
+
+@click.command()
+@_json_option
+def materials(as_json: bool) -> None:
+    """List the materials, your own included."""
+    rows = [
+        (m.name, m.title, f"kerf {m.kerf:g} mm", f"minimum neck {m.min_neck:g} mm", f"{m.speed:g} mm/s")
+        for m in all_materials()
+    ]
+    _show(as_json, msgspec.to_builtins(all_materials()), rows)
+
+
+@click.command()
+@_json_option
+def whimsies(as_json: bool) -> None:
+    """List the built-in whimsies."""
+    from jigsawstudio.outlines.whimsies import library_names
+
+    _show_names(as_json, library_names())
+
+
+@click.command()
+@_json_option
+def pictures(as_json: bool) -> None:
+    """List the built-in pictures."""
+    from jigsawstudio.pictures.gallery import names
+
+    _show_names(as_json, names())
+
+
+@click.command()
+@_json_option
+def beds(as_json: bool) -> None:
+    """List the machines and paper sizes that --bed knows."""
+    from jigsawstudio.export import profiles
+
+    sizes = profiles.beds().items()
+    objects = [{"name": name, "width_mm": width, "height_mm": height} for name, (width, height) in sizes]
+    _show(as_json, objects, [(name, f"{width:g} × {height:g} mm") for name, (width, height) in sizes])
+
+
+COMMANDS = (styles, settings, materials, whimsies, pictures, beds)

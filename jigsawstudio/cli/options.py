@@ -1,0 +1,125 @@
+"""Options, most of them derived from the settings that they change."""
+
+from collections.abc import Callable, Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import click
+
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.materials import material_named
+from jigsawstudio.model.settings import AnySettings, Field, changed, describe
+
+Given = Mapping[str, Any]
+"""Every option of a command by name. One that was left out is None, or empty."""
+
+_RENAMED = {"outline_weight": "letter-weight", "outline_spacing": "letter-spacing"}
+_METAVARS = {"whole": "N", "number": "X", "text": "TEXT"}
+
+
+class Option(click.Option):
+    """An option that `--help` lists under a heading."""
+
+    def __init__(self, section: str, *names: str, **attributes: Any) -> None:
+        super().__init__(names, **attributes)
+        self.section = section
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        listed = [option for option in self.params if isinstance(option, Option)]
+        for section, options in groupby(listed, lambda option: option.section):
+            with formatter.section(section):
+                formatter.write_dl([row for option in options if (row := option.get_help_record(ctx))])
+
+
+class Typed(click.ParamType):
+    """A value as people type it, read by one of the model's parsers."""
+
+    def __init__(self, name: str, read: Callable[[str], Any]) -> None:
+        self.name, self.read = name, read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.read(value)
+        except InputError as error:
+            raise InputError(f"{param.opts[-1] if param else self.name}: {error}") from None
+
+
+def options_of(section: str, struct: type, prefix: str = "") -> list[Option]:
+    """An option for each described field: `min_neck` is `--min-neck`."""
+    options = []
+    for field in describe(struct):
+        name = _name(struct, field)
+        flag = _RENAMED.get(name, prefix + field.name.replace("_", "-"))
+        if field.kind == "switch":
+            options.append(Option(section, f"--{flag}/--no-{flag}", name, default=None, help=_help(field)))
+        else:
+            metavar = "MM" if field.unit == "mm" else _METAVARS.get(field.kind, "NAME")
+            options.append(Option(section, f"--{flag}", name, type=Typed(metavar, field.read), help=_help(field)))
+    return options
+
+
+def applied(settings: AnySettings, given: Given) -> AnySettings:
+    """`settings`, changed by those of its options that were given."""
+    values = {field.name: given.get(_name(type(settings), field)) for field in describe(type(settings))}
+    return changed(settings, {name: value for name, value in values.items() if value is not None})
+
+
+def span_of(field: Field) -> str:
+    """The values that a setting takes."""
+    if field.kind == "switch":
+        return "on or off"
+    if field.low is not None and field.high is not None:
+        return f"{field.low:g} to {field.high:g} {field.unit}".strip()
+    return ", ".join(field.choices)
+
+
+def _name(struct: type, field: Field) -> str:
+    return f"{struct.__name__.lower()}_{field.name}"
+
+
+def _help(field: Field) -> str:
+    return field.help if field.kind in ("switch", "text") else f"{field.help} [{span_of(field)}]"
+
+
+def material_options() -> list[Option]:
+    help = "A name from `jigsawstudio materials`, or such as `acrylic` or `1/8in ply`."
+    return [Option("Material", "--material", metavar="NAME", help=help), *options_of("Material", Material)]
+
+
+def material_from(given: Given, otherwise: Material) -> Material:
+    return applied(otherwise if given["material"] is None else material_named(given["material"]), given)
+
+
+def machine_from(given: Given, otherwise: Machine) -> Machine:
+    """A router bit can only follow the spaced layout, so naming one asks for it."""
+    implied = {"machine_layout": "spaced"} if given["machine_tool"] and not given["machine_layout"] else {}
+    return applied(otherwise, {**given, **implied})
+
+
+def output_option(formats: str) -> Option:
+    help = f"A file to write: {formats}. Repeat for more."
+    return Option("Output", "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", multiple=True, help=help)
+
+
+def json_option() -> Option:
+    return Option("Output", "--json", is_flag=True, help="Print the result as JSON.")
+
+
+def force_option() -> Option:
+    return Option("Output", "--force", is_flag=True, help="Write the files even if faults remain.")
+
+
+def sprite_options() -> list[Option]:
+    folder = click.Path(path_type=Path)
+    return [
+        Option(
+            "Output", "--sprites", type=folder, metavar="DIR", help="Write an image of each piece, and pieces.json."
+        ),
+        Option("Output", "--atlas", is_flag=True, help="Pack the piece images onto shared pages."),
+        Option("Output", "--bevel", is_flag=True, help="Give the piece images a bevelled edge."),
+    ]

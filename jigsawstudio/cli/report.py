@@ -1,0 +1,100 @@
+"""What a command says when it is done, in words or as JSON."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from jigsawstudio.model.design import IMPORTED
+from jigsawstudio.model.fault import Fault, Note
+
+if TYPE_CHECKING:
+    from jigsawstudio.export.sheet import Layout
+    from jigsawstudio.model.puzzle import Puzzle
+
+FAULTS_REMAIN = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """`found` are the faults that there were before a repair. `refusal` says why nothing was written."""
+
+    puzzle: "Puzzle"
+    layout: "Layout"
+    paths: tuple[Path, ...] = ()
+    found: tuple[Fault, ...] | None = None
+    refusal: str = ""
+
+    def show(self, as_json: bool) -> int:
+        """Returns the exit status."""
+        click.echo(json.dumps(self._figures()) if as_json else "\n".join(self._lines()))
+        if self.refusal:
+            say_refused(self.refusal)
+        return FAULTS_REMAIN if self.puzzle.faults else 0
+
+    def _figures(self) -> dict[str, Any]:
+        design, cut, layout = self.puzzle.design, self.puzzle.cut, self.layout
+        return {
+            "pieces": cut.piece_count,
+            "width_mm": round(cut.size[0], 3),
+            "height_mm": round(cut.size[1], 3),
+            "cut_mm": round(layout.cut_length, 1),
+            "travel_mm": round(layout.travel, 1),
+            "pierces": layout.pierces,
+            "seconds": round(layout.seconds),
+            "sheets": len(layout.sheets),
+            "style": design.style,
+            "seed": None if design.style == IMPORTED else design.seed,
+            "material": design.material.name,
+            "faults": _listed(self.puzzle.faults),
+            **({} if self.found is None else {"faults_before": _listed(self.found)}),
+            "notes": [{"text": note.text, "x": note.x, "y": note.y} for note in self._notes()],
+            "files": list(map(str, self.paths)),
+        }
+
+    def _lines(self) -> list[str]:
+        design, cut, layout, faults = self.puzzle.design, self.puzzle.cut, self.layout, self.puzzle.faults
+        origin = "" if design.style == IMPORTED else f", {design.style}, seed {design.seed}"
+        minutes, seconds = divmod(round(layout.seconds), 60)
+        return [
+            f"{_counted(cut.piece_count, 'piece')}, {cut.size[0]:.2f} × {cut.size[1]:.2f} mm{origin}",
+            f"{design.material.title}: kerf {design.material.kerf:g} mm, minimum neck {design.material.min_neck:g} mm",
+            f"Cut {layout.cut_length / 1000:,.2f} m, travel {layout.travel / 1000:,.2f} m, "
+            f"{_counted(layout.pierces, 'pierce')}, about {minutes:,} min {seconds} s",
+            *(f"Note: {note}" for note in self._notes()),
+            *([f"Before repair: {_tally(self.found)}"] if self.found else []),
+            *(f"Fault: {fault}" for fault in faults),
+            _tally(faults) if faults else "No faults",
+            *(f"Wrote {path}" for path in self.paths),
+        ]
+
+    def _notes(self) -> list[Note]:
+        notes = [*self.puzzle.notes, *self.layout.notes]
+        if picture := self.puzzle.design.picture:
+            from jigsawstudio.pictures import placement
+
+            bounds = placement.picture_bounds(self.puzzle.cut)
+            dpi = f"The picture prints at {placement.print_dpi(picture, bounds)} dpi"
+            notes += map(Note, placement.print_warnings(picture, bounds) or [dpi])
+        return list(dict.fromkeys(notes))
+
+
+def say_refused(reason: str) -> None:
+    click.echo(f"jigsawstudio: nothing was written: {reason}", err=True)
+
+
+def _listed(faults: Sequence[Fault]) -> list[dict[str, Any]]:
+    return [{"kind": f.kind, "x": round(f.x, 2), "y": round(f.y, 2), "detail": f.detail} for f in faults]
+
+
+def _tally(faults: Sequence[Fault]) -> str:
+    kinds = Counter(fault.kind for fault in faults).most_common()
+    return f"{_counted(len(faults), 'fault')} ({', '.join(f'{kind}: {count:,}' for kind, count in kinds)})"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
