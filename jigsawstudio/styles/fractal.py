@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import chance, planar, ragged
+from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
@@ -20,10 +21,10 @@ from jigsawstudio.model.settings import Settings, about
 from jigsawstudio.styles.style import Job, Style
 from jigsawstudio.styles.tabbed.clipping import Shore
 from jigsawstudio.styles.tabbed.merging import Merger
-from jigsawstudio.styles.tabbed.shapes import QUARTER, hermite
+from jigsawstudio.styles.tabbed.shapes import QUARTER, as_complex, as_pairs, hermite
 
 MOST_DISCS = 2_000_000
-_RADII = (1.35, 3.3)
+_RADII = (1.35, 2.8)
 """In minimum necks. Smaller discs are linked by too thin a neck, and between larger ones the gaps end in spikes."""
 _FEWEST_DISCS = 3
 _CRUMB = 0.27  # of the usual piece; anything smaller is merged with a neighbour
@@ -60,6 +61,7 @@ class _Discs:
         first = index[(self.places.real <= columns) & (self.places.imag <= rows)]
         gaps = first[:, None] + np.array([0, 1, self.width + 1, self.width])
         self.gaps = gaps[self.inside[gaps].any(axis=1)]  # the four discs around each
+        self.ashore = np.isin(index, self.gaps[~self.inside[self.gaps].all(axis=1)])
 
     def in_mm(self, places: np.ndarray) -> np.ndarray:
         return self.origin[0] + self.step[0] * places.real + 1j * (self.origin[1] + self.step[1] * places.imag)
@@ -69,7 +71,11 @@ class _Discs:
         gap, corner = np.nonzero(piece[self.gaps] != piece[owner][:, None])
         centre = self.places[self.gaps[gap, corner]]
         first, second = ((_CORNERS[(corner + turn) % 4] - _CORNERS[corner]) / 2 for turn in (1, -1))
-        return self.in_mm(hermite(centre + first, QUARTER * second, -QUARTER * first, centre + second))
+        arcs = self.in_mm(hermite(centre + first, QUARTER * second, -QUARTER * first, centre + second))
+        # Near a wall the arcs are halved, so that leading an end to the wall bends less of the pattern.
+        near = self.ashore[self.gaps[gap]].any(axis=1)
+        halves = [as_complex(bezier.portions(as_pairs(arcs[near]), start, start + 0.5)) for start in (0, 0.5)]
+        return np.concatenate([arcs[~near], *halves])
 
 
 def _clustered(discs: _Discs, job: Job, spread: float) -> tuple[np.ndarray, np.ndarray]:
@@ -89,9 +95,7 @@ def _clustered(discs: _Discs, job: Job, spread: float) -> tuple[np.ndarray, np.n
             links[other].append((gap, one))
 
     piece, owner, members = list(range(count)), [-1] * len(discs.gaps), [[disc] for disc in range(count)]
-    ashore = np.zeros(count, bool)
-    ashore[discs.gaps[~discs.inside[discs.gaps].all(axis=1)]] = True
-    at_wall, crumb = ashore.tolist(), _CRUMB * discs.inside.sum() / job.count
+    at_wall, crumb = discs.ashore.tolist(), _CRUMB * discs.inside.sum() / job.count
 
     def fullness(cluster: int) -> float:
         return len(members[cluster]) / appetite[cluster] / (1.5 if at_wall[cluster] else 1)

@@ -21,7 +21,8 @@ from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, hermite, str
 
 _HEALTHY = math.radians(55)
 _STEPS = np.linspace(0, 1, 7)
-_TRIMMED = np.linspace(0.02, 0.98, 7)
+_INSIDE = np.array([0, 0.04, 0.15, 0.32, 0.5, 0.68, 0.85, 0.96, 1])
+_TRIM = 0.05  # mm
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,12 @@ def _points(curves: np.ndarray, t: np.ndarray) -> np.ndarray:
     return bezier.evaluate(as_pairs(curves)[:, None], t)
 
 
+def _trimmed(curves: np.ndarray) -> np.ndarray:
+    """Points along each curve that stop just short of its ends."""
+    trim = _TRIM / np.maximum(np.abs(chords(curves)), 4 * _TRIM)[:, None]
+    return _points(curves, _INSIDE.clip(trim, 1 - trim))
+
+
 def _unit(vectors: np.ndarray) -> np.ndarray:
     return np.exp(1j * np.angle(vectors))
 
@@ -63,13 +70,21 @@ class Shore:
         return as_complex(shapely.get_coordinates(lines)[::2])
 
     def clip(self, curves: np.ndarray, flowing: bool) -> Edges:
-        edges = self._inland_parts(curves)
-        landed = edges.curves.copy()
+        """An edge that cannot be led on soundly goes to the nearest point of the wall, or failing that is left out."""
+        inland = self._inland_parts(curves)
+        landed = inland.curves.copy()
         for end, way in enumerate((slice(None, None, -1), slice(None))):
-            rows = np.flatnonzero(edges.landing[:, end])
+            rows = np.flatnonzero(inland.landing[:, end])
             landed[rows, way] = self._landed(landed[rows, way], flowing)
-        edges = self._gathered(Edges(landed, edges.landing))
-        return edges.take(self._sound(edges.curves, edges.landing.any(axis=1)))
+        failed = ~self._clear_of_walls(Edges(landed, inland.landing))
+        ends, landing = inland.curves[failed, ::3], inland.landing[failed]
+        ends[landing] = self.nearest(ends[landing])
+        landed[failed] = straight(*ends.T)
+        edges = self._gathered(Edges(landed, inland.landing))
+        parted = np.flatnonzero(~self._clear_of_walls(edges))  # a slit may lie between two ends that are close
+        edges.curves[parted] = landed[parted]
+        edges = edges.take(np.delete(np.arange(len(landed)), parted[~self._clear_of_walls(edges.take(parted))]))
+        return edges.take(_uncrossed(edges.curves, edges.landing.any(axis=1)))
 
     def _inland_parts(self, curves: np.ndarray) -> Edges:
         lines = shapely.linestrings(_points(curves, _STEPS))
@@ -100,11 +115,15 @@ class Shore:
         if not flowing:
             return straight(start, foot)
         chord = foot - start
-        turn = np.angle(chord / leaving)
-        leaving = _unit(chord) * np.exp(-1j * turn.clip(-0.8, 0.8))
-        square = np.angle(_unit(self.nearest(foot - 0.15 * chord) - (foot - 0.15 * chord)) / chord)
-        arriving = _unit(chord) * np.exp(1j * np.clip(0.5 * turn.clip(-0.8, 0.8) + 0.35 * square, -0.5, 0.5))
-        return hermite(start, leaving * np.abs(chord) / 3, arriving * np.abs(chord) / 3, foot)
+        turn = np.angle(chord / leaving).clip(-0.8, 0.8)
+        to_square = np.angle(self._shoreward(straight(start, foot)) / _unit(chord))
+        arriving = np.clip(0.5 * turn + 0.35 * to_square, -0.5, 0.5)
+        return hermite(start, chord * np.exp(-1j * turn) / 3, chord * np.exp(1j * arriving) / 3, foot)
+
+    def _shoreward(self, curves: np.ndarray) -> np.ndarray:
+        """The direction that is square to the wall where each curve's last end lands."""
+        inshore = as_complex(bezier.evaluate(as_pairs(curves), 0.85))
+        return _unit(self.nearest(inshore) - inshore)
 
     def _gathered(self, edges: Edges) -> Edges:
         """Ends that land close together share one junction."""
@@ -118,16 +137,22 @@ class Shore:
         curves[rows, 1 + ends] += shared - feet
         return Edges(curves, edges.landing)
 
-    def _sound(self, curves: np.ndarray, changed: np.ndarray) -> np.ndarray:
-        """Which curves may stay. A changed one may not leave the region, or cross one that is unchanged or longer."""
-        lines, lengths = shapely.linestrings(_points(curves, _TRIMMED)), np.abs(chords(curves))
-        rows = np.flatnonzero(changed)
-        sound = np.ones(len(curves), bool)
-        sound[rows] = shapely.contains(self.area, lines[rows]) & (lengths[rows] > self.margin / 2)
-        asker, other = shapely.STRtree(lines).query(lines[rows], predicate="intersects")
-        rank = np.argsort(np.lexsort((lengths, ~changed)))
-        sound[rows[asker[sound[other] & (rank[rows[asker]] < rank[other])]]] = False
-        return sound
+    def _clear_of_walls(self, edges: Edges) -> np.ndarray:
+        """Which edges stay in the region, and draw away from the wall as they leave it."""
+        rows = np.flatnonzero(edges.landing.any(axis=1))
+        curves = edges.curves[rows]
+        points = _trimmed(curves)
+        from_wall = np.where(
+            edges.landing[rows, None], np.abs(as_complex(points)[..., None] - curves[:, None, ::3]), np.inf
+        )
+        needed = 0.5 * np.minimum(from_wall.min(axis=2), 1.5 * self.margin)
+        clear = np.ones(len(edges.curves), bool)
+        clear[rows] = (
+            ~shapely.dwithin(self.walls, shapely.points(points), needed).any(axis=1)
+            & shapely.contains(self.area, shapely.linestrings(points))
+            & (np.abs(chords(curves)) > self.margin / 2)
+        )
+        return clear
 
     def healed(self, edges: Edges, longest_stub: float, flowing: bool) -> Edges:
         """Where merging has left an edge that only leads on to a stub at a wall, make one edge of the two."""
@@ -148,11 +173,10 @@ class Shore:
         if not flowing:
             leaving = arriving = _unit(chord)
         joined = hermite(main[:, 0], leaving * np.abs(chord) / 3, arriving * np.abs(chord) / 3, stub[:, 3])
-        inshore = as_complex(_points(joined, np.array([0.5, 0.8])))
-        depth = np.abs(self.nearest(inshore.ravel()).reshape(-1, 2) - inshore)
-        good = (depth > 0.7 * np.minimum(np.abs(inshore - stub[:, 3:]), 2 * self.margin)).all(axis=1)
+        good = self._clear_of_walls(Edges(joined, edges.landing.ravel()[pairs ^ 1]))
         good &= np.abs(np.angle(chords(stub) / chords(main))) < math.radians(75)
-        good &= self._sound(*_with_joined(edges.curves, pairs, joined))[len(edges.curves) - pairs.size :]
+        good &= np.abs(np.angle(self._shoreward(joined) / arriving)) < math.radians(48)
+        good &= _uncrossed(*_with_joined(edges.curves, pairs, joined))[len(edges.curves) - pairs.size :]
 
         pairs = pairs[good]
         landing = np.concatenate([np.delete(edges.landing, pairs >> 1, axis=0), edges.landing.ravel()[pairs ^ 1]])
@@ -163,3 +187,11 @@ def _with_joined(curves: np.ndarray, pairs: np.ndarray, joined: np.ndarray) -> t
     """The curves with each pair of half-edges replaced by its joined curve, at the end, and which are new."""
     curves = np.concatenate([np.delete(curves, pairs >> 1, axis=0), joined])
     return curves, np.arange(len(curves)) >= len(curves) - len(joined)
+
+
+def _uncrossed(curves: np.ndarray, changed: np.ndarray) -> np.ndarray:
+    """Which curves may stay: a changed one gives way to any that it crosses which is unchanged or longer."""
+    lines, rows = shapely.linestrings(_trimmed(curves)), np.flatnonzero(changed)
+    asker, other = shapely.STRtree(lines).query(lines[rows], predicate="intersects")
+    rank = np.argsort(np.lexsort((np.abs(chords(curves)), ~changed)))
+    return ~np.isin(np.arange(len(curves)), rows[asker[rank[rows[asker]] < rank[other]]])

@@ -72,7 +72,9 @@ def _settled(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
     for turn in range(_ROUNDS):
         job.progress("Checking tabs", turn / _ROUNDS)
         faults = find_faults(cut, job.material, _STRENGTH, cut.pieces_of(seams))
-        blamed, places = _blamed(cut, faults, free & (cut.seams.records["tab_shape"] != b""), tries)
+        blamed, places = _blamed(
+            cut, faults, free & (cut.seams.records["tab_shape"] != b""), tries, job.material.min_neck
+        )
         if not len(blamed):
             break
         cut = _redrawn(cut, blamed, _remedied(cut.seams.records[blamed], places, tries[blamed]), job)
@@ -82,7 +84,7 @@ def _settled(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
 
 
 def _blamed(
-    cut: Cut, faults: tuple[Fault, ...], tabbed: np.ndarray, tries: np.ndarray
+    cut: Cut, faults: tuple[Fault, ...], tabbed: np.ndarray, tries: np.ndarray, neck: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each fault a tab near it, with the fault's place. Of two that clash, each gives way in turn."""
     blamed: dict[int, tuple[float, float]] = {}
@@ -95,8 +97,8 @@ def _blamed(
             continue
         sizes = cut.seams.records["tab_size"][seams]
         gaps = np.array([bezier.norms(_inner_points(cut.chains[seam]) - (fault.x, fault.y)).min() for seam in seams])
-        near = gaps < gaps.min() + 0.1 * sizes
-        if not any(seam in blamed for seam in seams[near]):
+        near = gaps < np.minimum(gaps.min() + 0.1 * sizes, 2 * neck + 0.1 * sizes)
+        if near.any() and not any(seam in blamed for seam in seams[near]):
             blamed[seams[near][(gaps / sizes + tries[seams])[near].argmin()]] = fault.x, fault.y
     return np.array(list(blamed), np.int64), np.array(list(blamed.values()))
 
