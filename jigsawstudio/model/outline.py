@@ -14,10 +14,12 @@ class Outline(Settings, frozen=True):
     corner_radius: Annotated[float, about("Corner radius", "Rounds the rectangle's corners.", 0, 5000, "mm")] = 0.0
     text: Annotated[str, about("Text", "The letters that make the puzzle.")] = "JOY"
     font: Annotated[str, about("Font", "Any installed font. Heavy ones make the best puzzles.")] = ""
-    scale: Annotated[float, about("Scale", "Multiplies a file's own size.", 0.0001, 10000)] = 1.0
+    weight: Annotated[float, about("Letter weight", "Fattens the letters, to make room for pieces.", 0, 1)] = 0.5
+    spacing: Annotated[float, about("Letter spacing", "Below zero, letters join into one puzzle.", -1, 1)] = 0.0
+    scale: Annotated[float, about("Scale", "Multiplies the outline's own size.", 0.0001, 10000)] = 1.0
     frame: Annotated[float, about("Frame", "A solid border of this width makes a tray.", 0, 500, "mm")] = 0.0
     whimsy_holes: tuple[int, ...] = ()
-    """The inner contours, by number, that are figure pieces and not holes."""
+    """The inner contours, numbered from 0 in reading order, that are figure pieces and not holes."""
 
 
 class Whimsy(Settings, frozen=True):

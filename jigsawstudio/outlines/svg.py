@@ -192,7 +192,7 @@ class _Reader:
         chains = self._lines(element, context)
         if not len(chains):
             return []
-        self.budget.draw(len(chains.curves))
+        self.budget.draw(len(chains.curves) + sum(len(part.chains.curves) for clip in context.clips for part in clip))
         even_odd = style.get("clip-rule" if context.clipping else "fill-rule") == "evenodd"
         stroked = stroke not in (None, fill)
         return [Figure(transformed(chains, context.matrix), context.layers, fill, stroked, even_odd, context.clips)]
