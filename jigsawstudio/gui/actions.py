@@ -82,3 +82,6 @@ class Menus:
             self._menus[path] = QMenu(title, self._window)
             self.place(self._menus[path].menuAction(), parent, group)
         return self._menus[path]
+
+    def in_order(self) -> list[QAction]:
+        return [action for menu in self._menus.values() for action in menu.actions()]

@@ -128,6 +128,15 @@ class Document(QObject):
         """Forget the step that is on its way."""
         self.restore(self.state)
 
+    def abandon(self, gesture: object) -> None:
+        """Take back all that a gesture has changed, and leave no step for it."""
+        self.cancel()
+        step = self.history.command(self.history.index() - 1)
+        if isinstance(step, Step) and step.gesture is gesture:
+            step.undo()
+            step.setObsolete(True)
+            self.history.undo()
+
     def undo(self) -> None:
         if self.pending:
             self.cancel()

@@ -2,16 +2,25 @@
 
 from importlib import import_module
 
+from jigsawstudio.gui.shell import restore_layout
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.puzzle import Puzzle
 
-FEATURES: tuple[str, ...] = (
-    # Each is a module of this package with `install(window)`, such as "outline.feature".
+FEATURES = (
+    "filing",
+    "shell",
+    "panels.basics",
+    "panels.style",
+    "panels.report",
+    "panels.status",
+    "canvas.impact",
 )
+"""Modules of this package that have `install(window)`."""
 
 
 def build_window(puzzle: Puzzle) -> MainWindow:
     window = MainWindow(puzzle)
     for name in FEATURES:
         import_module(f"jigsawstudio.gui.{name}").install(window)
+    restore_layout(window)
     return window

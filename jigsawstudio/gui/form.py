@@ -106,7 +106,8 @@ class SettingsForm(QWidget):
             line = self._rows[name] = control if field.kind == "switch" else labelled(field.title, control)
             line.setToolTip(wrapped_tip(field.help))
             layout.addWidget(line)
-        for widget in (*self.findChildren(QSlider), *self.findChildren(QComboBox)):
+        turned_by_wheel: list[QWidget] = [*self.findChildren(QSlider), *self.findChildren(QComboBox)]
+        for widget in turned_by_wheel:
             widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             widget.installEventFilter(self)
 

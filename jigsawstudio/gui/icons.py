@@ -12,7 +12,7 @@ from jigsawstudio.model.files import resource
 
 @cache
 def _drawing(name: str, color: str) -> QSvgRenderer:
-    return QSvgRenderer(resource(f"icons/{name}.svg").read_bytes().replace(b"currentColor", color.encode()))
+    return QSvgRenderer(resource(f"{name}.svg").read_bytes().replace(b"currentColor", color.encode()))
 
 
 class _Engine(QIconEngine):
@@ -41,4 +41,9 @@ class _Engine(QIconEngine):
 @cache
 def icon(name: str, shade: str = "text") -> QIcon:
     """`name` is a file in resources/icons; `shade` names one of the theme's colours."""
-    return QIcon(_Engine(name, shade))
+    return QIcon(_Engine(f"icons/{name}", shade))
+
+
+@cache
+def thumbnail(style: str) -> QIcon:
+    return QIcon(_Engine(f"thumbnails/{style}", "text"))

@@ -54,7 +54,7 @@ class Step(QUndoCommand):
         old, new = before.puzzle.cut, after.puzzle.cut
         self._before, self._after = _Side.of(before, not local), _Side.of(after, not local)
         self._changes = [CutChange.between(old, new)] if local and old is not new else []
-        self._local, self._gesture, self._holder = local, gesture, holder
+        self._local, self.gesture, self._holder = local, gesture, holder
         self._ready: State | None = after
 
     def redo(self) -> None:
@@ -71,10 +71,10 @@ class Step(QUndoCommand):
         self._holder.restore(self._before.state(cut))
 
     def id(self) -> int:
-        return -1 if self._gesture is None else int(self._local)
+        return -1 if self.gesture is None else int(self._local)
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, Step) or other._gesture != self._gesture:
+        if not isinstance(other, Step) or other.gesture != self.gesture:
             return False
         self._after = other._after
         self._changes += other._changes

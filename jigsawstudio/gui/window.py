@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QToolBar, QWidget
 
@@ -12,11 +12,12 @@ from jigsawstudio.gui.actions import Action, Menus
 from jigsawstudio.gui.canvas.tool import Tool
 from jigsawstudio.gui.canvas.view import Canvas
 from jigsawstudio.gui.document import Document
+from jigsawstudio.gui.kernels import Kernels
 from jigsawstudio.gui.panels.accordion import Accordion, Section
 from jigsawstudio.gui.panels.banner import Banner
 from jigsawstudio.gui.panels.stage import Stage
 from jigsawstudio.gui.preferences import Preferences
-from jigsawstudio.gui.widgets import ICON_SIZE, action_button, primary_button
+from jigsawstudio.gui.widgets import action_button, column, primary_button
 from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
@@ -39,6 +40,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.preferences = Preferences(self)
         self.document = Document(puzzle, self)
+        self.kernels = Kernels()
+        self.document.worker.prepare = self.kernels.wait
         self.files = Worker(self, newest_wins=False)
         self.workers = [self.document.worker, self.files]
         self.menus = Menus(self)
@@ -48,12 +51,14 @@ class MainWindow(QMainWindow):
         self.openers: list[Opener] = []
         self.may_close: Callable[[], bool] = lambda: True
         self._drops: dict[str, Callable[[str, Place], object]] = {}
+        self._docks: list[QDockWidget] = []
         self._put_away: list[QWidget] = []
         self._pages = QStackedWidget()
         self._pages.addWidget(self.stage)
         self.setCentralWidget(self._pages)
         self.banner = Banner(self._pages)
-        self.top_bar = QToolBar("Top bar", self, movable=False, iconSize=ICON_SIZE)
+        self.top_bar = QToolBar("Top bar", self)
+        self.top_bar.setMovable(False)
         self.top_bar.setObjectName("top")
         self.addToolBar(self.top_bar)
         self.add_panel("Design", self.accordion, Qt.DockWidgetArea.LeftDockWidgetArea)
@@ -68,6 +73,7 @@ class MainWindow(QMainWindow):
         self.preferences.theme_changed.connect(self.canvas.restyle)
         self.document.refused.connect(self.complain)
         self.document.may_drop_pins = self._ask_about_pins
+        self.document.design_changed.connect(self.banner.dismiss_trouble)
         self.files.failed.connect(self.complain)
 
     def add_section(self, title: str, widget: QWidget) -> Section:
@@ -113,13 +119,13 @@ class MainWindow(QMainWindow):
     def add_panel(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         """A dock with no title bar, which stays in its place."""
         dock = self._dock(title, widget, area)
-        dock.setTitleBarWidget(QWidget())
+        dock.setTitleBarWidget(column())
         return dock
 
     def add_dock(self, title: str, widget: QWidget) -> QDockWidget:
         """A dock that the user can close and move. It starts hidden, in a tab beside the panel on the right."""
         area = Qt.DockWidgetArea.RightDockWidgetArea
-        beside = [dock for dock in self.findChildren(QDockWidget) if self.dockWidgetArea(dock) == area]
+        beside = [dock for dock in self._docks if self.dockWidgetArea(dock) == area]
         dock = self._dock(title, widget, area)
         if beside:
             self.tabifyDockWidget(beside[0], dock)
@@ -135,7 +141,7 @@ class MainWindow(QMainWindow):
             self._put_away = []
         elif self.in_studio:
             self.canvas.abort_drag()
-            around = (self.top_bar, self.statusBar(), self.menuBar(), *self.findChildren(QDockWidget))
+            around = (self.top_bar, self.statusBar(), self.menuBar(), *self._docks)
             self._put_away = [widget for widget in around if not widget.isHidden()]
             for widget in self._put_away:
                 widget.hide()
@@ -148,8 +154,10 @@ class MainWindow(QMainWindow):
     def in_studio(self) -> bool:
         return self._pages.currentWidget() is self.stage
 
-    def new_worker(self) -> Worker:
+    def new_worker(self, kernels: bool = False) -> Worker:
+        """Newest wins. Work that needs `kernels` waits while they are first compiled."""
         worker = Worker(self)
+        worker.prepare = self.kernels.wait if kernels else None
         worker.failed.connect(self.complain)
         self.workers.append(worker)
         return worker
@@ -213,8 +221,8 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         data, viewport = event.mimeData(), self.canvas.viewport()
-        position = viewport.mapFrom(self, event.position().toPoint())
-        place = self.canvas.place_at(QPointF(position)) if viewport.rect().contains(position) else None
+        position = viewport.mapFrom(self, event.position())
+        place = self.canvas.place_at(position) if viewport.rect().contains(position.toPoint()) else None
         event.acceptProposedAction()
         for mime_type, handler in self._drops.items():
             if data.hasFormat(mime_type) and place:
@@ -232,6 +240,7 @@ class MainWindow(QMainWindow):
 
     def _dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title, self)
+        self._docks.append(dock)
         dock.setObjectName(title)
         dock.setWidget(widget)
         self.addDockWidget(area, dock)

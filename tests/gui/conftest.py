@@ -1,5 +1,4 @@
 import gc
-from functools import cache
 
 import pytest
 from jigsawstudio.pipeline.generation import generate
@@ -13,7 +12,7 @@ from jigsawstudio.model.design import Design
 LEFT, NO_BUTTON, NO_KEYS = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 
 
-@cache
+@pytest.fixture(scope="session")
 def small_puzzle():
     return generate(Design(size=(160.0, 120.0), grid=(4, 3)))
 
@@ -42,12 +41,12 @@ def choose_file(monkeypatch):
 
 
 @pytest.fixture
-def open_window(qtbot, answers, choose_file):
+def open_window(qtbot, answers, choose_file, small_puzzle):
     """Opens a window with every feature, on a 4 x 3 puzzle of 160 x 120 mm unless given another."""
     windows = []
 
     def open_one(puzzle=None):
-        window = build_window(puzzle or small_puzzle())
+        window = build_window(puzzle or small_puzzle)
         windows.append(window)
         window.show()
         window.activateWindow()

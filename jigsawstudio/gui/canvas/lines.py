@@ -4,16 +4,18 @@ import math
 import time
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from jigsawstudio.geometry import ragged
 from jigsawstudio.gui.canvas.paths import path_of, pen
+from jigsawstudio.gui.canvas.tiles import Tile, TilesItem
 from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.timers import timer
 from jigsawstudio.model.cut import Cut
 
-_CURVES_PER_TILE = 600
+_CURVES_PER_TILE = 1200
 _BATCH_SECONDS = 0.012
 _WEIGHTS = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19])
 
@@ -23,20 +25,18 @@ class CutLines(QObject):
 
     def __init__(self, parent: QObject, layer: QGraphicsItem) -> None:
         super().__init__(parent)
-        self._layer = layer
         self._cut: Cut | None = None
         self._ink: QColor | None = None
         self._side = 0.0
-        self._items: dict[int, QGraphicsPathItem] = {}
+        self._item = TilesItem(layer)
         self._prints: dict[int, float] = {}
         self._stale: list[tuple[int, float, np.ndarray]] = []
         self._engravings = QGraphicsPathItem(layer)
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._build)
+        self._timer = timer(self, 0, self._build)
 
     @property
     def complete(self) -> bool:
-        return not self._stale
+        return not self._stale and self._item.sharp
 
     def set_ink(self, color: QColor | None) -> None:
         """None is the theme's colour."""
@@ -44,8 +44,9 @@ class CutLines(QObject):
         self.restyle()
 
     def restyle(self) -> None:
-        for key, item in self._items.items():
-            item.setPen(pen(self._color(key)))
+        for key, tile in list(self._item.tiles.items()):
+            if tile.color != self._color(key):
+                self._item.put(key, Tile(tile.path, self._color(key)))
         faint = QColor(self._color(0))
         faint.setAlphaF(0.5)
         self._engravings.setPen(pen(faint))
@@ -67,8 +68,8 @@ class CutLines(QObject):
             for index, (key, fingerprint) in enumerate(zip(keys.tolist(), prints.tolist(), strict=True))
             if self._prints.get(key) != fingerprint
         ][::-1]
-        for key in self._items.keys() - set(keys.tolist()):
-            self._layer.scene().removeItem(self._items.pop(key))
+        for key in self._prints.keys() - set(keys.tolist()):
+            self._item.put(key, None)
             del self._prints[key]
         self._build()
 
@@ -90,9 +91,6 @@ class CutLines(QObject):
         deadline = time.monotonic() + _BATCH_SECONDS
         while self._stale and time.monotonic() < deadline:
             key, self._prints[key], seams = self._stale.pop()
-            if key not in self._items:
-                self._items[key] = QGraphicsPathItem(self._layer)
-                self._items[key].setPen(pen(self._color(key)))
-            self._items[key].setPath(path_of(self._cut.chains.take(seams)))
+            self._item.put(key, Tile(path_of(self._cut.chains.take(seams)), self._color(key)))
         if self._stale:
             self._timer.start()

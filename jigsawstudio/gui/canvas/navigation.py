@@ -54,6 +54,11 @@ class NavigableView(QGraphicsView):
         position = position or QRectF(self.viewport().rect()).center()
         self._look(factor / self.mm_per_pixel, QPointF(*self.place_at(position)), position)
 
+    def reveal(self, x: float, y: float) -> None:
+        """Zoom out, if need be, until a place is in view."""
+        if not self.viewport().rect().contains(self.mapFromScene(x, y)):
+            self.fit(self._subject.united(QRectF(x - 1, y - 1, 2, 2)))
+
     def show_true_size(self) -> None:
         self.zoom_by(self.mm_per_pixel * self.screen().physicalDotsPerInch() / 25.4)
 

@@ -55,7 +55,9 @@ class Canvas(NavigableView):
         self.lines = CutLines(self, self._layers[Layer.CUT])
         self._rim = b""
         self._cut = document.puzzle.cut
-        self.dragging = False
+        self.handles: list[Tool] = []
+        """Each is offered a press before the active tool is."""
+        self._dragger: Tool | None = None
         self._space_held = False
         self._pan_from: QPointF | None = None
         document.changed.connect(self._on_changed)
@@ -63,6 +65,10 @@ class Canvas(NavigableView):
         document.replaced.connect(self.fit)
         self._draw()
         self.restyle()
+
+    @property
+    def dragging(self) -> bool:
+        return self._dragger is not None
 
     def add(self, item: Item, layer: Layer) -> Item:
         self._items.add(item)
@@ -91,9 +97,9 @@ class Canvas(NavigableView):
         self.tool_changed.emit()
 
     def abort_drag(self) -> None:
-        if self.dragging:
-            self.dragging = False
-            self.tool.abort()
+        if dragger := self._dragger:
+            self._dragger = None
+            dragger.abort()
             self._document.end_preview()
 
     def zoom_to(self, x: float, y: float) -> None:
@@ -109,7 +115,7 @@ class Canvas(NavigableView):
 
     def _on_changed(self) -> None:
         cut, self._cut = self._cut, self._document.puzzle.cut
-        if cut is not self._cut and not self.tool.survives_changes:
+        if cut is not self._cut and self._dragger and not self._dragger.survives_changes:
             self.abort_drag()
 
     def _draw(self) -> None:
@@ -130,9 +136,10 @@ class Canvas(NavigableView):
         left = event.button() == Qt.MouseButton.LeftButton
         if self.dragging or not (left or event.button() == Qt.MouseButton.MiddleButton):
             return
-        if left and not self._space_held and self.tool.press(self._pointer(event.position(), event.modifiers())):
-            self.dragging = True
-        else:
+        if left and not self._space_held:
+            pointer = self._pointer(event.position(), event.modifiers())
+            self._dragger = next((tool for tool in (*self.handles, self.tool) if tool.press(pointer)), None)
+        if not self.dragging:
             self._pan_from = event.position()
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
 
@@ -143,16 +150,16 @@ class Canvas(NavigableView):
             self.pan_by(shift.x(), shift.y())
             return
         pointer = self._pointer(event.position(), event.modifiers())
-        (self.tool.drag if self.dragging else self.tool.hover)(pointer)
+        (self._dragger.drag if self._dragger else self.tool.hover)(pointer)
         self.pointer_moved.emit(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._pan_from is not None:
             self._pan_from = None
             self.viewport().setCursor(self.tool.cursor)
-        elif self.dragging and event.button() == Qt.MouseButton.LeftButton:
-            self.dragging = False
-            self.tool.release(self._pointer(event.position(), event.modifiers()))
+        elif (dragger := self._dragger) and event.button() == Qt.MouseButton.LeftButton:
+            self._dragger = None
+            dragger.release(self._pointer(event.position(), event.modifiers()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """A tool with no use for double clicks gets a second press."""

@@ -1,9 +1,10 @@
 """A message that floats over the top of the canvas and never blocks the work."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from jigsawstudio.gui.icons import icon
+from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.widgets import label, tool_button
 
 _NEWS_MILLISECONDS = 6000
@@ -28,8 +29,7 @@ class Banner(QFrame):
         layout.addWidget(self._sign)
         layout.addWidget(self._label, 1)
         layout.addWidget(tool_button("close", "Dismiss", self.dismiss))
-        self._timer = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
-        self._timer.timeout.connect(self.dismiss)
+        self._timer = timer(self, _NEWS_MILLISECONDS, self.dismiss)
         parent.installEventFilter(self)
         self.hide()
 
@@ -51,6 +51,10 @@ class Banner(QFrame):
         self.trouble = False
         self.hide()
         self.dismissed.emit()
+
+    def dismiss_trouble(self) -> None:
+        if self.trouble:
+            self.dismiss()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

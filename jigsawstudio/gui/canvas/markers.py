@@ -1,0 +1,52 @@
+"""Rings on the canvas around faults, notes and the place of a refusal."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+
+from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.theme import colors
+
+if TYPE_CHECKING:
+    from jigsawstudio.gui.window import MainWindow
+
+_MOST_SHOWN = 150
+
+
+class Markers(QGraphicsItem):
+    """Rings of one colour and of one size on screen. Of very many in view, an even sample is drawn."""
+
+    def __init__(self, window: "MainWindow", shade: str, radius: float) -> None:
+        super().__init__()
+        self._canvas, self._shade, self._radius = window.canvas, shade, radius
+        self._world = self._canvas.sceneRect()
+        self.places = np.empty((0, 2))
+        self.hide()
+        self._canvas.add(self, Layer.FAULTS)
+
+    def mark(self, places: Sequence[tuple[float, float]]) -> None:
+        marked = np.array(places, float).reshape(-1, 2)
+        if not np.array_equal(marked, self.places):
+            self.places = marked
+            self.setVisible(bool(places))
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._world
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        view, room = painter.worldTransform(), self._canvas.viewport().size()
+        spots = self.places * view.m11() + (view.dx(), view.dy())
+        spots = spots[((spots > -self._radius) & (spots - self._radius < (room.width(), room.height()))).all(axis=1)]
+        color = getattr(colors(), self._shade)
+        wash = QColor(color)
+        wash.setAlphaF(0.16)
+        painter.resetTransform()
+        painter.setPen(QPen(color, 1.6))
+        painter.setBrush(wash)
+        for x, y in spots[:: len(spots) // _MOST_SHOWN + 1].tolist():
+            painter.drawEllipse(QPointF(x, y), self._radius, self._radius)

@@ -1,0 +1,116 @@
+"""Size, piece count and seed, which are always in view in the top bar."""
+
+import math
+import secrets
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+
+from jigsawstudio.gui.actions import Action
+from jigsawstudio.gui.widgets import Entry, action_button, label, row, wrapped_tip
+from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.model.units import parse_count, parse_grid, parse_length, parse_size
+
+_WAYS = {"pieces": "Pieces", "grid": "Columns × rows", "piece_size": "Piece size"}
+_SEEDS = 100_000
+_SIZE_TIP = "Such as 300x200, 12x8in, or the longer side alone. Leave it empty to follow the outline or picture."
+_COUNT_TIP = (
+    "How finely the puzzle is divided: a count such as 150, columns by rows such as 15x10, or the side of a piece."
+)
+_SEED_TIP = "Each number gives another cut, and the same number always gives the same one."
+
+
+class Basics(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._document, self._preferences = window.document, window.preferences
+        self.size = self._entry(window, "Size", _SIZE_TIP, 132, self._read_size)
+        self.count = self._entry(window, "Piece count", _COUNT_TIP, 76, self._read_count)
+        self.seed = self._entry(window, "Seed", _SEED_TIP, 64, lambda text: {"seed": parse_count(text)})
+        self.way = QComboBox()
+        self.way.setAccessibleName("Divide by")
+        self.way.setToolTip(wrapped_tip(_COUNT_TIP))
+        for name, title in _WAYS.items():
+            self.way.addItem(title, name)
+        self.way.activated.connect(self._change_way)
+        tip = "Another cut with the same settings; pinned seams stay"
+        self._variation = window.add_action(
+            Action("variation", "Puzzle", "&New variation", self.vary, "N", "dice", tip, "variation")
+        )
+        self._groups = (
+            row(label("Size", "hint"), self.size),
+            row(self.way, self.count),
+            row(label("Seed", "hint"), self.seed, action_button(self._variation, with_text=True)),
+        )
+        for group in self._groups:
+            group.setContentsMargins(4, 0, 10, 0)
+            group.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+            window.top_bar.addWidget(group)
+        stretch = QWidget()
+        stretch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        window.top_bar.addWidget(stretch)
+        for signal in (self._document.design_changed, self._document.changed, self._preferences.unit_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def vary(self) -> None:
+        design = self._document.design
+        seed = (design.seed + 1 + secrets.randbelow(_SEEDS - 1)) % _SEEDS
+        self._document.change_design("New variation", design.but(seed=seed))
+
+    def _entry(self, window: MainWindow, title: str, tip: str, width: int, read: Any) -> Entry:
+        """`read` gives the fields of the design to change."""
+        entry = Entry(window, read)
+        entry.setFixedWidth(width)
+        entry.setAccessibleName(title)
+        entry.setToolTip(wrapped_tip(tip))
+        entry.entered.connect(lambda changes: self._change(f"Change {title.lower()}", changes))
+        return entry
+
+    def _change(self, name: str, changes: dict[str, Any]) -> None:
+        self._document.change_design(name, self._document.design.but(**changes))
+
+    def _read_size(self, text: str) -> dict[str, Any]:
+        return {"size": parse_size(text, self._preferences.unit) if text.strip() else None}
+
+    def _read_count(self, text: str) -> dict[str, Any]:
+        """What is typed decides: `15x10` is a grid and `20mm` a piece size, whichever way is chosen."""
+        cleared: dict[str, Any] = {"grid": None, "piece_size": None}
+        if any(mark in text.lower() for mark in ("x", "×", "*", "by")) or self.way.currentData() == "grid":
+            return cleared | {"grid": parse_grid(text)}
+        if self.way.currentData() == "piece_size" or text.strip().lower().endswith(("mm", "cm", "in", '"')):
+            return cleared | {"piece_size": parse_length(text, self._preferences.unit)}
+        return cleared | {"pieces": parse_count(text)}
+
+    def _change_way(self) -> None:
+        """Say the present division in the other terms."""
+        way, cut = self.way.currentData(), self._document.puzzle.cut
+        if way == self._way_in_use:
+            return
+        pitch = math.sqrt(cut.areas[cut.counted].mean())
+        grid = tuple(max(1, round(side / pitch)) for side in cut.size)
+        value = {"pieces": cut.piece_count, "grid": grid, "piece_size": round(pitch, 1)}[way]
+        self._change("Change piece count", {"grid": None, "piece_size": None, way: value})
+
+    @property
+    def _way_in_use(self) -> str:
+        design = self._document.design
+        return "grid" if design.grid else "piece_size" if design.piece_size else "pieces"
+
+    def _refresh(self) -> None:
+        design, puzzle, preferences = self._document.design, self._document.puzzle, self._preferences
+        size = puzzle.cut.size if design.size in (None, puzzle.design.size) else design.size
+        self.size.show_text(preferences.size(*size) if isinstance(size, tuple) else preferences.length(size or 0))
+        self.way.setCurrentIndex(self.way.findData(self._way_in_use))
+        if design.grid:
+            self.count.show_text(f"{design.grid[0]} × {design.grid[1]}")
+        else:
+            self.count.show_text(preferences.length(design.piece_size) if design.piece_size else str(design.pieces))
+        self.seed.show_text(str(design.seed))
+        for part in (*self._groups, self._variation):
+            part.setEnabled(not self._document.imported)
+
+
+def install(window: MainWindow) -> None:
+    Basics(window)

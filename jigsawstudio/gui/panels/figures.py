@@ -1,0 +1,104 @@
+"""Size, pieces, and what cutting will take."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from jigsawstudio.gui.timers import timer
+from jigsawstudio.gui.widgets import hint, label, wrapped_tip
+from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from jigsawstudio.export.layout import Layout
+
+_QUIET_MILLISECONDS = 250
+_ROWS = {
+    "Size": "The width and height of everything that is cut.",
+    "Pieces": "Whimsies count; a frame does not.",
+    "Cut length": "How far the beam goes while it cuts.",
+    "Travel": "How far the head moves between cuts.",
+    "Pierces": "How many times the beam starts a cut.",
+    "Time": "An estimate from the material's cutting speed, the travel and the pierces.",
+}
+_OF_LAYOUT = tuple(_ROWS)[2:]
+
+
+def duration(seconds: float) -> str:
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min" if seconds >= 90 else f"{seconds:.0f} s"
+
+
+class Figures(QWidget):
+    """The tool path is laid out on a worker once the puzzle has stopped changing; until then its figures are dim."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._document, self._preferences = window.document, window.preferences
+        self._worker = window.new_worker(kernels=True)
+        self._puzzle: Puzzle | None = None
+        self._layout: Layout | None = None
+        self.values = {title: label("–", "figure") for title in _ROWS}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(7)
+        for line, (title, value) in enumerate(self.values.items()):
+            for column, cell in enumerate((label(title, "hint"), value)):
+                cell.setToolTip(wrapped_tip(_ROWS[title]))
+                grid.addWidget(cell, line, column)
+            value.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._trouble = hint()
+        self._trouble.hide()
+        grid.addWidget(self._trouble, len(_ROWS), 0, 1, 2)
+        self._timer = timer(self, _QUIET_MILLISECONDS, self._lay_out)
+        self._document.changed.connect(self._on_changed)
+        self._preferences.unit_changed.connect(self._show)
+        self._on_changed()
+
+    @property
+    def current(self) -> bool:
+        return self.values["Time"].isEnabled()
+
+    def _on_changed(self) -> None:
+        old, new = self._puzzle, self._document.puzzle
+        if old is None or old.cut is not new.cut or old.design != new.design:
+            self._puzzle = new
+            self._worker.cancel()
+            self._timer.start()
+            self._set_current(False)
+            self._show()
+
+    def _lay_out(self) -> None:
+        puzzle = self._document.puzzle
+
+        def work(progress: Progress) -> "Layout":
+            from jigsawstudio.export.layout import lay_out
+
+            return lay_out(puzzle, progress=progress)
+
+        if self._document.busy:
+            self._timer.start()
+        else:
+            self._worker.submit(work, self._take, lambda error: self._take(None, str(error)))
+
+    def _take(self, layout: "Layout | None", trouble: str = "") -> None:
+        self._layout = layout
+        self._trouble.setText(trouble[:1].upper() + trouble[1:])
+        self._trouble.setVisible(bool(trouble))
+        self._set_current(True)
+        self._show()
+
+    def _set_current(self, current: bool) -> None:
+        for title in _OF_LAYOUT:
+            self.values[title].setEnabled(current)
+
+    def _show(self) -> None:
+        cut, layout, units = self._document.puzzle.cut, self._layout, self._preferences
+        texts = [units.size(*cut.size), f"{cut.piece_count:,}"]
+        if layout:
+            texts += [units.distance(layout.cut_length), units.distance(layout.travel), f"{layout.pierces:,}"]
+            texts += [duration(layout.seconds)]
+        for index, value in enumerate(self.values.values()):
+            value.setText(texts[index] if index < len(texts) else "–")

@@ -1,0 +1,127 @@
+"""The Style section: a thumbnail for each style, and the chosen one's settings."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from jigsawstudio.gui.form import SettingsForm, step_name
+from jigsawstudio.gui.growth import GrowthPlayer
+from jigsawstudio.gui.icons import thumbnail
+from jigsawstudio.gui.panels.growth_bar import GrowthBar
+from jigsawstudio.gui.widgets import hint, row, tool_button, wrapped_tip
+from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.settings import Value
+from jigsawstudio.styles.registry import STYLES, settings_of
+
+_COLUMNS = 5
+_IMPORTED = "This cut was imported, so it has no style. You can check, fix, edit and export it."
+
+
+class StylePanel(QWidget):
+    def __init__(self, window: MainWindow, player: GrowthPlayer) -> None:
+        super().__init__()
+        self._window, self._document, self._player = window, window.document, player
+        self._forms: dict[type, SettingsForm] = {}
+        self.form: SettingsForm | None = None
+        self.thumbnails = {name: self._thumbnail(name) for name in STYLES}
+        self._gallery = QWidget()
+        grid = QGridLayout(self._gallery)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(1)
+        for index, button in enumerate(self.thumbnails.values()):
+            grid.addWidget(button, *divmod(index, _COLUMNS))
+        self._summary = hint()
+        self._summary.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.reset = tool_button("restart", "Go back to this style's own settings", self._reset)
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(8)
+        self._layout.addWidget(self._gallery)
+        self._layout.addWidget(row(self._summary, self.reset))
+        self._section = window.add_section("Style", self)
+        self._document.design_changed.connect(self._refresh)
+        player.design_changed.connect(self._refresh)
+        self._refresh()
+
+    def _thumbnail(self, name: str) -> QToolButton:
+        style = STYLES[name]
+        button = QToolButton()
+        button.setCheckable(True)
+        button.setAutoExclusive(True)
+        button.setObjectName("thumbnail")
+        button.setText(style.title)
+        button.setIcon(thumbnail(name))
+        button.setIconSize(QSize(50, 50))
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        button.setToolTip(wrapped_tip(style.summary))
+        button.clicked.connect(partial(self._choose, name))
+        return button
+
+    def _choose(self, name: str, _: bool = False) -> None:
+        if name != self._document.design.style:
+            design = self._document.design.but(style=name, settings={}, growth=())
+            self._document.change_design(f"Choose {STYLES[name].title.lower()} style", self._fitted(design))
+
+    def _fitted(self, design: Design) -> Design:
+        """A style with large pieces gets as many as fit, so that a click on its thumbnail always shows it."""
+        style, cut = STYLES[design.style], self._document.puzzle.cut
+        most = int(cut.areas[cut.counted].sum() / style.least_pitch(style.defaults, design.material) ** 2)
+        asked = cut.piece_count if design.grid or design.piece_size else design.pieces
+        if not 1 <= most < asked:
+            return design
+        count = max(1, int(0.9 * most))
+        self._window.say(
+            f"{style.title} pieces need more room in {design.material.title}, so the count is now {count}."
+        )
+        return design.but(pieces=count, grid=None, piece_size=None)
+
+    def _reset(self) -> None:
+        self._document.change_design("Reset the style's settings", self._document.design.but(settings={}, growth=()))
+
+    def _change(self, name: str, value: Value, gesture: object) -> None:
+        assert self.form
+        field, design = self.form.fields[name], self._document.design
+        if field.live and self._player.playing:
+            self._player.change_setting(name, value)
+        else:
+            growth = design.growth if field.live and self._player.midway else ()
+            changed = design.but(settings={**design.settings, name: value}, growth=growth)
+            self._document.change_design(step_name(field), changed, gesture)
+
+    def _refresh(self) -> None:
+        design, imported = self._player.design, self._document.imported
+        self._gallery.setEnabled(not imported)
+        self.reset.setEnabled(bool(design.settings or design.growth))
+        self._section.set_summary("Imported" if imported else STYLES[design.style].title)
+        self._summary.setText(_IMPORTED if imported else STYLES[design.style].summary)
+        if imported:
+            self._show_form(None)
+            return
+        self.thumbnails[design.style].setChecked(True)
+        settings = settings_of(design)
+        if type(settings) not in self._forms:
+            form = self._forms[type(settings)] = SettingsForm(self._window, type(settings))
+            form.edited.connect(self._change)
+            self._layout.addWidget(form)
+        form = self._forms[type(settings)]
+        form.show_values(settings)
+        if "library" in form.fields:
+            form.set_row_visible("library", getattr(settings, "tab", "") == "library")
+        self._show_form(form)
+
+    def _show_form(self, form: SettingsForm | None) -> None:
+        if form is not self.form:
+            if self.form:
+                self.form.hide()
+            if form:
+                form.show()
+            self.form = form
+
+
+def install(window: MainWindow) -> None:
+    player = GrowthPlayer(window)
+    GrowthBar(window, player)
+    StylePanel(window, player)

@@ -1,0 +1,65 @@
+from collections import Counter
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QToolButton
+
+from jigsawstudio.gui.panels.basics import Basics
+from jigsawstudio.gui.panels.shortcuts import ShortcutsDialog
+from jigsawstudio.gui.panels.style import StylePanel
+from jigsawstudio.gui.theme import DARK, LIGHT, colors
+
+
+def test_units_theme_and_layout_are_remembered(open_window):
+    first = open_window()
+    for name in ("unit-in", "theme-dark", "section-material"):
+        first.action(name).trigger()
+    first.findChild(QDockWidget, "Figures and faults").toggleViewAction().trigger()
+    first.close()
+    second = open_window()
+    assert second.findChild(Basics).size.text() == "6.3 × 4.72 in" and second.action("unit-in").isChecked()
+    assert colors() is DARK and second.accordion.current == "Material"
+    assert second.findChild(QDockWidget, "Figures and faults").isHidden()
+    second.action("theme-light").trigger()
+    assert second.canvas.viewport().grab().toImage().pixelColor(2, 2) == LIGHT.canvas
+
+
+def test_the_window_fits_a_small_laptop_with_any_section_open(window):
+    for title in window.accordion.titles:
+        window.open_section(title)
+        QApplication.processEvents()
+        least = window.minimumSizeHint()
+        assert least.width() <= 1280 and least.height() <= 660
+
+
+def test_no_two_actions_share_a_key(window):
+    keys = Counter(key.toString() for action in window.menus.in_order() for key in action.shortcuts())
+    assert [key for key, count in keys.items() if count > 1] == []
+    window.action("shortcuts").trigger()
+    assert {"New variation", "Ctrl+S"} <= {
+        cell.text() for cell in window.findChild(ShortcutsDialog).findChildren(QLabel)
+    }
+
+
+def test_tab_reaches_the_settings_the_top_bar_and_the_canvas(qtbot, window):
+    reached = set()
+    for _ in range(120):
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        reached.add(window.focusWidget())
+    style, basics = window.findChild(StylePanel), window.findChild(Basics)
+    jitter = style.form.controls["jitter"]
+    wanted = {window.canvas, basics.size, basics.seed, style.thumbnails["classic"], jitter.slider, jitter.entry}
+    assert wanted | {section.header for section in window.accordion.sections.values()} <= reached
+
+
+def test_every_button_without_words_has_a_tooltip(window):
+    buttons = [button for button in window.findChildren(QToolButton) if button.isVisible()]
+    assert len(buttons) > 15 and all(button.toolTip() for button in buttons)
+
+
+def test_a_page_takes_the_window_and_its_keys(qtbot, window):
+    page = QLabel("A game")
+    window.show_page(page)
+    qtbot.keyClick(page, Qt.Key.Key_N)
+    assert window.document.design.seed == 1 and not window.accordion.isVisible()
+    window.show_page(None)
+    assert window.accordion.isVisible() and window.canvas.isVisible() and not page.isVisible()
