@@ -1,0 +1,108 @@
+"""A Layout: paths in cutting order, on named layers, on sheets. Writers only spell one in their format."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.fault import Note
+
+ENGRAVE, MARK, HOLES, WHIMSIES, CUT, OUTLINE = "engrave", "mark", "holes", "whimsies", "cut", "outline"
+CUTTING = (HOLES, WHIMSIES, CUT, OUTLINE)
+
+FINE = 0.004
+COARSE = 0.02
+
+TRAVEL_SPEED = 200.0
+"""mm/s, with the beam off."""
+ENGRAVE_SPEED = 80.0
+PIERCE_SECONDS = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Strokes in the order and direction of cutting. A polyline may stray `flatness` mm from them."""
+
+    name: str
+    strokes: Chains
+    flatness: float = FINE
+
+    @property
+    def cuts(self) -> bool:
+        return self.name in CUTTING
+
+    @property
+    def operation(self) -> str:
+        """The layer whose colour this one has."""
+        return CUT if self.name in (HOLES, WHIMSIES) else self.name
+
+    @property
+    def closed(self) -> np.ndarray:
+        ends = self.strokes.ends
+        return (ends[:, 0] == ends[:, 1]).all(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """One page, in mm with y down.
+
+    `layers` are what the machine sees; none is empty. `transforms` and `marks` are what the print shows, which is
+    the same unless `mirrored`: then a point at x on the print is at `width - x` in the layers.
+
+    Piece `pieces[i]` (an index into the Cut) lies under the 2 × 3 matrix `transforms[i]`, a turn and a shift.
+    Unless `spaced`, all these are equal. With a jig, `marks` include the two lines along which to trim the board.
+    """
+
+    width: float
+    height: float
+    layers: tuple[Layer, ...]
+    pieces: np.ndarray
+    transforms: np.ndarray
+    marks: Chains = NO_CHAINS
+    spaced: bool = False
+    mirrored: bool = False
+
+    def strokes(self, *names: str) -> Chains:
+        """The strokes of the named layers, in order."""
+        return Chains.joined([NO_CHAINS, *(layer.strokes for layer in self.layers if layer.name in names)])
+
+    @cached_property
+    def cuts(self) -> Chains:
+        return self.strokes(*CUTTING)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Lengths are in mm and count the cutting layers only. `speed` is in mm/s. The `jig` is a job of its own."""
+
+    sheets: tuple[Sheet, ...]
+    speed: float
+    jig: Sheet | None = None
+    notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def cut_length(self) -> float:
+        return sum(float(sheet.cuts.lengths.sum()) for sheet in self.sheets)
+
+    @cached_property
+    def travel(self) -> float:
+        return sum(_travel(sheet.cuts) for sheet in self.sheets)
+
+    @property
+    def pierces(self) -> int:
+        return sum(len(sheet.cuts) for sheet in self.sheets)
+
+    @cached_property
+    def seconds(self) -> float:
+        """An estimate, engraving included. It leaves out acceleration, which differs from machine to machine."""
+        engraved = sum(float(sheet.strokes(ENGRAVE).lengths.sum()) for sheet in self.sheets)
+        travel = sum(_travel(sheet.strokes(ENGRAVE, *CUTTING)) for sheet in self.sheets)
+        working = self.cut_length / self.speed + engraved / ENGRAVE_SPEED
+        return working + travel / TRAVEL_SPEED + self.pierces * PIERCE_SECONDS
+
+
+def _travel(strokes: Chains) -> float:
+    ends = strokes.ends
+    return float(bezier.norms(ends[1:, 0] - ends[:-1, 1]).sum())

@@ -1,0 +1,82 @@
+"""Judging a sheet as the machine meets it, from its lines alone."""
+
+import io
+from dataclasses import replace
+
+import ezdxf
+import numpy as np
+import shapely
+import svgelements
+
+from jigsawstudio.export.sheet import CUTTING
+from jigsawstudio.model.machine import Machine
+
+
+def on_machine(puzzle, **settings):
+    return replace(puzzle, design=puzzle.design.but(machine=Machine(**settings)))
+
+
+def lines_of(chains, tolerance=0.005):
+    return shapely.set_precision(chains.flatten(tolerance).linestrings(), 1e-6)
+
+
+def faces_of(lines):
+    return shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(lines, grid_size=1e-6))))
+
+
+def cut_while_loose(strokes):
+    """The places where the beam cuts material that no uncut line joins to the sheet any more."""
+    flat = strokes.flatten(0.02)
+    faces = faces_of(shapely.set_precision(flat.linestrings(), 1e-6))
+    steps = np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in flat])
+    steps = steps[np.hypot(*(steps[:, 1] - steps[:, 0]).T) > 0.05]
+    middles, along = steps.mean(axis=1), steps[:, 1] - steps[:, 0]
+    aside = 0.001 * along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None]
+    sides = np.full(2 * len(steps), -1)
+    spots = shapely.points(np.stack([middles + aside, middles - aside], axis=1).reshape(-1, 2))
+    face, spot = shapely.STRtree(spots).query(faces, "contains")
+    sides[spot] = face
+    held, loose = {-1}, []
+    for middle, pair in zip(middles[::-1], sides.reshape(-1, 2)[::-1].tolist(), strict=True):
+        if held.isdisjoint(pair):
+            loose.append(middle)
+        held.update(pair)
+    return loose
+
+
+def svg_paths(data):
+    """Each path as its layer and its points in mm, as another library reads them."""
+    mm = 1 / svgelements.Length("1mm").value(ppi=96)
+    found = []
+    for group in svgelements.SVG.parse(io.BytesIO(data), ppi=96):
+        for path in group:
+            for run in abs(path).as_subpaths():
+                points = [np.array([tuple(run[0].end)])]
+                for segment in list(run)[1:]:
+                    curved = isinstance(segment, svgelements.CubicBezier)
+                    points.append(segment.npoint(np.linspace(0, 1, 25)[1:]) if curved else [tuple(segment.end)])
+                found.append((group.id, np.concatenate(points) * mm))
+    return found
+
+
+def dxf_document(data):
+    return ezdxf.read(io.StringIO(data.decode()))
+
+
+def dxf_paths(data):
+    """Like `svg_paths`, and with y down."""
+    document = dxf_document(data)
+    top = document.header["$EXTMAX"][1]
+    return [
+        (entity.dxf.layer, np.array([(v.x, top - v.y) for v in ezdxf.path.make_path(entity).flattening(0.01)]))
+        for entity in document.modelspace()
+    ]
+
+
+def cut_lines(paths):
+    return np.array([shapely.linestrings(points) for layer, points in paths if layer in CUTTING])
+
+
+def loops_of(sheet):
+    """The area inside each closed path of the layer that cuts pieces."""
+    return np.array([shapely.Polygon(line) for line in sheet.strokes("cut").flatten(0.002)])
