@@ -19,13 +19,13 @@ def grid(job: Job, pitch: float) -> Lattice:
 
 
 def brick(job: Job, pitch: float) -> Lattice:
-    return waved(shaken(_upright(job, _columns(job, pitch, 1.55), stagger=0.25, flowing=True), job, 0.04), job)
+    return waved(shaken(_upright(job, _columns(job, pitch, 1.55), stagger=0.25, flowing=True), job, 0.07), job)
 
 
 def hexagons(job: Job, pitch: float) -> Lattice:
     """Bricks whose courses zigzag."""
     columns = _columns(job, pitch, 2 / math.sqrt(3))
-    return waved(shaken(_upright(job, columns, stagger=0.25, flowing=False, zigzag=1 / 6), job, 0.04), job)
+    return waved(shaken(_upright(job, columns, stagger=0.25, flowing=False, zigzag=1 / 6), job, 0.08), job)
 
 
 def triangles(job: Job, pitch: float) -> Lattice:

@@ -18,8 +18,9 @@ from jigsawstudio.styles.tabbed.tabs import draw_tabs, rebased, tab_settings
 from jigsawstudio.styles.tabbed.voronoi import voronoi
 
 _STRENGTH = Rules(locks=False, sliver_share=0)
-_LOOKALIKE_ROUNDS = 8
+_LOOKALIKE_ROUNDS = 14
 _ROUNDS = 24
+_PASSES = 3
 
 _REMEDIES = (
     # flip, slide away from the fault (in piece sizes), size
@@ -48,7 +49,7 @@ def reroll(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
     ends = cut.chains.ends[seams]
     records = rebased(cut.seams.records[seams], ends)
     widths = np.minimum(np.sqrt(cut.areas[cut.sides[seams]].mean(axis=1)), 1.5 * job.pitch)
-    records["tab_size"] = np.where(records["tab_size"] > 0, records["tab_size"], tab_sizes(records, widths))
+    records["tab_size"] = np.where(records["tab_size"] > 0, records["tab_size"], tab_sizes(records, widths, job))
     seeds = chance.hashed(job.seed, "reroll", records["id"], records["tab_seed"])
     records = rolled(records, seeds, job)
     records["tab_side"] = 1 - 2 * (chance.hashed(seeds, "side") % 2)
@@ -64,22 +65,29 @@ def _redrawn(cut: Cut, seams: np.ndarray, records: np.ndarray, job: Job) -> Cut:
 
 
 def _settled(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
-    """Mend the tabs on `seams` until no piece is weak for them."""
-    free = np.zeros(len(cut.seams), bool)
-    free[seams] = True
-    cut = _without_lookalikes(cut, free, job)
-    tries = np.zeros(len(cut.seams), np.int64)
+    """Draw the tabs on `seams` again until no two are alike and no piece is weak for them. Strength comes first."""
+    free, tries = np.isin(np.arange(len(cut.seams)), seams), np.zeros(len(cut.seams), np.int64)
+    cut, distinct = _without_lookalikes(cut, free, job)
+    for _ in range(_PASSES):
+        mended = _mended(cut, seams, free, tries, job)
+        if mended is cut or not distinct:
+            return mended
+        cut, distinct = _without_lookalikes(mended, free, job)
+        seams = np.flatnonzero(cut.seams.records["tab_seed"] != mended.seams.records["tab_seed"])
+    return _mended(cut, seams, free, tries, job)
+
+
+def _mended(cut: Cut, seams: np.ndarray, free: np.ndarray, tries: np.ndarray, job: Job) -> Cut:
+    """Check the pieces beside `seams`, and try remedies on the free tabs that weaken them, counting in `tries`."""
     for turn in range(_ROUNDS):
         job.progress("Checking tabs", turn / _ROUNDS)
         faults = find_faults(cut, job.material, _STRENGTH, cut.pieces_of(seams))
-        blamed, places = _blamed(
-            cut, faults, free & (cut.seams.records["tab_shape"] != b""), tries, job.material.min_neck
-        )
-        if not len(blamed):
+        tabbed = free & (cut.seams.records["tab_shape"] != b"")
+        seams, places = _blamed(cut, faults, tabbed, tries, job.material.min_neck)
+        if not len(seams):
             break
-        cut = _redrawn(cut, blamed, _remedied(cut.seams.records[blamed], places, tries[blamed]), job)
-        tries[blamed] += 1
-        seams = blamed
+        cut = _redrawn(cut, seams, _remedied(cut.seams.records[seams], places, tries[seams]), job)
+        tries[seams] += 1
     return cut
 
 
@@ -122,14 +130,30 @@ def _remedied(records: np.ndarray, faults: np.ndarray, tries: np.ndarray) -> np.
     return records
 
 
-def _without_lookalikes(cut: Cut, free: np.ndarray, job: Job) -> Cut:
-    settings = tab_settings(job)
-    for _ in range(_LOOKALIKE_ROUNDS if settings.unique and settings.jitter else 0):
+def _without_lookalikes(cut: Cut, free: np.ndarray, job: Job) -> tuple[Cut, bool]:
+    """Draw one of each pair again, from a wider choice each time. Also says if that worked: tiny tabs are too alike."""
+    settings, drawn, before = tab_settings(job), cut.seams.records, len(free)
+    for turn in range(_LOOKALIKE_ROUNDS if settings.unique and settings.jitter else 0):
+        job.progress("Telling tabs apart", turn / _LOOKALIKE_ROUNDS)
         pairs = lookalike_seams(cut, job.material.kerf)
         seams = np.unique(np.where(free[pairs[:, 1]], pairs[:, 1], pairs[:, 0]))
-        seams = seams[free[seams]]
+        seams = seams[free[seams] & (drawn["tab_shape"][seams] != b"")]
         if not len(seams):
+            return cut, True
+        if len(seams) > max(0.93 * before, 10):
             break
-        records = cut.seams.records[seams]
-        cut = _redrawn(cut, seams, rolled(records, chance.hashed(records["tab_seed"], "unlike"), job), job)
-    return cut
+        before = len(seams)
+        cut = _redrawn(cut, seams, _nudged(drawn[seams], turn), job)
+    return cut, False
+
+
+def _nudged(records: np.ndarray, turn: int) -> np.ndarray:
+    """A new draw of each tab, at a slightly different size and place, on a base that is bowed a little."""
+    amount = min(0.8 + turn / 3, 2)
+    records["tab_seed"] = chance.hashed(records["tab_seed"], "unlike", turn)
+    luck = amount * chance.signed(records["tab_seed"][:, None], "nudge", np.arange(4))
+    records["tab_size"] *= 1 + 0.05 * (luck[:, 0] - amount / 2)
+    records["tab_position"] += 0.03 * luck[:, 1]
+    across = bezier.to_left(records["base"][:, 3] - records["base"][:, 0])
+    records["base"][:, 1:3] += 0.035 * luck[:, 2:, None] * across[:, None]
+    return records

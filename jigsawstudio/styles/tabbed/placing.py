@@ -11,7 +11,7 @@ from jigsawstudio.styles.tabbed import library
 from jigsawstudio.styles.tabbed.cells import shortest_tabbed_edge
 from jigsawstudio.styles.tabbed.lattice import Lattice, chords
 from jigsawstudio.styles.tabbed.merging import perimeters
-from jigsawstudio.styles.tabbed.settings import GridSettings
+from jigsawstudio.styles.tabbed.settings import USUAL_TAB_SIZE, GridSettings
 from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, straight
 from jigsawstudio.styles.tabbed.tabs import tab_settings
 
@@ -27,15 +27,17 @@ def rolled(records: np.ndarray, seeds: np.ndarray, job: Job) -> np.ndarray:
     records["tab_shape"] = np.char.encode(names, "utf-8")[chance.hashed(seeds, "tab shape") % len(names)]
     records["tab_seed"] = seeds
     lengths = np.abs(chords(as_complex(records["base"])))
-    room = np.clip(1.2 - 0.45 * records["tab_size"] / lengths, 0.2, 1)
+    room = np.clip(1.3 - (0.2 * records["tab_size"] + 2.8 * job.material.min_neck) / lengths, 0.3, 1)
     records["tab_position"] = 0.5 + 0.13 * settings.jitter * room * chance.signed(seeds, "tab place")
     return records
 
 
-def tab_sizes(records: np.ndarray, widths: np.ndarray) -> np.ndarray:
-    """A tab is drawn for the width of its pieces, and only a short edge makes it smaller."""
-    lengths = np.abs(chords(as_complex(records["base"])))
-    return np.minimum(widths, np.minimum(0.42 * widths + 0.68 * lengths, 1.5 * lengths))
+def tab_sizes(records: np.ndarray, widths: np.ndarray, job: Job) -> np.ndarray:
+    """A tab is drawn for the width of its pieces, less on a short edge or where two blanks would leave a thin corner."""
+    lengths, neck = np.abs(chords(as_complex(records["base"]))), job.material.min_neck
+    span = np.minimum(widths, (widths + lengths) / 2)
+    fitting = np.maximum(1.6 * span - 4.2 * neck, 2.6 * neck) * USUAL_TAB_SIZE / tab_settings(job).tab_size
+    return np.minimum.reduce([widths, 0.42 * widths + 0.68 * lengths, 1.5 * lengths, fitting])
 
 
 def with_tabs(cut: Cut, lattice: Lattice, job: Job) -> np.ndarray:
@@ -51,7 +53,7 @@ def with_tabs(cut: Cut, lattice: Lattice, job: Job) -> np.ndarray:
     tabbed &= ~false
 
     widths = (4 * cut.areas / perimeters(cut))[cut.sides].min(axis=1).clip(0.8 * pitch, pitch)
-    records["tab_size"][inner] = tab_sizes(records[inner], widths[inner])
+    records["tab_size"][inner] = tab_sizes(records[inner], widths[inner], job)
     records[tabbed] = rolled(records[tabbed], chance.hashed(job.seed, "tab", records["id"][tabbed]), job)
     records["tab_side"] = _sides(cut, tabbed, tabbed * _roomy_sides(cut, records, pitch, job), job)
     if lattice.flowing and job.settings.tab == "classic":

@@ -108,7 +108,7 @@ def _sideways(tabs: np.ndarray, flanks: Flanks) -> np.ndarray:
     joints = tabs[..., [0, 0, 3, 3]].real
     share = (joints - middle) / half
     head = np.maximum(np.diff(flanks.head) / 2, 0.02)[:, None]
-    moves = share.clip(-1, 1) + (np.abs(share) < 0.7) * ((tabs.real - joints) / head).clip(-1.3, 1.3)
+    moves = share.clip(-1, 1) + (np.abs(share) < 0.7) * ((tabs.real - joints) / head).clip(-1.9, 1.9)
     first, chord = tabs[0] - tabs[0, :, :1], (tabs[0, :, 3] - tabs[0, :, 0])[:, None]
     lines = np.flatnonzero((np.abs(first - chord * np.linspace(0, 1, 4)) < 1e-4).all(axis=1))
     moves[:, lines] = shapes.straight(moves[:, lines, 0], moves[:, lines, 3])
