@@ -96,9 +96,9 @@ def material_from(given: Given, otherwise: Material) -> Material:
 
 
 def machine_from(given: Given, otherwise: Machine) -> Machine:
-    """A router bit can only follow the spaced layout, so naming one asks for it."""
-    implied = {"machine_layout": "spaced"} if given["machine_tool"] and not given["machine_layout"] else {}
-    return applied(otherwise, {**given, **implied})
+    """A router bit and a clearance belong to the spaced layout, so naming one asks for it."""
+    implied = "spaced" if given["machine_tool"] or given["machine_clearance"] else None
+    return applied(otherwise, {**given, "machine_layout": given["machine_layout"] or implied})
 
 
 def output_option(formats: str) -> Option:
