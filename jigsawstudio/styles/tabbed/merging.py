@@ -27,15 +27,23 @@ def perimeters(cut: Cut) -> np.ndarray:
     return np.bincount(cut.sides.ravel() + 1, np.repeat(cut.chains.lengths, 2), len(cut.pieces) + 1)[1:]
 
 
-def seams_at_sharp_corners(cut: Cut) -> np.ndarray:
-    """For each corner that is too sharp, the shorter of the inner seams that make it."""
+def corners(cut: Cut) -> tuple[np.ndarray, np.ndarray]:
+    """For each half-edge: the next one to its left around the junction that it leaves, and the angle between them."""
     origin, heading = cut.ends.ravel(), planar.headings(cut.chains)
     fan = np.lexsort((heading, origin))
     following = np.arange(1, len(fan) + 1)
     last = np.flatnonzero(np.diff(origin[fan], append=-1))
     following[last] = np.concatenate([[0], last[:-1] + 1])
-    pairs = np.stack([fan, fan[following]], axis=1)
-    pairs = pairs[np.diff(heading[pairs])[:, 0] % math.tau < SHARPEST_CORNER] >> 1
+    beside = np.empty_like(fan)
+    beside[fan] = fan[following]
+    return beside, (heading[beside] - heading) % math.tau
+
+
+def seams_at_sharp_corners(cut: Cut) -> np.ndarray:
+    """For each corner that is too sharp, the shorter of the inner seams that make it."""
+    beside, angles = corners(cut)
+    sharp = np.flatnonzero(angles < SHARPEST_CORNER)
+    pairs = np.stack([sharp, beside[sharp]], axis=1) >> 1
     pairs = pairs[cut.seams.inner[pairs].any(axis=1)]
     lengths = np.where(cut.seams.inner, cut.chains.lengths, np.inf)
     return pairs[np.arange(len(pairs)), lengths[pairs].argmin(axis=1)]

@@ -10,12 +10,13 @@ from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed import library
 from jigsawstudio.styles.tabbed.cells import shortest_tabbed_edge
 from jigsawstudio.styles.tabbed.lattice import Lattice, chords
-from jigsawstudio.styles.tabbed.merging import perimeters
+from jigsawstudio.styles.tabbed.merging import corners, perimeters
 from jigsawstudio.styles.tabbed.settings import USUAL_TAB_SIZE, GridSettings
 from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, straight
 from jigsawstudio.styles.tabbed.tabs import tab_settings
 
 _SWAY = 0.16  # radians
+_HEAD = 0.16  # in tab sizes: about the radius of a head, and the height of its centre
 
 
 def rolled(records: np.ndarray, seeds: np.ndarray, job: Job) -> np.ndarray:
@@ -33,7 +34,7 @@ def rolled(records: np.ndarray, seeds: np.ndarray, job: Job) -> np.ndarray:
 
 
 def tab_sizes(records: np.ndarray, widths: np.ndarray, job: Job) -> np.ndarray:
-    """A tab is drawn for the width of its pieces, less on a short edge or where two blanks would leave a thin corner."""
+    """The width of the pieces, but less on a short edge or where two blanks would leave a thin corner."""
     lengths, neck = np.abs(chords(as_complex(records["base"]))), job.material.min_neck
     span = np.minimum(widths, (widths + lengths) / 2)
     fitting = np.maximum(1.6 * span - 4.2 * neck, 2.6 * neck) * USUAL_TAB_SIZE / tab_settings(job).tab_size
@@ -52,26 +53,44 @@ def with_tabs(cut: Cut, lattice: Lattice, job: Job) -> np.ndarray:
     false = _false_edges(cut, tabbed, job)
     tabbed &= ~false
 
-    widths = (4 * cut.areas / perimeters(cut))[cut.sides].min(axis=1).clip(0.8 * pitch, pitch)
+    widths = (4 * cut.areas / perimeters(cut))[cut.sides].min(axis=1).clip(0.72 * pitch, pitch)
     records["tab_size"][inner] = tab_sizes(records[inner], widths[inner], job)
     records[tabbed] = rolled(records[tabbed], chance.hashed(job.seed, "tab", records["id"][tabbed]), job)
-    records["tab_side"] = _sides(cut, tabbed, tabbed * _roomy_sides(cut, records, pitch, job), job)
+    low, high = _clear_of_corners(cut, records, job)
+    records["tab_side"] = _sides(cut, tabbed, tabbed * _roomy_sides(cut, records, pitch, high - low, job), job)
+    low, high = (np.where(records["tab_side"] > 0, *limit.T) for limit in (low, high))
+    place = np.where(low < high, records["tab_position"].clip(low, high), (low + high) / 2)
+    records["tab_position"][tabbed] = place.clip(0.33, 0.67)[tabbed]
     if lattice.flowing and job.settings.tab == "classic":
         records["base"][inner] = as_pairs(_swayed(bases[inner], records["tab_side"][inner], cut.ends[inner]))
     records["base"][false] = as_pairs(straight(bases[false, 0], bases[false, 3]))
     return records
 
 
-def _roomy_sides(cut: Cut, records: np.ndarray, pitch: np.ndarray, job: Job) -> np.ndarray:
-    """The side that a tab must take, to keep away from a wall or out of a small piece; 0 where either will do."""
+def _clear_of_corners(cut: Cut, records: np.ndarray, job: Job) -> tuple[np.ndarray, np.ndarray]:
+    """The first and the last place on each seam at which a head clears the edges beside it, to the left and right."""
+    beside, left = corners(cut)
+    right = np.empty_like(left)
+    right[beside] = left
+    angles = np.array([[left[::2], right[::2]], [right[1::2], left[1::2]]]).clip(0.5, 2.2)
+    size = records["tab_size"] * tab_settings(job).tab_size / USUAL_TAB_SIZE
+    reach = (_HEAD * size * (1 + np.cos(angles)) + 1.15 * job.material.min_neck) / np.sin(angles.clip(max=np.pi / 2))
+    first, last = reach / np.maximum(np.abs(chords(as_complex(records["base"]))), 1e-9)
+    return first.T, 1 - last.T
+
+
+def _roomy_sides(cut: Cut, records: np.ndarray, pitch: np.ndarray, slack: np.ndarray, job: Job) -> np.ndarray:
+    """The side that a tab must take to keep from sharp corners, small pieces and walls; 0 where either will do."""
     cells = cut.areas[cut.sides] / pitch[:, None] ** 2
     cramped = (cells.min(axis=1) < 0.62) & (cells.max(axis=1) > 1.25 * cells.min(axis=1))
     sides = np.where(cramped, np.sign(cells[:, 0] - cells[:, 1]), 0)
+    pinched = (slack.min(axis=1) < 0) & (np.ptp(slack, axis=1) > 0.15)
+    sides[pinched] = np.sign(slack[pinched, 0] - slack[pinched, 1])
 
     seams = cut.seams_of(cut.pieces_of(np.flatnonzero(~cut.seams.inner)))
     seams = seams[cut.seams.inner[seams]]
     base, size = records["base"][seams], records["tab_size"][seams]
-    reach = 0.17 * size[:, None] * bezier.to_left(bezier.units(base[:, 3] - base[:, 0]))
+    reach = _HEAD * size[:, None] * bezier.to_left(bezier.units(base[:, 3] - base[:, 0]))
     heads = bezier.evaluate(base, 0.5)[:, None] + np.stack([reach, -reach], axis=1)
     walls = job.region.area.boundary
     shapely.prepare(walls)
