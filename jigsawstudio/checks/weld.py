@@ -178,8 +178,9 @@ def _double_cuts(doubles: Chains, near: float) -> tuple[Fault, ...]:
     """One fault for each run of doubled stretches, in the middle of its longest."""
     if not len(doubles):
         return ()
-    places, ends = planar.junctions_of(doubles)
-    run = planar.components(len(places), np.concatenate([ends, close_pairs(places, near)]))[ends[:, 0]]
+    joints, ends = planar.junctions_of(Chains(doubles.curves, np.arange(len(doubles.curves) + 1)))
+    run = planar.components(len(joints), np.concatenate([ends, close_pairs(joints, near)]))
+    run = run[ends[doubles.starts[:-1], 0]]
     totals = np.bincount(run, doubles.lengths)
     order = np.lexsort((-doubles.lengths, run))
     longest = order[np.searchsorted(run[order], np.flatnonzero(totals >= SHORTEST_DOUBLE))]

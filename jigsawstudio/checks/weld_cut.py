@@ -48,9 +48,10 @@ def crossings(cut: Cut) -> tuple[Fault, ...]:
     degree = np.bincount(cut.ends.ravel())
     few_sides = np.bincount(cut.sides.ravel() + 1)[1:] <= 2
     crumb = np.append(few_sides & (cut.areas < np.median(cut.areas) / 5), False)
-    edges = np.flatnonzero((crumb[cut.sides] & (degree[cut.ends] > 3) & cut.seams.inner[:, None]).ravel())
-    pieces, first = np.unique(cut.sides.ravel()[edges], return_index=True)
-    places = cut.junctions[cut.ends.ravel()[edges[first]]].tolist()
+    pieces = np.unique(cut.sides[crumb[cut.sides] & (degree[cut.ends] > 3) & cut.seams.inner[:, None]])
+    if not len(pieces):
+        return ()
+    places = shapely.get_coordinates(shapely.point_on_surface(cut.polygons(pieces, 0.002))).tolist()
     return tuple(
         Fault(FaultKind.CROSSING, x, y, int(cut.pieces["id"][piece]), f"frees {cut.areas[piece]:.2g} mm²")
         for piece, (x, y) in zip(pieces, places, strict=True)

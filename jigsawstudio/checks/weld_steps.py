@@ -18,6 +18,7 @@ from jigsawstudio.model.errors import InputError
 
 MOST_STEPS = 16_000_000
 _MOST_PAIRS = 60_000_000
+_BATCH = 200_000
 _FLATNESS = 0.01
 _TOUCH = 0.012
 SHORTEST_DOUBLE = 1.0
@@ -111,13 +112,7 @@ class Steps:
 
     def overlaps(self) -> np.ndarray:
         """The first and last position of each stretch that runs along an earlier one, in order."""
-        earlier, later = self._neighbours
-        parallel = np.abs(_dot(self.heading[earlier], self.heading[later])) > _PARALLEL
-        earlier, later = earlier[parallel], later[parallel]
-        tips = self.origin[earlier], self._point(earlier, self.length[earlier])
-        spans = np.sort([self._project(later, tip)[0] for tip in tips], axis=0)
-        apart = np.max([self._project(earlier, self._point(later, span))[1] for span in spans], axis=0)
-        covered = (self.along[later] + spans).T[(apart <= self.near) & (spans[1] - spans[0] > 1e-6)]
+        covered = np.concatenate([self._covered(*batch) for batch in self._neighbours])
         if not len(covered):
             return covered
         covered = covered[np.argsort(covered[:, 0], kind="stable")]
@@ -127,19 +122,8 @@ class Steps:
 
     def meetings(self) -> np.ndarray:
         """Pairs of positions at which lines cross, or come nearest as they brush past each other."""
-        a, b = self._neighbours
-        apart = self.along[b] - self.along[a] - self.length[a] > 4 * _TOUCH
-        a, b = a[apart], b[apart]
-        offset, turn = self.origin[b] - self.origin[a], bezier.cross(self.heading[a], self.heading[b])
-        # Where the steps do not cross, projecting to and fro from their lines' crossing finds their nearest points.
-        on_a = (bezier.cross(offset, self.heading[b]) / np.where(np.abs(turn) < 1e-9, np.inf, turn)).clip(
-            0, self.length[a]
-        )
-        on_b = self._project(b, self._point(a, on_a))[0]
-        on_a, distance = self._project(a, self._point(b, on_b))
-        pairs = np.stack([self.along[a] + on_a, self.along[b] + on_b], axis=1)
-        close = (distance <= _TOUCH) | ((distance <= self.near) & (pairs[:, 1] - pairs[:, 0] > SHORTEST_DOUBLE))
-        pairs, distance = pairs[close], distance[close]
+        approaches = np.concatenate([self._approaches(*batch) for batch in self._neighbours])
+        pairs, distance = approaches[:, :2], approaches[:, 2]
         encounter = planar.components(len(pairs), close_pairs(pairs, SHORTEST_DOUBLE))
         nearest = np.full(len(pairs), np.inf)
         np.minimum.at(nearest, encounter, distance)
@@ -166,13 +150,39 @@ class Steps:
         return point_tree(self.origin + self.heading * (self.length / 2)[:, None])
 
     @cached_property
-    def _neighbours(self) -> tuple[np.ndarray, np.ndarray]:
-        """The pairs of steps that may come near each other, other than by following each other along a line."""
+    def _neighbours(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """In batches, the pairs of steps that may come near each other, other than by following each other."""
         middles, halves = self._tree.data.view(complex)[:, 0], self.length / 2
-        a, b = close_pairs(self._tree.data, self.length.max() + self.near, self._tree).T
-        distance, position = np.abs(middles[a] - middles[b]), self.along + halves
-        close = (distance <= halves[a] + halves[b] + self.near) & (distance < 0.9 * (position[b] - position[a]))
-        return a[close], b[close]
+        position, batches = self.along + halves, []
+        pairs = close_pairs(self._tree.data, self.length.max() + self.near, self._tree)
+        for batch in np.array_split(pairs, len(pairs) // _BATCH + 1):
+            a, b = batch.T
+            distance = np.abs(middles[a] - middles[b])
+            close = (distance <= halves[a] + halves[b] + self.near) & (distance < 0.9 * (position[b] - position[a]))
+            batches.append((a[close].astype(np.int32), b[close].astype(np.int32)))
+        return batches
+
+    def _covered(self, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+        """The first and last position of each part of a later step that lies along the earlier one."""
+        parallel = np.abs(_dot(self.heading[earlier], self.heading[later])) > _PARALLEL
+        earlier, later = earlier[parallel], later[parallel]
+        tips = self.origin[earlier], self._point(earlier, self.length[earlier])
+        spans = np.sort([self._project(later, tip)[0] for tip in tips], axis=0)
+        apart = np.max([self._project(earlier, self._point(later, span))[1] for span in spans], axis=0)
+        return (self.along[later] + spans).T[(apart <= self.near) & (spans[1] - spans[0] > 1e-6)]
+
+    def _approaches(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """For the steps that do come near each other: the position on each, and the distance between them."""
+        apart = self.along[b] - self.along[a] - self.length[a] > 4 * _TOUCH
+        a, b = a[apart], b[apart]
+        offset, turn = self.origin[b] - self.origin[a], bezier.cross(self.heading[a], self.heading[b])
+        crossing = bezier.cross(offset, self.heading[b]) / np.where(np.abs(turn) < 1e-9, np.inf, turn)
+        # Where the steps do not cross, projecting to and fro from their lines' crossing finds their nearest points.
+        on_b = self._project(b, self._point(a, crossing.clip(0, self.length[a])))[0]
+        on_a, distance = self._project(a, self._point(b, on_b))
+        first, second = self.along[a] + on_a, self.along[b] + on_b
+        close = (distance <= _TOUCH) | ((distance <= self.near) & (second - first > SHORTEST_DOUBLE))
+        return np.stack([first, second, distance], axis=1)[close]
 
     def _point(self, step: np.ndarray, distance: np.ndarray) -> Points:
         return self.origin[step] + self.heading[step] * distance[:, None]

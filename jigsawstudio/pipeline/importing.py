@@ -1,6 +1,7 @@
 """Any generator's SVG or DXF cut file as a Puzzle."""
 
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from jigsawstudio.checks.faults import Rules, inspect
 from jigsawstudio.checks.weld import Lines
 from jigsawstudio.checks.weld_cut import crossings, welded_cut
+from jigsawstudio.checks.weld_steps import point_tree
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.cut import Cut
@@ -43,7 +45,7 @@ def import_drawing(drawing: Drawing, material: Material, progress: Progress = si
         raise InputError(f"cannot use {drawing.name}: {error}") from None
     progress("Checking", 0)
     faults, notes = inspect(cut, material, Rules(locks=not tray))
-    faults = (*mended, *_with_crossings(faults, crossings(cut)))
+    faults = (*mended, *_with_crossings(cut, faults))
     width, height = cut.size
     size = Note(f"{drawing.name} is {width:.2f} × {height:.2f} mm, {drawing.size_reason}")
     design = Design(style=IMPORTED, size=cut.size, pieces=min(cut.piece_count, MOST_PIECES), material=material)
@@ -72,12 +74,16 @@ def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...
     return cut, tuple(Fault(fault.kind, fault.x + x, fault.y + y, detail=fault.detail) for fault in faults)
 
 
-def _with_crossings(faults: tuple[Fault, ...], crossed: tuple[Fault, ...]) -> list[Fault]:
+def _with_crossings(cut: Cut, faults: tuple[Fault, ...]) -> list[Fault]:
     """A crossing is listed once, and not also as the sliver that it frees and the pinch that it leaves."""
-    crumbs = {fault.piece for fault in crossed}
-    places = {(round(fault.x, 1), round(fault.y, 1)) for fault in crossed}
-    others = (f for f in faults if f.piece not in crumbs and (round(f.x, 1), round(f.y, 1)) not in places)
-    return [*crossed, *others]
+    crossed = crossings(cut)
+    if not crossed:
+        return list(faults)
+    crumbs = [fault.piece for fault in crossed]
+    corners = point_tree(cut.junctions[cut.ends[cut.seams_of(cut.piece_index(crumbs))].ravel()])
+    places = np.reshape([(fault.x, fault.y) for fault in faults], (-1, 2))
+    repeats = np.isin([fault.piece for fault in faults], crumbs) | (corners.query(places)[0] < 0.1)
+    return [*crossed, *compress(faults, ~repeats)]
 
 
 def _within_reach(engravings: Chains) -> Chains:
