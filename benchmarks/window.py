@@ -12,9 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.warmup import warm_up
-from jigsawstudio.styles.registry import STYLES
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
@@ -26,6 +24,8 @@ from jigsawstudio.gui.growth import BOTH, COLONIES, GrowthPlayer
 from jigsawstudio.gui.panels.figures import Figures
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.model.design import Design
+from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.styles.registry import STYLES
 
 LAUNCH = """
 import jigsawstudio.cli

@@ -92,7 +92,8 @@ class Document(QObject):
         elif drops_pins and not self.may_drop_pins():
             self.design_changed.emit()
         elif effect is Effect.NONE:
-            self._push(name, State(replace(self.puzzle, design=design), self.state.checked), True, gesture)
+            checked = self.state.checked and design.picture == self.puzzle.design.picture  # notes tell its resolution
+            self._push(name, State(replace(self.puzzle, design=design), checked), True, gesture)
         else:
             self.design = design
             self._start(name, effect, partial(apply_effect, effect, self.puzzle, design), gesture)

@@ -4,7 +4,8 @@ from enum import Enum, auto
 
 from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.progress import Progress
-from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+from jigsawstudio.outlines.shapes import STRETCHING
 
 
 class Effect(Enum):
@@ -45,7 +46,8 @@ def effect_of(puzzle: Puzzle, new: Design) -> Effect:
 def reshaped_by_picture(old: Design, new: Design) -> bool:
     """Whether the puzzle takes the proportions of a new picture."""
     other_file = (old.picture and old.picture.file) != (new.picture and new.picture.file)
-    return other_file and not isinstance(new.size, tuple) and new.outline.file is None
+    stretches = new.outline.file is None and new.outline.shape in STRETCHING
+    return other_file and stretches and not isinstance(new.size, tuple)
 
 
 def apply_effect(effect: Effect, puzzle: Puzzle, design: Design, progress: Progress) -> Puzzle:
@@ -59,4 +61,9 @@ def apply_effect(effect: Effect, puzzle: Puzzle, design: Design, progress: Progr
 
         return move_whimsies(puzzle, design, progress)
     keep = puzzle.cut if effect is Effect.REGENERATE and is_pinned(puzzle) else None
-    return generate(design, progress, force=True, keep=keep)
+    try:
+        return generate(design, progress, keep=keep)
+    except FaultsRemain as error:
+        if error.puzzle is None:
+            raise
+        return error.puzzle

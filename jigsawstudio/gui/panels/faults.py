@@ -151,7 +151,7 @@ class FaultsPanel(QWidget):
             from jigsawstudio.pipeline.generation import fix
 
             progress("Repairing", 0)
-            fixed = fix(puzzle, [only] if only else None)
+            fixed = fix(puzzle, [only] if only else None, progress)
             if fixed.faults == puzzle.faults:
                 raise InputError("that cannot be repaired automatically: move the seams by hand, or use fewer pieces")
             return fixed
