@@ -27,8 +27,13 @@ MOST_DISCS = 2_000_000
 _RADII = (1.35, 2.8)
 """In minimum necks. Smaller discs are linked by too thin a neck, and between larger ones the gaps end in spikes."""
 _FEWEST_DISCS = 3
-_CRUMB = 0.27  # of the usual piece; anything smaller is merged with a neighbour
+_SEIZURES = 3  # how often one gap may change hands
+_OWN_SPREAD = 0.25  # sizes vary by about this much even when all clusters are equally hungry
+_CRUMB = 0.24  # of the usual piece; anything smaller is merged with a neighbour
 _CORNERS = np.array([0, 1, 1 + 1j, 1j])  # of a gap, in turn, so that corner k is across from corner k + 2
+
+Link = tuple[int, int]
+"""A gap, and the disc across it."""
 
 
 class FractalSettings(Settings, frozen=True):
@@ -78,57 +83,96 @@ class _Discs:
         return np.concatenate([arcs[~near], *halves])
 
 
-def _clustered(discs: _Discs, job: Job, spread: float) -> tuple[np.ndarray, np.ndarray]:
-    """Link the hungriest cluster to its hungriest neighbour until the count is met.
+class _Clusters:
+    """Grows pieces by linking the hungriest cluster of discs to its hungriest neighbour.
 
-    Returns each disc's piece, and for each gap a disc that it belongs to, or -1.
+    `piece` is each disc's cluster, and `owner` is for each gap a disc that it belongs to, or -1.
     """
-    count = len(discs.places)
-    appetite = (1 + spread * chance.signed(job.seed, "appetite", np.arange(count))).tolist()
-    whim = (1 + 0.3 * chance.uniform(job.seed, "link", np.arange(len(discs.gaps)))).tolist()
-    links: list[list[tuple[int, int]]] = [[] for _ in range(count)]
-    for corner in (0, 1):
-        pairs = discs.gaps[:, corner::2]
-        usable = np.flatnonzero(discs.inside[pairs].all(axis=1))
-        for gap, (one, other) in zip(usable.tolist(), pairs[usable].tolist(), strict=True):
-            links[one].append((gap, other))
-            links[other].append((gap, one))
 
-    piece, owner, members = list(range(count)), [-1] * len(discs.gaps), [[disc] for disc in range(count)]
-    at_wall, crumb = discs.ashore.tolist(), _CRUMB * discs.inside.sum() / job.count
+    def __init__(self, discs: _Discs, job: Job, spread: float) -> None:
+        count = len(discs.places)
+        self.discs, self.gaps = discs, discs.gaps.tolist()
+        self.appetite = (1 + spread * chance.signed(job.seed, "appetite", np.arange(count))).tolist()
+        self.whim = (1 + 0.3 * chance.uniform(job.seed, "link", np.arange(len(discs.gaps)))).tolist()
+        self.piece, self.owner = list(range(count)), [-1] * len(discs.gaps)
+        self.members = [[disc] for disc in range(count)]
+        self.viable = 1.7 * _CRUMB * discs.inside.sum() / job.count
+        self.ways: list[list[Link]] = [[] for _ in range(count)]  # of each disc
+        for corner in (0, 1):
+            pairs = discs.gaps[:, corner::2]
+            usable = np.flatnonzero(discs.inside[pairs].all(axis=1))
+            for gap, (one, other) in zip(usable.tolist(), pairs[usable].tolist(), strict=True):
+                self.ways[one].append((gap, other))
+                self.ways[other].append((gap, one))
+        self.links = [ways.copy() for ways in self.ways]  # of each cluster, those that may still be free
+        self.seized = [0] * len(discs.gaps)
 
-    def fullness(cluster: int) -> float:
-        return len(members[cluster]) / appetite[cluster] / (1.5 if at_wall[cluster] else 1)
+    def grow(self, job: Job) -> None:
+        queue = [self._turn(disc) for disc in np.flatnonzero(self.discs.inside).tolist()]
+        heapq.heapify(queue)
+        clusters = total = len(queue)
+        while queue and (clusters > job.count or queue[0][0] < 0):
+            _, size, cluster = heapq.heappop(queue)
+            if size != len(self.members[cluster]):
+                continue
+            if clusters % 4096 == 0:
+                job.progress("Linking discs", 1 - clusters / total)
+            free = self._free_links(cluster)
+            if not free and size < self.viable:
+                free, halves = self._break_out(cluster)
+                for half in halves:
+                    heapq.heappush(queue, self._turn(half))
+                clusters += bool(free)
+            if free:
+                gap, disc = min(free, key=self._cost)
+                self._link(cluster, gap, disc)
+                heapq.heappush(queue, self._turn(self.piece[disc]))
+            clusters -= bool(free) or size < 0.7 * self.viable  # one that stays shut in so small is merged later
 
-    def cost(link: tuple[int, int]) -> float:
-        """Two clusters that both reach a wall would shut in the discs between them."""
-        other = piece[link[1]]
-        return whim[link[0]] * fullness(other) * (8 if at_wall[cluster] and at_wall[other] else 1)
+    def _turn(self, cluster: int) -> tuple[float, int, int]:
+        """A cluster that is too small to be a piece has a negative turn: it must grow whatever the count."""
+        size = len(self.members[cluster])
+        fullness = size / self.appetite[cluster]
+        return (-1 / fullness if size < self.viable else fullness), size, cluster
 
-    queue = [(fullness(disc), 1, disc) for disc in np.flatnonzero(discs.inside).tolist()]
-    heapq.heapify(queue)
-    clusters = len(queue)
-    while queue and clusters > job.count:
-        _, size, cluster = heapq.heappop(queue)
-        if size != len(members[cluster]):
-            continue
-        free = links[cluster] = [
-            (gap, disc) for gap, disc in links[cluster] if owner[gap] < 0 and piece[disc] != cluster
+    def _break_out(self, cluster: int) -> tuple[list[Link], list[int]]:
+        """Free a cluster that is shut in against a wall by cutting a link of its rival. Returns it, and the halves."""
+        ways = [way for disc in self.members[cluster] for way in self.ways[disc]]
+        ways = [(gap, disc) for gap, disc in ways if self.seized[gap] < _SEIZURES and self.piece[disc] != cluster]
+        if not ways:
+            return [], []
+        gap, disc = min(ways, key=lambda way: self.seized[way[0]] + self.whim[way[0]])
+        across = self.gaps[gap].index(self.owner[gap]) % 2
+        halves = self.gaps[gap][across::2]
+        self.members[self.piece[halves[0]]], self.owner[gap] = [], -1
+        self.seized[gap] += 1
+        for half in halves:
+            members = self.members[half] = [half]
+            for member in members:
+                self.piece[member] = half
+                linked = (other for way, other in self.ways[member] if self.owner[way] in (member, other))
+                members += [other for other in linked if other not in members]
+            self.links[half] = [way for member in members for way in self.ways[member]]
+        return [(gap, disc)], halves
+
+    def _free_links(self, cluster: int) -> list[Link]:
+        links = [
+            (gap, disc) for gap, disc in self.links[cluster] if self.owner[gap] < 0 and self.piece[disc] != cluster
         ]
-        if not free:
-            clusters -= size < crumb
-            continue
-        gap, disc = min(free, key=cost)
-        owner[gap], into = disc, piece[disc]
-        for member in members[cluster]:
-            piece[member] = into
-        members[into] += members[cluster]
-        links[into] += free
-        at_wall[into] |= at_wall[cluster]
-        members[cluster] = []
-        clusters -= 1
-        heapq.heappush(queue, (fullness(into), len(members[into]), into))
-    return np.array(piece), np.array(owner)
+        self.links[cluster] = links
+        return links
+
+    def _cost(self, link: Link) -> float:
+        other = self.piece[link[1]]
+        return self.whim[link[0]] * len(self.members[other]) / self.appetite[other]
+
+    def _link(self, cluster: int, gap: int, disc: int) -> None:
+        self.owner[gap], into = disc, self.piece[disc]
+        for member in self.members[cluster]:
+            self.piece[member] = into
+        self.members[into] += self.members[cluster]
+        self.links[into] += self.links[cluster]
+        self.members[cluster] = []
 
 
 def _with_spare_gaps(discs: _Discs, piece: np.ndarray, owner: np.ndarray, seed: int) -> np.ndarray:
@@ -172,9 +216,9 @@ def _fill(job: Job) -> Cut:
     usual = (settings.smallest + settings.largest) / 2
     radius = float(np.clip(job.pitch / math.sqrt(usual) / 2, _RADII[0] * neck, _RADII[1] * neck))
     discs = _Discs(job, radius)
-    job.progress("Linking discs", 0.1)
-    piece, owner = _clustered(discs, job, abs(settings.largest - settings.smallest) / usual / 2)
-    job.progress("Linking discs", 0.6)
+    clusters = _Clusters(discs, job, max(abs(settings.largest - settings.smallest) / usual / 2 - _OWN_SPREAD, 0))
+    clusters.grow(job)
+    piece, owner = np.array(clusters.piece), np.array(clusters.owner)
     arcs = discs.arcs(piece, _with_spare_gaps(discs, piece, owner, job.seed))
     edges = Shore(job.region, max(1.2 * neck, 0.75 * radius)).clip(arcs, flowing=True)
     cut = edges.divide(job.region)

@@ -70,21 +70,31 @@ class Shore:
         return as_complex(shapely.get_coordinates(lines)[::2])
 
     def clip(self, curves: np.ndarray, flowing: bool) -> Edges:
-        """An edge that cannot be led on soundly goes to the nearest point of the wall, or failing that is left out."""
+        """An edge that cannot be led on goes to the wall nearest its cut end, or nearest its root, or is left out."""
         inland = self._inland_parts(curves)
         landed = inland.curves.copy()
         for end, way in enumerate((slice(None, None, -1), slice(None))):
             rows = np.flatnonzero(inland.landing[:, end])
             landed[rows, way] = self._landed(landed[rows, way], flowing)
-        failed = ~self._clear_of_walls(Edges(landed, inland.landing))
-        ends, landing = inland.curves[failed, ::3], inland.landing[failed]
-        ends[landing] = self.nearest(ends[landing])
-        landed[failed] = straight(*ends.T)
         edges = self._gathered(Edges(landed, inland.landing))
-        parted = np.flatnonzero(~self._clear_of_walls(edges))  # a slit may lie between two ends that are close
-        edges.curves[parted] = landed[parted]
-        edges = edges.take(np.delete(np.arange(len(landed)), parted[~self._clear_of_walls(edges.take(parted))]))
-        return edges.take(_uncrossed(edges.curves, edges.landing.any(axis=1)))
+        ends = inland.curves[:, ::3]
+        sound = self._sound(edges)
+        for sources in (ends, np.where(inland.landing.all(axis=1)[:, None], ends, ends[:, ::-1])):
+            if not sound.all():
+                edges.curves[~sound] = self._straight_ashore(inland.take(~sound), sources[~sound])
+                sound = self._sound(edges)
+        return edges.take(sound)
+
+    def _straight_ashore(self, edges: Edges, sources: np.ndarray) -> np.ndarray:
+        """Straight edges whose landing ends are the points of the walls nearest to `sources`."""
+        ends = edges.curves[:, ::3].copy()
+        ends[edges.landing] = self.nearest(sources[edges.landing])
+        return straight(*ends.T)
+
+    def _sound(self, edges: Edges) -> np.ndarray:
+        sound = self._clear_of_walls(edges)
+        sound[sound] = _uncrossed(edges.curves[sound], edges.landing[sound].any(axis=1))
+        return sound
 
     def _inland_parts(self, curves: np.ndarray) -> Edges:
         lines = shapely.linestrings(_points(curves, _STEPS))
