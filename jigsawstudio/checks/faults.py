@@ -27,13 +27,14 @@ class Rules:
     """What is asked of a cut besides strength.
 
     `asked_area` gives the piece area asked for at some points; without it the median piece is the measure.
-    `unique` notes lookalike seams. Repair draws no seam through `keep_out`.
+    `spare_grip` is asked for on top of the kerf. `unique` notes lookalike seams. Repair draws no seam through `keep_out`.
     """
 
     locks: bool = True
     unique: bool = False
     asked_area: Callable[[np.ndarray], np.ndarray] | None = None
     sliver_share: float = 0.2
+    spare_grip: float = 0.0
     keep_out: shapely.Geometry | None = None
 
 
@@ -62,7 +63,7 @@ def inspect(
 
     found = [*_loose_ends(cut, chosen), *_weaknesses(cut, suspects, material.min_neck), *_slivers(cut, chosen, rules)]
     if rules.locks:
-        loose = chosen[loose_groups(cut, around, seams, lines, material.kerf)[chosen] >= 0]
+        loose = chosen[loose_groups(cut, around, seams, lines, material.kerf + rules.spare_grip)[chosen] >= 0]
         found += [_fault(FaultKind.UNLOCKED, cut, *spot) for spot in zip(loose, _middles(cut, loose), strict=True)]
     if rules.unique and pieces is None:
         found += _lookalikes(cut, lines, material.kerf)

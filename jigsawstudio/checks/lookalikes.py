@@ -2,33 +2,43 @@
 
 import numpy as np
 
-from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.model.cut import Cut
 
 _SAMPLES = 24
 _LEAST_WINDING = 1.25
 """A seam that is hardly longer than its chord holds nothing, so nobody would take it for a fit."""
+FLATNESS = 0.04
 
 
 def lookalike_seams(cut: Cut, kerf: float, lines: Polylines | None = None) -> np.ndarray:
     """Pairs of inner seams that stay within the kerf of each other when laid end on end. `lines` saves flattening."""
+    return alike_forms(forms_of(lines or cut.chains.flatten(FLATNESS), cut.seams.inner), kerf)
+
+
+def forms_of(lines: Polylines, inner: np.ndarray) -> np.ndarray:
+    """Even points along each line as complex numbers, with its chord laid level; nan for one that is no fit."""
+    points = lines.resampled(np.inf, _SAMPLES).points.view(complex).reshape(len(lines), -1)
+    chords = points[:, -1] - points[:, 0]
+    lengths = np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0)
+    forms = (points - (points[:, :1] + points[:, -1:]) / 2) * np.exp(-1j * np.angle(chords))[:, None]
+    forms[~inner | (lengths <= _LEAST_WINDING * np.abs(chords)) | (chords == 0)] = np.nan
+    return forms
+
+
+def alike_forms(forms: np.ndarray, kerf: float, among: np.ndarray | None = None) -> np.ndarray:
+    """Pairs of forms that are alike, either way round. With `among`, only pairs that include one of those."""
     from scipy.spatial import KDTree
 
-    lines = lines or cut.chains.flatten(0.04)
-    chords = bezier.norms(np.diff(cut.chains.ends, axis=1)[:, 0])
-    lengths = np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0)
-    seams = np.flatnonzero(cut.seams.inner & (lengths > _LEAST_WINDING * chords) & (chords > 0))
-    if len(seams) < 2:
+    known = np.flatnonzero(np.isfinite(forms[:, 0]))
+    asked = known if among is None else np.intersect1d(among, known)
+    if not len(asked):
         return np.empty((0, 2), np.int64)
-    points = lines.resampled(np.inf, _SAMPLES).points.view(complex).reshape(len(lines), -1)[seams]
-    shapes = (points - (points[:, :1] + points[:, -1:]) / 2) * (chords[seams, None] / (points[:, -1:] - points[:, :1]))
-    shapes = np.concatenate([shapes, -shapes[:, ::-1]])
-
-    sketches = np.ascontiguousarray(shapes[:, 2::4]).view(float)
-    tree = KDTree(sketches, balanced_tree=False)
-    distances, others = tree.query(sketches[: len(seams)], 4, p=np.inf, distance_upper_bound=kerf)
-    first, rank = np.nonzero(np.isfinite(distances))
-    second = others[first, rank]
-    alike = (np.abs(shapes[first] - shapes[second]).max(axis=1) < kerf) & (first != second % len(seams))
-    return np.unique(np.sort(seams[np.stack([first, second % len(seams)], axis=1)[alike]], axis=1), axis=0)
+    tree = KDTree(np.ascontiguousarray(forms[known, 2::4]).view(float), balanced_tree=False, compact_nodes=False)
+    both = np.concatenate([forms[asked], -forms[asked, ::-1]])
+    sketches = np.ascontiguousarray(both[:, 2::4]).view(float)
+    distances, others = tree.query(sketches, 4, p=np.inf, distance_upper_bound=kerf)
+    row, rank = np.nonzero(np.isfinite(distances))
+    pairs = np.stack([asked[row % len(asked)], known[others[row, rank]]], axis=1)
+    row, pairs = row[pairs[:, 0] != pairs[:, 1]], pairs[pairs[:, 0] != pairs[:, 1]]
+    return np.unique(np.sort(pairs[np.abs(both[row] - forms[pairs[:, 1]]).max(axis=1) < kerf], axis=1), axis=0)

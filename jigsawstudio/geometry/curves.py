@@ -151,10 +151,18 @@ def bounds(curves: Curves) -> tuple[float, float, float, float]:
 
 def closest_t(curves: Curves, points: Points) -> np.ndarray:
     """For each curve, the t at which it comes nearest to its point."""
-    t, reach = np.full(len(curves), 0.5), 0.5
-    offsets, rows = np.linspace(-1, 1, 17), np.arange(len(curves))
-    for _ in range(8):
+    # Each eighth is searched by itself, since a hairpin passes a point twice.
+    t = np.tile((np.arange(8) + 0.5) / 8, (len(curves), 1))
+    for _ in range(3):
+        speed = derivative(curves[:, None], t)
+        miss = points[:, None] - evaluate(curves[:, None], t)
+        step = (miss * speed).sum(axis=-1) / ((speed * speed).sum(axis=-1) + (miss * miss).sum(axis=-1) + 1e-30)
+        t = (t + step.clip(-1 / 16, 1 / 16)).clip(0, 1)
+    t = t[np.arange(len(curves)), norms(evaluate(curves[:, None], t) - points[:, None]).argmin(axis=1)]
+    # Those steps creep when the point lies far from a tight bend, so finish by narrowing a bracket.
+    offsets, reach = np.linspace(-1, 1, 17), 1 / 16
+    for _ in range(7):
         tries = (t[:, None] + reach * offsets).clip(0, 1)
-        t = tries[rows, norms(evaluate(curves[:, None], tries) - points[:, None]).argmin(axis=1)]
+        t = tries[np.arange(len(curves)), norms(evaluate(curves[:, None], tries) - points[:, None]).argmin(axis=1)]
         reach /= 8
     return t

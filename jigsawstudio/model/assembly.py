@@ -60,8 +60,23 @@ def _inherited(piece: np.ndarray, count: int, seams: Seams, before: Cut | None) 
         pairs = pairs[np.unique(pairs // count, return_index=True)[1]]
         pieces[pairs % count] = before.pieces[pairs // count]
     fresh = np.flatnonzero(pieces["id"] == NOTHING)
+    fresh = fresh[_reading_order(piece, count, seams, fresh)]
     pieces["id"][fresh] = (before.pieces["id"].max() + 1 if before else 0) + np.arange(len(fresh))
     return pieces
+
+
+def _reading_order(piece: np.ndarray, count: int, seams: Seams, chosen: np.ndarray) -> np.ndarray:
+    """The chosen pieces row by row, as people look for a number."""
+    corners = seams.chains.ends.reshape(-1, 2)[piece != NOTHING]
+    owner = piece[piece != NOTHING]
+    x, y = (np.bincount(owner, axis, count) / np.bincount(owner, None, count) for axis in corners.T)
+    row_height = 1.5 * np.median(np.abs(corners[:, 1] - y[owner]))
+    downward = np.argsort(y[chosen], kind="stable")
+    depths, row, start = y[chosen][downward], np.empty(len(chosen), np.int64), 0
+    while start < len(chosen):
+        stop = int(np.searchsorted(depths, depths[start] + row_height, side="right"))
+        row[downward[start:stop]], start = start, stop
+    return np.lexsort((x[chosen], row))
 
 
 def split(seams: Seams, which: np.ndarray, places: np.ndarray) -> tuple[Seams, np.ndarray]:
@@ -123,5 +138,6 @@ def attach(walls: Seams, new: Seams, landing: np.ndarray | None = None) -> Seams
 def remove_seams(cut: Cut, seams: ArrayLike) -> Cut:
     """Merge the pieces on the two sides of each seam. Every other inner seam between them goes too."""
     merged = np.append(planar.components(len(cut.pieces), cut.sides[np.asarray(seams, np.int64)]), NOTHING)
-    inside = cut.seams.inner & (merged[cut.sides[:, 0]] == merged[cut.sides[:, 1]])
+    left, right = merged[cut.sides].T
+    inside = cut.seams.inner & (left == right) & np.isin(left, left[np.asarray(seams, np.int64)])
     return assemble(cut.seams.take(~inside), cut)

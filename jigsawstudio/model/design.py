@@ -71,8 +71,9 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError(f"a puzzle takes at most {MOST_WHIMSIES} whimsies")
         if sum(abs(phase.steps) for phase in self.growth) > MOST_STEPS:
             raise InputError(f"growth takes at most {MOST_STEPS:,} steps")
-        for part in (self.outline, self.material, self.guides, self.machine):
-            check_ranges(part)
+        for part in (self.outline, self.material, self.guides, self.machine, self.picture):
+            if part:
+                check_ranges(part)
 
 
 def check_count(pieces: int) -> None:

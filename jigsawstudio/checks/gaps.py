@@ -1,0 +1,44 @@
+"""Closing the gap at a loose end."""
+
+import numpy as np
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import Points
+from jigsawstudio.model.assembly import assemble, split
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.seams import Seams
+
+_WIDEST_GAP = 0.5
+"""Of the seam's own length. A line that stops farther short than this is a stray, and is removed."""
+
+
+def closed_up(cut: Cut, places: Points) -> Cut:
+    """Carry the seam that ends at each place on to the nearest other line, or remove it."""
+    seams = cut.seams
+    for place in places:
+        seam, end = np.nonzero((seams.chains.ends == place).all(axis=2))
+        if len(seam) == 1:
+            seams = _closed(seams, int(seam[0]), bool(end[0]), place)
+    return assemble(seams, cut)
+
+
+def _closed(seams: Seams, seam: int, at_end: bool, place: Points) -> Seams:
+    chain = seams.chains[seam] if at_end else bezier.reverse(seams.chains[seam])
+    others, widest = seams.without([seam]), _WIDEST_GAP * bezier.lengths(chain).sum()
+    boxes = others.chains.boxes
+    near = np.flatnonzero(((boxes[:, :2] < place + widest) & (boxes[:, 2:] > place - widest)).all(axis=1))
+    if not len(near):
+        return others
+    target, where, gap = others.chains.take(near).nearest(place[None])
+    if gap[0] > widest:
+        return others
+    # Two ends that face each other, or an end that just misses a junction, meet at that very point.
+    tips = others.chains.ends[near[target[0]]]
+    tip = int(bezier.norms(tips - place).argmin())
+    if bezier.norms(tips[tip] - place) < 1.5 * gap[0]:
+        where = np.array([tip * len(others.chains[near[target[0]]])], float)
+    others, junction = split(others, near[target], where)
+    chain = np.concatenate([chain, bezier.lines(place, junction)])
+    mended = Chains.of([chain if at_end else bezier.reverse(chain)])
+    return Seams.joined(others, Seams(mended, seams.records[[seam]]))

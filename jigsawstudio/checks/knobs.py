@@ -1,0 +1,104 @@
+"""Locking loose pieces with a round tab on one of their seams."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import shapely
+
+from jigsawstudio.checks.faults import Rules, find_faults
+from jigsawstudio.checks.locking import loose_groups
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.curves import Curves
+from jigsawstudio.geometry.stations import stations
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.material import Material
+
+_MOST_TRIES = 60
+_FOOT = 1.6
+"""How far along the seam each shoulder starts, in radii of the head."""
+_CHIN = math.radians(40)
+"""How far below its widest point the head turns into the neck."""
+_STRENGTH_ONLY = Rules(locks=False, sliver_share=0)
+
+
+def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float) -> list[np.ndarray]:
+    """For each loose group among the pieces, the movable seams that it shares with others, longest first."""
+    seams = cut.seams_of(pieces)
+    groups = np.append(loose_groups(cut, pieces, seams, cut.chains.take(seams).flatten(0.04), kerf), -1)
+    seams = seams[movable[seams]]
+    seams = seams[np.argsort(-cut.chains.take(seams).lengths, kind="stable")]
+    left, right = groups[cut.sides[seams]].T
+    return [seams[(left == group) != (right == group)] for group in np.unique(groups[pieces]) if group >= 0]
+
+
+def with_knobs(cut: Cut, ties: list[np.ndarray], material: Material, rules: Rules) -> tuple[Cut, list[int]]:
+    """Put a sound tab on one seam of each tie. Also returns the best seam of each tie that had room for none."""
+    offers = {int(tie[0]): islice(_offers(cut, tie, material, rules), _MOST_TRIES) for tie in ties if len(tie)}
+    failed, done = [], set()
+    while offers:
+        trial: dict[int, Curves] = {}
+        bidders, busy = {}, set()
+        for key in list(offers):
+            seam, chain = next(offers[key], (key, None))
+            if seam in done or chain is None:
+                failed += [] if seam in done else [key]
+                del offers[key]
+            elif busy.isdisjoint(cut.sides[seam]):
+                busy.update(cut.sides[seam])
+                trial[seam], bidders[seam] = chain, key
+            else:
+                offers[key] = _put_back((seam, chain), offers[key])
+        pieces = cut.pieces_of(list(trial))
+        spoilt = cut.piece_index(
+            [fault.piece for fault in find_faults(cut.redrawn(trial), material, _STRENGTH_ONLY, pieces)]
+        )
+        sound = {seam: chain for seam, chain in trial.items() if not np.isin(cut.sides[seam], spoilt).any()}
+        cut = cut.redrawn(sound, tab_shape=b"")
+        done.update(sound)
+        for seam in sound:
+            del offers[bidders[seam]]
+    return cut, failed
+
+
+def _put_back(offer: tuple[int, Curves], others: Iterator[tuple[int, Curves]]) -> Iterator[tuple[int, Curves]]:
+    yield offer
+    yield from others
+
+
+def _offers(cut: Cut, seams: np.ndarray, material: Material, rules: Rules) -> Iterator[tuple[int, Curves]]:
+    smallest = max(0.85 * material.min_neck, 5 * material.kerf)
+    usual = max(smallest, 0.14 * math.sqrt(np.median(cut.areas[cut.counted])))
+    for radius in dict.fromkeys((usual, max(smallest, usual * 0.6), smallest)):
+        for position in (0.5, 0.33, 0.67):
+            for seam in seams[:3].tolist():
+                left, right = cut.areas[cut.sides[seam]]
+                for side in (1, -1) if left > right else (-1, 1):
+                    chain = _with_knob(cut.chains[seam], position, side, radius)
+                    if chain is not None and not _enters(chain, rules.keep_out):
+                        yield seam, chain
+
+
+def _enters(chain: Curves, area: shapely.Geometry | None) -> bool:
+    return area is not None and area.intersects(shapely.linestrings(bezier.flatten(chain, 0.05)))
+
+
+def _with_knob(chain: Curves, position: float, side: int, radius: float) -> Curves | None:
+    """The chain with a tab towards its left (`side` 1) or right, or None if it is too short for one."""
+    marks = stations(chain, _FOOT * radius / 8)
+    middle = round(position * (len(marks) - 1))
+    if not 8 < middle < len(marks) - 9:
+        return None
+    before, after = bezier.between(chain, 0, marks[middle - 8]), bezier.between(chain, marks[middle + 8], len(chain))
+    a, b = before[-1, 3], after[0, 0]
+    along = bezier.units(b - a)
+    out = side * bezier.to_left(along)
+    centre = (a + b) / 2 + out * 1.45 * radius
+    start = math.atan2(-along[1], -along[0]) + side * _CHIN
+    head = bezier.arc(centre, radius, start, -side * (math.pi + 2 * _CHIN))
+    rise, fall = bezier.units(head[0, 1] - head[0, 0]), bezier.units(head[-1, 3] - head[-1, 2])
+    enter, leave = bezier.units(a - before[-1, 2]), bezier.units(after[0, 1] - b)
+    first = [a, a + enter * 0.9 * radius, head[0, 0] - rise * 0.55 * radius, head[0, 0]]
+    last = [head[-1, 3], head[-1, 3] + fall * 0.55 * radius, b - leave * 0.9 * radius, b]
+    return np.concatenate([before, [first], head, [last], after])

@@ -1,0 +1,47 @@
+"""Checking a cut against its design, and repairing it."""
+
+from collections.abc import Sequence
+
+from numpy.typing import ArrayLike
+
+from jigsawstudio.checks.faults import find_faults, inspect
+from jigsawstudio.checks.repair import repair
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.fault import Fault, Note
+from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.outlines.regions import build_region
+from jigsawstudio.pictures.placement import picture_bounds, print_warnings
+from jigsawstudio.pipeline.jobs import rules_for, with_margin
+
+
+def faults_of(design: Design, cut: Cut, pieces: ArrayLike | None = None) -> tuple[Fault, ...]:
+    return find_faults(cut, design.material, rules_for(design), pieces)
+
+
+def checked(design: Design, cut: Cut) -> Puzzle:
+    faults, notes = inspect(cut, design.material, rules_for(design))
+    return Puzzle(design, cut, faults, _design_notes(design, cut) + notes)
+
+
+def fix(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress: Progress = silent) -> Puzzle:
+    """Repair every fault, or `only` some, moving pinned seams too if need be."""
+    design = puzzle.design
+    rules = rules_for(design) if only else with_margin(rules_for(design))
+    return checked(design, repair(puzzle.cut, design.material, rules, only, progress=progress))
+
+
+def made_sound(design: Design, cut: Cut, progress: Progress) -> Puzzle:
+    """Check a cut fresh from a style and repair it, leaving pinned seams alone."""
+    progress("Checking", 0)
+    rules = with_margin(rules_for(design))
+    faults, notes = inspect(cut, design.material, rules)
+    if faults:
+        return checked(design, repair(cut, design.material, rules, spare_pins=True, progress=progress))
+    return Puzzle(design, cut, (), _design_notes(design, cut) + notes)
+
+
+def _design_notes(design: Design, cut: Cut) -> tuple[Note, ...]:
+    notes = () if design.style == IMPORTED else build_region(design)[0].notes
+    return notes + tuple(map(Note, print_warnings(design.picture, picture_bounds(cut)) if design.picture else ()))

@@ -1,0 +1,61 @@
+"""From a Design to a checked puzzle."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.fault import Note
+from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+from jigsawstudio.outlines.regions import build_region
+from jigsawstudio.pipeline.checking import checked, faults_of, fix, made_sound
+from jigsawstudio.pipeline.growing import divide
+from jigsawstudio.pipeline.jobs import job_for, most_pieces, refuse_crowding
+from jigsawstudio.pipeline.patches import redo_pieces
+from jigsawstudio.styles.registry import style_named
+from jigsawstudio.styles.style import Job
+
+__all__ = ["checked", "faults_of", "fix", "generate", "job_for"]
+
+_COUNT_TOLERANCE = 0.1
+_FORCED_CROWDING = 1.5
+
+
+def generate(design: Design, progress: Progress = silent, force: bool = False, keep: Cut | None = None) -> Puzzle:
+    """Raises `FaultsRemain` for a cut that would not come out right, unless `force`.
+
+    `keep` is an edited cut of the same region, whose pinned seams stay while the rest is made again.
+    """
+    job = job_for(design, progress)
+    design = build_region(design)[1].but(style=style_named(design.style).name)
+    crowding = (job.count + job.region.whimsy_count) / most_pieces(design, job)
+    if not force or crowding > _FORCED_CROWDING:
+        refuse_crowding(design, job)
+    if keep is not None:
+        puzzle = redo_pieces(Puzzle(design, keep), np.arange(len(keep.pieces)), design.seed, progress)
+    elif crowding > 1:
+        puzzle = checked(design, divide(design, job))  # repair would only merge the pieces that were insisted on
+    else:
+        puzzle = _with_count_note(made_sound(design, divide(design, job), progress), job)
+    if puzzle.faults and not force:
+        raise FaultsRemain(_verdict(puzzle), puzzle)
+    return puzzle
+
+
+def _with_count_note(puzzle: Puzzle, job: Job) -> Puzzle:
+    asked, made = job.count + job.region.whimsy_count, puzzle.cut.piece_count
+    if job.grid or job.piece_size or abs(made - asked) <= _COUNT_TOLERANCE * asked:
+        return puzzle
+    note = Note(f"This outline and style give {made:,} sound pieces, where {asked:,} were asked for")
+    return replace(puzzle, notes=(*puzzle.notes, note))
+
+
+def _verdict(puzzle: Puzzle) -> str:
+    tally = ", ".join(f"{count} × {kind}" for kind, count in Counter(fault.kind for fault in puzzle.faults).items())
+    return (
+        f"faults remain in {puzzle.design.material.title} ({tally}), the first a {puzzle.faults[0]}: "
+        "try fewer pieces, a larger size or another seed"
+    )

@@ -1,0 +1,88 @@
+"""What a Design asks of a style and of the checks."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from jigsawstudio.checks.faults import Rules
+from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.model.design import IMPORTED, Design, check_count
+from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.puzzle import FaultsRemain
+from jigsawstudio.outlines.regions import build_region
+from jigsawstudio.pictures.steering import size_field
+from jigsawstudio.pipeline.zones import keep_out
+from jigsawstudio.styles.registry import settings_of, style_named
+from jigsawstudio.styles.style import Job
+
+
+def job_for(design: Design, progress: Progress = silent) -> Job:
+    design.validate()
+    if design.style == IMPORTED:
+        design = design.but(style="classic", settings={})  # whose tabs are what hand edits put on an imported cut
+    style, settings = style_named(design.style), settings_of(design)
+    region, _ = build_region(design)
+    piece_size = None if design.grid else design.piece_size
+    if piece_size:
+        count = max(1, round(region.area.area / piece_size**2))
+        check_count(count)
+    else:
+        count = max(1, (math.prod(design.grid) if design.grid else design.pieces) - region.whimsy_count)
+    field = size_field(design, region.bounds) if style.varies_size else None
+    return Job(
+        region,
+        settings,
+        count,
+        design.seed,
+        design.material,
+        grid=(design.grid[0], design.grid[1]) if design.grid else None,
+        piece_size=piece_size,
+        size_field=field,
+        tab_shapes=tuple(design.tab_shapes),
+        progress=progress,
+    )
+
+
+def most_pieces(design: Design, job: Job) -> int:
+    """How many pieces of this style the region has room for in this material."""
+    least = style_named(design.style).least_pitch(job.settings, job.material)
+    return max(1, int(job.region.area.area / least**2 + 1e-6)) + job.region.whimsy_count
+
+
+def refuse_crowding(design: Design, job: Job) -> None:
+    most = most_pieces(design, job)
+    if job.count + job.region.whimsy_count > most:
+        fit = "piece fits" if most == 1 else "pieces fit"
+        raise FaultsRemain(
+            f"the pieces would have thin necks: at most {most:,} {design.style} {fit} this size in {job.material.title}"
+        )
+
+
+def rules_for(design: Design) -> Rules:
+    if design.style == IMPORTED:
+        tray = bool(design.settings.get("tray"))
+        return Rules(locks=not tray, unique=not tray)
+    style = style_named(design.style)
+    varied = style.varies_size and design.guides.size_map != "even"
+    return Rules(
+        locks=style.locks,
+        unique=style.locks and getattr(settings_of(design), "unique", True),
+        asked_area=_asked_area(job_for(design)) if varied else None,
+        keep_out=keep_out(design),
+    )
+
+
+def with_margin(rules: Rules) -> Rules:
+    """What repair aims for, so that no rounding in a file or a cutter's program tips a piece over the line."""
+    return replace(rules, sliver_share=0.23, spare_grip=0.05)
+
+
+def _asked_area(job: Job) -> Callable[[np.ndarray], np.ndarray] | None:
+    if (field := job.size_field) is None:
+        return None
+    grid = Grid.over(job.region.bounds, math.sqrt(job.region.area.area) / 40)
+    rows, columns = np.nonzero(grid.inside(job.region.walls.chains.flatten(0.5)))
+    scale = job.pitch**2 * np.mean(field(grid.from_cells(np.stack([columns, rows], axis=1) + 0.5)) ** -2.0)
+    return lambda points: scale * field(points) ** 2

@@ -1,0 +1,133 @@
+"""Making some pieces again and leaving the rest untouched."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.curves import Points
+from jigsawstudio.model.assembly import assemble, attach
+from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.region import Region
+from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+from jigsawstudio.outlines.regions import build_region
+from jigsawstudio.pipeline.checking import checked, made_sound
+from jigsawstudio.pipeline.growing import divide
+from jigsawstudio.pipeline.jobs import job_for
+from jigsawstudio.pipeline.zones import is_zoned
+from jigsawstudio.styles.registry import style_named
+from jigsawstudio.styles.sites import spread_sites
+from jigsawstudio.styles.style import Job
+
+_CLEARING = 0.3
+"""Pieces that come this near to a whimsy, in pitches, are made again when it arrives or leaves."""
+
+
+def redo_pieces(puzzle: Puzzle, pieces: ArrayLike, seed: int, progress: Progress = silent) -> Puzzle:
+    """Grow or roll the seams among some pieces again; for a single piece, its own. Pinned seams stay."""
+    design, cut = puzzle.design, puzzle.cut
+    if design.style == IMPORTED:
+        raise InputError("an imported cut has no style to make pieces in: edit its seams instead")
+    job, reroll = replace(job_for(design, progress), seed=seed), style_named(design.style).reroll
+    chosen = _mask(cut, pieces)
+    if not _among(cut, chosen).any():
+        own = cut.seams_of(pieces)
+        seams, chosen = own[cut.seams.free[own]], _mask(cut, cut.pieces_of(own))
+    else:
+        seams = np.flatnonzero(_among(cut, chosen) & cut.seams.free)
+    if reroll:
+        cut = reroll(cut, seams[cut.seams.records["base"][seams].any(axis=(1, 2))], job)
+    else:
+        chosen[:-1] &= cut.pieces["kind"] == PieceKind.PIECE
+        chosen[cut.sides[cut.seams.inner & cut.seams.records["pinned"]]] = False
+        if _among(cut, chosen).any():
+            cut = _refilled(design, job, cut, chosen, Seams.of([]))
+    return made_sound(design, cut, progress)
+
+
+def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzle:
+    """The puzzle with the whimsies of `design`, and new pieces only around those that came, went or moved."""
+    job, cut = job_for(design, progress), puzzle.cut
+    design = build_region(design)[1]
+    gone = _whimsy_walls(puzzle.design, design)
+    come = _whimsy_walls(design, puzzle.design)
+    if not len(gone) and not len(come):
+        return checked(design, cut)
+
+    leaving, arriving = _shapes(gone), _shapes(come)
+    clearing = shapely.buffer(np.concatenate([leaving, arriving]), _CLEARING * job.pitch)
+    near = cut.pieces_of(np.concatenate([cut.seams_near(*box) for box in shapely.bounds(clearing)]))
+    near = np.union1d(near, [cut.piece_at(*shape.point_on_surface().coords[0]) for shape in arriving]).astype(np.int64)
+    polygons, kinds = cut.polygons(near), cut.pieces["kind"][near]
+    touched = (kinds == PieceKind.PIECE) & shapely.intersects(polygons, shapely.union_all(clearing))
+    pinned = np.isin(near, cut.sides[cut.seams.inner & cut.seams.records["pinned"]])
+    overlap = shapely.union_all(shapely.buffer(np.concatenate([leaving, arriving]), job.material.min_neck))
+    touched &= ~pinned | shapely.intersects(polygons, overlap)
+    left = (kinds == PieceKind.WHIMSY) & shapely.within(shapely.point_on_surface(polygons), shapely.union_all(leaving))
+    cut = _refilled(design, job, cut, _unpinched(cut, _mask(cut, near[touched | left])), come)
+    return made_sound(design, replace(cut, engravings=job.region.engravings), progress)
+
+
+def _whimsy_walls(design: Design, other: Design) -> Seams:
+    """The contours of the whimsies that `design` has and `other` has not."""
+    walls = build_region(design)[0].walls
+    first = len(walls) - len(design.whimsies)
+    return walls.take([first + i for i, whimsy in enumerate(design.whimsies) if whimsy not in other.whimsies])
+
+
+def _shapes(loops: Seams) -> np.ndarray:
+    return np.array([shapely.Polygon(bezier.flatten(loop, 0.02)) for loop in loops.chains], object)
+
+
+def _mask(cut: Cut, pieces: ArrayLike) -> np.ndarray:
+    """One flag for each piece, and a last one, never set, that NOTHING indexes."""
+    chosen = np.zeros(len(cut.pieces) + 1, bool)
+    chosen[np.asarray(pieces, np.int64)] = True
+    chosen[NOTHING] = False
+    return chosen
+
+
+def _among(cut: Cut, chosen: np.ndarray) -> np.ndarray:
+    return chosen[cut.sides[:, 0]] & chosen[cut.sides[:, 1]]
+
+
+def _unpinched(cut: Cut, chosen: np.ndarray) -> np.ndarray:
+    """Add the pieces round each junction at which the patch touches itself."""
+    plain = _mask(cut, np.flatnonzero(cut.pieces["kind"] == PieceKind.PIECE))
+    while True:
+        rim = chosen[cut.sides[:, 0]] != chosen[cut.sides[:, 1]]
+        pinches = np.flatnonzero(np.bincount(cut.ends[rim].ravel()) > 2)
+        more = _mask(cut, cut.sides[np.isin(cut.ends, pinches).any(axis=1)]) & plain & ~chosen
+        if not more.any():
+            return chosen
+        chosen = chosen | more
+
+
+def _refilled(design: Design, job: Job, cut: Cut, chosen: np.ndarray, whimsies: Seams) -> Cut:
+    """Clear the chosen pieces, put the whimsies in, and let the style fill what is left."""
+    old = np.flatnonzero(chosen)
+    middles = shapely.get_coordinates(shapely.centroid(cut.polygons(old, 0.1)))
+    cleared = assemble(Seams.joined(cut.seams.take(~_among(cut, chosen)), whimsies), cut)
+    kept = np.isin(cleared.pieces["id"], cut.pieces["id"][~chosen[:-1]])
+    walls = cleared.outlines(np.flatnonzero(~kept & (cleared.pieces["kind"] == PieceKind.PIECE)))[0]
+    region = Region(Seams.of(walls, kind=np.where(walls.swept_areas > 0, SeamKind.OUTLINE, SeamKind.HOLE)))
+
+    usual = cut.areas[old[cut.pieces["kind"][old] == PieceKind.PIECE]].mean()
+    patch = replace(job, region=region, count=max(1, round(region.area.area / usual)), grid=None, piece_size=None)
+    sites = _sites(patch, middles)
+    filled = divide(design, patch if is_zoned(design) else replace(patch, sites=sites, count=len(sites)))
+    inner = filled.seams.inner
+    new = filled.seams.take(inner).marked(slice(None), id=NOTHING, left=NOTHING, right=NOTHING)
+    return assemble(attach(cleared.seams, new, np.isin(filled.ends[inner], filled.ends[~inner])), cut)
+
+
+def _sites(patch: Job, middles: Points) -> Points:
+    """The middles of the old pieces, which keeps rows running through the patch, if enough of them still fit."""
+    fitting = middles[shapely.contains_xy(patch.region.area, *middles.T)]
+    return fitting if abs(len(fitting) - patch.count) <= 0.15 * patch.count and len(fitting) else spread_sites(patch)

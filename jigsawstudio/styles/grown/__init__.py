@@ -1,0 +1,1 @@
+"""Styles that grow: the cell automaton, and seams that buckle into mazes."""

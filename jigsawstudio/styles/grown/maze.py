@@ -1,0 +1,96 @@
+"""Elastic growth: the seams of plain cells lengthen and buckle until they wind round each other."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from jigsawstudio.geometry import chance
+from jigsawstudio.geometry.chains import Polylines
+from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.relaxation import Forces, Web, relax
+from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.settings import Settings, about
+from jigsawstudio.styles.grown.tracing import cut_along, smooth_cut, trace
+from jigsawstudio.styles.grown.world import settle
+from jigsawstudio.styles.style import Colonies, Job
+
+_NECKS_PER_LOBE = 1.6
+_LOBES_PER_PITCH = 6.0
+_FEWEST_LOBES = 3.8
+_POINTS_PER_LOBE = 2.6
+_ITERATIONS = 12
+_PICTURE_CELLS = 400_000
+
+
+class MazeSettings(Settings, frozen=True):
+    lobe_width: Annotated[
+        float, about("Lobe width", "How wide the winding arms are. 0 follows from the piece size.", 0, 200, "mm")
+    ] = 0.0
+    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 36
+    stiffness: Annotated[
+        float, about("Stiffness", "Stiff seams make long, calm bends; supple ones branch and curl.", 0, 1, live=True)
+    ] = 0.5
+    flow: Annotated[float, about("Flow", "Combs the lobes into waves.", 0, 1, live=True)] = 0.0
+    flow_direction: Annotated[float, about("Flow direction", "The way the waves run.", 0, 360, "°", live=True)] = 0.0
+
+
+def least_pitch(settings: MazeSettings, material: Material) -> float:
+    return _FEWEST_LOBES * (settings.lobe_width or _NECKS_PER_LOBE * material.min_neck)
+
+
+class Maze:
+    def __init__(self, job: Job) -> None:
+        finest = _NECKS_PER_LOBE * job.material.min_neck
+        if 0 < job.settings.lobe_width < finest - 1e-9:
+            raise InputError(f"lobe_width must be at least {finest:g} mm in {job.material.title}, or the lobes break")
+        self.job, self.steps = job, 0
+        self.spacing = (job.settings.lobe_width or max(job.pitch / _LOBES_PER_PITCH, finest)) / _POINTS_PER_LOBE
+        world = settle(job, self.spacing, noise=0.5)
+        self.web = trace(world.labels, world.grid, job.region, self.spacing)
+        self.web = relax(
+            self.web.evened(self.spacing), Forces(self.spacing, 3 * self.spacing, tension=0.1), _ITERATIONS
+        )
+
+    def step(self, settings: MazeSettings) -> None:
+        self.web = relax(self._nudged(self.web.evened(self.spacing)), self._forces(settings), _ITERATIONS)
+        self.steps += 1
+
+    def _nudged(self, web: Web) -> Web:
+        """A straight seam under pressure needs a push to choose the side to which it buckles."""
+        points, starts = web.lines.points, web.lines.starts
+        push = chance.signed(self.job.seed, "buckle", self.steps, np.arange(points.size)).reshape(-1, 2)
+        push[starts[:-1]] = push[starts[1:] - 1] = 0
+        lines = Polylines(points + push * self.spacing * 0.3 / (1 + self.steps), starts)
+        return Web(lines, web.ends, web.anchors, web.walls)
+
+    def _forces(self, settings: MazeSettings) -> Forces:
+        return Forces(
+            self.spacing,
+            3.2 * self.spacing,
+            bending=0.07 + 0.07 * settings.stiffness,
+            tension=-0.12,
+            wall_repulsion=0.5,
+            combing=0.06 * settings.flow,
+            flow=math.radians(settings.flow_direction),
+            swing=0.6,
+            wavelength=5 * self.job.pitch,
+        )
+
+    def usual_steps(self, settings: MazeSettings) -> int:
+        return settings.steps
+
+    def colonies(self) -> Colonies:
+        cut = cut_along(self.web.lines.chains(), self.web, self.job.region)
+        left, top, right, bottom = self.job.region.bounds
+        cell = max(self.spacing / 4, math.sqrt((right - left) * (bottom - top) / _PICTURE_CELLS))
+        grid = Grid.over(self.job.region.bounds, cell)
+        colony = np.append(np.where(cut.pieces["kind"] == PieceKind.PIECE, np.arange(len(cut.pieces)) + 1, 0), 0)[
+            cut.sides
+        ]
+        return Colonies(grid.paint(cut.chains.flatten(cell / 4), colony[:, 0] - colony[:, 1]) - 1, grid.bounds)
+
+    def cut(self, settings: MazeSettings) -> Cut:
+        return smooth_cut(self.web, self.job.region, self.spacing)

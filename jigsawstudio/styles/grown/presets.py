@@ -1,0 +1,33 @@
+"""The styles that grow."""
+
+from jigsawstudio.styles.grown import automaton, maze
+from jigsawstudio.styles.grown.automaton import Automaton, AutomatonSettings
+from jigsawstudio.styles.style import Style
+
+
+def _automaton(name: str, summary: str, defaults: AutomatonSettings) -> Style:
+    return Style(name, name.title(), summary, defaults, automaton.least_pitch, grow=Automaton, varies_size=True)
+
+
+STYLES = (
+    _automaton("starfish", "Compact bodies with a few stout arms.", AutomatonSettings()),
+    _automaton(
+        "dendrite",
+        "Branches that fan out from the middle of each piece.",
+        AutomatonSettings(grid_size=18, growth_radius=18, steps=100),
+    ),
+    _automaton(
+        "coral",
+        "Long arms that wander far among their neighbours.",
+        AutomatonSettings(grid_size=22, growth_radius=60, position_noise=0.9, steps=200),
+    ),
+    Style(
+        "maze",
+        "Maze",
+        "Even lobes that wind round each other.",
+        maze.MazeSettings(),
+        maze.least_pitch,
+        grow=maze.Maze,
+        varies_size=True,
+    ),
+)

@@ -1,0 +1,93 @@
+"""From the borders between colonies to a web of lines, and from that web to a Cut."""
+
+import numpy as np
+import shapely
+
+from jigsawstudio.geometry.chains import Chains, Polylines
+from jigsawstudio.geometry.fitting import fit_lines
+from jigsawstudio.geometry.kernel import kernel
+from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.relaxation import FREE, WALL_SPACING, Web
+from jigsawstudio.model.assembly import assemble
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.region import Region
+from jigsawstudio.model.seams import Seams
+
+_FIT = 0.03
+"""How closely the cubics follow the points, in point spacings."""
+
+
+def trace(labels: np.ndarray, grid: Grid, region: Region, spacing: float) -> Web:
+    """The borders as staircases, each carried on to the nearest wall where it reaches the edge of the world."""
+    across = (labels[:-1] != labels[1:]) & (labels[:-1] >= 0) & (labels[1:] >= 0)
+    down = (labels[:, :-1] != labels[:, 1:]) & (labels[:, :-1] >= 0) & (labels[:, 1:] >= 0)
+    # One bit for each border that leaves a cell's top left corner: east, south, west, north.
+    exits = np.zeros(labels.shape, np.uint8)
+    exits[1:] |= across
+    exits[:, 1:] |= down * np.uint8(2)
+    exits[1:, 1:] |= across[:, :-1] * np.uint8(4) | down[:-1] * np.uint8(8)
+    shore = np.zeros(labels.shape, bool)
+    shore[1:, 1:] = (
+        np.minimum(np.minimum(labels[1:, 1:], labels[:-1, :-1]), np.minimum(labels[1:, :-1], labels[:-1, 1:])) < 0
+    )
+    stops = (np.bitwise_count(exits) > 2) | (shore & (exits > 0))
+
+    steps = int(across.sum() + down.sum())
+    corners, starts = np.empty(2 * steps, np.int64), np.zeros(steps + 1, np.int64)
+    count = _walk(exits.ravel(), stops.ravel(), np.flatnonzero(stops), grid.columns, corners, starts)
+    starts = starts[: count + 1]
+    corners = corners[: starts[-1]]
+    points = grid.from_cells(np.stack([corners % grid.columns, corners // grid.columns], axis=1))
+    tips = np.stack([starts[:-1], starts[1:] - 1], axis=1)
+    junctions, ends = np.unique(corners[tips], return_inverse=True)
+    ends = ends.reshape(-1, 2)
+
+    walls = region.walls.chains.flatten(spacing / 100).resampled(WALL_SPACING * spacing, least=4)
+    anchors = np.full(len(junctions), FREE)
+    landing = shore.ravel()[corners[tips]]
+    if landing.any():
+        tree = shapely.STRtree(shapely.points(walls.points))
+        nearest = tree.nearest(shapely.points(points[tips[landing]]))
+        anchors[ends[landing]] = nearest
+        before = (tips + np.array([0, 1]))[landing]
+        points = np.insert(points, before, walls.points[nearest], axis=0)
+        starts = starts + np.concatenate([[0], np.cumsum(landing.sum(axis=1))])
+    return Web(Polylines(points, starts), ends, anchors, walls)
+
+
+@kernel
+def _walk(
+    exits: np.ndarray, stops: np.ndarray, origins: np.ndarray, width: int, corners: np.ndarray, starts: np.ndarray
+) -> int:
+    """Follow every border from a stop to the next, using up `exits`. Returns the number of lines."""
+    lines, filled = 0, 0
+    for origin in origins:
+        while exits[origin]:
+            corner = corners[filled] = origin
+            filled += 1
+            while True:
+                way = 0
+                while not exits[corner] >> way & 1:
+                    way += 1
+                exits[corner] ^= 1 << way
+                corner += (width if way & 1 else 1) * (1 - (way & 2))
+                exits[corner] ^= 1 << (way ^ 2)
+                corners[filled] = corner
+                filled += 1
+                if stops[corner]:
+                    break
+            lines += 1
+            starts[lines] = filled
+    return lines
+
+
+def smooth_cut(web: Web, region: Region, spacing: float) -> Cut:
+    return cut_along(fit_lines(web.lines, _FIT * spacing) if len(web.lines) else Chains.of([]), web, region)
+
+
+def cut_along(chains: Chains, web: Web, region: Region) -> Cut:
+    """The Cut whose inner seams are `chains`, one for each line of the web."""
+    cut = region.divided_by(Seams.of(chains), web.anchors[web.ends] >= 0)
+    # Two colonies that also meet through a channel too narrow for a cell are one piece.
+    idle = cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1])
+    return assemble(cut.seams.take(~idle), cut) if idle.any() else cut
