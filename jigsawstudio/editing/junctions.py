@@ -11,6 +11,7 @@ from jigsawstudio.geometry.curves import Curves, Points
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.styles.tabbed.tabs import rebased
 
 CLEARANCE = 0.5
 """How near (mm) a sliding junction comes to the next one on its wall."""
@@ -28,13 +29,12 @@ def move_junctions(cut: Cut, junctions: ArrayLike, offset: ArrayLike) -> Cut:
         places[junction] = _slide(cut, junction, places[junction], changes)
 
     following = seams_at(cut, moving)
-    bases = cut.seams.records["base"].copy()
     for seam in following[cut.seams.inner[following]].tolist():
         ends = places[cut.ends[seam]]
         changes[seam] = _stretched(cut.chains[seam], ends, [len(partners(cut, seam, end)) > 0 for end in (0, 1)])
-        if bases[seam].any():
-            bases[seam] = _stretched(bases[seam][None], ends, [False, False])[0]
-    return reshaped(cut, changes, base=bases[list(changes)])
+    records = cut.seams.records[list(changes)]
+    bases = rebased(records, places[cut.ends[list(changes)]])["base"]
+    return reshaped(cut, changes, base=bases * records["base"].any(axis=(1, 2), keepdims=True))
 
 
 def from_end(chain: Curves, end: int) -> Curves:

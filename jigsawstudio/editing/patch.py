@@ -12,6 +12,7 @@ from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.seams import Seams
 
 _FLATNESS = 0.005
 
@@ -30,7 +31,7 @@ def seams_at(cut: Cut, junctions: ArrayLike) -> np.ndarray:
 def patch_of(cut: Cut, pieces: ArrayLike) -> Cut:
     """Some pieces as a cut of their own, with the same ids.
 
-    Reshape its seams, and `CutChange.between(patch, edited).apply(cut)` puts them back.
+    Reshape its seams, and `grafted` puts them back.
     """
     return Cut(cut.seams.take(cut.seams_of(pieces)), cut.pieces[np.unique(pieces)])
 
@@ -40,6 +41,15 @@ def patch_around(cut: Cut, seams: ArrayLike) -> Cut:
     chosen = np.asarray(seams, np.int64)
     touched = inner_pieces(cut, seams_at(cut, cut.ends[chosen]))
     return patch_of(cut, inner_pieces(cut, seams_at(cut, cut.ends[cut.seams_of(touched)])))
+
+
+def grafted(cut: Cut, patch: Cut, seams: np.ndarray) -> Cut:
+    """The cut with the curves and records that some seams of a patch have now."""
+    places = cut.seam_index(patch.seams.records["id"][seams])
+    records = cut.seams.records.copy()
+    records[places] = patch.seams.records[seams]
+    chains = cut.chains.replaced({place: patch.chains[seam] for place, seam in zip(places, seams, strict=True)})
+    return cut.with_seams(Seams(chains, records))
 
 
 def inner_pieces(cut: Cut, seams: ArrayLike) -> np.ndarray:

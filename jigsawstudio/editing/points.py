@@ -3,6 +3,8 @@
 A seam of n curves has 3n + 1 control points. Every third is an anchor on the line, and the others are handles.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -20,6 +22,10 @@ def control_points(chain: Curves) -> Points:
     return np.concatenate([chain[:, :3].reshape(-1, 2), chain[-1:, 3]])
 
 
+def chain_through(points: Points) -> Curves:
+    return points[np.arange(0, len(points) - 1, 3)[:, None] + np.arange(4)]
+
+
 def anchor_of(point: int) -> int:
     """The control point that a handle belongs to."""
     return 3 * round(point / 3)
@@ -31,7 +37,7 @@ def with_point_moved(chain: Curves, point: int, offset: ArrayLike, keep_smooth: 
     points[slice(max(point - 1, 0), point + 2) if point == anchor else point] += np.asarray(offset, float)
     if point != anchor and keep_smooth and warping.smooth_joints(chain)[anchor // 3]:
         points[2 * anchor - point] = _opposite(points[anchor], points[point], points[2 * anchor - point])
-    moved = points[3 * np.arange(len(chain))[:, None] + np.arange(4)]
+    moved = chain_through(points)
     return warping.straightened(chain, moved) if point == anchor else moved
 
 
@@ -57,6 +63,18 @@ def move_point(cut: Cut, seam: int, point: int, offset: ArrayLike, keep_smooth: 
                 curve = from_end(changes.setdefault(other, cut.chains[other].copy()), its_end)[0]
                 curve[1] = _opposite(anchor, handle, curve[1])
     return reshaped(cut, changes)
+
+
+def move_anchors(cut: Cut, seam: int, points: Sequence[int], offset: ArrayLike) -> Cut:
+    """Move several anchors of a seam together."""
+    check_inner(cut, [seam])
+    chain, last = cut.chains[seam], 3 * len(cut.chains[seam])
+    if ends := [cut.ends[seam, point // last] for point in points if point in (0, last)]:
+        cut = move_junctions(cut, ends, offset)
+    wanted, moved = control_points(chain) + np.asarray(offset, float), cut.chains[seam]
+    for point in set(points) - {0, last}:
+        moved = with_point_moved(moved, point, wanted[point] - control_points(moved)[point])
+    return reshaped(cut, {seam: moved})
 
 
 def add_point(cut: Cut, seam: int, place: float) -> Cut:

@@ -13,7 +13,9 @@ FEATURES = (
     "panels.style",
     "panels.report",
     "panels.status",
+    "edit.feature",
     "canvas.impact",
+    "tab_designer.feature",
 )
 """Modules of this package that have `install(window)`."""
 

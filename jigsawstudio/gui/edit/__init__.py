@@ -1,0 +1,1 @@
+"""Editing the cut by hand on the canvas."""

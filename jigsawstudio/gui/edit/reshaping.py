@@ -1,0 +1,63 @@
+"""One gesture that reshapes seams, checked live on a small patch of the cut."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jigsawstudio.checks.faults import find_faults
+from jigsawstudio.editing.changes import CutChange
+from jigsawstudio.editing.patch import Crossing, grafted, inner_pieces, patch_around
+from jigsawstudio.gui.document import Document
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.fault import Fault, FaultKind
+from jigsawstudio.pipeline.jobs import rules_for
+
+Edit = Callable[[Cut, np.ndarray], Cut]
+"""Takes a cut, and the indices in it of the seams that the gesture is on."""
+
+_MOST_CHECKED = 40
+"""The faults of more pieces than this wait for the end of the gesture."""
+
+
+class Reshaping:
+    """Each attempt starts from the cut as it was, so that no error builds up in a long drag."""
+
+    def __init__(self, document: Document, name: str, seams: ArrayLike) -> None:
+        self._document, self._name = document, name
+        self._puzzle = document.puzzle
+        cut = self._cut = self._puzzle.cut
+        self._faults = self._puzzle.faults
+        rules, usual = rules_for(self._puzzle.design), np.median(cut.areas[cut.counted])
+        # A sliver is measured against the whole puzzle's pieces, not the patch's.
+        self._rules = replace(rules, asked_area=rules.asked_area or (lambda _: usual))
+        self._patch = patch_around(cut, seams)
+        self._seams = self._patch.seam_index(cut.seams.records["id"][np.asarray(seams, np.int64)])
+
+    def attempt(self, edit: Edit) -> None:
+        """Raises `Crossing`, and keeps the last result, if lines would cross."""
+        edited = edit(self._patch, self._seams)
+        changed = edited.seam_index(CutChange.between(self._patch, edited).seam_ids)
+        pieces, material = inner_pieces(edited, changed), self._puzzle.design.material
+        found = find_faults(edited, material, self._rules, pieces) if len(pieces) <= _MOST_CHECKED else ()
+        touched = set(edited.pieces["id"][pieces].tolist())
+        before = [fault for fault in self._puzzle.faults if fault.piece in touched]
+        if _any_crossing(found) and not _any_crossing(before):
+            raise Crossing
+        self._faults = (*(fault for fault in self._puzzle.faults if fault.piece not in touched), *found)
+        self._cut = grafted(self._puzzle.cut, edited, changed) if len(changed) else self._puzzle.cut
+
+    def preview(self) -> None:
+        self._document.preview(self._cut, self._faults)
+
+    def commit(self, gesture: object = None) -> None:
+        cut = self._cut
+        if cut is not self._puzzle.cut:
+            # Traced afresh, its junctions are numbered as they will be after a redo or in the saved file.
+            cut = Cut(cut.seams, cut.pieces, cut.engravings)
+        self._document.edit(self._name, cut, self._faults, gesture)
+
+
+def _any_crossing(faults: Sequence[Fault]) -> bool:
+    return any(fault.kind == FaultKind.CROSSING for fault in faults)

@@ -1,0 +1,55 @@
+"""The tool that splits pieces along a drawn line."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from jigsawstudio.editing.pieces import split_pieces, stroke_curves
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import Curves
+from jigsawstudio.gui.canvas.paths import path_of, pen
+from jigsawstudio.gui.canvas.tool import Pointer, Tool
+from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.edit.sketch import Form, Mark, Sketch, Stroke
+from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.window import MainWindow
+
+
+class SplitTool(Tool):
+    name = "split"
+    title = "Split a piece"
+    icon = "split"
+    shortcut = "K"
+    hint = "Draw a line right across a piece to split it. Hold Shift for a straight line."
+    cursor = Qt.CursorShape.CrossCursor
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._sketch = self.canvas.add(Sketch(), Layer.TOOL)
+        self._points: list[tuple[float, float]] = []
+
+    def press(self, pointer: Pointer) -> bool:
+        self._points = [(pointer.x, pointer.y)]
+        return self.document.shown.cut is self.document.puzzle.cut
+
+    def drag(self, pointer: Pointer) -> None:
+        self._points.append((pointer.x, pointer.y))
+        line, accent = self._line(pointer), colors().accent
+        ends = [Mark(tuple(end), Form.DOT, 3.5, accent) for end in (line[0, 0], line[-1, 3])]
+        self._sketch.draw(self.canvas.mm_per_pixel, [Stroke(path_of(Chains.of([line])), pen(accent, 2))], ends)
+
+    def release(self, pointer: Pointer) -> None:
+        self._points.append((pointer.x, pointer.y))
+        line = self._line(pointer)
+        self.abort()
+        if np.ptp(line, axis=(0, 1)).max() > pointer.reach / 2:
+            self.window.attempt(self._split, line, pointer.reach)
+
+    def abort(self) -> None:
+        self._points = []
+        self._sketch.draw(self.canvas.mm_per_pixel)
+
+    def _line(self, pointer: Pointer) -> Curves:
+        return stroke_curves([self._points[0], self._points[-1]] if pointer.shift else self._points, pointer.reach / 4)
+
+    def _split(self, line: Curves, reach: float) -> None:
+        self.document.edit("Split piece", split_pieces(self.document.puzzle.cut, line, reach))

@@ -1,0 +1,1 @@
+"""The panel in which tabs are shaped."""

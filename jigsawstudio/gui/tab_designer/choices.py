@@ -1,0 +1,43 @@
+"""Which tab shapes a design draws from, and how they come out on its pieces."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import numpy as np
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.seams import Seams
+from jigsawstudio.styles.registry import settings_of
+from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.tabbed.library import LIBRARY, ticked_names, with_ticked
+from jigsawstudio.styles.tabbed.settings import Tab, TabSettings
+from jigsawstudio.styles.tabbed.tabs import draw_tabs
+
+
+def shapes_used(design: Design) -> list[str]:
+    """Empty for a style without tabs."""
+    settings = None if design.style == IMPORTED else settings_of(design)
+    if not isinstance(settings, TabSettings):
+        return []
+    return ticked_names(settings.library, design.tab_shapes) if settings.tab == LIBRARY else [settings.tab]
+
+
+def using(design: Design, names: Sequence[str]) -> Design:
+    if len(names) == 1 and names[0] in get_args(Tab):
+        return design.but(settings=design.settings | {"tab": names[0]})
+    return with_ticked(design, names)
+
+
+def piece_size(puzzle: Puzzle) -> float:
+    cut = puzzle.cut
+    return float(np.sqrt(np.median(cut.areas[cut.counted])))
+
+
+def sample_tabs(name: str, seeds: np.ndarray, size: float, job: Job) -> Chains:
+    """Tabs as the puzzle would draw them, in mm, on the edge of a square piece."""
+    bases = np.repeat(bezier.lines((0, 0), (size, 0)), len(seeds), axis=0)
+    tab = {"tab_shape": name.encode(), "tab_side": 1, "tab_position": 0.5, "tab_size": size, "tab_seed": seeds}
+    return draw_tabs(Seams.of(bases[:, None], base=bases, **tab).records, job)
