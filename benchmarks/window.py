@@ -12,7 +12,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-from jigsawstudio.pipeline.warmup import warm_up
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
@@ -25,6 +24,7 @@ from jigsawstudio.gui.panels.figures import Figures
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.pipeline.warmup import warm_up
 from jigsawstudio.styles.registry import STYLES
 
 LAUNCH = """

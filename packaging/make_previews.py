@@ -4,28 +4,28 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from jigsawstudio.pipeline.generation import generate
-from jigsawstudio.styles.registry import STYLES
 
 from jigsawstudio.model.archive import save_puzzle
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.files import write_files
+from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.styles.registry import STYLES
 
 RESOURCES = Path(__file__).parent.parent / "resources"
 SIDE = 500
 """Of a thumbnail, in its own units, which are fine enough to be whole numbers."""
 
 SAMPLE = Design(size=(240.0, 240.0), pieces=36, seed=3)
-PIECES_ACROSS = 2.2
+PIECES_ACROSS = 1.95
 WIDER_VIEWS = {
-    "rings": 3.6,
-    "shatter": 3.4,
-    "triangle": 2.8,
-    "hex": 2.5,
-    "voronoi": 2.6,
-    "brick": 2.5,
-    "dendrite": 1.7,
+    "rings": 3.2,
+    "shatter": 2.8,
+    "triangle": 2.3,
+    "hex": 2.1,
+    "voronoi": 2.2,
+    "brick": 2.2,
+    "dendrite": 1.5,
     "coral": 1.6,
     "maze": 1.6,
 }
@@ -55,8 +55,8 @@ def thumbnail(cut: Cut, pieces_across: float) -> str:
     piece = path_data(shapely.get_rings(framed(polygons[middle])))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {SIDE} {SIDE}" fill="currentColor">'
-        f'<rect x="5" y="5" width="{SIDE - 10}" height="{SIDE - 10}" rx="40" opacity=".06"/>'
-        f'<path opacity=".25" d="{piece}"/>'
+        f'<rect x="5" y="5" width="{SIDE - 10}" height="{SIDE - 10}" rx="40" opacity=".05"/>'
+        f'<path fill="#12a0ab" opacity=".45" d="{piece}"/>'
         f'<path fill="none" stroke="currentColor" stroke-width="9" stroke-linejoin="round" opacity=".85" d="{seams}"/>'
         "</svg>\n"
     )

@@ -54,6 +54,9 @@ class Preferences(QObject):
     def size(self, width: float, height: float) -> str:
         return f"{self.number(width, 1)} × {self.length(height, 1)}"
 
+    def place(self, x: float, y: float) -> str:
+        return f"{self.number(x, 1)}, {self.length(y, 1)}"
+
     def distance(self, mm: float) -> str:
         """A long way, in metres or feet."""
         return f"{mm / (12 * INCH):,.1f} ft" if self.unit == "in" else f"{mm / 1000:,.2f} m"

@@ -14,7 +14,7 @@ from jigsawstudio.model.errors import InputError
 if TYPE_CHECKING:
     from jigsawstudio.gui.window import MainWindow
 
-LABEL_WIDTH = 108
+LABEL_WIDTH = 114
 ICON_SIZE = QSize(18, 18)
 
 
@@ -66,6 +66,11 @@ def labelled(title: str, widget: QWidget) -> QWidget:
     name.setBuddy(widget)
     widget.setAccessibleName(title)
     return row(name, widget)
+
+
+def sentence(text: str) -> str:
+    """With a capital, unless it starts with something like a file's name."""
+    return text[:1].upper() + text[1:] if text.split(" ")[0].isalpha() else text
 
 
 def wrapped_tip(text: str) -> str:

@@ -17,7 +17,7 @@ from jigsawstudio.gui.panels.accordion import Accordion, Section
 from jigsawstudio.gui.panels.banner import Banner
 from jigsawstudio.gui.panels.stage import Stage
 from jigsawstudio.gui.preferences import Preferences
-from jigsawstudio.gui.widgets import action_button, column, primary_button
+from jigsawstudio.gui.widgets import ICON_SIZE, action_button, column, primary_button
 from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
@@ -59,6 +59,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner(self._pages)
         self.top_bar = QToolBar("Top bar", self)
         self.top_bar.setMovable(False)
+        self.top_bar.setIconSize(ICON_SIZE)
         self.top_bar.setObjectName("top")
         self.addToolBar(self.top_bar)
         self.add_panel("Design", self.accordion, Qt.DockWidgetArea.LeftDockWidgetArea)
@@ -235,6 +236,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.closing.emit()
+        self.document.history.blockSignals(True)  # it would report its own end to views that are gone
         for worker in self.workers:
             worker.close()
 

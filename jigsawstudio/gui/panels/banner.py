@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.timers import timer
-from jigsawstudio.gui.widgets import label, tool_button
+from jigsawstudio.gui.widgets import label, sentence, tool_button
 
 _NEWS_MILLISECONDS = 6000
 _WIDEST = 560
@@ -36,7 +36,7 @@ class Banner(QFrame):
     def tell(self, text: str, trouble: bool) -> None:
         self.dismiss()
         self.text, self.trouble = text, trouble
-        self._label.setText(text[:1].upper() + text[1:_LONGEST] if text.split(" ")[0].isalpha() else text[:_LONGEST])
+        self._label.setText(sentence(text[:_LONGEST]))
         self._sign.setPixmap((icon("warning", "fault") if trouble else icon("check", "good")).pixmap(18, 18))
         self.setProperty("trouble", trouble)
         self.style().polish(self)

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import QListView, QPushButton, QVBoxLayout, QWidget
 
 from jigsawstudio.gui.actions import Action
 from jigsawstudio.gui.canvas.markers import Markers
 from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.preferences import Preferences
-from jigsawstudio.gui.widgets import hint, label, primary_button, row, wrapped_tip
+from jigsawstudio.gui.widgets import hint, label, primary_button, row, sentence, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind, Note
@@ -51,10 +51,10 @@ class _Findings(QAbstractListModel):
             return wrapped_tip(_MEANINGS[found.kind] if isinstance(found, Fault) else found.text)
         if role != Qt.ItemDataRole.DisplayRole:
             return None
+        places = [f"at {self._preferences.place(*place)}" for place in _place_of(found)]
         if isinstance(found, Note):
-            return found.text[:1].upper() + found.text[1:] if found.text.split(" ")[0].isalpha() else found.text
-        place = f"{self._preferences.number(found.x, 1)}, {self._preferences.length(found.y, 1)}"
-        return f"{found.kind.capitalize()}{f' ({found.detail})' if found.detail else ''}\nat {place}"
+            return " ".join([sentence(found.text), *places])
+        return "\n".join([found.kind.capitalize() + f" ({found.detail})" * bool(found.detail), *places])
 
 
 class FaultsPanel(QWidget):
@@ -68,6 +68,7 @@ class FaultsPanel(QWidget):
         self._model = _Findings(window.preferences)
         self.list = QListView()
         self.list.setWordWrap(True)
+        self.list.setIconSize(QSize(15, 15))
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setAccessibleName("Faults and notes")
         self.list.setModel(self._model)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from jigsawstudio.gui.timers import timer
-from jigsawstudio.gui.widgets import hint, label, wrapped_tip
+from jigsawstudio.gui.widgets import hint, label, sentence, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
@@ -85,7 +85,7 @@ class Figures(QWidget):
 
     def _take(self, layout: "Layout | None", trouble: str = "") -> None:
         self._layout = layout
-        self._trouble.setText(trouble[:1].upper() + trouble[1:])
+        self._trouble.setText(sentence(trouble))
         self._trouble.setVisible(bool(trouble))
         self._set_current(True)
         self._show()

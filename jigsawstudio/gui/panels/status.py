@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolic
 
 from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.timers import timer
-from jigsawstudio.gui.widgets import label
+from jigsawstudio.gui.widgets import label, sentence
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.gui.worker import Worker
 
@@ -36,7 +36,7 @@ class WorkProgress(QWidget):
         self._on_busy_changed()
 
     def _show_progress(self, stage: str, done: float) -> None:
-        self._stage.setText(f"{stage[:1].upper()}{stage[1:]}…")
+        self._stage.setText(f"{sentence(stage)}…")
         self._bar.setMaximum(_NOTCHES if done else 0)
         self._bar.setValue(round(done * _NOTCHES))
 
@@ -63,7 +63,7 @@ def install(window: MainWindow) -> None:
         progress.hide()
 
     def show_place(pointer: Pointer | None) -> None:
-        place.setText(f"{units.number(pointer.x, 1)}, {units.length(pointer.y, 1)}" if pointer else "")
+        place.setText(units.place(pointer.x, pointer.y) if pointer else "")
 
     canvas.tool_changed.connect(lambda: hint.setText(canvas.tool.hint))
     canvas.pointer_moved.connect(show_place)
