@@ -1,52 +1,39 @@
 """The face of the puzzle as pixels: the picture where it is placed, or the bare material."""
 
 import math
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.pictures.coverage import piece_masks
 from jigsawstudio.pictures.loading import load_image, on_paper, pixel_size
-from jigsawstudio.pictures.placement import Box, picture_bounds, picture_box
+from jigsawstudio.pictures.placement import picture_bounds, picture_box
+from jigsawstudio.pictures.raster import Box, Raster
 from jigsawstudio.pictures.surfaces import TILE_MM, surface_of, surface_tile
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-@dataclass(frozen=True)
-class Raster:
-    """A grid of `size` pixels across and down, over `box` in mm."""
-
-    box: Box
-    size: tuple[int, int]
-
-    @staticmethod
-    def around(box: Box, pixels_per_mm: float, origin: tuple[float, float] = (0, 0)) -> "Raster":
-        """The square pixels that cover `box`, from a grid that has a corner at `origin`."""
-        corners = (np.reshape(box, (2, 2)) - origin) * pixels_per_mm
-        first = np.floor(corners[0] + 1e-6)
-        last = np.maximum(np.ceil(corners[1] - 1e-6), first + 1)
-        left, top, right, bottom = (np.array([first, last]) / pixels_per_mm + origin).ravel().tolist()
-        return Raster((left, top, right, bottom), (int(last[0] - first[0]), int(last[1] - first[1])))
-
-    @property
-    def scale(self) -> np.ndarray:
-        """Pixels per mm, across and down."""
-        return np.divide(self.size, np.subtract(self.box[2:], self.box[:2]))
-
-    def pixels(self, points: np.ndarray) -> np.ndarray:
-        return (points - self.box[:2]) * self.scale
-
-
 def face_image(puzzle: Puzzle, raster: Raster) -> "Image":
-    picture = puzzle.design.picture
+    """The picture on the pieces. A tray's frame stays bare, as does a puzzle with no picture."""
+    from PIL import Image
+
+    cut, picture, material = puzzle.cut, puzzle.design.picture, puzzle.design.material
     if picture is None:
-        return material_image(puzzle.design.material, raster)
-    return picture_image(picture, picture_bounds(puzzle.cut), raster)
+        return material_image(material, raster)
+    face = picture_image(picture, picture_bounds(cut), raster)
+    frames = np.flatnonzero(cut.pieces["kind"] == PieceKind.FRAME)
+    if len(frames):
+        bare = material_image(material, raster)
+        for left, top, alpha in piece_masks(cut, frames, raster):
+            box = (left, top, left + alpha.shape[1], top + alpha.shape[0])
+            face.paste(bare.crop(box), box, Image.fromarray(alpha > 127))
+    return face
 
 
 def material_image(material: Material, raster: Raster) -> "Image":
@@ -63,23 +50,25 @@ def material_image(material: Material, raster: Raster) -> "Image":
 
 
 def picture_image(picture: Picture, bounds: Box, raster: Raster) -> "Image":
-    """The picture on white. On a raster that lies on its own pixels, those pixels exactly."""
-    from PIL import Image
-
+    """The placed picture, on white."""
     placed = Raster(picture_box(picture, bounds), pixel_size(picture.file))
     # Reduced copies come in powers of two, so that few are decoded and kept.
     longest = 2 ** math.ceil(math.log2(max(1, max(placed.size) * raster.scale[0] / placed.scale[0])))
-    source = on_paper(load_image(picture.file, longest))
-    window = Raster(placed.box, source.size).pixels(np.reshape(raster.box, (2, 2)))
-    if np.abs(window - window.round()).max() < 1e-3 and (np.diff(window.round(), axis=0) == raster.size).all():
-        corner = window[0].round().astype(int)
-        part = source.crop((*np.maximum(corner, 0), *np.minimum(corner + raster.size, source.size).clip(0)))
-        start = np.maximum(-corner, 0)
+    return resampled(on_paper(load_image(picture.file, longest)), placed.box, raster)
+
+
+def resampled(source: "Image", box: Box, raster: Raster) -> "Image":
+    """A new image of `source` lying in `box`, on white. On a raster of its own pixels, those pixels exactly."""
+    from PIL import Image
+
+    window = Raster(box, source.size).pixels(np.reshape(raster.box, (2, 2)))
+    start, stop = raster.pixels(np.reshape(box, (2, 2))).round().clip(0, raster.size).astype(int)
+    if (stop <= start).any():
+        return Image.new("RGB", raster.size, "white")
+    seen = (window[0] + np.array([start, stop]) / raster.size * np.diff(window, axis=0)).clip(0, source.size)
+    if np.abs(seen - seen.round()).max() < 1e-3 and (np.diff(seen.round(), axis=0) == stop - start).all():
+        part = source.crop(tuple(seen.round().ravel()))
     else:
-        start, stop = raster.pixels(np.reshape(placed.box, (2, 2))).round().clip(0, raster.size).astype(int)
-        if (stop <= start).any():
-            return Image.new("RGB", raster.size, "white")
-        seen = (window[0] + np.array([start, stop]) / raster.size * np.diff(window, axis=0)).clip(0, source.size)
         part = source.resize(tuple(stop - start), Image.Resampling.LANCZOS, tuple(seen.ravel()))
     if part.size == raster.size:
         return part

@@ -3,14 +3,21 @@
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.pictures.artwork import Raster
+from jigsawstudio.pictures.raster import Raster
 
 _FLATNESS = 0.05
 """In pixels."""
+
+
+def area_of(cut: Cut, pieces: np.ndarray) -> shapely.Geometry:
+    """The pieces as one area, from the seams that have one of them on a single side."""
+    border = cut.chains.take(np.isin(cut.sides, pieces).sum(axis=1) == 1)
+    return shapely.build_area(shapely.multilinestrings(border.flatten(0.02).linestrings()))
 
 
 def piece_masks(cut: Cut, pieces: np.ndarray, raster: Raster) -> Iterator[tuple[int, int, np.ndarray]]:

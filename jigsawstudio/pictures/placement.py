@@ -7,14 +7,14 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.picture import LEAST_ZOOM, MOST_ZOOM, Picture
 from jigsawstudio.model.seams import SeamKind
+from jigsawstudio.model.units import INCH
 from jigsawstudio.pictures.loading import pixel_size
+from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.tracing import opaque_area
 
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
-
-MM_PER_INCH = 25.4
 LEAST_DPI = 150
+BLANK_SLACK = 0.3
+"""A picture that stops this near (mm) to the edge counts as reaching it."""
 
 
 def picture_bounds(cut: Cut) -> Box:
@@ -41,7 +41,7 @@ def pixels_per_mm(picture: Picture, bounds: Box) -> float:
 
 
 def print_dpi(picture: Picture, bounds: Box) -> int:
-    return round(pixels_per_mm(picture, bounds) * MM_PER_INCH)
+    return round(pixels_per_mm(picture, bounds) * INCH)
 
 
 def print_warnings(picture: Picture, bounds: Box) -> list[str]:
@@ -49,13 +49,13 @@ def print_warnings(picture: Picture, bounds: Box) -> list[str]:
     warnings = []
     dpi = print_dpi(picture, bounds)
     if dpi < LEAST_DPI:
-        needed = max(pixel_size(picture.file)) * LEAST_DPI / (pixels_per_mm(picture, bounds) * MM_PER_INCH)
+        needed = max(pixel_size(picture.file)) * LEAST_DPI / (pixels_per_mm(picture, bounds) * INCH)
         warnings.append(
             f"at {dpi} dpi the picture is too coarse to print sharply: "
             f"make the puzzle smaller, or use a picture at least {needed:,.0f} pixels long"
         )
     gaps = (np.array(picture_box(picture, bounds)) - bounds) * (1, 1, -1, -1)
-    if gaps.max() > 0.1:
+    if gaps.max() > BLANK_SLACK:
         warnings.append(f"the picture leaves up to {gaps.max():.1f} mm of the puzzle blank: fill, or zoom in")
     return warnings
 
