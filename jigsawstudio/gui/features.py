@@ -16,6 +16,8 @@ FEATURES = (
     "edit.feature",
     "canvas.impact",
     "tab_designer.feature",
+    "guides.feature",
+    "play.feature",
 )
 """Modules of this package that have `install(window)`."""
 

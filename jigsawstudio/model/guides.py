@@ -1,7 +1,9 @@
 """The recipe for how the picture and the user's brush steer the cut."""
 
+import math
 from typing import Annotated, Literal
 
+import numpy as np
 import shapely
 from msgspec import Meta
 
@@ -15,19 +17,20 @@ class Stroke(Settings, frozen=True):
     """A brush stroke in mm.
 
     On the size map, `value` runs from -1 (smallest pieces) to 1 (largest). In a keep-whole area, -1 rubs out.
+    `painted_on` holds the bounds that the pieces had at the time, so that the stroke can follow a change of size.
     """
 
     points: Annotated[tuple[tuple[_Place, _Place], ...], Meta(min_length=1)]
     radius: Annotated[float, Meta(gt=0, le=_FARTHEST)]
     value: Annotated[float, Meta(ge=-1, le=1)] = 1.0
+    painted_on: tuple[_Place, _Place, _Place, _Place] | None = None
 
-    @property
-    def path(self) -> shapely.LineString:
-        return shapely.LineString([self.points[0], *self.points])
-
-    @property
-    def area(self) -> shapely.Polygon:
-        return self.path.buffer(self.radius, quad_segs=16)
+    def area_on(self, bounds: tuple[float, float, float, float]) -> shapely.Polygon:
+        """What the stroke covers on pieces with the given bounds."""
+        then, now = np.reshape(self.painted_on or bounds, (2, 2)), np.reshape(bounds, (2, 2))
+        scale = math.dist(*now) / max(math.dist(*then), 1)
+        points = now.mean(axis=0) + scale * (np.array([self.points[0], *self.points]) - then.mean(axis=0))
+        return shapely.LineString(points).buffer(scale * self.radius, quad_segs=16)
 
 
 class Guides(Settings, frozen=True):

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import shapely
 
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides
-from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.placement import Box
-from jigsawstudio.pictures.steering_grid import Grid, colours_on, contrast_of
+from jigsawstudio.pictures.steering_grid import centres_of, colours_on, contrast_of, covered, grid_of, sampled
 
 _CELLS = 30_000
 _DETAIL_BLUR = 7  # cells: about half a piece in a puzzle of 150
@@ -26,39 +25,39 @@ def size_field(design: Design, bounds: Box) -> Callable[[np.ndarray], np.ndarray
     if mapped is None or design.guides.size_ratio == 1:
         return None
     grid, levels = mapped
-    return partial(grid.sample, design.guides.size_ratio ** (levels / 2))
+    return partial(sampled, grid, design.guides.size_ratio ** (levels / 2))
 
 
 def size_map(design: Design, bounds: Box) -> tuple[Grid, np.ndarray] | None:
     """A level for each cell, from -1 for the smallest pieces to 1 for the largest."""
-    guides, grid = design.guides, Grid.over(bounds, _CELLS)
+    guides, grid = design.guides, grid_of(bounds, _CELLS)
     corners = np.reshape(bounds, (2, 2))
     middle, half = corners.mean(axis=0), (corners[1] - corners[0]) / 2
     if guides.size_map == "radial":
-        return grid, 2 * bezier.norms((grid.centres() - middle) / half).clip(max=1) - 1
+        return grid, 2 * bezier.norms((centres_of(grid) - middle) / half).clip(max=1) - 1
     if guides.size_map == "linear":
         way = np.array([math.cos(math.radians(guides.size_angle)), math.sin(math.radians(guides.size_angle))])
-        return grid, ((grid.centres() - middle) @ way / (half @ np.abs(way))).clip(-1, 1)
+        return grid, ((centres_of(grid) - middle) @ way / (half @ np.abs(way))).clip(-1, 1)
     if guides.size_map == "detail" and design.picture:
-        return grid, _plainness(grid, design.picture)
+        return grid, _plainness(colours_on(grid, design.picture, bounds))
     if guides.size_map == "painted" and guides.size_strokes:
-        return grid, _painted(grid, guides)
+        return grid, _painted(grid, guides, bounds)
     return None
 
 
-def _plainness(grid: Grid, picture: Picture) -> np.ndarray:
+def _plainness(colours: np.ndarray) -> np.ndarray:
     from scipy import ndimage
 
     # The root keeps one hard edge from outweighing a whole field of fine texture.
-    detail = ndimage.gaussian_filter(np.sqrt(contrast_of(colours_on(grid, picture), 1), dtype=float), _DETAIL_BLUR)
+    detail = ndimage.gaussian_filter(np.sqrt(contrast_of(colours, 1), dtype=float), _DETAIL_BLUR)
     plain, busy = np.percentile(detail, [10, 90])
     return (((plain + busy) - 2 * detail) / max(busy - plain, _LEAST_DETAIL)).clip(-1, 1)
 
 
-def _painted(grid: Grid, guides: Guides) -> np.ndarray:
+def _painted(grid: Grid, guides: Guides, bounds: Box) -> np.ndarray:
     from scipy import ndimage
 
-    levels, (x, y) = np.zeros(grid.shape), np.moveaxis(grid.centres(), -1, 0)
+    levels = np.zeros((grid.rows, grid.columns))
     for stroke in guides.size_strokes:
-        levels[shapely.contains_xy(stroke.area, x, y)] = stroke.value
+        levels[covered(grid, stroke.area_on(bounds))] = stroke.value
     return ndimage.gaussian_filter(levels, _PAINT_BLUR)

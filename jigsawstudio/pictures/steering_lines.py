@@ -11,13 +11,14 @@ from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.geometry.fitting import fit_curves
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
-from jigsawstudio.pictures.steering_grid import Grid, brushed_area, colours_on
+from jigsawstudio.pictures.placement import Box
+from jigsawstudio.pictures.steering_grid import brushed_area, centres_of, colours_on, covered, grid_of
 from jigsawstudio.pictures.steering_patches import colour_patches
 
 Density = Callable[[np.ndarray], np.ndarray]
 """The pieces per square mm that are wanted at each of some points."""
 
-LEAST_ZONE = 0.4
+LEAST_ZONE = 0.45
 """The smallest zone, in pieces."""
 
 _CELLS = 500_000
@@ -27,22 +28,23 @@ _SMOOTHING = 2.2  # cells
 _KEPT, _OUTSIDE = -1, -2
 
 
-def guide_lines(design: Design, region: Region, density: Density) -> list[Curves]:
-    """Smooth lines that meet each other exactly, or end on the region's walls."""
+def guide_lines(design: Design, bounds: Box, region: Region, density: Density) -> list[Curves]:
+    """Smooth lines that meet each other exactly, or end on the region's walls. `bounds` are the whole puzzle's."""
     from scipy import ndimage
 
     neck = design.material.min_neck
-    grid = Grid.over(region.bounds, _CELLS, _LEAST_CELL * neck)
-    half_width = max(_HALF_WIDTH * neck / grid.cell, 3)
-    inside = grid.covered(region.area)
-    labels = np.zeros(grid.shape, np.int64)
+    grid = grid_of(region.bounds, _CELLS, _LEAST_CELL * neck)
+    cell = math.sqrt(grid.cell_width * grid.cell_height)
+    half_width = max(_HALF_WIDTH * neck / cell, 3)
+    inside = covered(grid, region.area)
+    labels = np.zeros(inside.shape, np.int64)
     if design.picture and design.guides.follow:
-        weights = inside * density(grid.centres()) * grid.cell**2 / LEAST_ZONE
+        weights = inside * density(centres_of(grid)) * cell**2 / LEAST_ZONE
         spacing = math.ceil(2 * half_width)
-        labels = colour_patches(colours_on(grid, design.picture), weights, design.guides.follow, spacing)
+        labels = colour_patches(colours_on(grid, design.picture, bounds), weights, design.guides.follow, spacing)
 
     labels[~inside] = _OUTSIDE
-    whole = grid.covered(_rounded(brushed_area(design.guides.keep_whole), grid.cell * half_width)) & inside
+    whole = covered(grid, _rounded(brushed_area(design.guides.keep_whole, bounds), cell * half_width)) & inside
     labels[whole] = _KEPT
     # Only the cores of the patches claim ground, so that a thin strip or a sharp point goes to its neighbours.
     depth = ndimage.distance_transform_edt(_interior(labels))
@@ -53,9 +55,9 @@ def guide_lines(design: Design, region: Region, density: Density) -> list[Curves
     labels = labels[tuple(ndimage.distance_transform_edt(~cores, return_distances=False, return_indices=True))]
     labels[whole] = _KEPT
 
-    lines = [shapely.linestrings(grid.origin + grid.cell * _smoothed(line)) for line in _borders(labels)]
+    lines = [shapely.linestrings(grid.from_cells(_smoothed(line))) for line in _borders(labels)]
     clipped = shapely.get_parts(shapely.line_merge(shapely.intersection(lines, region.area)))
-    return [fit_curves(shapely.get_coordinates(line), grid.cell / 6) for line in clipped if line.length]
+    return [fit_curves(shapely.get_coordinates(line), cell / 6) for line in clipped if line.length]
 
 
 def _rounded(area: shapely.Geometry, radius: float) -> shapely.Geometry:

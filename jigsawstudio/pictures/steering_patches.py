@@ -5,19 +5,24 @@ dissolved, one by one, until only strong ones are left.
 """
 
 import heapq
+import math
 
 import numpy as np
 
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.pictures.steering_grid import contrast_of
 
-FAINTEST = 9.0
+FAINTEST = 12.0
 """The weakest colour difference (CIELAB) that is followed, at full strength."""
 
 _BLUR = 0.8  # cells; takes out grain
 _REACH = 2  # cells to either side of a border at which its colours are compared
 _STEP_COST = 0.15  # keeps patches compact where the picture is flat
 _SWEEPS = 4
+_FEWEST, _MOST = (
+    0.03,
+    0.15,
+)  # patches for each unit of weight, at no strength and at full: more would leave the style no room
 
 
 def colour_patches(colours: np.ndarray, weights: np.ndarray, strength: float, spacing: int) -> np.ndarray:
@@ -31,11 +36,12 @@ def colour_patches(colours: np.ndarray, weights: np.ndarray, strength: float, sp
     contrast = contrast_of(colours, _REACH)
     labels = _seeds(contrast, spacing)
     _spread(colours, labels, np.where(labels < 0, np.inf, 0.0))
-    patches = _Patches(labels, contrast, weights)
+    patches = _Patches(labels, colours, contrast, weights)
     patches.dissolve(FAINTEST)
     patches.absorb_small()
     boldest = max(patches.boldest(), FAINTEST)
-    patches.dissolve(0.9 * boldest * (FAINTEST / boldest) ** strength)
+    most = 2 + weights.sum() * (_FEWEST + (_MOST - _FEWEST) * strength)
+    patches.dissolve(0.9 * boldest * (FAINTEST / boldest) ** strength, most)
     return patches.owners()[labels]
 
 
@@ -73,11 +79,17 @@ def _spread(colours: np.ndarray, labels: np.ndarray, costs: np.ndarray) -> None:
 
 
 class _Patches:
-    """The graph of patches. A border is its length and the contrast summed along it."""
+    """The graph of patches. A border is its length and the logarithm of the contrast summed along it.
 
-    def __init__(self, labels: np.ndarray, contrast: np.ndarray, weights: np.ndarray) -> None:
+    Logarithms let a faint stretch count against a border that is bold elsewhere.
+    """
+
+    def __init__(self, labels: np.ndarray, colours: np.ndarray, contrast: np.ndarray, weights: np.ndarray) -> None:
         count = labels.max() + 1
         self.weights = np.bincount(labels.ravel(), weights.ravel(), count).tolist()
+        cells = np.bincount(labels.ravel(), minlength=count)
+        paint = np.stack([np.bincount(labels.ravel(), channel, count) for channel in colours.reshape(-1, 3).T], axis=1)
+        self.cells, self.colours = cells.tolist(), (paint / cells[:, None]).tolist()
         self.owner = np.arange(count)
         self.borders: dict[int, dict[int, tuple[int, float]]] = {patch: {} for patch in range(count)}
         keys, sums = [], []
@@ -85,7 +97,7 @@ class _Patches:
             meeting = labels[one] != labels[other]
             a, b = labels[one][meeting], labels[other][meeting]
             keys.append(np.minimum(a, b) * count + np.maximum(a, b))
-            sums.append(np.maximum(contrast[one][meeting], contrast[other][meeting]))
+            sums.append(np.log1p(np.maximum(contrast[one][meeting], contrast[other][meeting])))
         pairs, which, lengths = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
         totals = np.bincount(which, np.concatenate(sums))
         for pair, length, total in zip(pairs.tolist(), lengths.tolist(), totals.tolist(), strict=True):
@@ -93,8 +105,9 @@ class _Patches:
             self.borders[first][second] = self.borders[second][first] = (length, total)
 
     def _contrast(self, a: int, b: int) -> float:
+        """An edge is sharp, unlike a gradient, and parts different colours, unlike the grain of a texture."""
         length, total = self.borders[a][b]
-        return total / length
+        return min(math.expm1(total / length), math.dist(self.colours[a], self.colours[b]))
 
     def _all(self) -> list[tuple[float, int, int]]:
         return [(self._contrast(a, b), a, b) for a, others in self.borders.items() for b in others if a < b]
@@ -110,6 +123,9 @@ class _Patches:
         kept, gone = (a, b) if len(self.borders[a]) >= len(self.borders[b]) else (b, a)
         self.owner[gone] = kept
         self.weights[kept] += self.weights[gone]
+        self.cells[kept] += self.cells[gone]
+        share = self.cells[gone] / self.cells[kept]
+        self.colours[kept] = [x + share * (y - x) for x, y in zip(self.colours[kept], self.colours[gone], strict=True)]
         moved = self.borders.pop(gone)
         del moved[kept], self.borders[kept][gone]
         for other, (length, total) in moved.items():
@@ -118,16 +134,22 @@ class _Patches:
             self.borders[kept][other] = self.borders[other][kept] = (length + had_length, total + had_total)
         return kept, list(moved)
 
-    def dissolve(self, limit: float) -> None:
-        """Merge across the faintest border until none is under `limit`."""
-        queue = self._all()
-        heapq.heapify(queue)
-        while queue and queue[0][0] < limit:
-            contrast, a, b = heapq.heappop(queue)
-            if b in self.borders.get(a, ()) and self._contrast(a, b) == contrast:
-                kept, changed = self._merge(a, b)
-                for other in changed:
-                    heapq.heappush(queue, (self._contrast(kept, other), kept, other))
+    def dissolve(self, limit: float, most: float = math.inf) -> None:
+        """Merge across the faintest border until none is under `limit` and at most `most` patches are left."""
+
+        def unfinished() -> bool:
+            return bool(queue) and (queue[0][0] < limit or len(self.borders) > most)
+
+        # A merge shifts a patch's colour, and so all its borders: the queue only estimates, and is renewed at the end.
+        queue = sorted(self._all())
+        while unfinished():
+            while unfinished():
+                estimate, a, b = heapq.heappop(queue)
+                if b in self.borders.get(a, ()):
+                    kept, changed = self._merge(a, b) if self._contrast(a, b) <= estimate else (a, [b])
+                    for other in changed:
+                        heapq.heappush(queue, (self._contrast(kept, other), kept, other))
+            queue = sorted(self._all())
 
     def absorb_small(self) -> None:
         """Merge each patch that is too small, the smallest first, across its faintest long border."""
@@ -135,7 +157,7 @@ class _Patches:
         while queue and queue[0][0] < 1:
             weight, patch = heapq.heappop(queue)
             if weight == self.weights[patch] and (others := self.borders.get(patch)):
-                _, mate = min((total / length**1.5, other) for other, (length, total) in others.items())
+                _, mate = min((self._contrast(patch, other) / math.sqrt(others[other][0]), other) for other in others)
                 kept, _ = self._merge(patch, mate)
                 heapq.heappush(queue, (self.weights[kept], kept))
 

@@ -6,6 +6,8 @@ and the lines become seams. A zone that is kept whole gets no seam inside.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
@@ -16,12 +18,15 @@ from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
-from jigsawstudio.pictures.steering_grid import Grid, brushed_area
+from jigsawstudio.outlines.regions import build_region
+from jigsawstudio.pictures.placement import Box
+from jigsawstudio.pictures.steering_grid import brushed_area, centres_of, covered, grid_of
 from jigsawstudio.pictures.steering_lines import LEAST_ZONE, Density, guide_lines
 from jigsawstudio.styles.sites import spread_sites
-from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.style import Colonies, Growth, Job
 
 _CELLS = 20_000  # for averaging the density
+_SHOWN_PER_PIECE, _MOST_SHOWN = 400, 2_000_000  # cells in a picture of growth
 _COUNTED = 0.2  # a separate part with less than this share of a piece is not counted as one
 _LEAST_WHOLE = 0.7  # a kept zone with less than this share of a piece joins a neighbour
 
@@ -36,13 +41,23 @@ def _follows(design: Design) -> bool:
 
 def keep_out(design: Design) -> shapely.Geometry | None:
     """The area that no seam may enter."""
-    area = brushed_area(design.guides.keep_whole)
+    if not design.guides.keep_whole:
+        return None
+    area = brushed_area(design.guides.keep_whole, _bounds(design))
     return None if area.is_empty else area
+
+
+def _bounds(design: Design) -> Box:
+    return build_region(design)[0].bounds
 
 
 def fill_zones(design: Design, job: Job, fill: Callable[[Job], Cut]) -> Cut:
     zones = Zones.of(design, job)
     return zones.joined([fill(zone_job) for zone_job in zones.jobs])
+
+
+def grow_zones(design: Design, job: Job, grow: Callable[[Job], Growth]) -> Growth:
+    return _ZonedGrowth(design, job, grow)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +75,7 @@ class Zones:
     def of(design: Design, job: Job) -> "Zones":
         job.progress("Finding the colour edges" if _follows(design) else "Setting areas aside", 0)
         density = _density(job)
-        plan = job.region.divided_by(Seams.of(guide_lines(design, job.region, density)))
+        plan = job.region.divided_by(Seams.of(guide_lines(design, _bounds(design), job.region, density)))
         plan = _without_crumbs(plan, density, keep_out(design))
         shares, kept = _shares(plan, density), _kept(plan, keep_out(design))
         free = np.flatnonzero((plan.pieces["kind"] == PieceKind.PIECE) & ~kept & (shares >= _COUNTED))
@@ -92,20 +107,65 @@ class Zones:
         return remove_seams(cut, [seam for seam in small if seam != NOTHING]) if small else cut
 
 
+class _ZonedGrowth:
+    """A `Growth` made of one for each zone."""
+
+    def __init__(self, design: Design, job: Job, grow: Callable[[Job], Growth]) -> None:
+        self._zones = Zones.of(design, job)
+        self._growths = [grow(zone_job) for zone_job in self._zones.jobs]
+        self._grid = grid_of(job.region.bounds, min(_SHOWN_PER_PIECE * max(job.count, 400), _MOST_SHOWN))
+
+    def step(self, settings: Any) -> None:
+        for growth in self._growths:
+            growth.step(settings)
+
+    def usual_steps(self, settings: Any) -> int:
+        return max((growth.usual_steps(settings) for growth in self._growths), default=0)
+
+    def cut(self, settings: Any) -> Cut:
+        return self._zones.joined([growth.cut(settings) for growth in self._growths])
+
+    def colonies(self) -> Colonies:
+        labels, first = self._ground.copy(), len(self._zones.plan.pieces)
+        for growth, job, (cells, centres) in zip(self._growths, self._zones.jobs, self._cells, strict=True):
+            part = growth.colonies()
+            low, high = np.reshape(part.bounds, (2, 2))
+            size = np.array(part.labels.shape[::-1])
+            columns, rows = ((centres - low) / (high - low) * size).astype(np.int64).clip(0, size - 1).T
+            found = part.labels[rows, columns]
+            labels.flat[cells] = np.where(found < 0, found, first + found)
+            first += job.count
+        return Colonies(labels, self._grid.bounds)
+
+    @cached_property
+    def _ground(self) -> np.ndarray:
+        """Each zone as one colony."""
+        plan = self._zones.plan
+        label = np.append(np.where(plan.pieces["kind"] == PieceKind.PIECE, np.arange(len(plan.pieces)) + 1, 0), 0)
+        return self._grid.paint(plan.chains.flatten(0.1), label[plan.sides[:, 0]] - label[plan.sides[:, 1]]) - 1
+
+    @cached_property
+    def _cells(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each job, its cells as flat indices, and their centres."""
+        centres = centres_of(self._grid).reshape(-1, 2)
+        cells = [np.flatnonzero(covered(self._grid, job.region.area)) for job in self._zones.jobs]
+        return [(inside, centres[inside]) for inside in cells]
+
+
 def _density(job: Job) -> Density:
     def relative(points: np.ndarray) -> np.ndarray:
         flat = points.reshape(-1, 2)
         return (job.size_field(flat) ** -2.0 if job.size_field else np.ones(len(flat))).reshape(points.shape[:-1])
 
-    grid = Grid.over(job.region.bounds, _CELLS)
-    samples = relative(grid.centres()[grid.covered(job.region.area)])
+    grid = grid_of(job.region.bounds, _CELLS)
+    samples = relative(centres_of(grid)[covered(grid, job.region.area)])
     scale = job.pitch**-2 / (samples.mean() if len(samples) else 1)
     return lambda points: scale * relative(points)
 
 
 def _shares(plan: Cut, density: Density) -> np.ndarray:
     """How many pieces each zone has room for."""
-    zones, spots = plan.polygons(), Grid.over(plan.bounds, _CELLS).centres().reshape(-1, 2)
+    zones, spots = plan.polygons(), centres_of(grid_of(plan.bounds, _CELLS)).reshape(-1, 2)
     zone, spot = shapely.STRtree(shapely.points(spots)).query(zones, "contains")
     zone = np.concatenate([zone, np.arange(len(zones))])  # one more sample each, for those that fall between cells
     spots = np.concatenate([spots[spot], shapely.get_coordinates(shapely.point_on_surface(zones))])

@@ -4,7 +4,7 @@ import numpy as np
 
 from jigsawstudio.geometry import chance
 
-TABLE_ASPECT = 1.6
+TABLE_ASPECT = 2.0
 """Width over height: about that of a window."""
 
 _GAP = 0.12  # between pieces, as a share of the usual piece
@@ -26,8 +26,9 @@ def scatter(sizes: np.ndarray, board: np.ndarray, deal: int, first: np.ndarray) 
     strips = [0, 0]
     while len(waiting):
         extent = table[1] - table[0]
+        wide_enough = extent[0] + 2 * usual > TABLE_ASPECT * (extent[1] + 2 * usual)
         # An open side is answered by the opposite one, which keeps the board in the middle.
-        out = 0 if strips[0] % 2 else 1 if strips[1] % 2 else int(extent[0] > TABLE_ASPECT * extent[1])
+        out = 0 if strips[0] % 2 else 1 if strips[1] % 2 else int(wide_enough)
         along, side = 1 - out, strips[out] % 2
         strips[out] += 1
         fitting = max(1, int(np.searchsorted(np.cumsum(slots[waiting, along]), extent[along])))

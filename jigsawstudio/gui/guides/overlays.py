@@ -1,0 +1,66 @@
+"""Shows the keep-whole areas always, and the size map while it is being painted."""
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QObject, QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainterPath, QPixmap, QTransform
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsPixmapItem
+
+from jigsawstudio.gui.canvas.paths import pen
+from jigsawstudio.gui.canvas.tool import Tool
+from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.pictures.placement import picture_bounds
+from jigsawstudio.pictures.steering import size_map
+from jigsawstudio.pictures.steering_grid import brushed_area
+
+# Blue and orange stay apart in every kind of colour blindness.
+WHOLE, SMALLER, LARGER, PLAIN = (QColor(name) for name in ("#e0409a", "#1f7bff", "#ff9418", "#8a8f98"))
+_TINT = 110
+
+
+class Overlays(QObject):
+    def __init__(self, window: MainWindow, size_brush: Tool) -> None:
+        super().__init__(window)
+        self._document, self._canvas, self._size_brush = window.document, window.canvas, size_brush
+        self.sizes = self._canvas.add(QGraphicsPixmapItem(), Layer.GUIDES)
+        self.sizes.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
+        self.whole = self._canvas.add(QGraphicsPathItem(), Layer.GUIDES)
+        outline = pen(WHOLE, 1.5)
+        outline.setStyle(Qt.PenStyle.DashLine)
+        self.whole.setPen(outline)
+        self.whole.setBrush(QColor(*WHOLE.getRgb()[:3], 50))
+        self._drawn: object = None
+        for signal in (self._document.design_changed, self._document.changed, self._canvas.tool_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        design, sizing = self._document.design, self._canvas.tool is self._size_brush
+        self.whole.setVisible(bool(design.guides.keep_whole))
+        self.sizes.setVisible(sizing)
+        if not (sizing or design.guides.keep_whole):
+            return
+        bounds = picture_bounds(self._document.puzzle.cut)
+        state = (design.guides, design.picture, bounds, sizing)
+        if state != self._drawn:
+            self._drawn = state
+            self.whole.setPath(_path_around(brushed_area(design.guides.keep_whole, bounds)))
+            self.sizes.setPixmap(QPixmap())
+            if sizing and (mapped := size_map(design, bounds)):
+                grid, levels = mapped
+                self.sizes.setPixmap(_tinted(levels[1:-1, 1:-1]))
+                self.sizes.setTransform(QTransform(grid.cell_width, 0, 0, grid.cell_height, *bounds[:2]))
+
+
+def _path_around(area: shapely.Geometry) -> QPainterPath:
+    path = QPainterPath()
+    for ring in shapely.get_rings(shapely.get_parts(area)):
+        path.addPolygon([QPointF(x, y) for x, y in ring.coords])
+    return path
+
+
+def _tinted(levels: np.ndarray) -> QPixmap:
+    colours = np.where(levels < 0, SMALLER.rgb(), LARGER.rgb()).astype(np.uint32) & 0xFFFFFF
+    pixels = colours | (_TINT * np.abs(levels)).astype(np.uint32) << 24
+    return QPixmap.fromImage(QImage(pixels.data, *levels.shape[::-1], QImage.Format.Format_ARGB32).copy())

@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+import shapely
+from PIL import Image
+from steering_aids import SCENES, asset_of, scene, share_followed, steered
+
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.guides import Guides, Stroke
+from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.outlines.whimsies import library_names
+from jigsawstudio.pipeline.generation import generate, job_for
+from jigsawstudio.pipeline.watching import GrowthRun
+from jigsawstudio.pipeline.zones import Zones, is_zoned, keep_out
+
+STYLES = ("starfish", "maze", "voronoi")
+FACE = Stroke(points=((110, 90),), radius=24)
+NAME = Stroke(points=((200, 170), (300, 195)), radius=9)
+DOT = Stroke(points=((230, 50),), radius=2)
+
+
+def seams_enter(cut, area):
+    return shapely.intersects(cut.chains.take(cut.seams.inner).flatten(0.01).linestrings(), area).any()
+
+
+def painted(*strokes):
+    return shapely.union_all([shapely.MultiPoint(s.points).convex_hull.buffer(s.radius) for s in strokes])
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("name", SCENES)
+def test_following_triples_the_edges_on_a_seam_and_every_piece_locks(name, style):
+    plain, following = (generate(steered(scene(name), style, follow)) for follow in (0, 1))
+    assert share_followed(following) >= 3 * share_followed(plain)
+    assert following.faults == ()
+    assert following.cut.piece_count == pytest.approx(100, rel=0.1)
+    assert following.cut.areas.sum() == pytest.approx(450 * 300)
+
+
+def test_more_strength_follows_more_edges():
+    designs = [steered(scene("hills"), "voronoi", follow) for follow in (0.05, 0.4, 1)]
+    weak, middling, strong = (Zones.of(design, job_for(design)).plan.length for design in designs)
+    assert 1500 < weak < middling <= strong
+
+
+def test_a_plain_picture_has_no_lines_to_follow():
+    design = steered(asset_of("grey", Image.new("RGB", (300, 200), "grey")), "voronoi", 1)
+    assert len(Zones.of(design, job_for(design)).plan.pieces) == 1
+    assert generate(design).cut.piece_count == pytest.approx(100, rel=0.05)
+
+
+def test_following_works_in_a_tray_with_whimsies_and_gives_the_same_cut_again():
+    whimsies = tuple(Whimsy(name=name) for name in library_names()[:2])
+    design = steered(scene("shapes"), "voronoi", 0.8, 380.0, 80)
+    design = design.but(outline=Outline(shape="heart", frame=12), whimsies=whimsies)
+    one, again = generate(design), generate(design)
+    assert one.cut.piece_count == pytest.approx(80, rel=0.1)
+    assert one.cut.chains.curves.tobytes() == again.cut.chains.curves.tobytes()
+
+
+@pytest.mark.parametrize("style", [*STYLES, "classic", "hex"])
+@pytest.mark.parametrize("follow", [0, 1])
+def test_no_seam_enters_a_keep_whole_area(style, follow):
+    design = steered(scene("shapes"), style, follow, (300.0, 200.0), 70, keep_whole=(FACE, NAME, DOT))
+    cut = generate(design).cut
+    assert not seams_enter(cut, painted(FACE, NAME, DOT))
+    assert cut.piece_count == pytest.approx(70, rel=0.1)
+    assert cut.areas[cut.piece_at(230, 50)] > 0.4 * np.median(cut.areas)
+
+
+def test_painting_over_everything_leaves_one_piece():
+    design = Design(pieces=20, guides=Guides(keep_whole=(Stroke(points=((150, 100),), radius=400),)))
+    assert generate(design).cut.piece_count == 1
+
+
+def test_a_stroke_beside_the_puzzle_changes_no_count():
+    design = Design(grid=(6, 4), guides=Guides(keep_whole=(Stroke(points=((-90, 100),), radius=20),)))
+    assert generate(design).cut.piece_count == 24
+
+
+def test_rubbing_out_takes_away_what_was_painted_before():
+    rubber = Stroke(points=FACE.points, radius=30, value=-1)
+    assert not is_zoned(Design(guides=Guides(keep_whole=(FACE, rubber))))
+    assert keep_out(Design(guides=Guides(keep_whole=(rubber, FACE)))).area == pytest.approx(np.pi * 24**2, rel=0.01)
+
+
+def test_a_stroke_stays_on_its_face_when_the_puzzle_is_made_larger():
+    stroke = Stroke(points=((110, 90),), radius=24, painted_on=(0, 0, 300, 200))
+    area = keep_out(Design(size=(600.0, 400.0), guides=Guides(keep_whole=(stroke,))))
+    assert area.bounds == pytest.approx((172, 132, 268, 228))
+
+
+def test_growth_can_be_watched_in_zones():
+    run = GrowthRun(steered(scene("flower"), "starfish", 1, (300.0, 200.0), 60, keep_whole=(FACE,)))
+    before = run.colonies().labels
+    for _ in range(30):
+        run.step({})
+    after, puzzle = run.colonies().labels, run.finish(lambda *_: None)
+    assert (before != after).mean() > 0.03
+    assert len(np.unique(after[after >= 0])) == pytest.approx(60, rel=0.1)
+    assert share_followed(puzzle) > 0.6
+    assert not seams_enter(puzzle.cut, painted(FACE))
