@@ -1,6 +1,7 @@
 """The areas that figures paint and that lines enclose, as shapely geometry."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -14,7 +15,7 @@ from jigsawstudio.outlines.figures import Figure
 MOST_CROSSINGS = 40_000
 MOST_STEPS = 1_500_000
 
-Area = shapely.Geometry
+Area: TypeAlias = shapely.Geometry
 
 
 def polygons_in(geometry: shapely.Geometry) -> np.ndarray:

@@ -30,6 +30,7 @@ USUAL_SIDE = 300.0
 _FIXES = {
     "text": "live text is not read: convert it to paths (Inkscape: Object to Path; Illustrator: Create Outlines)",
     "image": "a bitmap is not read: trace it (Inkscape: Path > Trace Bitmap; Illustrator: Image Trace)",
+    "hatch": "a hatch is not read: draw its boundary as lines",
     "link": "a link to something outside the file is not followed: unlink the clone or paste the shape in",
     "mask": "a mask is not applied: cut the shape with a path operation instead",
 }

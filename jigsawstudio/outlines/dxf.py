@@ -2,7 +2,6 @@
 
 import io
 import logging
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -19,7 +18,7 @@ from jigsawstudio.model.units import INCH
 from jigsawstudio.outlines.figures import Budget, Figure, Sketch, from_complex, quadratic, straight, transformed
 
 _LINES = ("LINE", "ARC", "CIRCLE", "ELLIPSE", "LWPOLYLINE", "POLYLINE")
-_LINELESS = {"TEXT": "text", "MTEXT": "text", "IMAGE": "image"}
+_LINELESS = {"TEXT": "text", "MTEXT": "text", "IMAGE": "image", "HATCH": "hatch"}
 _MM = {1: INCH, 2: 12 * INCH, 4: 1.0, 5: 10.0, 6: 1000.0, 9: INCH / 1000, 10: 36 * INCH, 13: 0.001, 14: 100.0}
 _Y_DOWN = np.diag([1.0, -1.0, 1.0])
 # From a cubic's points at t = 0, 1/3, 2/3 and 1 to its control points.
@@ -40,11 +39,11 @@ def read_dxf(data: bytes, budget: Budget) -> Sketch:
         figures = reader.figures(document.modelspace(), _Y_DOWN, "0", 0)
     except ezdxf.DXFError as error:
         raise InputError(f"it is damaged ({' '.join(str(error).split())[:80]}): save it again") from None
-    # A hatch repeats the lines around it, so it counts only where it is all there is.
-    figures = [figure for figure in figures if figure.stroked] or [replace(f, stroked=True) for f in figures]
+    # A hatch repeats the lines around it, so it is worth a word only where it is all there is.
+    skipped = reader.skipped - {"hatch"} if figures else reader.skipped
     code = document.header.get("$INSUNITS", 0) if b"$INSUNITS" in data else 0
     reason = f"as the file states, in {units.unit_name(code).lower()}" if code in _MM else ""
-    return Sketch(figures, _MM.get(code), reason, skipped=frozenset(reader.skipped))
+    return Sketch(figures, _MM.get(code), reason, skipped=frozenset(skipped))
 
 
 class _Reader:
@@ -60,7 +59,7 @@ class _Reader:
         for entity in entities:
             self.budget.enter(depth)
             kind = entity.dxftype()
-            if kind not in (*_LINES, *_LINELESS, "SPLINE", "HATCH", "INSERT"):
+            if kind not in (*_LINES, *_LINELESS, "SPLINE", "INSERT"):
                 continue
             layer = block_layer if entity.dxf.layer == "0" else entity.dxf.layer
             if layer.lower() in self.hidden or entity.dxf.invisible:
@@ -77,7 +76,7 @@ class _Reader:
                     self.drawn[entity] = _lines(entity)
                 if len(chains := self.drawn[entity]):
                     self.budget.draw(len(chains.curves))
-                    figures.append(Figure(transformed(chains, matrix), (layer,), stroked=kind != "HATCH"))
+                    figures.append(Figure(transformed(chains, matrix), (layer,)))
         return figures
 
 

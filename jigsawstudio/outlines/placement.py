@@ -21,6 +21,7 @@ LEAST_GAP = 2.0
 """In minimum necks: the material that must be left between a whimsy and any other wall."""
 
 _PIECES_EACH = 2.4
+_MOST_COVER = 0.16
 _TILT = 14
 _TURNS = (0, 30, -30, 60, -60, 90, -90, 15, -15, 45, -45, 75, -75, 135, -135, 180)
 
@@ -34,15 +35,16 @@ class Room:
         self.area = area.simplify(neck / 50).difference(shapely.union_all(brushed))
         self._shrunk: dict[float, shapely.Geometry] = {}
 
-    def usual_size(self, whimsy: Whimsy) -> float:
-        """That of two or three pieces together, but never so small that it would break."""
-        wanted = self.pitch * math.sqrt(_PIECES_EACH / motif_of(whimsy).polygon.area)
+    def usual_size(self, whimsy: Whimsy, count: int) -> float:
+        """That of two or three pieces together, less among a crowd of `count`, but never so small that it breaks."""
+        area = min(_PIECES_EACH * self.pitch**2, _MOST_COVER * self.size**2 / count)
+        wanted = math.sqrt(area / motif_of(whimsy).polygon.area)
         return round(max(min(wanted, 0.42 * self.size), self.least_size(whimsy)), 1)
 
     def least_size(self, whimsy: Whimsy) -> float:
         """A figure with a sharp spike is sound at no size, and gets one that suits most."""
         motif = motif_of(whimsy)
-        not_a_sliver = self.pitch * math.sqrt(0.3 / motif.polygon.area)
+        not_a_sliver = self.pitch * math.sqrt(0.6 / motif.polygon.area)
         return math.ceil(10 * max((motif.least_necks or 20) * self.neck, not_a_sliver)) / 10
 
     def fits(self, whimsy: Whimsy, others: Sequence[shapely.Polygon]) -> bool:
@@ -95,7 +97,7 @@ def place(whimsies: Sequence[Whimsy], room: Room, seed: int) -> tuple[tuple[Whim
     notes = []
     for whimsy in whimsies:
         _check(whimsy)
-    sized = [replace(whimsy, size=whimsy.size or room.usual_size(whimsy)) for whimsy in whimsies]
+    sized = [replace(whimsy, size=whimsy.size or room.usual_size(whimsy, len(whimsies))) for whimsy in whimsies]
     for index, whimsy in enumerate(sized):
         if whimsy.centre and room.fits(whimsy, taken):
             placed[index] = whimsy
@@ -110,7 +112,7 @@ def place(whimsies: Sequence[Whimsy], room: Room, seed: int) -> tuple[tuple[Whim
             tries = _nudges(whimsy, room)
         else:
             tilt = round(_TILT * float(chance.signed(seed, "whimsy tilt", index)))
-            tries = _tries(whimsy, room, targets.get(index, (0, 0)), tilt, whimsies[index].size is None)
+            tries = _tries(whimsy, room, targets.get(index, (0, 0)), tilt, whimsies[index].size is None, len(sized))
         found = next(filter(None, (room.nearest(w, taken, gap, spots) for w, gap, spots in tries)), None)
         if not found:
             raise InputError(
@@ -141,16 +143,27 @@ def _nudges(whimsy: Whimsy, room: Room) -> Iterator[Try]:
     least = LEAST_GAP * room.neck
     yield whimsy, max(0.5 * room.pitch, least), spots[bezier.norms(spots - whimsy.centre) < (whimsy.size or 0)]
     yield whimsy, least, spots
-    yield from _tries(whimsy, room, whimsy.centre or (0, 0), 0, shrinks=True)
+    yield from _tries(whimsy, room, whimsy.centre or (0, 0), 0, shrinks=True, count=1)
 
 
-def _tries(whimsy: Whimsy, room: Room, target: Sequence[float], tilt: float, shrinks: bool) -> Iterator[Try]:
+def _tries(
+    whimsy: Whimsy, room: Room, target: Sequence[float], tilt: float, shrinks: bool, count: int
+) -> Iterator[Try]:
     """From the ideal, upright with a whole piece around it, to the least that is still sound."""
     spots, usual = room.spots_by_distance(target), whimsy.size or 0
     small = min(room.least_size(whimsy), usual) if shrinks else usual
     middling, least = round((usual + small) / 2, 1), LEAST_GAP * room.neck
-    for share, size in ((0.9, usual), (0.7, usual), (0.7, middling), (0.6, small)):
-        yield replace(whimsy, size=size, angle=whimsy.angle or tilt), max(share * room.pitch, least), spots
+    own_share = spots[: len(spots) // count]
+    for nearby in (own_share, spots):
+        for share, size in (
+            (0.9, usual),
+            (0.7, usual),
+            (0.7, middling),
+            (0.55, middling),
+            (0.55, small),
+            (0.45, small),
+        ):
+            yield replace(whimsy, size=size, angle=whimsy.angle or tilt), max(share * room.pitch, least), nearby
     for gap in sorted({max(share * room.pitch, least) for share in (0.55, 0.4, 0.3, 0)}, reverse=True):
         for turn in _TURNS:
             yield replace(whimsy, size=small, angle=whimsy.angle + turn), gap, spots

@@ -75,7 +75,7 @@ def _silhouette(drawing: Drawing) -> Silhouette:
         outlined = areas.clipped(inside.area, lines[0], tolerance) if all(f.clips for f in lines) else inside.area
         strays = inside.strays[shapely.length(inside.strays) > 10 * hairline]
         filled, area = area, _combined(area, outlined)
-        if len(strays) and filled.area < area.area / 2 or area.is_empty:
+        if (len(strays) and filled.area < area.area / 2) or area.is_empty:
             gap = _gap(strays, area)
         if len(strays):
             notes.append(

@@ -11,6 +11,8 @@ from jigsawstudio.model.fault import Note
 from jigsawstudio.outlines.drawing import USUAL_SIDE
 
 Pair = tuple[float, float]
+SIZE_NOTE = "The outline is"
+"""How the note that states the size begins."""
 
 
 @dataclass(frozen=True)
@@ -58,5 +60,5 @@ def check_size(size: np.ndarray, reason: str) -> None:
 
 
 def size_note(size: np.ndarray, reason: str, framed: np.ndarray | None) -> Note:
-    text = "The outline is {:.2f} × {:.2f} mm, ".format(*size) + reason
+    text = f"{SIZE_NOTE} {size[0]:.2f} × {size[1]:.2f} mm, {reason}"
     return Note(text if framed is None else text + "; {:.2f} × {:.2f} mm with its frame".format(*framed))

@@ -32,7 +32,7 @@ class StyleSheet:
             for selector in map(str.strip, selectors.rpartition(";")[2].split(",")):
                 parts = _SIMPLE.findall(selector)
                 if parts and "".join(parts) == selector:
-                    rank = (selector.count("#"), selector.count("."), selector != "*", order)
+                    rank = (selector.count("#"), selector.count("."), selector[0].isalpha(), order)
                     self.rules[parts[-1]].append((rank, set(parts), _declared(body)))
 
     def style_of(self, element: Element, parent: Style) -> Style:

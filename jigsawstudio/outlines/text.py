@@ -20,8 +20,8 @@ from jigsawstudio.outlines.walls import Shape, fitted
 
 MOST_LETTERS = 100
 _EM = 1000
-_FATTEST = 0.09 * _EM
-_HEAVY_FONTS = ("Arial Black", "DejaVu Sans", "Verdana", "Noto Sans", "Liberation Sans", "Helvetica")
+_FATTEST = 0.11 * _EM
+_HEAVY_FONTS = ("Arial Black", "Verdana", "Liberation Sans", "Arial", "Helvetica", "DejaVu Sans")
 _one_at_a_time = threading.Lock()
 
 

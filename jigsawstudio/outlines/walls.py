@@ -22,6 +22,7 @@ from jigsawstudio.outlines.figures import moved
 
 _STRAIGHT = -1
 _SHORTEST = 0.001
+_NOTCH = 0.0075
 _CORNER = np.radians(20)
 
 
@@ -39,14 +40,18 @@ class Shape:
 
     def loops(self, scale: float) -> Chains:
         """Closed loops with the material on their left, `scale` times as large, that neither cross nor touch."""
-        parts = self.parts
-        for attempt in range(7):
+        parts, grid = self.parts, self.tolerance / 2
+        for attempt in range(8):
             loops = moved(self._traced(parts, _SHORTEST / scale), scale)
-            pinches = _pinches(loops)
+            pinches = _pinches(loops, grid * scale / 4)
             if not len(pinches):
                 return loops
-            notches = shapely.buffer(shapely.points(pinches / scale), 0.015 * 2**attempt / scale, quad_segs=1)
-            parts = areas.polygons_in(shapely.multipolygons(parts) - shapely.union_all(notches))
+            # Rounding to a grid closes cracks and drops hairs of no width. What still touches is parted by a notch.
+            area = shapely.multipolygons(parts)
+            if attempt:
+                notches = shapely.buffer(shapely.points(pinches / scale), _NOTCH * 2**attempt / scale, quad_segs=1)
+                area -= shapely.union_all(notches)
+            parts = areas.polygons_in(shapely.set_precision(shapely.set_precision(area, grid), 0))
         raise InputError("two lines of the outline run on top of each other: unite or part them")
 
     def having(self, parts: np.ndarray) -> "Shape":
@@ -58,7 +63,7 @@ class Shape:
         sides, starts = areas.steps_of(rings), rings.starts - np.arange(len(rings) + 1)
         source, t = self._sources(sides)
         begins = np.ones(len(sides), bool)
-        begins[1:] = (source[1:] != source[:-1]) | (source[1:] == _STRAIGHT) | (np.abs(t[1:, 0] - t[:-1, 1]) > 1e-5)
+        begins[1:] = (source[1:] != source[:-1]) | (source[1:] == _STRAIGHT) | (np.abs(t[1:, 0] - t[:-1, 1]) > 1e-3)
         begins[starts[:-1]] = True
         first = np.flatnonzero(begins)
         last = np.append(first[1:], len(sides)) - 1
@@ -94,7 +99,7 @@ class Shape:
         step[middles[step] != wanted] = _STRAIGHT
         rest = np.flatnonzero(step == _STRAIGHT)
         if len(rest):
-            lines, reach = shapely.linestrings(steps), self.tolerance / 1000
+            lines, reach = shapely.linestrings(steps), self.tolerance
             side, near = shapely.STRtree(lines).query(shapely.points(sides[rest].mean(axis=1)), "dwithin", reach)
             on = shapely.dwithin(lines[near, None], shapely.points(sides[rest[side]]), reach).all(axis=1)
             step[rest[side[on]]] = near[on]
@@ -108,15 +113,20 @@ class Shape:
         return source, t
 
 
-def _pinches(loops: Chains) -> np.ndarray:
-    """The points where loops meet each other or themselves."""
-    lines = shapely.multilinestrings(loops.flatten(FLATNESS).linestrings())
-    if not len(loops) or lines.is_simple:
+def _pinches(loops: Chains, near: float) -> np.ndarray:
+    """The points where loops meet each other or themselves, or miss by less than `near`."""
+    flat = loops.flatten(FLATNESS)
+    lines = shapely.multilinestrings(flat.linestrings()) if len(loops) else shapely.MultiLineString()
+    if lines.is_simple and shapely.minimum_clearance(lines) > near:
         return np.empty((0, 2))
-    stretches = areas.polylines_of(shapely.get_parts(shapely.union_all(lines)))
-    ends = stretches.points[np.concatenate([stretches.starts[:-1], stretches.starts[1:] - 1])]
-    places, counts = np.unique(ends, axis=0, return_counts=True)
-    return places[counts != 2]
+    ends = areas.steps_of(flat)
+    steps, starts = shapely.linestrings(ends), flat.starts - np.arange(len(flat) + 1)
+    first, second = shapely.STRtree(steps).query(steps, "dwithin", near)
+    first, second = first[first < second], second[first < second]
+    loop, along = ragged.owners(starts), np.concatenate([[0], np.cumsum(shapely.length(steps))])
+    around = np.diff(along[starts])[loop[first]] - (along[second + 1] - along[first])
+    apart = (loop[first] != loop[second]) | (np.minimum(along[second] - along[first + 1], around) > 4 * near)
+    return shapely.get_coordinates(shapely.shortest_line(steps[first[apart]], steps[second[apart]]))[::2]
 
 
 def fitted(area: shapely.Geometry, tolerance: float) -> Chains:

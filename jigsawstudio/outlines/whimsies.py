@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -55,6 +56,10 @@ def library_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in resource("whimsies").glob("*.svg")))
 
 
+def library_path(name: str) -> Path:
+    return resource("whimsies") / f"{name}.svg"
+
+
 def title_of(whimsy: Whimsy) -> str:
     return whimsy.file.name if whimsy.file else whimsy.name
 
@@ -87,7 +92,7 @@ def engravings_of(whimsy: Whimsy) -> Chains:
 
 @cache
 def _library_file(name: str) -> Asset:
-    return Asset.read(resource("whimsies") / f"{name}.svg")
+    return Asset.read(library_path(name))
 
 
 @lru_cache(256)
