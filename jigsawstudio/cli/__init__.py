@@ -1,6 +1,7 @@
 """The command line. Commands import the machinery only when they run, so that help and refusals come at once."""
 
 import io
+import logging
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -18,6 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # ezdxf remarks on each oddity of a file that it reads, which would bury our one line.
+    logging.getLogger("ezdxf").addHandler(logging.NullHandler())
     try:
         status = program.main(arguments, "jigsawstudio", standalone_mode=False)
     except click.ClickException as error:

@@ -43,8 +43,7 @@ def check(file: Path, **given: Any) -> int:
         design = report.puzzle.design
         puzzle = replace(report.puzzle, design=design.but(machine=options.machine_from(given, design.machine)))
         with progress_bar() as progress:
-            progress("Repairing", 0)
-            report = replace(deliver(fix(puzzle), given, progress), found=puzzle.faults)
+            report = replace(deliver(fix(puzzle, progress=progress), given, progress), found=puzzle.faults)
     return report.show(given["json"])
 
 

@@ -15,7 +15,7 @@ from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.units import parse_count
 
-_FILE_FLAVOUR = ("machine_profile", "machine_stroke", "machine_dxf", "machine_repeat_point")
+_FOR_COUPONS = ("machine_profile", "machine_tool", "machine_stroke", "machine_dxf", "machine_repeat_point")
 
 
 @click.command(
@@ -58,7 +58,7 @@ def export(file: Path, **given: Any) -> int:
     cls=Command,
     params=[
         *options.material_options(),
-        *(option for option in options.options_of("Machine", Machine) if option.name in _FILE_FLAVOUR),
+        *(option for option in options.options_of("Machine", Machine) if option.name in _FOR_COUPONS),
         options.output_option(".svg or .dxf"),
     ],
 )
@@ -69,8 +69,9 @@ def coupon(**given: Any) -> None:
     if not given["output"]:
         raise InputError("name a file to write, as in: -o coupon.svg")
     check_outputs(given)
-    exported = coupon_files(
-        options.material_from(given, Material()), options.applied(Machine(), given), given["output"]
+    machine = options.applied(Machine(), given)
+    for path in coupon_files(options.material_from(given, Material()), machine, given["output"]):
+        click.echo(f"Wrote {path}")
+    click.echo(
+        f"Cut it on scrap. The number on the pair that fits best is your --{'clearance' if machine.tool else 'kerf'}."
     )
-    for line in (*exported.layout.notes, *(f"Wrote {path}" for path in exported.paths)):
-        click.echo(line)

@@ -7,6 +7,7 @@ import click
 from jigsawstudio.cli.delivery import check_outputs, deliver
 from jigsawstudio.cli.designing import design_from, design_options, input_paths
 from jigsawstudio.cli.options import Command, force_option, json_option, options_of, output_option, sprite_options
+from jigsawstudio.cli.report import show_no_puzzle
 from jigsawstudio.cli.waiting import compile_once, progress_bar
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
@@ -35,19 +36,18 @@ def generate(**given: Any) -> int:
 
     from jigsawstudio.export.profiles import bed_of
     from jigsawstudio.model.puzzle import FaultsRemain
-    from jigsawstudio.outlines.regions import build_region
     from jigsawstudio.pipeline import generation
 
     # A bad bed or outline is refused before anything is compiled or grown.
     bed_of(design.machine)
-    build_region(design)
+    generation.job_for(design)
     compile_once()
     with progress_bar() as progress:
         try:
             puzzle, refusal = generation.generate(design, progress, given["force"]), ""
         except FaultsRemain as error:
             if error.puzzle is None:
-                raise InputError(str(error)) from None
+                return show_no_puzzle(design, str(error), given["json"])
             puzzle, refusal = error.puzzle, str(error)
         report = deliver(puzzle, given, progress, refusal)
     return report.show(given["json"])

@@ -16,7 +16,7 @@ from jigsawstudio.model.settings import AnySettings, Field, changed, describe
 Given = Mapping[str, Any]
 """Every option of a command by name. One that was left out is None, or empty."""
 
-_RENAMED = {"outline_weight": "letter-weight", "outline_spacing": "letter-spacing"}
+_RENAMED = {"outline_weight": "letter-weight", "outline_spacing": "letter-spacing", "picture_bleed": "bleed"}
 _METAVARS = {"whole": "N", "number": "X", "text": "TEXT"}
 
 

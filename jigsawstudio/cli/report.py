@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from jigsawstudio.model.design import IMPORTED
+from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.fault import Fault, Note
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Report:
         """Returns the exit status."""
         click.echo(json.dumps(self._figures()) if as_json else "\n".join(self._lines()))
         if self.refusal:
-            say_refused(self.refusal)
+            _say_refused(self.refusal)
         return FAULTS_REMAIN if self.puzzle.faults else 0
 
     def _figures(self) -> dict[str, Any]:
@@ -54,6 +54,7 @@ class Report:
             **({} if self.found is None else {"faults_before": _listed(self.found)}),
             "notes": [{"text": note.text, "x": note.x, "y": note.y} for note in self._notes()],
             "files": list(map(str, self.paths)),
+            "refusal": self.refusal or None,
         }
 
     def _lines(self) -> list[str]:
@@ -78,12 +79,20 @@ class Report:
             from jigsawstudio.pictures import placement
 
             bounds = placement.picture_bounds(self.puzzle.cut)
-            dpi = f"The picture prints at {placement.print_dpi(picture, bounds)} dpi"
-            notes += map(Note, placement.print_warnings(picture, bounds) or [dpi])
+            notes.append(Note(f"The picture prints at {placement.print_dpi(picture, bounds)} dpi"))
         return list(dict.fromkeys(notes))
 
 
-def say_refused(reason: str) -> None:
+def show_no_puzzle(design: Design, reason: str, as_json: bool) -> int:
+    """For a design that was sure to have faults, and so was never made. Returns the exit status."""
+    if as_json:
+        unknown = dict.fromkeys(("pieces", "width_mm", "height_mm", "cut_mm", "travel_mm"))
+        click.echo(json.dumps({**unknown, "seed": design.seed, "faults": [], "files": [], "refusal": reason}))
+    _say_refused(reason)
+    return FAULTS_REMAIN
+
+
+def _say_refused(reason: str) -> None:
     click.echo(f"jigsawstudio: nothing was written: {reason}", err=True)
 
 

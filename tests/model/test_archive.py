@@ -1,6 +1,8 @@
+import hashlib
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -137,3 +139,20 @@ def test_a_design_that_could_not_be_opened_is_not_saved(puzzle, tmp_path):
     with pytest.raises(InputError, match="cannot be saved"):
         save_puzzle(Puzzle(puzzle.design.but(seed="one"), puzzle.cut), tmp_path / "a.jigsaw")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("style", "pieces", "length", "digest"),
+    [("classic", 6, 429.05, "35a48d6f35548159"), ("starfish", 8, 1392.87, "37a315cca13e9f31")],
+)
+def test_files_of_format_1_open_to_the_same_lines(style, pieces, length, digest):
+    """These files stand for the ones that users have kept. Never write them again."""
+    puzzle = load_puzzle(Path(__file__).parent / f"format-1/{style}.jigsaw")
+    assert (puzzle.design.style, puzzle.cut.piece_count, round(puzzle.cut.length, 2)) == (style, pieces, length)
+    assert hashlib.sha256(puzzle.cut.chains.curves.tobytes()).hexdigest().startswith(digest)
+
+
+def test_a_file_of_format_1_keeps_its_recipe():
+    design = load_puzzle(Path(__file__).parent / "format-1/starfish.jigsaw").design
+    assert (design.outline.file.name, design.outline.frame, design.picture.file.name) == ("ring.svg", 6, "tiny.png")
+    assert (design.whimsies[0].name, design.material.kerf, design.machine.numbers) == ("cat", 0.15, True)

@@ -1,0 +1,75 @@
+"""What only a process of its own can show."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+MANUAL = Path(__file__).parents[2] / "docs/command-line.md"
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="about Linux")
+
+
+def python(folder, *arguments, **options):
+    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True, **options)
+
+
+def modules_after(folder, code):
+    done = python(folder, "-c", f"import atexit, sys; atexit.register(lambda: print(*sys.modules)); {code}")
+    assert (done.returncode, done.stderr) == (0, "")
+    return set(done.stdout.splitlines()[-1].split())
+
+
+def test_the_package_and_its_help_load_nothing_heavy(tmp_path):
+    loaded = modules_after(tmp_path, "from jigsawstudio.cli import main; main(['generate', '--help'])")
+    assert not loaded & {"numpy", "shapely", "numba", "PySide6"}
+
+
+def test_the_commands_need_no_qt(tmp_path):
+    lines = "generate --pieces 12 -o a.svg -o a.jigsaw", "export a.jigsaw -o a.dxf -o a.pdf", "check a.svg"
+    code = (
+        f"from jigsawstudio.cli import program; [program.main(line.split(), standalone_mode=False) for line in {lines}]"
+    )
+    assert "PySide6" not in modules_after(tmp_path, code)
+
+
+def test_opening_a_design_needs_no_numba(tmp_path):
+    saved = Path(__file__).parents[1] / "model/format-1/classic.jigsaw"
+    assert "numba" not in modules_after(tmp_path, f"import jigsawstudio; jigsawstudio.load({str(saved)!r})")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_export_is_a_function_and_a_package_in_either_order(tmp_path, step):
+    imports = ["from jigsawstudio import export", "from jigsawstudio.export.layout import lay_out"][::step]
+    code = "; ".join([*imports, "import jigsawstudio", "print(callable(export), jigsawstudio.export is export)"])
+    assert python(tmp_path, "-c", code).stdout == "True True\n"
+
+
+def test_the_manuals_program_works(tmp_path):
+    done = python(tmp_path, "-c", re.search(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1])
+    assert (done.returncode, done.stderr) == (0, "")
+    assert {path.name for path in tmp_path.iterdir()} == {"heart.svg", "heart.dxf", "heart.jigsaw", "lost.svg"}
+
+
+@on_linux
+def test_the_window_says_when_there_is_no_display(tmp_path):
+    done = python(tmp_path, "-m", "jigsawstudio", env={"HOME": str(tmp_path)})
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "no display" in done.stderr
+
+
+@on_linux
+def test_progress_shows_on_a_terminal_only(tmp_path):
+    code = (
+        "import time; from jigsawstudio.cli.waiting import progress_bar\n"
+        "with progress_bar() as progress: time.sleep(0.4); progress('growing', 0.5); progress('checking', 0.25)"
+    )
+    screen, terminal = os.openpty()
+    subprocess.run([sys.executable, "-c", code], stderr=terminal, check=True)
+    shown = os.read(screen, 4096).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert re.search(r"Growing .*#.* 50%.*Checking .* 25%", shown)
+    assert python(tmp_path, "-c", code).stderr == ""
