@@ -27,7 +27,8 @@ class Rules:
     """What is asked of a cut besides strength.
 
     `asked_area` gives the piece area asked for at some points; without it the median piece is the measure.
-    `spare_grip` is asked for on top of the kerf. `unique` notes lookalike seams. Repair draws no seam through `keep_out`.
+    `spare_grip` is asked for on top of the kerf. `unique` notes lookalike seams.
+    Repair draws no seam through `keep_out`.
     """
 
     locks: bool = True

@@ -6,8 +6,6 @@ from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.model.cut import Cut
 
 _SAMPLES = 24
-_LEAST_WINDING = 1.25
-"""A seam that is hardly longer than its chord holds nothing, so nobody would take it for a fit."""
 FLATNESS = 0.04
 
 
@@ -17,12 +15,16 @@ def lookalike_seams(cut: Cut, kerf: float, lines: Polylines | None = None) -> np
 
 
 def forms_of(lines: Polylines, inner: np.ndarray) -> np.ndarray:
-    """Even points along each line as complex numbers, with its chord laid level; nan for one that is no fit."""
+    """Even points along each line as complex numbers, with its chord laid level.
+
+    A line that never turns back on itself holds nothing, so nobody would take it for a fit: its form is nan.
+    """
     points = lines.resampled(np.inf, _SAMPLES).points.view(complex).reshape(len(lines), -1)
     chords = points[:, -1] - points[:, 0]
-    lengths = np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0)
+    steps = np.diff(points, axis=1)
+    headings = np.cumsum(np.angle(steps * np.roll(steps, 1, axis=1).conj()), axis=1)
     forms = (points - (points[:, :1] + points[:, -1:]) / 2) * np.exp(-1j * np.angle(chords))[:, None]
-    forms[~inner | (lengths <= _LEAST_WINDING * np.abs(chords)) | (chords == 0)] = np.nan
+    forms[~inner | (np.ptp(headings, axis=1) <= np.pi) | (chords == 0)] = np.nan
     return forms
 
 

@@ -28,7 +28,7 @@ _GRAIN = 4000
 class Forces:
     """`spacing` and `reach` are lengths; the rest are shares of the spacing moved per iteration.
 
-    Lines lengthen and buckle when `tension` is negative. `combing` turns them along `flow`, an angle in radians that
+    Lines lengthen and buckle when `tension` is negative. Ends on a wall follow their line by `sliding`. `combing` turns them along `flow`, an angle in radians that
     swings by `swing` over each `wavelength`.
     """
 
@@ -38,6 +38,7 @@ class Forces:
     tension: float = 0.0
     repulsion: float = 0.3
     wall_repulsion: float = 0.3
+    sliding: float = 1.0
     combing: float = 0.0
     flow: float = 0.0
     swing: float = 0.0
@@ -82,7 +83,7 @@ def relax(web: Web, forces: Forces, iterations: int, mobility: np.ndarray | None
 
     for _ in range(iterations):
         in_parallel(move, count, _GRAIN)
-        _move_junctions(there, mobility, starts, web.ends, anchors, wall_starts, wall, pulls)
+        _move_junctions(there, mobility, starts, web.ends, anchors, wall_starts, wall, float(forces.sliding), pulls)
         here, there = there, here
     points = np.where(mobility[:, None] > 0, here[:count] * forces.spacing, web.lines.points)
     return replace(web, lines=Polylines(points, starts), anchors=anchors)
@@ -177,7 +178,7 @@ def _move(
         head, tail = starts[line[i]], starts[line[i] + 1] - 1
         x, y = here[i, 0], here[i, 1]
         there[i, 0], there[i, 1] = x, y
-        if i == head or i == tail or mobility[i] == 0:
+        if not head < i < tail or mobility[i] == 0:
             continue
         ax, ay, bx, by = here[i - 1, 0] - x, here[i - 1, 1] - y, here[i + 1, 0] - x, here[i + 1, 1] - y
         bend_x, bend_y = ax + bx, ay + by
@@ -221,16 +222,19 @@ def _move_junctions(
     anchors: np.ndarray,
     wall_starts: np.ndarray,
     wall: np.ndarray,
+    sliding: float,
     pulls: np.ndarray,
 ) -> None:
-    """A free junction is drawn to the middle of its neighbours, which evens its angles; one on a wall, to their foot."""
+    """A free junction is drawn to the middle of its neighbours, which evens its angles; one on a wall, to the foot."""
     for junction in range(len(pulls)):
         pulls[junction, 0] = pulls[junction, 1] = pulls[junction, 2] = 0
     for end in range(2 * len(ends)):
         junction = ends[end >> 1, end & 1]
         beside = starts[(end >> 1) + 1] - 2 if end & 1 else starts[end >> 1] + 1
-        pulls[junction, 0] += points[beside, 0]
-        pulls[junction, 1] += points[beside, 1]
+        at = beside + 1 if end & 1 else beside - 1
+        share = sliding if anchors[junction] >= 0 else _JUNCTION_PULL * mobility[at]
+        pulls[junction, 0] += points[at, 0] + share * (points[beside, 0] - points[at, 0])
+        pulls[junction, 1] += points[at, 1] + share * (points[beside, 1] - points[at, 1])
         pulls[junction, 2] += 1
     for junction in range(len(pulls)):
         x, y = pulls[junction, 0] / pulls[junction, 2], pulls[junction, 1] / pulls[junction, 2]
@@ -253,6 +257,4 @@ def _move_junctions(
         junction = ends[end >> 1, end & 1]
         at = starts[(end >> 1) + 1] - 1 if end & 1 else starts[end >> 1]
         if anchors[junction] != FIXED:
-            share = _JUNCTION_PULL * mobility[at] if anchors[junction] == FREE else 1.0
-            points[at, 0] += share * (pulls[junction, 0] - points[at, 0])
-            points[at, 1] += share * (pulls[junction, 1] - points[at, 1])
+            points[at, 0], points[at, 1] = pulls[junction, 0], pulls[junction, 1]

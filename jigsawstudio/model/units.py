@@ -9,7 +9,7 @@ from jigsawstudio.model.errors import InputError
 
 INCH = 25.4
 _MM_PER = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "ft": 12 * INCH, "'": 12 * INCH} | dict.fromkeys(
-    ("in", "in.", "inch", "inches", '"', "”", "′′"), INCH
+    ("in", "in.", "inch", "inches", '"', "”", "\N{PRIME}\N{PRIME}"), INCH
 )
 _UNIT = re.compile(r"(.*?)\s*(" + "|".join(map(re.escape, _MM_PER)) + ")?", re.DOTALL)
 _FRACTION = re.compile(r"(?:(\d{1,9})[ -]+)?(\d{1,9}/0*[1-9]\d{0,8})")
@@ -18,7 +18,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([, '_.]\d{3})+")
 
 def _tidy(text: str) -> str:
     spaced = re.sub("(?=[¼-¾⅐-⅞])", " ", text)
-    return unicodedata.normalize("NFKC", spaced).replace("⁄", "/").replace("−", "-").strip().lower()
+    return unicodedata.normalize("NFKC", spaced).replace("\N{FRACTION SLASH}", "/").replace("−", "-").strip().lower()
 
 
 def parse_number(text: str) -> float:

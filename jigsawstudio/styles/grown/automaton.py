@@ -20,7 +20,7 @@ NECKS_PER_CELL = 0.8
 """Arms are two or three cells wide, and would break with smaller cells than this."""
 _COARSEST_GRID = 8
 _ITERATIONS = 12
-_TENSIONS = (0.02, -0.05, -0.09, -0.09, -0.09, -0.06)
+_TENSIONS = (-0.04, -0.1, -0.1, -0.09, -0.04)
 """One round of relaxation each: first the staircase melts, then the arms swell to an even width."""
 
 
@@ -40,13 +40,19 @@ class AutomatonSettings(Settings, frozen=True):
     ] = 0.0
     position_noise: Annotated[
         float, about("Position noise", "Moves the seeds off their rows, so that pieces differ more in size.", 0, 1)
-    ] = 0.6
+    ] = 0.5
     growth_probability: Annotated[
         float, about("Growth probability", "How eagerly a colony eats into its neighbours.", 0, 1, live=True)
     ] = 0.5
     growth_radius: Annotated[
         int, about("Growth radius", "How many cells from its seed a piece's arms may reach.", 1, 500, live=True)
     ] = 12
+    body: Annotated[
+        float,
+        about(
+            "Body", "The share of a piece's width that is never eaten, so that arms fan out from it.", 0, 1, live=True
+        ),
+    ] = 0.3
     thickness: Annotated[
         float,
         about(
@@ -108,6 +114,7 @@ class Automaton:
             _tables(),
             self.world.homes,
             (self._ranges * settings.growth_radius) ** 2,
+            (self._ranges * settings.body * self.job.pitch / self.cell / 2) ** 2,
             self.steps,
             chance.subseed(self.job.seed, "growth", self.steps),
             float(settings.growth_probability),
@@ -131,9 +138,17 @@ class Automaton:
             return cut_along(web.lines.chains(), web, region)
         for done in range(0, budget, _ITERATIONS):
             self.job.progress("Smoothing", done / budget)
-            forces = Forces(self.cell, 2.8 * self.cell, tension=_TENSIONS[done // _ITERATIONS], wall_repulsion=0.5)
+            forces = Forces(
+                self.cell,
+                2.9 * self.cell,
+                bending=0.09,
+                repulsion=0.3,
+                tension=_TENSIONS[done // _ITERATIONS],
+                wall_repulsion=0.5,
+                sliding=0.1,
+            )
             web = relax(web.evened(self.cell), forces, min(_ITERATIONS, budget - done))
-        return smooth_cut(web, region, self.cell)
+        return smooth_cut(web, self.job, self.cell)
 
 
 @cache
@@ -158,6 +173,7 @@ def _step(
     tables: np.ndarray,
     homes: np.ndarray,
     ranges_squared: np.ndarray,
+    bodies_squared: np.ndarray,
     step: int,
     seed: int,
     probability: float,
@@ -168,6 +184,8 @@ def _step(
     for turn in range(len(labels)):
         cell = len(labels) - 1 - turn if step & 1 else turn
         own = kin[cell]
+        if shore[cell] & 0b01010101:
+            continue  # seams reach the edge where the flood left them, so no piece creeps along it as a long strip
         if counts[own] >= crowded or not simple[own] or labels[cell] < 0 or changed_at[cell] == step:
             continue
         bulk = 0
@@ -175,6 +193,9 @@ def _step(
             other = cell + around[k]
             bulk += (own >> k & 1) * counts[kin[other] | shore[other]]
         if bulk <= thickness * counts[own]:
+            continue
+        dx, dy = cell % width - homes[labels[cell], 0], cell // width - homes[labels[cell], 1]
+        if dx * dx + dy * dy < bodies_squared[labels[cell]]:
             continue
 
         dice = (seed + cell) * 0x2545F4914F6CDD1D

@@ -1,6 +1,7 @@
 """Elastic growth: the seams of plain cells lengthen and buckle until they wind round each other."""
 
 import math
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -20,7 +21,7 @@ from jigsawstudio.styles.style import Colonies, Job
 _NECKS_PER_LOBE = 1.6
 _LOBES_PER_PITCH = 6.0
 _FEWEST_LOBES = 3.8
-_POINTS_PER_LOBE = 2.6
+_POINTS_PER_LOBE = 3.0
 _ITERATIONS = 12
 _PICTURE_CELLS = 400_000
 
@@ -29,7 +30,7 @@ class MazeSettings(Settings, frozen=True):
     lobe_width: Annotated[
         float, about("Lobe width", "How wide the winding arms are. 0 follows from the piece size.", 0, 200, "mm")
     ] = 0.0
-    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 36
+    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 40
     stiffness: Annotated[
         float, about("Stiffness", "Stiff seams make long, calm bends; supple ones branch and curl.", 0, 1, live=True)
     ] = 0.5
@@ -69,11 +70,13 @@ class Maze:
     def _forces(self, settings: MazeSettings) -> Forces:
         return Forces(
             self.spacing,
-            3.2 * self.spacing,
-            bending=0.07 + 0.07 * settings.stiffness,
-            tension=-0.12,
-            wall_repulsion=0.5,
-            combing=0.06 * settings.flow,
+            3.8 * self.spacing,
+            bending=0.1 + 0.06 * settings.stiffness,
+            tension=-0.085,
+            repulsion=0.22,
+            wall_repulsion=0.3,
+            sliding=0.02,
+            combing=0.035 * settings.flow,
             flow=math.radians(settings.flow_direction),
             swing=0.6,
             wavelength=5 * self.job.pitch,
@@ -93,4 +96,6 @@ class Maze:
         return Colonies(grid.paint(cut.chains.flatten(cell / 4), colony[:, 0] - colony[:, 1]) - 1, grid.bounds)
 
     def cut(self, settings: MazeSettings) -> Cut:
-        return smooth_cut(self.web, self.job.region, self.spacing)
+        # Letting the pressure off for a moment rounds the bends that crowding has squared.
+        web = relax(self.web.evened(self.spacing), replace(self._forces(settings), tension=-0.01), _ITERATIONS)
+        return smooth_cut(web, self.job, self.spacing)

@@ -14,12 +14,12 @@ STYLES = (
     _automaton(
         "dendrite",
         "Branches that fan out from the middle of each piece.",
-        AutomatonSettings(grid_size=18, growth_radius=18, steps=100),
+        AutomatonSettings(grid_size=22, growth_radius=22, position_noise=0.25, body=0.62, steps=60),
     ),
     _automaton(
         "coral",
         "Long arms that wander far among their neighbours.",
-        AutomatonSettings(grid_size=22, growth_radius=60, position_noise=0.9, steps=200),
+        AutomatonSettings(grid_size=18, growth_radius=60, position_noise=0.9, body=0.0, steps=150),
     ),
     Style(
         "maze",

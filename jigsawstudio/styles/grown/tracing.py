@@ -3,7 +3,9 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry.chains import Chains, Polylines
+from jigsawstudio.checks.lookalikes import alike_forms, forms_of
+from jigsawstudio.geometry import chance, ragged
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Grid
@@ -12,7 +14,9 @@ from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
+from jigsawstudio.styles.style import Job
 
+_MOST_BOWINGS = 4
 _FIT = 0.03
 """How closely the cubics follow the points, in point spacings."""
 
@@ -81,8 +85,31 @@ def _walk(
     return lines
 
 
-def smooth_cut(web: Web, region: Region, spacing: float) -> Cut:
-    return cut_along(fit_lines(web.lines, _FIT * spacing) if len(web.lines) else Chains.of([]), web, region)
+def smooth_cut(web: Web, job: Job, spacing: float) -> Cut:
+    if not len(web.lines):
+        return cut_along(NO_CHAINS, web, job.region)
+    return cut_along(fit_lines(_told_apart(web.lines, job, spacing), _FIT * spacing), web, job.region)
+
+
+def _told_apart(lines: Polylines, job: Job, spacing: float) -> Polylines:
+    """Bow one of each two lookalike lines a little, so that no piece fits in a wrong place."""
+    line, kerf, bowed = ragged.owners(lines.starts), job.material.kerf, None
+    forms = forms_of(lines, np.ones(len(lines), bool))
+    for attempt in range(_MOST_BOWINGS):
+        # The fitted curves differ a little from these polylines, hence the wider net.
+        bowed = np.unique(alike_forms(forms, 1.5 * kerf, bowed)[:, 1])
+        if not len(bowed):
+            break
+        index, starts = ragged.gather(lines.starts, bowed)
+        push = np.exp(2j * np.pi * chance.uniform(job.seed, "bow", attempt, line[index])) * min(2.5 * kerf, spacing / 4)
+        push *= (
+            np.sin(np.pi * ragged.ranks(starts) / np.diff(lines.starts - np.arange(len(lines) + 1))[line[index]]) ** 2
+        )
+        push[starts[1:] - 1] = 0
+        lines = Polylines(lines.points.copy(), lines.starts)
+        lines.points[index] += push[:, None].view(float)
+        forms[bowed] = forms_of(Polylines(lines.points[index], starts), np.ones(len(bowed), bool))
+    return lines
 
 
 def cut_along(chains: Chains, web: Web, region: Region) -> Cut:

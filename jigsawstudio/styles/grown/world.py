@@ -40,10 +40,11 @@ def settle(job: Job, cell: float, noise: float) -> World:
 
     homes = _seeds(job, grid, open_cells, noise) if open_cells.any() else np.empty(0, np.int64)
     labels.flat[homes] = np.arange(len(homes))
-    queue = np.empty(labels.size, np.int32)
-    queue[: len(homes)] = homes
-    _flood(labels.ravel(), grid.columns, queue, len(homes))
-    return World(grid, labels.clip(min=OUTSIDE), np.stack([homes % grid.columns, homes // grid.columns], axis=1))
+    front = np.empty(labels.size, np.int32)
+    front[: len(homes)] = homes
+    homes = np.stack([homes % grid.columns, homes // grid.columns], axis=1)
+    _flood(labels.ravel(), grid.columns, homes, front)
+    return World(grid, labels.clip(min=OUTSIDE), homes)
 
 
 def _seeds(job: Job, grid: Grid, open_cells: np.ndarray, noise: float) -> np.ndarray:
@@ -64,7 +65,14 @@ def _seeds(job: Job, grid: Grid, open_cells: np.ndarray, noise: float) -> np.nda
     homes = places[deal(grid.from_cells(places), pockets[cells], job, _LEAST_SHARE)]
 
     shake = chance.signed(job.seed, "noise", np.arange(len(homes))[:, None], np.arange(2))
-    moved = np.rint(homes + shake * noise * block / 2).astype(np.int64).clip(0, (grid.columns - 1, grid.rows - 1))
+    # Staggered rows give each piece six neighbours, and leave no trace of a square grid.
+    row = homes[:, 1] * max(1, round((grid.rows - 2) / block)) // grid.rows
+    stagger = np.outer(row % 2 - 0.5, (0.7, 0))
+    moved = (
+        np.rint(homes + (shake * noise + stagger) * block / 2)
+        .astype(np.int64)
+        .clip(0, (grid.columns - 1, grid.rows - 1))
+    )
     homes, moved = homes @ (1, grid.columns), moved @ (1, grid.columns)
     alone = np.bincount(np.concatenate([moved, homes]))[moved] == 1
     return np.unique(np.where(alone & (pockets[moved] == pockets[homes]), moved, homes))
@@ -81,13 +89,22 @@ def _pockets(open_cells: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _flood(labels: np.ndarray, width: int, queue: np.ndarray, queued: int) -> None:
-    taken = 0
+def _flood(labels: np.ndarray, width: int, homes: np.ndarray, front: np.ndarray) -> None:
+    """Colonies spread as circles, all at one speed. `front` is a ring buffer of the cells that may still spread."""
+    taken, queued, radius = 0, len(homes), 0.0
     while taken < queued:
-        cell = queue[taken]
-        taken += 1
-        for other in (cell + 1, cell + width, cell - 1, cell - width):
-            if labels[other] == _UNCLAIMED:
-                labels[other] = labels[cell]
-                queue[queued] = other
+        radius += 0.7
+        for _ in range(queued - taken):
+            cell, waiting = front[taken % len(front)], False
+            taken += 1
+            for other in (cell + 1, cell + width, cell - 1, cell - width):
+                if labels[other] == _UNCLAIMED:
+                    dx, dy = other % width - homes[labels[cell], 0], other // width - homes[labels[cell], 1]
+                    if dx * dx + dy * dy > radius * radius:
+                        waiting = True
+                    else:
+                        labels[other], front[queued % len(front)] = labels[cell], other
+                        queued += 1
+            if waiting:
+                front[queued % len(front)] = cell
                 queued += 1
