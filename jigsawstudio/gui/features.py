@@ -11,6 +11,7 @@ FEATURES = (
     "shell",
     "panels.basics",
     "panels.style",
+    "machine.feature",
     "panels.report",
     "panels.status",
     "edit.feature",

@@ -127,7 +127,9 @@ class SettingsForm(QWidget):
         self._rows[name].setVisible(visible)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The wheel scrolls the panel, and changes no setting that happens to pass under the pointer."""
+        """The wheel changes no setting that happens to pass under the pointer, and a question ends a slider's drag."""
+        if event.type() == QEvent.Type.WindowBlocked and isinstance(watched, QSlider):
+            watched.setSliderDown(False)
         if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()
             return True

@@ -1,15 +1,16 @@
 import numpy as np
 import pytest
-from jigsawstudio.pipeline.generation import generate
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from jigsawstudio.gui.canvas import tiles
 from jigsawstudio.gui.canvas.paths import path_of
 from jigsawstudio.gui.canvas.tool import Tool
 from jigsawstudio.gui.canvas.view import Layer
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.model.design import Design
+from jigsawstudio.pipeline.generation import generate
 
 
 class Recorder(Tool):
@@ -107,15 +108,21 @@ def test_a_preview_is_drawn_and_leaves_no_trace(window, settle):
     assert picture(window.canvas) == before
 
 
-def test_a_large_cut_replaces_a_small_one_entirely(window, settle):
-    large = generate(Design(size=(900.0, 600.0), pieces=1200))
-    window.document.open(large)
-    settle()
-    middles = large.cut.chains.curves[large.cut.chains.starts[:-1] + np.diff(large.cut.chains.starts) // 2, 0]
-    drawn = picture(window.canvas)
-    for x, y in middles[::37].tolist():
-        at = window.canvas.viewportTransform().map(QPointF(x, y))
-        assert drawn.pixelColor(int(at.x()), int(at.y())) != colors().board
+def test_a_large_cut_shown_through_tile_images_looks_like_one_drawn_directly(window, settle, monkeypatch):
+    def pixels():
+        QApplication.processEvents()
+        settle()
+        image = picture(window.canvas)
+        return np.array(image.constBits(), int)
+
+    window.document.open(generate(Design(size=(900.0, 600.0), pieces=1200)))
+    window.canvas.zoom_by(1.3)
+    monkeypatch.setattr(tiles, "_MOST_DIRECT_CURVES", 0)
+    through_images = pixels()
+    monkeypatch.setattr(tiles, "_MOST_DIRECT_CURVES", 10**9)
+    direct = pixels()
+    assert (direct < 128).mean() > 0.02
+    assert (np.abs(through_images - direct) > 60).mean() < 0.001
 
 
 def test_a_layer_stays_hidden_until_everyone_lets_go(window):

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from jigsawstudio.styles.registry import STYLES
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 from jigsawstudio.gui.panels.basics import Basics
@@ -9,6 +8,7 @@ from jigsawstudio.gui.panels.figures import Figures, duration
 from jigsawstudio.gui.panels.style import StylePanel
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.files import resource
+from jigsawstudio.styles.registry import STYLES
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -73,12 +73,12 @@ def test_every_style_has_a_thumbnail_and_help_for_every_setting(window, settle):
         assert all(field.help for field in panel.form.fields.values())
 
 
-def test_a_style_with_large_pieces_takes_as_many_as_fit(window, settle, enter):
-    window.document.change_design("Count", window.document.design.but(grid=(12, 9)))
+def test_a_style_with_large_pieces_takes_as_many_as_fit(window, settle):
+    window.document.change_design("Count", window.document.design.but(grid=(14, 10)))
     settle()
-    window.findChild(StylePanel).thumbnails["coral"].click()
+    window.findChild(StylePanel).thumbnails["maze"].click()
     settle()
-    assert window.document.puzzle.design.style == "coral"
+    assert window.document.puzzle.design.style == "maze"
     assert f"now {window.document.design.pieces}" in window.banner.text
 
 
