@@ -10,6 +10,7 @@ from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.model.cut import Cut
 
+_BLOCK = 6
 _STEP = 0.4
 """The boundary is probed at least this often, in necks."""
 _NECK_DETOUR = 1.45
@@ -39,8 +40,8 @@ def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, ne
     found = np.full((len(pieces), 4), (0, np.inf, np.nan, np.nan))
 
     def work(first: int, last: int) -> None:
-        scratch = np.empty((room, 5))
-        _screen(lines.points, lines.starts, local_edges, starts, of_piece, float(neck), first, last, scratch, found)
+        scratch = np.empty((room, 5)), np.empty((room, 4))
+        _screen(lines.points, lines.starts, local_edges, starts, of_piece, float(neck), first, last, *scratch, found)
 
     in_parallel(work, len(pieces), 100)
     return Screening(found[:, 0] > 0, found[:, 1], found[:, 2:])
@@ -57,6 +58,7 @@ def _screen(
     first: int,
     last: int,
     path: np.ndarray,
+    boxes: np.ndarray,
     found: np.ndarray,
 ) -> None:
     """Rows of `path` are x, y, distance along the ring, the ring's length, and the row at which the ring starts."""
@@ -85,43 +87,48 @@ def _screen(
                 path[row, 3], path[row, 4] = along, start
             if along < 8 * neck:
                 found[piece, 0] = 1
-        _compare_sides(path, count, neck, found, piece)
+        _compare_sides(path, count, neck, boxes, found, piece)
 
 
 @kernel
-def _compare_sides(path: np.ndarray, count: int, neck: float, found: np.ndarray, piece: int) -> None:
-    step = _STEP * neck
-    for i in range(count - 1):
-        if path[i + 1, 4] != path[i, 4]:
-            continue
-        x, y = path[i, 0], path[i, 1]
-        ux, uy = path[i + 1, 0] - x, path[i + 1, 1] - y
-        j = i + 2
-        while j < count - 1:
-            dx, dy = path[j, 0] - x, path[j, 1] - y
-            clear = math.sqrt(dx * dx + dy * dy) - neck - step
-            same_ring = path[j, 4] == path[i, 4]
-            if clear > 0:
-                skip = j + 1 + int(clear / step)
-                if skip < count and path[skip, 4] == path[j, 4]:
-                    j = skip
-                elif path[j, 4] == path[count - 1, 4]:
-                    break
-                else:
-                    j += 1
+def _compare_sides(path: np.ndarray, count: int, neck: float, boxes: np.ndarray, found: np.ndarray, piece: int) -> None:
+    """Look at every two steps of the path that come near each other, passing over far blocks of them at once."""
+    step, blocks = _STEP * neck, (count + _BLOCK - 2) // _BLOCK
+    for block in range(blocks):
+        left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
+        for i in range(block * _BLOCK, min((block + 1) * _BLOCK + 1, count)):
+            left, right = min(left, path[i, 0]), max(right, path[i, 0])
+            top, bottom = min(top, path[i, 1]), max(bottom, path[i, 1])
+        boxes[block, 0], boxes[block, 1], boxes[block, 2], boxes[block, 3] = left, top, right, bottom
+    for a in range(blocks):
+        for b in range(a, blocks):
+            dx = max(0.0, boxes[a, 0] - boxes[b, 2], boxes[b, 0] - boxes[a, 2])
+            dy = max(0.0, boxes[a, 1] - boxes[b, 3], boxes[b, 1] - boxes[a, 3])
+            if dx * dx + dy * dy >= neck * neck:
                 continue
-            if path[j + 1, 4] == path[j, 4]:
-                vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
-                turn = ux * vy - uy * vx
-                if abs(turn) > 1e-10:
-                    s, t = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
-                    if 1e-7 < s <= 1 + 1e-7 and -1e-7 <= t < 1 - 1e-7:
-                        found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + s * ux, y + s * uy
-                gap = path[j, 2] - path[i, 2]
-                if not same_ring or min(gap, path[i, 3] - gap) > _NECK_DETOUR * neck - step:
-                    _look_across(path, i, j, neck, found, piece)
-                    _look_across(path, j, i, neck, found, piece)
-            j += 1
+            for i in range(a * _BLOCK, min((a + 1) * _BLOCK, count - 1)):
+                x, y = path[i, 0], path[i, 1]
+                ux, uy = path[i + 1, 0] - x, path[i + 1, 1] - y
+                for j in range(max(b * _BLOCK, i + 2), min((b + 1) * _BLOCK, count - 1)):
+                    dx, dy = path[j, 0] - x, path[j, 1] - y
+                    apart, gap = dx * dx + dy * dy, path[j, 2] - path[i, 2]
+                    if apart > (neck + step) * (neck + step):
+                        continue
+                    vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
+                    same_ring = path[j, 4] == path[i, 4]
+                    # A short stretch that runs on ahead, nearly straight, neither crosses nor pinches itself.
+                    if same_ring and apart > 0.8 * gap * gap and ux * dx + uy * dy > 0 and vx * dx + vy * dy > 0:
+                        continue
+                    if path[i + 1, 4] != path[i, 4] or path[j + 1, 4] != path[j, 4]:
+                        continue
+                    turn = ux * vy - uy * vx
+                    if abs(turn) > 1e-10:
+                        s, t = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
+                        if 1e-7 < s <= 1 + 1e-7 and -1e-7 <= t < 1 - 1e-7:
+                            found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + s * ux, y + s * uy
+                    if not same_ring or min(gap, path[i, 3] - gap) > _NECK_DETOUR * neck - step:
+                        _look_across(path, i, j, neck, found, piece)
+                        _look_across(path, j, i, neck, found, piece)
 
 
 @kernel

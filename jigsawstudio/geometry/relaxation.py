@@ -28,8 +28,8 @@ _GRAIN = 4000
 class Forces:
     """`spacing` and `reach` are lengths; the rest are shares of the spacing moved per iteration.
 
-    Lines lengthen and buckle when `tension` is negative. Ends on a wall follow their line by `sliding`. `combing` turns them along `flow`, an angle in radians that
-    swings by `swing` over each `wavelength`.
+    Lines lengthen and buckle when `tension` is negative. Ends on a wall follow their line by `sliding`.
+    `combing` turns lines along `flow`, an angle in radians that swings by `swing` over each `wavelength`.
     """
 
     spacing: float
