@@ -17,6 +17,7 @@ FEATURES = (
     "edit.feature",
     "canvas.impact",
     "tab_designer.feature",
+    "picture.feature",
     "guides.feature",
     "play.feature",
 )

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.settings import Settings, about
 
-LEAST_ZOOM = 0.1
-MOST_ZOOM = 20.0
+LEAST_ZOOM = 0.2
+MOST_ZOOM = 8.0
 
 
 class Picture(Settings, frozen=True):

@@ -1,0 +1,1 @@
+"""The Picture section, the views of the puzzle, and the export of piece images."""
