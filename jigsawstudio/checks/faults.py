@@ -27,8 +27,8 @@ class Rules:
     """What is asked of a cut besides strength.
 
     `asked_area` gives the piece area asked for at some points; without it the median piece is the measure.
-    `spare_grip` is asked for on top of the kerf. `unique` notes lookalike seams.
-    Repair draws no seam through `keep_out`.
+    `spare_grip` (mm) is asked for on top of the kerf, and `spare_neck` (a share) on top of the minimum neck.
+    `unique` notes lookalike seams. Repair draws no seam through `keep_out`.
     """
 
     locks: bool = True
@@ -36,6 +36,7 @@ class Rules:
     asked_area: Callable[[np.ndarray], np.ndarray] | None = None
     sliver_share: float = 0.2
     spare_grip: float = 0.0
+    spare_neck: float = 0.0
     keep_out: shapely.Geometry | None = None
 
 
@@ -58,11 +59,12 @@ def inspect(
         return (), ()
     around = chosen if pieces is None else cut.pieces_of(cut.seams_of(chosen))
     seams = cut.seams_of(around)
-    coarse = _COARSE * material.min_neck
+    neck = material.min_neck * (1 + rules.spare_neck)
+    coarse = _COARSE * neck
     lines = (cut.chains if len(seams) == len(cut.seams) else cut.chains.take(seams)).flatten(coarse)
-    suspects = chosen[screen(cut, chosen, seams, lines, material.min_neck + 2 * coarse).suspect]
+    suspects = chosen[screen(cut, chosen, seams, lines, neck + 2 * coarse).suspect]
 
-    found = [*_loose_ends(cut, chosen), *_weaknesses(cut, suspects, material.min_neck), *_slivers(cut, chosen, rules)]
+    found = [*_loose_ends(cut, chosen), *_weaknesses(cut, suspects, neck), *_slivers(cut, chosen, rules)]
     if rules.locks:
         loose = chosen[loose_groups(cut, around, seams, lines, material.kerf + rules.spare_grip)[chosen] >= 0]
         found += [_fault(FaultKind.UNLOCKED, cut, *spot) for spot in zip(loose, _middles(cut, loose), strict=True)]
@@ -111,7 +113,7 @@ def _weaknesses(cut: Cut, pieces: np.ndarray, neck: float) -> list[Fault | Note]
         own = shapely.multilinestrings(inner[(sides[:, 0] == piece) | (sides[:, 1] == piece)])
         for spot in weak_spots(cut.polygons([piece], _FINE * neck)[0], own, neck):
             measured = spot.kind == FaultKind.THIN_NECK and np.isfinite(closer.waist[row])
-            detail = f"down to {closer.waist[row]:.1f} mm" if measured else ""
+            detail = f"down to {np.floor(10 * closer.waist[row] + 0.01) / 10:.1f} mm" if measured else ""
             if spot.drawn:
                 found.append(Note(f"A {spot.kind} in your drawing stays as drawn", spot.place.x, spot.place.y))
             else:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -20,7 +21,6 @@ _FOOT = 1.6
 """How far along the seam each shoulder starts, in radii of the head."""
 _CHIN = math.radians(40)
 """How far below its widest point the head turns into the neck."""
-_STRENGTH_ONLY = Rules(locks=False, sliver_share=0)
 
 
 def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float) -> list[np.ndarray]:
@@ -36,7 +36,7 @@ def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float) -> l
 def with_knobs(cut: Cut, ties: list[np.ndarray], material: Material, rules: Rules) -> tuple[Cut, list[int]]:
     """Put a sound tab on one seam of each tie. Also returns the best seam of each tie that had room for none."""
     offers = {int(tie[0]): islice(_offers(cut, tie, material, rules), _MOST_TRIES) for tie in ties if len(tie)}
-    failed, done = [], set()
+    failed, done, strength = [], set(), replace(rules, locks=False, sliver_share=0)
     while offers:
         trial: dict[int, Curves] = {}
         bidders, busy = {}, set()
@@ -51,9 +51,7 @@ def with_knobs(cut: Cut, ties: list[np.ndarray], material: Material, rules: Rule
             else:
                 offers[key] = _put_back((seam, chain), offers[key])
         pieces = cut.pieces_of(list(trial))
-        spoilt = cut.piece_index(
-            [fault.piece for fault in find_faults(cut.redrawn(trial), material, _STRENGTH_ONLY, pieces)]
-        )
+        spoilt = cut.piece_index([fault.piece for fault in find_faults(cut.redrawn(trial), material, strength, pieces)])
         sound = {seam: chain for seam, chain in trial.items() if not np.isin(cut.sides[seam], spoilt).any()}
         cut = cut.redrawn(sound, tab_shape=b"")
         done.update(sound)

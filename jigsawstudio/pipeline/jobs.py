@@ -76,7 +76,7 @@ def rules_for(design: Design) -> Rules:
 
 def with_margin(rules: Rules) -> Rules:
     """What repair aims for, so that no rounding in a file or a cutter's program tips a piece over the line."""
-    return replace(rules, sliver_share=0.23, spare_grip=0.05)
+    return replace(rules, sliver_share=0.23, spare_grip=0.05, spare_neck=0.015)
 
 
 def _asked_area(job: Job) -> Callable[[np.ndarray], np.ndarray] | None:

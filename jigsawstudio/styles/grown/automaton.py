@@ -77,6 +77,10 @@ def least_pitch(settings: AutomatonSettings, material: Material) -> float:
     return min(settings.grid_size, _COARSEST_GRID) * (settings.cell_size or NECKS_PER_CELL * material.min_neck)
 
 
+def cell_of(settings: AutomatonSettings, pitch: float, material: Material) -> float:
+    return settings.cell_size or max(pitch / settings.grid_size, NECKS_PER_CELL * material.min_neck)
+
+
 class Automaton:
     def __init__(self, job: Job) -> None:
         settings: AutomatonSettings = job.settings
@@ -84,7 +88,7 @@ class Automaton:
         if 0 < settings.cell_size < finest - 1e-9:
             raise InputError(f"cell_size must be at least {finest:g} mm in {job.material.title}, or the arms break")
         self.job, self.steps = job, 0
-        self.cell = settings.cell_size or max(job.pitch / settings.grid_size, finest)
+        self.cell = cell_of(settings, job.pitch, job.material)
         self.world = settle(job, self.cell, settings.position_noise)
         labels = self.world.labels
         width = labels.shape[1]
