@@ -47,11 +47,6 @@ class CutChange:
         counts = (len(part) for own in (self.old, self.new) for part in (own.seams, own.pieces))
         return self.old.engravings is None and not any(counts)
 
-    @property
-    def seam_ids(self) -> np.ndarray:
-        """The seams that came, went or changed."""
-        return np.union1d(self.old.seams.records["id"], self.new.seams.records["id"])
-
 
 def _bytes_of(chains: Chains) -> tuple[bytes, bytes]:
     return chains.curves.tobytes(), chains.starts.tobytes()

@@ -11,6 +11,7 @@ from jigsawstudio.geometry.curves import Curves, Points
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.styles.tabbed.tabs import rebased
 
 CLEARANCE = 0.5
@@ -29,9 +30,9 @@ def move_junctions(cut: Cut, junctions: ArrayLike, offset: ArrayLike) -> Cut:
         places[junction] = _slide(cut, junction, places[junction], changes)
 
     following = seams_at(cut, moving)
-    for seam in following[cut.seams.inner[following]].tolist():
-        ends = places[cut.ends[seam]]
-        changes[seam] = _stretched(cut.chains[seam], ends, [len(partners(cut, seam, end)) > 0 for end in (0, 1)])
+    following = following[cut.seams.inner[following]]
+    for seam, smooth in zip(following.tolist(), partners(cut, following) != NOTHING, strict=True):
+        changes[seam] = _stretched(cut.chains[seam], places[cut.ends[seam]], smooth)
     records = cut.seams.records[list(changes)]
     bases = rebased(records, places[cut.ends[list(changes)]])["base"]
     return reshaped(cut, changes, base=bases * records["base"].any(axis=(1, 2), keepdims=True))
@@ -42,14 +43,26 @@ def from_end(chain: Curves, end: int) -> Curves:
     return bezier.reverse(chain) if end else chain
 
 
-def partners(cut: Cut, seam: int, end: int) -> list[tuple[int, int]]:
-    """The inner seams, and their ends, that carry this one smoothly on through its junction."""
-    meeting = np.argwhere((cut.ends == cut.ends[seam, end]) & cut.seams.inner[:, None]).tolist()
-    ways = warping.leaving(np.stack([from_end(cut.chains[other], its_end)[0] for other, its_end in meeting]))
-    return [tuple(meeting[index]) for index in np.flatnonzero(warping.opposed(ways, ways[meeting.index([seam, end])]))]
+def partners(cut: Cut, seams: np.ndarray) -> np.ndarray:
+    """For both ends of each seam, the half-edge of the inner seam that carries it smoothly on, or NOTHING."""
+    own = (2 * seams[:, None] + (0, 1)).ravel()
+    origin = cut.ends.ravel()
+    others = np.flatnonzero(np.isin(origin, origin[own]) & np.repeat(cut.seams.inner, 2))
+    first, last = (
+        cut.chains.curves[cut.chains.starts[others // 2]],
+        cut.chains.curves[cut.chains.starts[others // 2 + 1] - 1],
+    )
+    ways = warping.leaving(np.where((others % 2 == 1)[:, None, None], last[:, ::-1], first))
+    order = np.argsort(origin[others], kind="stable")
+    found = np.full(len(others), NOTHING)
+    for apart in range(1, np.bincount(origin[others]).max()):
+        a, b = order[:-apart], order[apart:]
+        smooth = (origin[others[a]] == origin[others[b]]) & warping.opposed(ways[a], ways[b])
+        found[a[smooth]], found[b[smooth]] = others[b[smooth]], others[a[smooth]]
+    return found[np.searchsorted(others, own)].reshape(-1, 2)
 
 
-def _stretched(chain: Curves, ends: Points, smooth: list[bool]) -> Curves:
+def _stretched(chain: Curves, ends: Points, smooth: np.ndarray) -> Curves:
     """The chain with new ends. Each point follows the nearer end more, which keeps a tab's head in shape."""
     old = np.stack([chain[0, 0], chain[-1, 3]])
     first, last = ends - old

@@ -16,6 +16,7 @@ from jigsawstudio.geometry.curves import Curves, Points
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.seams import NOTHING
 
 
 def control_points(chain: Curves) -> Points:
@@ -58,10 +59,10 @@ def move_point(cut: Cut, seam: int, point: int, offset: ArrayLike, keep_smooth: 
     if keep_smooth and anchor_of(point) in (0, last):
         end = anchor_of(point) // last
         anchor, handle = from_end(changes[seam], end)[0, :2]
-        for other, its_end in partners(cut, seam, end):
-            if not warping.sides_of(from_end(cut.chains[other], its_end))[0]:
-                curve = from_end(changes.setdefault(other, cut.chains[other].copy()), its_end)[0]
-                curve[1] = _opposite(anchor, handle, curve[1])
+        other, its_end = divmod(int(partners(cut, np.array([seam]))[0, end]), 2)
+        if other != NOTHING and not warping.sides_of(from_end(cut.chains[other], its_end))[0]:
+            curve = from_end(changes.setdefault(other, cut.chains[other].copy()), its_end)[0]
+            curve[1] = _opposite(anchor, handle, curve[1])
     return reshaped(cut, changes)
 
 

@@ -70,7 +70,8 @@ def find_tab(cut: Cut, seam: int) -> Tab | None:
     head = np.flatnonzero(height > 0.4)
     if not cut.seams.records["tab_shape"][seam]:
         tall = bezier.norms(points[top] - ground[top]) > 0.1 * span
-        if not tall or height.min() < -0.5 or (np.diff(head) > 1).any() or np.ptp(forward[head]) > 0.7 * span:
+        overhangs = (np.diff(forward[:top]) < 0).any() and (np.diff(forward[top:]) < 0).any()
+        if not (tall and overhangs) or height.min() < -0.5 or (np.diff(head) > 1).any():
             return None
     if not len(head):
         return None

@@ -69,7 +69,7 @@ def with_anchors(chain: Curves, places: ArrayLike) -> Curves:
 
 def fused(first: Curves, second: Curves) -> tuple[np.ndarray, float]:
     """One cubic in place of two, and the t of their joint on it. Exact if the two were once one."""
-    before, after = bezier.norms(first[3] - first[2]), bezier.norms(second[1] - second[0])
+    before, after = bezier.norms(np.stack([first[3] - first[2], second[1] - second[0]]))
     if min(before, after) < 0.01 * max(before, after, 1e-9):
         before, after = bezier.lengths(np.stack([first, second]))
     t = float(before / (before + after))

@@ -19,7 +19,8 @@ def test_every_seam_follows_its_junction_and_rows_stay_smooth():
     assert edited.junctions[junction] == pytest.approx(cut.junctions[junction] + (3, -2))
     assert np.array_equal(np.flatnonzero(edited.seams.records["pinned"]), seams_at(cut, [junction]))
     assert warping.smooth_joints(edited.chains[seam])[1:-1].all()
-    assert [partners(edited, seam, end) for end in (0, 1)] == [partners(cut, seam, end) for end in (0, 1)]
+    assert (partners(edited, seams_at(cut, [junction])) >= 0).sum() >= 6
+    assert np.array_equal(*(partners(either, np.flatnonzero(cut.seams.inner)) for either in (cut, edited)))
     assert_partition(edited, 160 * 120)
 
 

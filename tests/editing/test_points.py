@@ -42,8 +42,7 @@ def test_a_row_stays_smooth_through_its_junction():
     cut = sample("classic").cut
     seam = seam_near(cut, 80, 60)
     edited = move_point(cut, seam, 1, (1, 0.5))
-    assert len(partners(cut, seam, 0)) == 1
-    assert partners(edited, seam, 0) == partners(cut, seam, 0)
+    assert partners(edited, np.array([seam]))[0, 0] == partners(cut, np.array([seam]))[0, 0] >= 0
     assert edited.seams.records["pinned"].sum() == 2
 
 

@@ -68,7 +68,8 @@ class Maker:
         for text in texts:
             action = next(action for action in menu.actions() if action.iconText() == text)
             self.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-            menu = QApplication.activePopupWidget()
+            if menu := action.menu():
+                self.qtbot.waitUntil(menu.isVisible)
         self.window.activateWindow()
         self.settle()
 
@@ -281,6 +282,16 @@ def test_a_marquee_selects_an_area_to_roll_again(maker, name):
     assert area.contains(moved)
     assert area.contains(shapely.union_all(maker.cut.polygons(maker.tool.selection.pieces)))
     assert maker.steps == [f"Roll {len(chosen)} pieces again"]
+
+
+def test_rolling_pinned_pieces_says_why_nothing_happens(maker):
+    maker.key(Key.Key_A, CONTROL)
+    maker.key(Key.Key_P)
+    maker.key(Key.Key_R)
+    assert "unpin" in maker.window.banner.text
+    maker.key(Key.Key_P)
+    assert not maker.cut.seams.records["pinned"].any()
+    assert maker.steps == ["Pin 12 pieces", "Unpin 12 pieces"]
 
 
 def test_a_selected_piece_is_dragged_as_it_is(maker):

@@ -24,7 +24,7 @@ def test_the_cut_stays_a_partition_and_undo_restores_the_first_export(qtbot, tmp
     states = [bytes_of(start.cut)]
     for _ in range(STEPS):
         move = random.choice(["edit", "undo", "redo", "reopen", "roll"], p=[0.7, 0.13, 0.1, 0.05, 0.02])
-        before = document.puzzle.cut
+        before, done = document.puzzle.cut, history.index()
         if move == "edit":
             with suppress(InputError):
                 document.edit(*random_edit(before, job, random))
@@ -42,7 +42,7 @@ def test_the_cut_stays_a_partition_and_undo_restores_the_first_export(qtbot, tmp
         elif move in ("undo", "redo"):
             getattr(history, move)()
         index = history.index()
-        if move in ("edit", "roll") and document.puzzle.cut is not before:
+        if move in ("edit", "roll") and index > done:
             states[index:] = [bytes_of(document.puzzle.cut)]
             assert_partition(document.puzzle.cut, area)
         assert bytes_of(document.puzzle.cut) == states[index]

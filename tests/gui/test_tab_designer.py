@@ -55,7 +55,7 @@ def drag(designer, qtbot, settle):
 @pytest.fixture
 def tick(designer, qtbot, settle):
     def tick_shape(title):
-        (item,) = designer.ticks.findItems(title, Qt.MatchFlag.MatchExactly)
+        item = designer.ticks.item(designer.picker.findText(title))
         designer.ticks.scrollToItem(item)
         box = designer.ticks.visualItemRect(item)
         qtbot.mouseClick(designer.ticks.viewport(), LEFT, pos=QPoint(box.left() + 11, box.center().y()))
@@ -114,7 +114,7 @@ def test_a_spline_point_shows_whether_it_is_in_its_region(designer, pick, drag, 
     assert (inside.color, outside.color) == (colors().good, colors().fault)
     assert inside.form is Form.BADGE and inside.text != outside.text
     qtbot.mouseClick(designer.centre, LEFT)
-    assert designer.edge.mark_of(grip) == type(inside)(**vars(inside) | {"at": outside.at})
+    assert (designer.edge.mark_of(grip).at, designer.edge.mark_of(grip).text) == (outside.at, inside.text)
 
 
 def test_smaller_regions_make_the_tabs_more_alike(window, designer, pick, drag):

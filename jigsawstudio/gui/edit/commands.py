@@ -1,5 +1,6 @@
 """The edits that menus and keys apply to the selection."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.editing import tabs
+from jigsawstudio.editing.changes import CutChange
 from jigsawstudio.editing.pieces import merge_pieces, seams_between
 from jigsawstudio.editing.pins import pin_seams
 from jigsawstudio.editing.points import add_point, anchor_of, remove_point
@@ -22,6 +24,7 @@ from jigsawstudio.gui.edit.targets import Part, Target, pitch_of
 from jigsawstudio.gui.tab_designer.thumbnails import shape_icon, shape_title
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
@@ -204,7 +207,19 @@ class Commands(QObject):
         self._selection.select(pieces=pieces)
         self._selection.keep_area()
         name = f"Roll {counted('piece', pieces)} again"
-        self._document.run(name, lambda puzzle, progress: redo_pieces(puzzle, pieces, seed, progress))
+        idle = "nothing here can change: unpin it, or select more pieces"
+        self._run(name, lambda puzzle, progress: redo_pieces(puzzle, pieces, seed, progress), idle)
+
+    def _run(self, name: str, work: Callable[[Puzzle, Progress], Puzzle], idle: str) -> None:
+        """Work that changes nothing says why, and leaves no undo step."""
+
+        def effective(puzzle: Puzzle, progress: Progress) -> Puzzle:
+            result = work(puzzle, progress)
+            if CutChange.between(puzzle.cut, result.cut).is_empty:
+                raise InputError(idle)
+            return result
+
+        self._document.run(name, effective)
 
     def _delete(self) -> None:
         cut, seam = self._cut, self._selection.seam
@@ -227,7 +242,6 @@ class Commands(QObject):
         self._document.edit("Unpin everything", pin_seams(self._cut, np.arange(len(self._cut.seams)), False))
 
     def _fix(self) -> None:
-        faults = self._faults
-        self._document.run(
-            self._window.action("fix-selection").iconText(), lambda puzzle, progress: fix(puzzle, faults, progress)
-        )
+        name, faults = self._window.action("fix-selection").iconText(), self._faults
+        idle = "no repair helps here: move the seams apart by hand, or merge the pieces"
+        self._run(name, lambda puzzle, progress: fix(puzzle, faults, progress), idle)

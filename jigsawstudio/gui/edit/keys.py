@@ -8,7 +8,7 @@ from jigsawstudio.geometry.curves import Points
 from jigsawstudio.gui.edit import targets
 from jigsawstudio.gui.edit.moves import move_of_selection
 from jigsawstudio.gui.edit.reshaping import Reshaping
-from jigsawstudio.gui.edit.selection import Selection
+from jigsawstudio.gui.edit.selection import NONE, Selection
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.seams import NOTHING
 
@@ -63,6 +63,6 @@ class Keys:
         middles = pieces if among_pieces else seams
         found = targets.next_towards(middles, np.asarray(start), way)
         if found != NOTHING:
-            selection.select(*(([], found) if among_pieces else (found, [])))
-            canvas.ensureVisible(*middles[found], 0, 0)
+            selection.select(NONE if among_pieces else found, found if among_pieces else NONE)
+            canvas.ensureVisible(QRectF(*middles[found].tolist(), 0, 0))
             canvas.view_changed.emit()

@@ -14,7 +14,7 @@ from jigsawstudio.gui.canvas.paths import loops_of, path_of, pen
 from jigsawstudio.gui.canvas.view import Layer
 from jigsawstudio.gui.edit.selection import Selection
 from jigsawstudio.gui.edit.sketch import Form, Mark, Sketch, Stroke, tinted
-from jigsawstudio.gui.edit.targets import Part, Target, grips_of, pitch_of
+from jigsawstudio.gui.edit.targets import Part, Target, pitch_of, point_grips, tab_grips
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.cut import Cut, PieceKind
@@ -99,7 +99,9 @@ class Overlay(QObject):
         elif len(selection.seams):
             strokes = [_line(cut.chains.take(selection.seams), accent)]
         if selection.seam is not None:
-            self.grips = grips_of(cut, selection.seam, self._pixel, selection.points)
+            self.grips = point_grips(cut, selection.seam, self._pixel, selection.points)
+            if cut is document.puzzle.cut or not selection.points:  # out of the way while a point is dragged
+                self.grips += tab_grips(cut, selection.seam, self._pixel)
             strokes.append(Stroke(_arms(self.grips), pen(tinted(accent, 0.65))))
         self.selected.draw(self._pixel, strokes, [_grip(grip, grip.point in selection.points) for grip in self.grips])
 

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jigsawstudio.checks.faults import find_faults
-from jigsawstudio.editing.changes import CutChange
 from jigsawstudio.editing.patch import Crossing, grafted, inner_pieces, patch_around
 from jigsawstudio.gui.document import Document
 from jigsawstudio.model.cut import Cut
@@ -33,12 +32,13 @@ class Reshaping:
         # A sliver is measured against the whole puzzle's pieces, not the patch's.
         self._rules = replace(rules, asked_area=rules.asked_area or (lambda _: usual))
         self._patch = patch_around(cut, seams)
+        _ = self._patch.rings, self._patch.parts  # traced once here, they serve every attempt
         self._seams = self._patch.seam_index(cut.seams.records["id"][np.asarray(seams, np.int64)])
 
     def attempt(self, edit: Edit) -> None:
         """Raises `Crossing`, and keeps the last result, if lines would cross."""
         edited = edit(self._patch, self._seams)
-        changed = edited.seam_index(CutChange.between(self._patch, edited).seam_ids)
+        changed = _redrawn(self._patch, edited)
         pieces, material = inner_pieces(edited, changed), self._puzzle.design.material
         found = find_faults(edited, material, self._rules, pieces) if len(pieces) <= _MOST_CHECKED else ()
         touched = set(edited.pieces["id"][pieces].tolist())
@@ -57,6 +57,12 @@ class Reshaping:
             # Traced afresh, its junctions are numbered as they will be after a redo or in the saved file.
             cut = Cut(cut.seams, cut.pieces, cut.engravings)
         self._document.edit(self._name, cut, self._faults, gesture)
+
+
+def _redrawn(old: Cut, new: Cut) -> np.ndarray:
+    """The seams that differ between two cuts of one graph."""
+    moved = [a.tobytes() != b.tobytes() for a, b in zip(old.chains, new.chains, strict=True)]
+    return np.flatnonzero((old.seams.records != new.seams.records) | moved)
 
 
 def _any_crossing(faults: Sequence[Fault]) -> bool:

@@ -53,6 +53,7 @@ class SelectTool(Tool):
         self.commands = Commands(window, self.selection)
         self._keys = Keys(window, self.selection)
         self._press: _Press | None = None
+        self._clicked: Target | None = None
         self._pointer: Pointer | None = None
         self._pull_share = 0.35
 
@@ -71,6 +72,7 @@ class SelectTool(Tool):
         self.overlay.hover(None)
 
     def press(self, pointer: Pointer) -> bool:
+        self._clicked = None
         if not self._editable:
             return False
         target, selection, cut = self._target(pointer), self.selection, self.document.puzzle.cut
@@ -122,6 +124,7 @@ class SelectTool(Tool):
             self._select_within(np.stack([press.pointer.point, pointer.point]), press.pointer.shift)
         else:
             self._pick(press.target, toggle=press.pointer.shift)
+            self._clicked = press.target
         self.overlay.hover(None)
 
     def abort(self) -> None:
@@ -129,7 +132,8 @@ class SelectTool(Tool):
         self.overlay.hover(None)
 
     def double_click(self, pointer: Pointer) -> None:
-        target = self._target(pointer)
+        """It goes to what the first click hit, not to a grip that the click has brought up."""
+        target, self._clicked = self._clicked, None
         if target is None or pointer.shift:
             return
         self._pick(target)

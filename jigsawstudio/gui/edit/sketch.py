@@ -77,7 +77,7 @@ def _paint_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
     if mark.form is Form.SQUARE:
         painter.drawRoundedRect(box, 1, 1)
     elif mark.form is Form.DIAMOND:
-        painter.drawPolygon(QPolygonF([at + mark.radius * QPointF(*way) for way in ((1, 0), (0, 1), (-1, 0), (0, -1))]))
+        painter.drawPolygon(QPolygonF([at + QPointF(*way) * mark.radius for way in ((1, 0), (0, 1), (-1, 0), (0, -1))]))
     elif mark.form is Form.LABEL:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.drawRoundedRect(box, 5, 5)

@@ -12,9 +12,11 @@ from jigsawstudio.geometry.curves import Points
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.seams import NOTHING
 
-_ROOM = 9
+_ROOM = 10
 """Control points that would be nearer to each other than this many pixels wait for a closer zoom."""
-_GRIP_STANDOFF = 15
+_GRIP_STANDOFF = 17
+_FEW_CURVES = 10
+"""A tab of this many curves shows all its handles. On other seams they would leave no curve to pull."""
 
 
 class Part(Enum):
@@ -44,8 +46,8 @@ def pitch_of(cut: Cut) -> float:
     return float(np.sqrt(width * height / len(cut.pieces)))
 
 
-def grips_of(cut: Cut, seam: int, pixel: float, chosen: tuple[int, ...] = ()) -> list[Target]:
-    """What can be dragged on a selected seam, at a zoom of `pixel` mm to the pixel."""
+def point_grips(cut: Cut, seam: int, pixel: float, chosen: tuple[int, ...] = ()) -> list[Target]:
+    """The control points to show on a selected seam, at a zoom of `pixel` mm to the pixel."""
     points = control_points(cut.chains[seam])
     last, room = len(points) - 1, _ROOM * pixel
     anchors = [0]
@@ -55,19 +57,26 @@ def grips_of(cut: Cut, seam: int, pixel: float, chosen: tuple[int, ...] = ()) ->
     anchors.append(last)
     arms = bezier.norms(points - points[[anchor_of(point) for point in range(last + 1)]])
     in_use = {anchor_of(point) for point in chosen}
+    simple = last <= 3 * (_FEW_CURVES if cut.seams.records["tab_shape"][seam] else 2)
     handles = [
         handle
-        for anchor in anchors
+        for anchor in (anchors if simple else in_use)
         for handle in (anchor - 1, anchor + 1)
         if 0 < handle < last and (arms[handle] >= (room / 2 if anchor in in_use else room) or handle in chosen)
     ]
     parts = dict.fromkeys(handles, Part.HANDLE) | dict.fromkeys(anchors, Part.ANCHOR)
     parts |= dict.fromkeys((0, last), Part.JUNCTION)
-    grips = [Target(part, seam, tuple(points[point]), point) for point, part in parts.items()]
-    if (tab := find_tab(cut, seam)) and bezier.norms(rise := tab.tip - tab.foot) >= 1.2 * room:
-        grips.append(Target(Part.TAB_SLIDE, seam, tuple(tab.foot + 0.5 * rise)))
-        grips.append(Target(Part.TAB_SIZE, seam, tuple(tab.tip + _GRIP_STANDOFF * pixel * bezier.units(rise))))
-    return grips
+    return [Target(part, seam, tuple(points[point]), point) for point, part in parts.items()]
+
+
+def tab_grips(cut: Cut, seam: int, pixel: float) -> list[Target]:
+    tab = find_tab(cut, seam)
+    if tab is None or bezier.norms(rise := tab.tip - tab.foot) < _ROOM * pixel:
+        return []
+    return [
+        Target(Part.TAB_SLIDE, seam, tuple(tab.foot + 0.5 * rise)),
+        Target(Part.TAB_SIZE, seam, tuple(tab.tip + _GRIP_STANDOFF * pixel * bezier.units(rise))),
+    ]
 
 
 def target_at(cut: Cut, point: Points, reach: float, grips: list[Target]) -> Target | None:

@@ -40,4 +40,4 @@ def sample_tabs(name: str, seeds: np.ndarray, size: float, job: Job) -> Chains:
     """Tabs as the puzzle would draw them, in mm, on the edge of a square piece."""
     bases = np.repeat(bezier.lines((0, 0), (size, 0)), len(seeds), axis=0)
     tab = {"tab_shape": name.encode(), "tab_side": 1, "tab_position": 0.5, "tab_size": size, "tab_seed": seeds}
-    return draw_tabs(Seams.of(bases[:, None], base=bases, **tab).records, job)
+    return draw_tabs(Seams.of(list(bases[:, None]), base=bases, **tab).records, job)

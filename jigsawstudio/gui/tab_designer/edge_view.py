@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -62,7 +63,7 @@ class EdgeView(QWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(320, 230)
+        return QSize(320, 215)
 
     def to_screen(self) -> QTransform:
         zoom = min(self.width() - 2 * _MARGIN, (self.height() - 2 * _MARGIN) / _HEIGHT)
@@ -72,7 +73,7 @@ class EdgeView(QWidget):
         if event.button() == Qt.MouseButton.LeftButton:
             place = self._place(event)
             self.active = self._grip_at(place)
-            self._drag = self.active and _Drag(self.active, place, self.draft)
+            self._drag = _Drag(self.active, place, self.draft) if self.active else None
             self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -110,18 +111,21 @@ class EdgeView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             card = QPainterPath()
             card.addRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            paint_sketch(
-                painter, [Stroke(card, pen(shades.accent if self.hasFocus() else shades.border), shades.board)], ()
-            )
+            rim = pen(shades.accent if self.hasFocus() else shades.border)
+            paint_sketch(painter, [Stroke(card, rim, shades.board)], ())
+            painter.setClipPath(card)
             painter.setTransform(self.to_screen())
-            base = Stroke(_polyline([(0, 0), (1, 0)]), pen(tinted(shades.muted, 0.35)))
-            strokes = [base, *edge_strokes(draft.chain, -LIMITS[0, 1], 2), *self._guides()]
-            paint_sketch(painter, strokes, [self.mark_of(grip) for grip in reversed(draft.grips(self.active))])
+            base = Stroke(_polyline([(-9, 0), (9, 0)]), pen(tinted(shades.muted, 0.35)))
+            strokes = [base, *edge_strokes(draft.chain, 9, 2, beyond=9), *self._guides()]
+            ends = [Mark((x, 0), Form.DOT, 3, shades.ink, True) for x in (0, 1)]
+            paint_sketch(painter, strokes, ends + [self.mark_of(grip) for grip in reversed(draft.grips(self.active))])
 
     def _guides(self) -> list[Stroke]:
         """The spline's regions and control polygon, or the arms of the handles in view."""
         draft, shades = self.draft, colors()
         arm = pen(tinted(shades.accent, 0.55))
+        if draft.name == "bump":  # its points are handles, off the line
+            return [Stroke(_polyline(ends), arm) for ends in draft.chain.reshape(-1, 2, 2)]
         if draft.regions is None:
             handles = [grip.index for grip in draft.grips(self.active) if grip.role is Role.HANDLE]
             return [Stroke(_polyline(draft.points[[anchor_of(point), point]]), arm) for point in handles]
@@ -168,7 +172,7 @@ def _crosses(draft: Draft) -> bool:
     return lines_cross(Chains.of([20 * draft.chain]))  # as on a piece of the usual size, in mm
 
 
-def _polyline(points: Points | list) -> QPainterPath:
+def _polyline(points: ArrayLike) -> QPainterPath:
     path = QPainterPath()
-    path.addPolygon([QPointF(*point) for point in points])
+    path.addPolygon([QPointF(*point) for point in np.asarray(points, float)])
     return path

@@ -7,9 +7,11 @@ from jigsawstudio.gui.window import MainWindow
 
 
 def install(window: MainWindow) -> None:
-    frame = QScrollArea(widgetResizable=True, minimumWidth=340)
+    frame = QScrollArea()
+    frame.setWidgetResizable(True)
+    frame.setMinimumWidth(340)
     dock = window.add_dock("Tab designer", frame)
-    dock.visibilityChanged.connect(lambda visible: visible and _fill(window, frame))
+    dock.visibilityChanged.connect(lambda visible: _fill(window, frame) if visible else None)
     tip = "Shape the tabs, and choose which shapes the puzzle draws from"
     window.add_action(Action("tab-designer", "Tools", "&Tab designer", lambda: _open(dock), "T", "tab", tip))
 

@@ -46,15 +46,15 @@ class TabDesigner(QWidget):
         self._window, self._document, self._loader = window, window.document, window.new_worker()
         self._used: list[str] = []
         self._seeds = np.arange(_SAMPLES)
-        self.picker = QComboBox(accessibleName="Shape to design", iconSize=QSize(20, 20))
+        self.picker = QComboBox()
         self.edge = EdgeView(Draft.of("classic", ()))
-        self.symmetric = QCheckBox("Symmetric", checked=True, toolTip="Moves both sides of the tab together.")
-        self.centre = self._button("Centre regions", "Moves each good region to lie around its point.", self._centre)
+        self.symmetric = QCheckBox("Symmetric")
+        self.centre = self._button("Centre", "Moves each good region to lie around its point.", self._centre)
         self.reset = self._button("Reset", "Takes back this puzzle's changes to the shape.", self._reset)
         self.neck, self.undercut, self.advice, self.spread = label(role="figure"), label(role="figure"), hint(), hint()
         self.samples = SampleRow()
-        self.ticks = QListWidget(accessibleName="Shapes that the puzzle draws from", iconSize=QSize(20, 20))
-        self.new_name = QLineEdit(placeholderText="Name for this shape", accessibleName="Name for this shape")
+        self.ticks = QListWidget()
+        self.new_name = QLineEdit()
         self.save = self._button("Save", "Adds the shape above to your library.", self._save)
         self.load = self._button("Load…", "Reads an SVG path, or traces a PNG mask, into your library.", self._load)
         self.delete = self._button("Delete", "Removes the shape above from your library.", self._delete)
@@ -73,33 +73,44 @@ class TabDesigner(QWidget):
         self._follow()
 
     def _button(self, text: str, tip: str, handler: Callable[[], object]) -> QPushButton:
-        button = QPushButton(text, toolTip=wrapped_tip(tip))
+        button = QPushButton(text)
+        button.setToolTip(wrapped_tip(tip))
         button.clicked.connect(lambda: self._window.attempt(handler))
         return button
 
     def _lay_out(self) -> None:
+        self.picker.setAccessibleName("Shape to design")
+        self.picker.setIconSize(QSize(20, 20))
+        self.symmetric.setChecked(True)
+        self.symmetric.setToolTip("Moves both sides of the tab together.")
+        self.new_name.setAccessibleName("Name for this shape")
+        self.new_name.setPlaceholderText("New name")
+        self.ticks.setAccessibleName("Shapes that the puzzle draws from")
+        self.ticks.setIconSize(QSize(26, 26))
         self.ticks.setFlow(QListView.Flow.LeftToRight)
         self.ticks.setWrapping(True)
         self.ticks.setResizeMode(QListView.ResizeMode.Adjust)
-        self.ticks.setGridSize(QSize(104, 26))
+        self.ticks.setGridSize(QSize(60, 32))
         self.ticks.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.ticks.setMinimumHeight(82)
-        self.advice.setMinimumHeight(2 * self.advice.fontMetrics().height())
+        self.ticks.setFixedHeight(100)
+        # No text may change the layout, or the edge would move under the pointer in mid-drag.
+        self.advice.setFixedHeight(2 * self.advice.fontMetrics().lineSpacing() + 2)
+        self.spread.setWordWrap(False)
         self.advice.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = QVBoxLayout(self)
         layout.setSpacing(5)
-        for widget, stretch in (
-            (row(self.picker, self.symmetric, None, self.reset), 0),
-            (self.edge, 3),
-            (row(self.neck, label("·"), self.undercut, None, self.centre), 0),
-            (self.advice, 0),
-            (row(self.samples, tool_button("dice", "Draw other samples", self._draw_others)), 0),
-            (self.spread, 0),
-            (heading("The puzzle draws from"), 0),
-            (self.ticks, 2),
-            (row(self.new_name, self.save, self.load, self.delete), 0),
+        for widget in (
+            row(self.picker, self.symmetric, None, self.reset),
+            self.edge,
+            row(self.neck, label("·"), self.undercut, None, self.centre),
+            self.advice,
+            row(self.samples, tool_button("dice", "Draw other samples", self._draw_others)),
+            self.spread,
+            heading("The puzzle draws from"),
+            self.ticks,
+            row(self.new_name, self.save, self.load, self.delete),
         ):
-            layout.addWidget(widget, stretch)
+            layout.addWidget(widget)
 
     def _follow(self) -> None:
         if self.isVisible():
@@ -133,7 +144,11 @@ class TabDesigner(QWidget):
             self.ticks.clear()
             for name in names:
                 self.picker.addItem(shape_title(name), name)
-                QListWidgetItem(shape_title(name), self.ticks).setData(_NAME, name)
+                item = QListWidgetItem(self.ticks)
+                item.setData(_NAME, name)
+                item.setData(Qt.ItemDataRole.AccessibleTextRole, shape_title(name))
+                item.setToolTip(wrapped_tip(shape_title(name)))
+                item.setSizeHint(self.ticks.gridSize())
         for index, name in enumerate(names):
             icon, item = shape_icon(name, carried), self.ticks.item(index)
             self.picker.setItemIcon(index, icon)
@@ -154,7 +169,7 @@ class TabDesigner(QWidget):
         self.samples.show_samples(Chains(samples.curves / size, samples.starts))
         necks = [measure(chain)[0] for chain in samples]
         span = f"{units.number(min(necks), 1)} to {units.length(max(necks), 1)}"
-        self.spread.setText(f"Samples on {units.length(size, 0)} pieces, with necks of {span}")
+        self.spread.setText(f"On {units.length(size, 0)} pieces, necks of {span}")
 
     def _advice(self, neck: float, undercut: float) -> str:
         material, draft = self._document.design.material, self.edge.draft

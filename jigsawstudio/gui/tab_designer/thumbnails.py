@@ -19,10 +19,11 @@ from jigsawstudio.model.tab_shape import TabShape
 _ICON_PIXELS = 72
 
 
-def edge_strokes(chain: Curves, depth: float, width: float) -> list[Stroke]:
-    """A tab with y up, and a strip of its piece, `depth` deep, under it."""
-    start, end = chain[0, 0], chain[-1, 3]
-    strip = np.concatenate([chain, bezier.polyline([end, end - (0, depth), start - (0, depth), start])])
+def edge_strokes(chain: Curves, depth: float, width: float, beyond: float = 0) -> list[Stroke]:
+    """A tab on the unit edge with y up, and a strip of its piece under it, which goes on `beyond` both ends."""
+    left, right = -beyond, 1 + beyond
+    around = [(1, 0), (right, 0), (right, -depth), (left, -depth), (left, 0), (0, 0)]
+    strip = np.concatenate([chain, bezier.polyline(around)])
     return [
         Stroke(path_of(Chains.of([strip]), closed=True), fill=tinted(colors().pin, 0.13)),
         Stroke(path_of(Chains.of([chain])), pen(colors().ink, width)),
