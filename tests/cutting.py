@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from functools import cache
 
 import ezdxf
 import numpy as np
@@ -9,7 +10,13 @@ import shapely
 import svgelements
 
 from jigsawstudio.export.sheet import CUTTING
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.region import Region
+from jigsawstudio.model.seams import Seams
+from jigsawstudio.pipeline.generation import generate
 
 
 def on_machine(puzzle, **settings):
@@ -80,3 +87,17 @@ def cut_lines(paths):
 def loops_of(sheet):
     """The area inside each closed path of the layer that cuts pieces."""
     return np.array([shapely.Polygon(line) for line in sheet.strokes("cut").flatten(0.002)])
+
+
+@cache
+def puzzle_of(style="classic", pieces=24, size=(150.0, 100.0), **design):
+    return generate(Design(style=style, pieces=pieces, size=size, **design), force=True)
+
+
+def puzzle_in(area, lines=()):
+    """Straight seams in a shapely area. They may end anywhere, as in a faulty file."""
+    region = Region.of_area(area)
+    seams = Seams.of([bezier.polyline(line) for line in lines])
+    ends = seams.chains.ends
+    landing = shapely.dwithin(area.boundary, shapely.points(ends.reshape(-1, 2)), 1e-6).reshape(-1, 2)
+    return Puzzle(Design(), region.divided_by(seams, landing))

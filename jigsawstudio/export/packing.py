@@ -1,21 +1,22 @@
-"""Packing shapes onto sheets: each is dropped onto those before it, wherever it comes to rest soonest."""
+"""Packing shapes onto sheets, on a fine grid: of the shapes that are waiting, the one that fits highest goes next."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from numpy.lib.stride_tricks import sliding_window_view
 
 from jigsawstudio.export.placing import QUARTER_TURNS, apply, shifted
 from jigsawstudio.export.profiles import Size
+from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.model.progress import Progress
 
-_COLUMNS_PER_PIECE = 48
-_MOST_COLUMNS = 20_000
-_LOOK_AHEAD = 6
-"""How many of the waiting shapes compete for each place."""
-_VALLEY = 3
-"""Places are sought within this many shapes' widths of the lowest ground."""
+_CELLS_PER_PIECE = 96
+_MOST_CELLS = 4e7
+_MOST_COLUMNS = 30_000
+_WAITING = 32
+_LARGE = 2.0
+"""A shape this many times the usual width, such as a frame, is placed before the others, which can fill it."""
 
 
 class DoesNotFit(Exception):
@@ -23,71 +24,123 @@ class DoesNotFit(Exception):
         self.shape = shape
 
 
-@dataclass(frozen=True)
-class _Silhouette:
-    """A shape under `transform`, with its box at (0, 0): its least and greatest y in each column."""
+@dataclass(eq=False)
+class _Option:
+    """One way up of a shape. `runs` are its cells, as row, first column and last column; `y`, `x` its best place."""
 
+    shape: int
     transform: np.ndarray
-    near: np.ndarray
-    far: np.ndarray
-    height: float
+    runs: np.ndarray
+    rows: int
+    columns: int
+    y: int = 0
+    x: int = 0
 
 
-def pack(shapes: np.ndarray, room: Size, rotate: bool, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """The sheet and the transform of each polygon, so that none overlap and all lie within `room`."""
-    cell = max(float(np.median(np.sqrt(shapely.area(shapes)))) / _COLUMNS_PER_PIECE, room[0] / _MOST_COLUMNS)
-    columns = int(np.ceil(room[0] / cell))
-    cell = room[0] / columns
-    rims = shapely.segmentize(shapely.get_exterior_ring(shapes), cell)
+def pack(shapes: np.ndarray, gap: float, room: Size, rotate: bool, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """The sheet and transform of each polygon: `gap` apart, and half that inside `room`, which may be endless."""
     boxes = shapely.bounds(shapes)
-    # Tall shapes go first, as small ones can fill in around them. Those of about one height keep their order.
-    heights = boxes[:, 3] - boxes[:, 1]
-    coming = np.argsort(-np.floor(np.log(heights / np.median(heights)) * 2 + 0.5), kind="stable").tolist()[::-1]
+    sides = boxes[:, 2:] - boxes[:, :2] + gap
+    widths = np.sqrt(sides.prod(axis=1))
+    depth = min(room[1], 2 * (widths**2).sum() / room[0] + 2 * sides.max())
+    cell = max(
+        float(np.median(np.sqrt(shapely.area(shapes)))) / _CELLS_PER_PIECE,
+        np.sqrt(room[0] * depth / _MOST_CELLS),
+        room[0] / _MOST_COLUMNS,
+    )
+    large = widths > _LARGE * np.median(widths)
+    coming = np.argsort(-widths * large, kind="stable").tolist()[::-1]
+    look_back = int(np.median(widths) / cell / 2)
 
     sheets, transforms = np.empty(len(shapes), np.int64), np.empty((len(shapes), 2, 3))
-    sheet, ground = 0, np.zeros(columns)
-    waiting: dict[int, list[_Silhouette]] = {}
-    while coming or waiting:
-        if len(coming) % 50 == 0:
-            progress("Packing", 1 - len(coming) / len(shapes))
-        while coming and len(waiting) < _LOOK_AHEAD:
+    # For each cell, the nearest taken column at or before it in its row.
+    taken = np.full((int(depth / cell), int(room[0] / cell)), -1, np.int16)
+    waiting: list[_Option] = []
+    sheet = front = placed = 0
+    while placed < len(shapes):
+        progress("Packing", placed / len(shapes))
+        while coming and len(shapes) - len(coming) - placed < _WAITING:
             shape = coming.pop()
-            points = shapely.get_coordinates(rims[shape])
-            turns = [_silhouette(points, turn, cell) for turn in QUARTER_TURNS[: 4 if rotate else 1]]
-            waiting[shape] = [turn for turn in turns if len(turn.near) <= columns and turn.height <= room[1]]
-            if not waiting[shape]:
+            options = _options(shape, shapes[shape], gap, cell, rotate)
+            options = [o for o in options if o.rows <= len(taken) and o.columns <= taken.shape[1]]
+            if not options:
                 raise DoesNotFit(shape)
-        rests = [(*_rest(ground, turn, room[1]), shape, turn) for shape, turns in waiting.items() for turn in turns]
-        score, column, y, shape, turn = min(rests, key=lambda rest: rest[0])
-        if score == np.inf:
-            sheet, ground = sheet + 1, np.zeros(columns)
-            continue
-        ground[column : column + len(turn.far)] = y + turn.far
-        sheets[shape], transforms[shape] = sheet, shifted(turn.transform, (column * cell, y))
-        del waiting[shape]
+            for option in options:
+                option.y = max(front - look_back, 0)
+            waiting += options
+        for option in waiting:
+            option.y, option.x = _first_fit(taken, option.runs, option.rows, option.columns, option.y, option.x)
+        fitting = [option for option in waiting if option.y + option.rows <= len(taken)]
+        if fitting:
+            best = min(fitting, key=lambda o: (not large[o.shape], o.y, o.x))
+            _take(taken, best)
+            sheets[best.shape], transforms[best.shape] = sheet, shifted(best.transform, (best.x * cell, best.y * cell))
+            waiting = [option for option in waiting if option.shape != best.shape]
+            front, placed = 0 if large[best.shape] else best.y, placed + 1
+        elif (spare := int(min(room[1] / cell - len(taken), len(taken)))) > 0:
+            taken = np.concatenate([taken, np.full_like(taken[:spare], -1)])
+        else:
+            sheet, front, taken[:] = sheet + 1, 0, -1
+            for option in waiting:
+                option.y = option.x = 0
     return sheets, transforms
 
 
-def _silhouette(points: np.ndarray, turn: np.ndarray, cell: float) -> _Silhouette:
-    """No side is longer than a column is wide, so each lies within the columns of its two ends."""
-    turned = apply(turn, points)
-    corner = turned.min(axis=0)
-    x, y = (turned - corner).T
-    column = (x / cell * (1 - 1e-12)).astype(np.int64)
-    near, far = np.full(column.max() + 1, np.inf), np.zeros(column.max() + 1)
-    for ends in (column[:-1], column[1:]):
-        np.minimum.at(near, ends, np.minimum(y[:-1], y[1:]))
-        np.maximum.at(far, ends, np.maximum(y[:-1], y[1:]))
-    return _Silhouette(shifted(turn, -corner), near, far, float(y.max()))
+def _options(shape: int, polygon: shapely.Polygon, gap: float, cell: float, rotate: bool) -> list[_Option]:
+    """The cells whose centres lie in the shape, grown so far that two shapes too near each other must share one."""
+    rough = cell / 8
+    grown = shapely.buffer(polygon.simplify(rough), (gap / 2 + cell * 0.71 + rough) * 1.02, quad_segs=6)
+    points, ring = shapely.get_coordinates(shapely.get_rings(grown), return_index=True)
+    sides = np.flatnonzero(ring[1:] == ring[:-1])
+    options = []
+    for turn in QUARTER_TURNS[: 4 if rotate else 1]:
+        turned = apply(turn, points)
+        corner = turned.min(axis=0)
+        runs = _runs((turned - corner) / cell - 0.5, sides)
+        columns, rows = np.ceil(np.ptp(turned, axis=0) / cell).astype(int).tolist()
+        options.append(_Option(shape, shifted(turn, -corner), runs, rows, columns))
+    return options
 
 
-def _rest(ground: np.ndarray, shape: _Silhouette, limit: float) -> tuple[float, int, float]:
-    """The score, column and y of the best place. It is low, and wastes little room under the shape."""
-    width = len(shape.near)
-    under = sliding_window_view(ground, width)
-    y = np.maximum((under - shape.near).max(axis=1), 0)
-    level = np.cumsum(np.append(0, ground))
-    waste = y + shape.near.mean() - (level[width:] - level[:-width]) / width
-    score = np.where(y + shape.height <= limit, y + shape.near.mean() + waste, np.inf)
-    column = int(score.argmin())
-    return float(score[column]), column, float(y[column])
+def _runs(points: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """The whole-numbered points inside a polygon, row by row. The longest runs, which collide soonest, come first."""
+    a, b = points[sides], points[sides + 1]
+    top, bottom = (np.ceil(pick(a[:, 1], b[:, 1])).astype(np.int64) for pick in (np.minimum, np.maximum))
+    starts = ragged.starts_of(bottom - top)
+    side = ragged.owners(starts)
+    y = top[side] + ragged.ranks(starts)
+    a, b = a[side], b[side]
+    x = a[:, 0] + (y - a[:, 1]) * (b[:, 0] - a[:, 0]) / (b[:, 1] - a[:, 1])
+    order = np.lexsort((x, y))
+    runs = np.stack([y[order[::2]], np.ceil(x[order[::2]]), np.floor(x[order[1::2]])], axis=1).astype(np.int64)
+    runs = runs[runs[:, 1] <= runs[:, 2]]
+    return runs[np.argsort(runs[:, 1] - runs[:, 2], kind="stable")]
+
+
+def _take(taken: np.ndarray, option: _Option) -> None:
+    starts = ragged.starts_of(option.runs[:, 2] - option.runs[:, 1] + 1)
+    rows, columns = option.runs[ragged.owners(starts), :2].T
+    columns = columns + ragged.ranks(starts)
+    block = np.full((option.rows, option.columns), -1, np.int16)
+    block[rows, columns] = columns + option.x
+    block = np.maximum.accumulate(block, axis=1)
+    band = taken[option.y : option.y + option.rows, option.x :]
+    for part, values in ((band[:, : option.columns], block), (band[:, option.columns :], block[:, -1:])):
+        np.maximum(part, values, out=part)
+
+
+@kernel
+def _first_fit(taken: np.ndarray, runs: np.ndarray, rows: int, columns: int, y: int, x: int) -> tuple[int, int]:
+    """The first free place from (y, x) on, in reading order; or the first row at which the shape is off the sheet."""
+    while y + rows <= len(taken):
+        run = 0
+        while x + columns <= taken.shape[1]:
+            if run == len(runs):
+                return y, x
+            blocker = taken[y + runs[run, 0], x + runs[run, 2]]
+            if blocker >= x + runs[run, 1]:
+                x, run = blocker - runs[run, 1] + 1, 0
+            else:
+                run += 1
+        y, x = y + 1, 0
+    return y, x

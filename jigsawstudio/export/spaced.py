@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import msgspec
 import numpy as np
 import shapely
 
@@ -11,18 +10,16 @@ from jigsawstudio.export.arrangement import Arrangement, snake_order
 from jigsawstudio.export.packing import DoesNotFit, pack
 from jigsawstudio.export.placing import apply, moved, shifted
 from jigsawstudio.export.profiles import Size
-from jigsawstudio.export.shaping import outlines_of, shapes_of
-from jigsawstudio.export.sheet import CUT, HOLES, Layer
+from jigsawstudio.export.routing import routed_shapes
+from jigsawstudio.export.shaping import offset_shapes, outlines_of, shapes_of, unlocked_by
+from jigsawstudio.export.sheet import CUT, OUTLINE, Layer
 from jigsawstudio.export.splitting import too_large
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.fault import FaultKind, Note
+from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
-
-_ROUGH = 0.03
-"""Packing works on outlines simplified by this much (mm), and allows for it."""
 
 
 def arrange_spaced(
@@ -31,60 +28,56 @@ def arrange_spaced(
     """One arrangement for each sheet of size `room`; with none, a single sheet as large as it takes."""
     cut, machine, kerf = puzzle.cut, puzzle.design.machine, puzzle.design.material.kerf
     offset = ((kerf if machine.compensate and not machine.tool else 0) - machine.clearance) / 2
-    shapes = shapes_of(cut, pieces, machine.tool, offset, progress)
+    if machine.tool:
+        shapes = routed_shapes(cut, pieces, machine.tool, kerf, progress)
+    else:
+        shapes = shapes_of(cut, pieces, progress)
+    if offset:  # shrinking only widens the inside curves, so a bit still fits them
+        shapes = offset_shapes(shapes, pieces, offset, progress)
     rings, of_piece = outlines_of(shapes) if machine.tool or offset else cut.outlines(pieces)
 
-    # Each piece brings half the gap. At the sheet's edge a bit needs its whole width.
-    half = ((machine.tool or kerf) + machine.spacing) / 2
-    border = max(machine.tool - half, 0)
-    solid = shapely.simplify(shapely.polygons(shapely.get_exterior_ring(shapes)), _ROUGH)
-    padded = shapely.buffer(solid, (half + _ROUGH) * 1.02 + 0.005, quad_segs=6)
-    inner = (room[0] - 2 * border, room[1] - 2 * border) if room else _open_room(padded, cut.size)
+    gap = (machine.tool or kerf) + machine.spacing
+    border = max(machine.tool - gap / 2, 0)  # at the sheet's edge a bit needs its whole width
+    boxes = shapely.bounds(shapes).reshape(-1, 2, 2)
+    sides = np.ptp(boxes, axis=1) + gap
+    inner = (room[0] - 2 * border, room[1] - 2 * border) if room else _open_room(sides, cut.size)
     try:
-        if min(inner) <= 0:
+        if min(inner) <= gap:
             raise DoesNotFit(0)
-        sheets, transforms = pack(padded, inner, machine.rotate, progress)
+        sheets, transforms = pack(shapes, gap, inner, machine.rotate, progress)
     except DoesNotFit as error:
-        size = np.ptp(shapely.bounds(padded[error.shape]).reshape(2, 2), axis=0) + 2 * border
-        raise too_large(cut, int(pieces[error.shape]), size, room or inner) from None
+        raise too_large(cut, int(pieces[error.shape]), sides[error.shape] + 2 * border, room or inner) from None
     transforms = shifted(transforms, border)
 
-    corners = apply(transforms[:, None], shapely.bounds(padded).reshape(-1, 2, 2))
+    def loops_of(chosen: np.ndarray) -> Chains:
+        """A piece's holes come before its outside."""
+        index, starts = ragged.gather(of_piece, chosen[::-1])
+        return _in_turn(moved(rings.take(index[::-1]), transforms[chosen[::-1]][ragged.owners(starts)[::-1]]), bridge)
+
+    corners = apply(transforms[:, None], boxes)
+    hollow = np.diff(of_piece) > 1
     for sheet in range(sheets.max() + 1):
         here = np.flatnonzero(sheets == sheet)
         here = here[snake_order(corners[here].mean(axis=1))]
-        index, starts = ragged.gather(of_piece, here)
-        loops = moved(rings.take(index), transforms[here][ragged.owners(starts)])
-        outer = ragged.ranks(starts) == 0
-        layers = [Layer(HOLES, loops.take(~outer)), Layer(CUT, loops.take(outer))]
-        width, height = room or (corners[here].max(axis=(0, 1)) + border).tolist()
-        ordered = tuple(Layer(layer.name, _in_turn(layer.strokes, bridge)) for layer in layers if len(layer.strokes))
-        yield Arrangement((width, height), pieces[here], transforms[here], ordered)
+        # Others may lie inside a piece with a hole, so those are cut last, from the smallest up.
+        last = here[hollow[here]]
+        stages = {CUT: here[~hollow[here]], OUTLINE: last[np.argsort(sides[last].prod(axis=1), kind="stable")]}
+        layers = tuple(Layer(name, loops_of(chosen)) for name, chosen in stages.items() if len(chosen))
+        width, height = room or (corners[here].max(axis=(0, 1)) + gap / 2 + border).tolist()
+        yield Arrangement((width, height), pieces[here], transforms[here], layers)
 
 
 def fit_notes(puzzle: Puzzle) -> list[Note]:
     """Warn if the clearance is so wide that tabs slip out."""
-    from jigsawstudio.checks.faults import find_faults
-
-    material, clearance = puzzle.design.material, puzzle.design.machine.clearance
-    if clearance <= material.kerf:
-        return []
-
-    def unlocked(gap: float) -> int:
-        faults = find_faults(puzzle.cut, msgspec.structs.replace(material, kerf=gap))
-        return sum(fault.kind == FaultKind.UNLOCKED for fault in faults)
-
-    if unlocked(clearance) <= unlocked(material.kerf):
-        return []
-    return [Note(f"With a clearance of {clearance:g} mm some pieces no longer lock")]
+    cut, kerf, clearance = puzzle.cut, puzzle.design.material.kerf, puzzle.design.machine.clearance
+    loose = unlocked_by(cut, np.arange(len(cut.pieces)), kerf, clearance).sum() if clearance > kerf else 0
+    return [Note(f"With a clearance of {clearance:g} mm, {loose} of the pieces no longer lock")] if loose else []
 
 
-def _open_room(shapes: np.ndarray, proportions: Size) -> Size:
+def _open_room(sides: np.ndarray, proportions: Size) -> Size:
     """A width that gives the sheet about the puzzle's proportions, and no limit to its height."""
-    boxes = shapely.bounds(shapes)
-    sides = boxes[:, 2:] - boxes[:, :2]
     width = np.sqrt(sides.prod(axis=1).sum() * min(max(proportions[0] / proportions[1], 1), 2))
-    return float(max(width, sides[:, 0].max() * 1.001)), np.inf
+    return float(max(width, sides[:, 0].max() * 1.1 + 1)), np.inf
 
 
 def _in_turn(loops: Chains, bridge: float) -> Chains:

@@ -31,9 +31,9 @@ class Machine(Settings, frozen=True):
     spacing: Annotated[
         float, about("Spacing", "Spaced: the room between pieces, on top of the beam or bit.", 0.1, 100, "mm")
     ] = 1.0
-    rotate: Annotated[bool, about("Turn pieces", "Spaced: packs tighter, but the grain no longer runs one way.")] = (
-        False
-    )
+    rotate: Annotated[
+        bool, about("Turn pieces", "Spaced: packs a little tighter, but the grain no longer runs one way.")
+    ] = False
     bridges: Annotated[
         float, about("Holding bridges", "Leaves uncut ties of this width to keep pieces in the sheet.", 0, 5, "mm")
     ] = 0.0

@@ -1,0 +1,1 @@
+"""Materials, the export dialog, and the replay of the tool path."""
