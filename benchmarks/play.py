@@ -57,7 +57,7 @@ def drag(puzzle, count, zoom):
     drop = timed(QTest.mouseRelease, viewport, LEFT, pos=path[-1])
     assert np.abs(game.offsets[game.joined] - 30).max() > 1
     print(
-        f"group of {count:3}, zoom {zoom}: frame {np.percentile(frames, 95):4.1f} ms (95th percentile; target {FRAME:.1f}), "
+        f"group of {count:3}, zoom {zoom}: frame {np.percentile(frames, 95):4.1f} ms (target {FRAME:.1f}), "
         f"pick up {lift:3.0f} ms, drop {drop:3.0f} ms (target {STALL})"
     )
     page.close()
@@ -67,7 +67,7 @@ def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
     puzzle = generate(Design(size=(800.0, 500.0), grid=(40, 25), picture=Picture(file=gallery_asset("harbour"))))
-    print(f"1,000 pieces at 1920 x 1080 on the {application.platformName()} platform")
+    print(f"1,000 pieces at 1920 x 1080 on the {application.platformName()} platform; frames at the 95th percentile")
     for count in (2, 50, 900):
         for zoom in (1, 4):
             drag(puzzle, count, zoom)

@@ -22,7 +22,7 @@ def grid_of(bounds: Box, cells: int, least_cell: float = 0.0) -> Grid:
 
 def centres_of(grid: Grid) -> np.ndarray:
     """The middle of each cell, shape (rows, columns, 2)."""
-    return grid.from_cells(np.stack(np.indices((grid.rows, grid.columns))[::-1], axis=-1) + 0.5)
+    return grid.from_cells(np.stack(np.meshgrid(np.arange(grid.columns), np.arange(grid.rows)), axis=-1) + 0.5)
 
 
 def covered(grid: Grid, area: shapely.Geometry) -> np.ndarray:

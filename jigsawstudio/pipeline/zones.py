@@ -180,7 +180,7 @@ def _without_crumbs(plan: Cut, density: Density, whole: shapely.Geometry | None)
     """Merge each zone that is too small for a piece into a neighbour."""
     while True:
         crumbs = np.flatnonzero((_shares(plan, density) < LEAST_ZONE) & ~_kept(plan, whole))
-        seams = [seam for crumb in crumbs if (seam := _longest_inner_seam(plan, crumb)) != NOTHING]
+        seams = [seam for crumb in crumbs.tolist() if (seam := _longest_inner_seam(plan, crumb)) != NOTHING]
         if not seams:
             return plan
         plan = remove_seams(plan, seams)

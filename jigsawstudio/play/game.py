@@ -82,6 +82,13 @@ class Game:
         return (self.groups == BOARD) | (np.bincount(self.groups + 1)[self.groups + 1] > 1)
 
     @property
+    def enclosed(self) -> np.ndarray:
+        """Which pieces are joined all the way round."""
+        sides = self.cut.sides
+        groups = np.append(self.groups, BOARD - 1)[sides]
+        return ~np.isin(np.arange(len(self.groups)), sides[groups[:, 0] != groups[:, 1]])
+
+    @property
     def done(self) -> float:
         """The share of the joins that have been made."""
         return 1 - len(np.unique(self.groups[self.groups != BOARD])) / self.cut.piece_count

@@ -63,7 +63,7 @@ class Player:
             assert not self.game.solved
             for _ in range(-self.game.turns[piece] % 4):
                 self.qtbot.mouseClick(self.table.viewport(), RIGHT, pos=self.pixel(self.place(piece)))
-            self.drag(piece, self.home(piece) + (1.5, -1))
+            self.drag(piece, self.home(piece) + 1.5)
 
     def key(self, key):
         self.qtbot.keyClick(self.table, key)
@@ -123,14 +123,15 @@ def test_joined_pieces_move_as_one_and_leave_no_trace(player, red_picture):
     player.choose(player.lobby.choose, player.lobby.levels["easy"])
     game = player.game
     a, b = game.cut.piece_at(5, 5), game.cut.piece_at(45, 5)
+    lower = np.array([20, 60])
     player.drag(a, player.home(a) + 20)
     player.drag(b, player.home(b) + 21)
     assert game.groups[a] == game.groups[b] != BOARD
-    player.hold(a, player.home(a) + (20, 60))
-    assert is_red(player.colour_at(player.home(b) + (20, 60)))
+    player.hold(a, player.home(a) + lower)
+    assert is_red(player.colour_at(player.home(b) + lower))
     assert not is_red(player.colour_at(player.home(b) + 20))
-    player.qtbot.mouseRelease(player.table.viewport(), LEFT, pos=player.pixel(player.home(a) + (20, 60)))
-    assert game.offsets[b] == pytest.approx((20, 60), abs=1)
+    player.qtbot.mouseRelease(player.table.viewport(), LEFT, pos=player.pixel(player.home(a) + lower))
+    assert game.offsets[b] == pytest.approx(lower, abs=1)
     mended = player.table.backdrop.layer.image.copy()
     player.table.backdrop.renew()
     player.wait()

@@ -130,7 +130,10 @@ class Brush(Tool):
         self._form.edited.connect(lambda _, width, __: self._set_width(width))
         self._set_width(float(min(max(round(max(self.document.puzzle.cut.size) / 10), _NARROWEST), _WIDEST)))
         for index, (title, _, _) in enumerate(self.paints):
-            self.buttons.addButton(QPushButton(title, checkable=True, checked=index == 0), index)
+            button = QPushButton(title)
+            button.setCheckable(True)
+            button.setChecked(index == 0)
+            self.buttons.addButton(button, index)
         bar = row(*self.buttons.buttons(), None, self._form)
         self.window.add_bar(bar)
         return bar

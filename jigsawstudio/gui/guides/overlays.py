@@ -29,7 +29,7 @@ class Overlays(QObject):
         outline = pen(WHOLE, 1.5)
         outline.setStyle(Qt.PenStyle.DashLine)
         self.whole.setPen(outline)
-        self.whole.setBrush(QColor(*WHOLE.getRgb()[:3], 50))
+        self.whole.setBrush(QColor(WHOLE.red(), WHOLE.green(), WHOLE.blue(), 50))
         self._drawn: object = None
         for signal in (self._document.design_changed, self._document.changed, self._canvas.tool_changed):
             signal.connect(self._refresh)
@@ -63,4 +63,5 @@ def _path_around(area: shapely.Geometry) -> QPainterPath:
 def _tinted(levels: np.ndarray) -> QPixmap:
     colours = np.where(levels < 0, SMALLER.rgb(), LARGER.rgb()).astype(np.uint32) & 0xFFFFFF
     pixels = colours | (_TINT * np.abs(levels)).astype(np.uint32) << 24
-    return QPixmap.fromImage(QImage(pixels.data, *levels.shape[::-1], QImage.Format.Format_ARGB32).copy())
+    height, width = levels.shape
+    return QPixmap.fromImage(QImage(pixels.data, width, height, QImage.Format.Format_ARGB32).copy())

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -22,7 +23,8 @@ _SHADOW, _KERF = QColor(0, 0, 0, 120), QColor(25, 15, 5, 105)
 _PIXELS = 8e6  # for all the pieces together, within the next two limits on the pixels across one
 _FEWEST_ACROSS, _MOST_ACROSS = 36, 300
 _SHADOW_ACROSS = 24
-_GHOST_PIXELS, _GHOST_OPACITY = 2e6, 0.3
+_PICTURE_PIXELS, _LINE_PIXELS, _GHOST_OPACITY = 2e6, 3e5, 0.3
+_BATCH = 500
 _SMOOTH = (Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
 _PREMULTIPLIED = QImage.Format.Format_ARGB32_Premultiplied
 
@@ -105,14 +107,14 @@ class Art:
         game, view = self._game, painter.transform()
         shrink = self._scale / (view.m11() * painter.device().devicePixelRatioF())
         size = min(max(math.floor(math.log2(shrink) + 0.2), 0), self._halvings)
-        fall = height * game.pitch
+        fall, enclosed = height * game.pitch, game.enclosed
         for group in np.split(pieces, np.flatnonzero(np.diff(game.groups[pieces])) + 1) if len(pieces) else ():
             x, y = game.offsets[group[0]].tolist()
             angle, sprites = 90 * int(game.turns[group[0]]), [self._sprites[piece] for piece in group.tolist()]
             if fall:
                 drop = 0 if game.groups[group[0]] == BOARD else fall
                 painter.setTransform(QTransform(view).translate(x + drop / 2, y + drop).rotate(angle))
-                for sprite in sprites:
+                for sprite in compress(sprites, ~enclosed[group]):
                     painter.drawImage(sprite.shadow_place, sprite.shadow)
                     yield
             painter.setTransform(QTransform(view).translate(x, y).rotate(angle))
@@ -125,7 +127,8 @@ class Art:
 def _ghost(puzzle: Puzzle, board: QPainterPath) -> QImage:
     """The hint on the board: the picture, or the lines of a puzzle that has none."""
     cut = puzzle.cut
-    scale = math.sqrt(_GHOST_PIXELS / math.prod(cut.size))
+    pixels = _PICTURE_PIXELS if puzzle.design.picture else min(_LINE_PIXELS + 1000 * len(cut.pieces), _PIXELS)
+    scale = math.sqrt(pixels / math.prod(cut.size))
     raster = Raster(cut.bounds, (math.ceil(cut.size[0] * scale), math.ceil(cut.size[1] * scale)))
     ghost = QImage(*raster.size, _PREMULTIPLIED)
     ghost.fill(Qt.GlobalColor.transparent)
@@ -138,7 +141,7 @@ def _ghost(puzzle: Puzzle, board: QPainterPath) -> QImage:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
             painter.drawImage(rect_of(cut.bounds), image_of(np.asarray(face_image(puzzle, raster).convert("RGBA"))))
         else:
-            painter.setPen(pen(QColor(Qt.GlobalColor.white), 3))
-            for seam in np.flatnonzero(cut.seams.inner):
-                painter.drawPath(path_of(cut.chains.take([seam])))
+            painter.setPen(pen(QColor(Qt.GlobalColor.white)))
+            for start in range(0, len(cut.seams), _BATCH):
+                painter.drawPath(path_of(cut.chains.take(np.arange(start, min(start + _BATCH, len(cut.seams))))))
     return ghost

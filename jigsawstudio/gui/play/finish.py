@@ -1,11 +1,12 @@
 """What shows when the last piece is in."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from jigsawstudio.geometry import chance
+from jigsawstudio.gui.play.motion import animation
 
 _COLOURS = ("#ffd166", "#ef6f6c", "#3cc0c9", "#f7f3e8", "#8fd694", "#b79ced")
 _SCRAPS = 160
@@ -20,8 +21,7 @@ class Confetti(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setGeometry(parent.rect())
         self._luck = chance.uniform(0, "confetti", np.arange(5)[:, None], np.arange(_SCRAPS))
-        self._time = QVariantAnimation(self, startValue=0.0, endValue=_SECONDS, duration=round(1000 * _SECONDS))
-        self._time.valueChanged.connect(lambda: self.update())
+        self._time = animation(self, 0.0, _SECONDS, _SECONDS, lambda _: self.update())
         self._time.finished.connect(self.deleteLater)
         self._time.start()
         self.show()

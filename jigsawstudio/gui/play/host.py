@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from jigsawstudio.gui.play.art import Art
 from jigsawstudio.gui.play.lobby import Lobby
 from jigsawstudio.gui.play.page import GamePage
+from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.design import Design
@@ -31,8 +32,7 @@ class Host(QObject):
         window.workers.append(self._disk)
         self.page: GamePage | None = None
         self.lobby = Lobby(window, self._disk)
-        self._saver = QTimer(self, singleShot=True, interval=_SAVE_AFTER)
-        self._saver.timeout.connect(self._save)
+        self._saver = timer(self, _SAVE_AFTER, self._save)
         window.closing.connect(self._put_away)
         self.lobby.studio_wanted.connect(self._show_studio)
         self.lobby.continue_wanted.connect(self._continue)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QObject, QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsView
 
 from jigsawstudio.gui.canvas.paths import rect_of
 from jigsawstudio.gui.play.art import FELT, Art
+from jigsawstudio.gui.timers import timer
 from jigsawstudio.play.game import Game
 
 _SLICE = 0.006  # seconds of painting between two looks at the event queue
@@ -37,18 +38,17 @@ class Layer:
     mapping: QTransform
 
     @staticmethod
-    def over(view: QGraphicsView, rect: QRect) -> "Layer":
+    def over(view: QGraphicsView, rect: QRect, opaque: bool = False) -> "Layer":
         """An unpainted layer for a part of the viewport."""
         ratio = view.devicePixelRatioF()
         shift = QTransform.fromTranslate(-round(rect.x() * ratio), -round(rect.y() * ratio))
-        image = QImage(rect.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+        kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+        image = QImage(rect.size() * ratio, kind)
         return Layer(image, view.viewportTransform() * QTransform.fromScale(ratio, ratio) * shift)
 
     @staticmethod
-    def of_pieces(view: QGraphicsView, game: Game, art: Art, pieces: np.ndarray, height: float) -> "Layer":
-        """The pieces as they lie now, as far as a drag could bring them into view."""
-        room = view.viewport().rect()
-        room.adjust(-room.width(), -room.height(), room.width(), room.height())
+    def of_pieces(view: QGraphicsView, room: QRect, game: Game, art: Art, pieces: np.ndarray, height: float) -> "Layer":
+        """The pieces as they lie now, as far as they are in `room`, which may reach past the viewport."""
         extent = view.viewportTransform().mapRect(extent_of(game.boxes()[pieces], art.overhang))
         layer = Layer.over(view, extent.toAlignedRect() & room or QRect(0, 0, 1, 1))
         layer.image.fill(Qt.GlobalColor.transparent)
@@ -71,6 +71,8 @@ class Layer:
         ratio = painter.device().devicePixelRatioF()
         target = view.mapRect(self.area.translated(shift or QPointF()))
         target.moveTo(round(target.x() * ratio) / ratio, round(target.y() * ratio) / ratio)
+        if abs(target.width() * ratio - self.image.width()) < 0.01:
+            target.setSize(QSizeF(self.image.size()) / ratio)
         painter.drawImage(target, self.image)
 
 
@@ -85,8 +87,7 @@ class Backdrop(QObject):
         """The pieces that are left out."""
         self._work: Iterator[None] | None = None
         self._outdated = False
-        self._timer = QTimer(self, interval=0)
-        self._timer.timeout.connect(self._paint_some)
+        self._timer = timer(self, 0, self._paint_some, repeat=True)
 
     @property
     def complete(self) -> bool:
@@ -117,7 +118,7 @@ class Backdrop(QObject):
             self._timer.stop()
 
     def _paint_all(self) -> Iterator[None]:
-        layer = Layer.over(self._view, self._view.viewport().rect())
+        layer = Layer.over(self._view, self._view.viewport().rect(), opaque=True)
         yield from self._paint(layer, layer.area)
         self.layer = layer
         self._view.viewport().update()

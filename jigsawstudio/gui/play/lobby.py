@@ -47,7 +47,8 @@ class Lobby(QWidget):
         self.switches = {name: self._switch(name) for name in _OPTIONS}
         self.choose = QPushButton(icon("open"), "Your picture…")
         self.thumbnails = QButtonGroup(self)
-        self.progress = QProgressBar(textVisible=False)
+        self.progress = QProgressBar()
+        self.progress.setTextVisible(False)
         for slot in range(len(gallery.names()) + 1):  # the last is for the user's picture
             self.thumbnails.addButton(_thumbnail_button(), slot)
         self._strip = row(*self.thumbnails.buttons(), None)
@@ -80,7 +81,8 @@ class Lobby(QWidget):
             column(heading("Options"), row(*self.switches.values())),
             self.progress,
         )
-        card = QWidget(minimumWidth=760)
+        card = QWidget()
+        card.setMinimumWidth(760)
         stack = QVBoxLayout(card)
         stack.setSpacing(26)
         for section in sections:
@@ -104,7 +106,9 @@ class Lobby(QWidget):
 
     def _switch(self, name: str) -> QCheckBox:
         store, (text, tip) = self._window.preferences.store, _OPTIONS[name]
-        switch = QCheckBox(text, toolTip=tip, checked=bool(store.value(f"play/{name}", False, bool)))
+        switch = QCheckBox(text)
+        switch.setToolTip(tip)
+        switch.setChecked(bool(store.value(f"play/{name}", False, bool)))
         switch.toggled.connect(lambda: store.setValue(f"play/{name}", switch.isChecked()))
         return switch
 
@@ -120,9 +124,9 @@ class Lobby(QWidget):
             picture = read()
             return picture, _thumbnail(picture)
 
-        self._loader.submit(work, lambda loaded: self._show(slot, *loaded, chosen))
+        self._loader.submit(work, lambda loaded: self._show(slot, chosen, *loaded))
 
-    def _show(self, slot: int, picture: Asset, thumbnail: QImage, chosen: bool) -> None:
+    def _show(self, slot: int, chosen: bool, picture: Asset, thumbnail: QImage) -> None:
         self._pictures[slot] = picture
         button = self.thumbnails.button(slot)
         button.setIcon(QIcon(QPixmap.fromImage(thumbnail)))
@@ -135,7 +139,10 @@ class Lobby(QWidget):
 
 
 def _thumbnail_button() -> QToolButton:
-    button = QToolButton(checkable=True, iconSize=_THUMBNAIL, visible=False)
+    button = QToolButton()
+    button.setCheckable(True)
+    button.setIconSize(_THUMBNAIL)
+    button.hide()
     button.setStyleSheet(
         "QToolButton { border-width: 2px; padding: 1px; } :checked { border-color: palette(highlight); }"
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import msgspec
-from PySide6.QtCore import QElapsedTimer, QEvent, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QEvent, Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -13,6 +13,7 @@ from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.play.art import Art
 from jigsawstudio.gui.play.finish import Confetti
 from jigsawstudio.gui.play.table import Table
+from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.widgets import action_button, label
 from jigsawstudio.play.game import Game
 
@@ -43,8 +44,7 @@ class GamePage(QWidget):
         self.clock, self.status = label(), label(role="hint")
         self.buttons: dict[str, QAction] = {}
         self._since = QElapsedTimer()
-        self._ticker = QTimer(self, interval=_TICK)
-        self._ticker.timeout.connect(self._tick)
+        self._ticker = timer(self, _TICK, self._tick, repeat=True)
         self.verdict = label()
         self._finish = self._finish_bar()
         layout = QVBoxLayout(self)

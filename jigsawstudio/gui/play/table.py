@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.play.art import FELT, Art
 from jigsawstudio.gui.play.layers import Backdrop, Layer, extent_of
+from jigsawstudio.gui.play.motion import animation
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.play.game import Game
 
 _LIFT = 0.1  # how high a held piece floats, in pieces
+_MOST_GLOWING = 50
 _PAN = 80
 _ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
@@ -39,16 +41,15 @@ class Table(NavigableView):
         self._hand: _Hand | None = None
         self._panning: QPoint | None = None
         self._glowing: Layer | None = None
-        self._glow = QVariantAnimation(self, startValue=0.45, endValue=0.0, duration=450)
-        self._glow.valueChanged.connect(lambda: self._repaint(self._glowing))
-        self._glide = QVariantAnimation(self, duration=900, easingCurve=QEasingCurve.Type.InOutCubic)
-        self._glide.valueChanged.connect(self.fit)
+        self._glow = animation(self, 0.45, 0.0, 0.45, lambda _: self._repaint(self._glowing))
+        self._glide = animation(self, None, None, 0.9, self.fit)
+        self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.finished.connect(self.fit)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Table")
-        self.view_changed.connect(self.backdrop.renew)
+        self.view_changed.connect(self._follow_view)
         self.show_all()
 
     def show_all(self) -> None:
@@ -75,7 +76,9 @@ class Table(NavigableView):
         if event.button() == Qt.MouseButton.RightButton:
             self._turn(place)
         elif not self._hand:
-            piece = self.game.piece_at(place.toTuple()) if event.button() == Qt.MouseButton.LeftButton else NOTHING
+            piece = (
+                self.game.piece_at((place.x(), place.y())) if event.button() == Qt.MouseButton.LeftButton else NOTHING
+            )
             if piece == NOTHING:
                 self._panning = event.position().toPoint()
             else:
@@ -134,9 +137,14 @@ class Table(NavigableView):
                 painter.setOpacity(self._glow.currentValue())
                 self._glowing.show(painter, view)
 
+    def _follow_view(self) -> None:
+        self.backdrop.renew()
+        if held := self._hand:
+            self._pick_up(self._set_down(), held.grip + held.shift)
+
     def _repaint(self, layer: Layer | None, shift: QPointF | None = None) -> None:
         if layer:
-            rect: QRect = self.viewportTransform().mapRect(layer.area.translated(shift or QPointF())).toAlignedRect()
+            rect = self.viewportTransform().mapRect(layer.area.translated(shift or QPointF())).toAlignedRect()
             self.viewport().update(rect.adjusted(-2, -2, 2, 2))
 
     def _extent(self, pieces: np.ndarray) -> QRectF:
@@ -146,7 +154,9 @@ class Table(NavigableView):
         self._glow.stop()
         self.game.lift(piece)
         group = self.backdrop.lifted = self.game.group_of(piece)
-        self._hand = _Hand(piece, place, Layer.of_pieces(self, self.game, self._art, group, _LIFT), QPointF())
+        view, grip = self.viewport().rect(), self.mapFromScene(place)
+        room = QRect(grip - view.bottomRight(), grip + view.bottomRight())  # all that a drag can bring into view
+        self._hand = _Hand(piece, place, Layer.of_pieces(self, room, self.game, self._art, group, _LIFT), QPointF())
         self.backdrop.mend(self._extent(group))
         self.touched.emit()
 
@@ -155,7 +165,7 @@ class Table(NavigableView):
         assert self._hand
         piece, shift, self._hand = self._hand.piece, self._hand.shift, None
         self.backdrop.lifted = self.backdrop.lifted[:0]
-        self.game.move(piece, shift.toTuple())
+        self.game.move(piece, (shift.x(), shift.y()))
         return piece
 
     def _drop(self, piece: int) -> None:
@@ -167,7 +177,9 @@ class Table(NavigableView):
         changed = np.union1d(group, np.flatnonzero((game.boxes() != boxes).any(axis=(1, 2))))
         self.backdrop.mend(extent_of(boxes[changed], self._art.overhang) | self._extent(changed))
         if snapped:
-            self._glowing = Layer.of_pieces(self, game, self._art, group, 0)
+            self.backdrop.renew()  # the pieces that it joined may have sunk
+            glowing = group if len(group) <= _MOST_GLOWING else np.array([piece])
+            self._glowing = Layer.of_pieces(self, self.viewport().rect(), game, self._art, glowing, 0)
             self._glow.start()
         self.moved.emit()
 
@@ -176,13 +188,13 @@ class Table(NavigableView):
         held = self._hand
         if held:
             place = held.grip + held.shift
-        piece = held.piece if held else self.game.piece_at(place.toTuple())
+        piece = held.piece if held else self.game.piece_at((place.x(), place.y()))
         if piece == NOTHING or not self.game.options.rotation:
             return
         if held:
             self._set_down()
         before = self._extent(self.game.group_of(piece))
-        self.game.turn(piece, place.toTuple())
+        self.game.turn(piece, (place.x(), place.y()))
         self._pick_up(piece, place)
         self.backdrop.mend(before)
         if not held:
