@@ -12,14 +12,19 @@ from jigsawstudio.styles.tabbed.clipping import Edges, Shore
 from jigsawstudio.styles.tabbed.courses import is_rectangle
 from jigsawstudio.styles.tabbed.lattice import Builder, Lattice, chords, on_bounds
 from jigsawstudio.styles.tabbed.merging import Merger, middles, seams_at_sharp_corners
-from jigsawstudio.styles.tabbed.settings import LatticeSettings
+from jigsawstudio.styles.tabbed.settings import LatticeSettings, TabSettings
 
 _ATTEMPTS = 6
 _NEAR_ENOUGH = 0.03
+_MOST_OVER = 1.05
 _MARGIN = 0.17  # in cells
 _SLIVER, _SMALL, _SPARE = 0.3, 0.42, 0.62
 """In cells. A sliver is always merged, a small face unless pieces are short, and a spare one if there are too many."""
 _CELLS_FUSED = 2.6  # on average, into one fused piece
+
+
+def cells_per_piece(settings: TabSettings) -> float:
+    return 1 + settings.fuse * (_CELLS_FUSED - 1) if isinstance(settings, LatticeSettings) else 1
 
 
 def shortest_tabbed_edge(pitch: np.ndarray, material: Material) -> np.ndarray:
@@ -34,14 +39,15 @@ class _Attempt:
 
 
 def plain_cut(job: Job, build: Builder) -> tuple[Cut, Lattice]:
-    fuse = job.settings.fuse if isinstance(job.settings, LatticeSettings) and job.sites is None else 0
-    cells_each = 1 + fuse * (_CELLS_FUSED - 1)
+    """Lay the lattice at a few pitches until, with its slivers merged, it gives the count."""
+    cells_each = cells_per_piece(job.settings) if job.sites is None else 1
+    fuse = cells_each > 1
     free_pitch = job.sites is None and not job.grid and not job.piece_size
     pitch = job.pitch / math.sqrt(cells_each) if free_pitch else job.pitch
     lattice = build(job, pitch)
     if lattice.fitted and is_rectangle(job.region) and not fuse:
-        cut = _fitted_edges(lattice, job).divide(job.region)
-        if not free_pitch or (cut.pieces["kind"] == PieceKind.PIECE).sum() <= job.count * 1.05:
+        cut = Edges(lattice.edges, on_bounds(lattice.edges[:, ::3], job)).divide(job.region)
+        if not free_pitch or cut.piece_count <= job.count * _MOST_OVER:
             return _addressed(cut, lattice), lattice
 
     smallest = lattice.pitch_at(lattice.edges[:, 0]).min(initial=pitch)
@@ -55,16 +61,12 @@ def plain_cut(job: Job, build: Builder) -> tuple[Cut, Lattice]:
     if fuse:
         best.merger.fuse(job.count if free_pitch else round(best.merger.count / cells_each), job.seed)
     if free_pitch:
-        best.merger.absorb(math.inf, int(job.count * 1.05))
+        best.merger.absorb(math.inf, int(job.count * _MOST_OVER))
 
     edges = best.edges.take(best.merger.kept())
     for _ in range(2):  # once for each end
         edges = shore.healed(edges, 0.65 * best.lattice.pitch, best.lattice.flowing)
     return _addressed(edges.divide(job.region), best.lattice), best.lattice
-
-
-def _fitted_edges(lattice: Lattice, job: Job) -> Edges:
-    return Edges(lattice.edges, on_bounds(lattice.edges[:, ::3], job))
 
 
 def _attempt(job: Job, lattice: Lattice, shore: Shore, cells: int, cells_each: float) -> _Attempt:

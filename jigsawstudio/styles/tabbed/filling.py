@@ -1,24 +1,21 @@
-"""Filling a region with a tabbed lattice, and drawing tabs again until they are sound and all different."""
+"""Filling a region with a tabbed lattice, and drawing tabs again until they are sound."""
 
 import numpy as np
 
 from jigsawstudio.checks.faults import Rules, find_faults
-from jigsawstudio.checks.lookalikes import lookalike_seams
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault
-from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.style import Job
-from jigsawstudio.styles.tabbed.cells import plain_cut, shortest_tabbed_edge
+from jigsawstudio.styles.tabbed.cells import plain_cut
 from jigsawstudio.styles.tabbed.lattice import Builder
-from jigsawstudio.styles.tabbed.placing import rolled, tab_sizes, with_tabs
-from jigsawstudio.styles.tabbed.tabs import draw_tabs, rebased, tab_settings
+from jigsawstudio.styles.tabbed.placing import with_new_tabs, with_tabs
+from jigsawstudio.styles.tabbed.tabs import redrawn, tab_settings
+from jigsawstudio.styles.tabbed.variety import Variety
 from jigsawstudio.styles.tabbed.voronoi import voronoi
 
 _STRENGTH = Rules(locks=False, sliver_share=0)
-_LOOKALIKE_ROUNDS = 14
 _ROUNDS = 24
 _PASSES = 3
 
@@ -39,41 +36,36 @@ def fill(job: Job, build: Builder) -> Cut:
     cut, lattice = plain_cut(job, build if job.sites is None else voronoi)
     job.progress("Drawing tabs", 0.5)
     seams = np.flatnonzero(cut.seams.inner)
-    return _settled(_redrawn(cut, seams, with_tabs(cut, lattice, job)[seams], job), seams, job)
+    return _settled(redrawn(cut, seams, with_tabs(cut, lattice, job)[seams], job), seams, job)
 
 
 def reroll(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
-    """Draw new tabs on the seams, between their junctions as they now stand."""
+    """Draw new tabs on the seams, between their junctions as they now stand.
+
+    A plain seam, which may be a false edge, gets one only when it is rolled by itself.
+    """
     seams = np.unique(seams).astype(np.int64)
-    seams = seams[cut.ends[seams, 0] != cut.ends[seams, 1]]
-    ends = cut.chains.ends[seams]
-    records = rebased(cut.seams.records[seams], ends)
-    widths = np.minimum(np.sqrt(cut.areas[cut.sides[seams]].mean(axis=1)), 1.5 * job.pitch)
-    records["tab_size"] = np.where(records["tab_size"] > 0, records["tab_size"], tab_sizes(records, widths, job))
-    seeds = chance.hashed(job.seed, "reroll", records["id"], records["tab_seed"])
-    records = rolled(records, seeds, job)
-    records["tab_side"] = 1 - 2 * (chance.hashed(seeds, "side") % 2)
-    cramped = bezier.norms(ends[:, 1] - ends[:, 0]) < shortest_tabbed_edge(records["tab_size"], job.material)
-    records["tab_shape"][cramped] = b""
-    return _settled(_redrawn(cut, seams, records, job), seams, job)
-
-
-def _redrawn(cut: Cut, seams: np.ndarray, records: np.ndarray, job: Job) -> Cut:
-    source, every = np.arange(len(cut.seams)), cut.seams.records.copy()
-    source[seams], every[seams] = len(source) + np.arange(len(seams)), records
-    return cut.with_seams(Seams(Chains.joined([cut.chains, draw_tabs(records, job)]).take(source), every))
+    wanted = (cut.seams.records["tab_shape"][seams] != b"") | (len(seams) == 1)
+    seams = seams[wanted & (cut.ends[seams, 0] != cut.ends[seams, 1])]
+    if not len(seams):
+        return cut
+    return _settled(redrawn(cut, seams, with_new_tabs(cut, seams, job), job), seams, job)
 
 
 def _settled(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
     """Draw the tabs on `seams` again until no two are alike and no piece is weak for them. Strength comes first."""
     free, tries = np.isin(np.arange(len(cut.seams)), seams), np.zeros(len(cut.seams), np.int64)
-    cut, distinct = _without_lookalikes(cut, free, job)
-    for _ in range(_PASSES):
-        mended = _mended(cut, seams, free, tries, job)
-        if mended is cut or not distinct:
-            return mended
-        cut, distinct = _without_lookalikes(mended, free, job)
-        seams = np.flatnonzero(cut.seams.records["tab_seed"] != mended.seams.records["tab_seed"])
+    settings = tab_settings(job)
+    if settings.unique and settings.jitter:
+        variety = Variety(cut, free, job)
+        cut = variety.restored(cut, seams)[0]
+        for _ in range(_PASSES):
+            before = tries.copy()
+            cut = _mended(cut, seams, free, tries, job)
+            if not len(seams := np.flatnonzero(tries != before)):
+                return cut
+            variety.update(seams, cut.seams.records[seams])
+            cut, seams = variety.restored(cut, seams)
     return _mended(cut, seams, free, tries, job)
 
 
@@ -86,7 +78,7 @@ def _mended(cut: Cut, seams: np.ndarray, free: np.ndarray, tries: np.ndarray, jo
         seams, places = _blamed(cut, faults, tabbed, tries, job.material.min_neck)
         if not len(seams):
             break
-        cut = _redrawn(cut, seams, _remedied(cut.seams.records[seams], places, tries[seams]), job)
+        cut = redrawn(cut, seams, _remedied(cut.seams.records[seams], places, tries[seams]), job)
         tries[seams] += 1
     return cut
 
@@ -127,33 +119,4 @@ def _remedied(records: np.ndarray, faults: np.ndarray, tries: np.ndarray) -> np.
     records["tab_size"] *= size
     records["tab_seed"] = chance.hashed(records["tab_seed"], "again")
     records["tab_shape"][tries >= len(_REMEDIES)] = b""
-    return records
-
-
-def _without_lookalikes(cut: Cut, free: np.ndarray, job: Job) -> tuple[Cut, bool]:
-    """Draw one of each pair again, from a wider choice each time. Also says if that worked: tiny tabs are too alike."""
-    settings, drawn, before = tab_settings(job), cut.seams.records, len(free)
-    for turn in range(_LOOKALIKE_ROUNDS if settings.unique and settings.jitter else 0):
-        job.progress("Telling tabs apart", turn / _LOOKALIKE_ROUNDS)
-        pairs = lookalike_seams(cut, job.material.kerf)
-        seams = np.unique(np.where(free[pairs[:, 1]], pairs[:, 1], pairs[:, 0]))
-        seams = seams[free[seams] & (drawn["tab_shape"][seams] != b"")]
-        if not len(seams):
-            return cut, True
-        if len(seams) > max(0.93 * before, 10):
-            break
-        before = len(seams)
-        cut = _redrawn(cut, seams, _nudged(drawn[seams], turn), job)
-    return cut, False
-
-
-def _nudged(records: np.ndarray, turn: int) -> np.ndarray:
-    """A new draw of each tab, at a slightly different size and place, on a base that is bowed a little."""
-    amount = min(0.8 + turn / 3, 2)
-    records["tab_seed"] = chance.hashed(records["tab_seed"], "unlike", turn)
-    luck = amount * chance.signed(records["tab_seed"][:, None], "nudge", np.arange(4))
-    records["tab_size"] *= 1 + 0.05 * (luck[:, 0] - amount / 2)
-    records["tab_position"] += 0.03 * luck[:, 1]
-    across = bezier.to_left(records["base"][:, 3] - records["base"][:, 0])
-    records["base"][:, 1:3] += 0.035 * luck[:, 2:, None] * across[:, None]
     return records

@@ -8,18 +8,18 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed import library
-from jigsawstudio.styles.tabbed.cells import shortest_tabbed_edge
+from jigsawstudio.styles.tabbed.cells import cells_per_piece, shortest_tabbed_edge
 from jigsawstudio.styles.tabbed.lattice import Lattice, chords
 from jigsawstudio.styles.tabbed.merging import corners, perimeters
 from jigsawstudio.styles.tabbed.settings import USUAL_TAB_SIZE, GridSettings
 from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, straight
-from jigsawstudio.styles.tabbed.tabs import tab_settings
+from jigsawstudio.styles.tabbed.tabs import rebased, tab_settings
 
 _SWAY = 0.16  # radians
 _HEAD = 0.16  # in tab sizes: about the radius of a head, and the height of its centre
 
 
-def rolled(records: np.ndarray, seeds: np.ndarray, job: Job) -> np.ndarray:
+def _rolled(records: np.ndarray, seeds: np.ndarray, job: Job) -> np.ndarray:
     """The records with a shape and a place drawn from the seeds."""
     settings, records = tab_settings(job), records.copy()
     names = (
@@ -33,7 +33,7 @@ def rolled(records: np.ndarray, seeds: np.ndarray, job: Job) -> np.ndarray:
     return records
 
 
-def tab_sizes(records: np.ndarray, widths: np.ndarray, job: Job) -> np.ndarray:
+def _tab_sizes(records: np.ndarray, widths: np.ndarray, job: Job) -> np.ndarray:
     """The width of the pieces, but less on a short edge or where two blanks would leave a thin corner."""
     lengths, neck = np.abs(chords(as_complex(records["base"]))), job.material.min_neck
     span = np.minimum(widths, (widths + lengths) / 2)
@@ -54,8 +54,8 @@ def with_tabs(cut: Cut, lattice: Lattice, job: Job) -> np.ndarray:
     tabbed &= ~false
 
     widths = (4 * cut.areas / perimeters(cut))[cut.sides].min(axis=1).clip(0.72 * pitch, pitch)
-    records["tab_size"][inner] = tab_sizes(records[inner], widths[inner], job)
-    records[tabbed] = rolled(records[tabbed], chance.hashed(job.seed, "tab", records["id"][tabbed]), job)
+    records["tab_size"][inner] = _tab_sizes(records[inner], widths[inner], job)
+    records[tabbed] = _rolled(records[tabbed], chance.hashed(job.seed, "tab", records["id"][tabbed]), job)
     low, high = _clear_of_corners(cut, records, job)
     records["tab_side"] = _sides(cut, tabbed, tabbed * _roomy_sides(cut, records, pitch, high - low, job), job)
     low, high = (np.where(records["tab_side"] > 0, *limit.T) for limit in (low, high))
@@ -64,6 +64,22 @@ def with_tabs(cut: Cut, lattice: Lattice, job: Job) -> np.ndarray:
     if lattice.flowing and job.settings.tab == "classic":
         records["base"][inner] = as_pairs(_swayed(bases[inner], records["tab_side"][inner], cut.ends[inner]))
     records["base"][false] = as_pairs(straight(bases[false, 0], bases[false, 3]))
+    return records
+
+
+def with_new_tabs(cut: Cut, seams: np.ndarray, job: Job) -> np.ndarray:
+    """New records for some seams of a finished cut."""
+    records = rebased(cut.seams.records[seams], cut.chains.ends[seams])
+    pitch = job.pitch / np.sqrt(cells_per_piece(tab_settings(job)))
+    widths = np.minimum(np.sqrt(cut.areas[cut.sides[seams]].min(axis=1)), pitch)
+    records["tab_size"] = np.maximum(records["tab_size"], 0.85 * _tab_sizes(records, widths, job))
+    records = _rolled(records, chance.hashed(job.seed, "reroll", records["id"], records["tab_seed"]), job)
+    cramped = np.abs(chords(as_complex(records["base"]))) < shortest_tabbed_edge(0.8 * widths, job.material)
+    records["tab_shape"][cramped] = b""
+
+    tabbed, given = cut.seams.records["tab_shape"] != b"", cut.seams.records["tab_side"].copy()
+    tabbed[seams], given[seams] = True, 0
+    records["tab_side"] = _sides(cut, tabbed, given, job)[seams]
     return records
 
 

@@ -1,10 +1,12 @@
 """The tabbed styles."""
 
+import math
 from functools import partial
 
 from jigsawstudio.model.material import Material
 from jigsawstudio.styles.style import Style
 from jigsawstudio.styles.tabbed import courses, radial
+from jigsawstudio.styles.tabbed.cells import cells_per_piece
 from jigsawstudio.styles.tabbed.filling import fill, reroll
 from jigsawstudio.styles.tabbed.lattice import Builder
 from jigsawstudio.styles.tabbed.settings import GridSettings, LatticeSettings, ShatterSettings, TabSettings
@@ -14,14 +16,15 @@ _ROUND = LatticeSettings(tab="round")  # straight shoulders let the lattice show
 
 
 def _least_pitch(necks: float, settings: TabSettings, material: Material) -> float:
-    return necks * material.min_neck
+    """A wide kerf needs room as a wide neck does, since the head must overhang by more."""
+    return necks * max(material.min_neck, 3 * material.kerf) * math.sqrt(cells_per_piece(settings))
 
 
-def _style(name: str, title: str, summary: str, build: Builder, defaults: TabSettings, necks: float) -> Style:
-    """`necks` is the smallest pitch, in minimum necks, at which the lattice has room for its tabs."""
+def _style(name: str, summary: str, build: Builder, defaults: TabSettings, necks: float, title: str = "") -> Style:
+    """`necks` is the smallest pitch, in minimum necks, at which the lattice has room for tabs that lock."""
     return Style(
         name,
-        title,
+        title or name.capitalize(),
         summary,
         defaults,
         partial(_least_pitch, necks),
@@ -32,23 +35,14 @@ def _style(name: str, title: str, summary: str, build: Builder, defaults: TabSet
 
 
 STYLES = (
-    _style(
-        "classic", "Classic", "The die-cut look: curved shoulders and round heads.", courses.grid, GridSettings(), 3.8
-    ),
-    _style("spline", "Spline", "Hand-sawn tabs, no two alike.", courses.grid, GridSettings(tab="spline"), 3.8),
-    _style("bulb", "Bulb", "Straight edges with a broad-headed tab.", courses.grid, GridSettings(tab="bulb"), 3.8),
-    _style("bump", "Bump", "One flowing sweep from corner to corner.", courses.grid, GridSettings(tab="bump"), 3.8),
-    _style("brick", "Brick", "Staggered courses, like a wall.", courses.brick, _ROUND, 4.5),
-    _style("hex", "Hexagon", "A honeycomb with six tabs to a piece.", courses.hexagons, _ROUND, 4.5),
-    _style("triangle", "Triangle", "Three-sided pieces in a star pattern.", courses.triangles, _ROUND, 4.5),
-    _style("rings", "Rings", "Rings of pieces around a round centre.", radial.rings, _ROUND, 4.5),
-    _style("voronoi", "Voronoi", "Uneven cells, like a stone pavement.", voronoi, _ROUND, 4.5),
-    _style(
-        "shatter",
-        "Shatter",
-        "Broken glass around a point of impact.",
-        radial.shatter,
-        ShatterSettings(tab="angular"),
-        5.5,
-    ),
+    _style("classic", "The die-cut look: curved shoulders and round heads.", courses.grid, GridSettings(), 3),
+    _style("spline", "Free-flowing tabs that look hand-sawn.", courses.grid, GridSettings(tab="spline"), 3),
+    _style("bulb", "Straight edges with a broad-headed tab.", courses.grid, GridSettings(tab="bulb"), 3),
+    _style("bump", "One flowing sweep from corner to corner.", courses.grid, GridSettings(tab="bump"), 3),
+    _style("brick", "Staggered courses, like a wall.", courses.brick, _ROUND, 3.9),
+    _style("hex", "A honeycomb of pieces with three tabs and three blanks.", courses.hexagons, _ROUND, 3.9, "Hexagon"),
+    _style("triangle", "Three-sided pieces in a star pattern.", courses.triangles, _ROUND, 3),
+    _style("rings", "Rings of pieces around a round centre.", radial.rings, _ROUND, 3.4),
+    _style("voronoi", "Uneven cells, like a stone pavement.", voronoi, _ROUND, 3.4),
+    _style("shatter", "Broken glass around a point of impact.", radial.shatter, ShatterSettings(tab="angular"), 3.4),
 )

@@ -8,7 +8,9 @@ import numpy as np
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.material import Material
+from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed import library, shapes
 from jigsawstudio.styles.tabbed.settings import USUAL_TAB_SIZE, TabSettings
@@ -153,3 +155,12 @@ def rebased(records: np.ndarray, ends: np.ndarray) -> np.ndarray:
     stale = (records["base"][:, ::3] != ends).any(axis=(1, 2))
     moved["base"][stale] = base[stale]
     return moved
+
+
+def redrawn(cut: Cut, seams: np.ndarray, records: np.ndarray, job: Job) -> Cut:
+    """The cut with new records for some seams, and their curves to match."""
+    if not len(seams):
+        return cut
+    source, every = np.arange(len(cut.seams)), cut.seams.records.copy()
+    source[seams], every[seams] = len(source) + np.arange(len(seams)), records
+    return cut.with_seams(Seams(Chains.joined([cut.chains, draw_tabs(records, job)]).take(source), every))

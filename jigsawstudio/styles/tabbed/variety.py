@@ -1,0 +1,59 @@
+"""Drawing tabs again until no two seams are alike."""
+
+import numpy as np
+
+from jigsawstudio.checks.lookalikes import FLATNESS, alike_forms, forms_of
+from jigsawstudio.geometry import chance
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.tabbed.tabs import draw_tabs, redrawn
+
+_ROUNDS = 40
+_FEW = 10
+
+
+class Variety:
+    """Remembers the form of every seam, so that only those drawn again are compared again."""
+
+    def __init__(self, cut: Cut, free: np.ndarray, job: Job) -> None:
+        self.free, self.job = free, job
+        self.forms = forms_of(cut.chains.flatten(FLATNESS), cut.seams.inner)
+        self.hopeless = False  # tiny tabs leave too few forms to go round
+
+    def restored(self, cut: Cut, seams: np.ndarray) -> tuple[Cut, np.ndarray]:
+        """Draw one of each pair of lookalikes among `seams` again. Returns the cut and the seams that changed."""
+        drawn, records = cut.seams.records, cut.seams.records.copy()
+        movable = np.isin(np.arange(len(drawn)), seams) & self.free & (drawn["tab_shape"] != b"")
+        suspects, before, crowded = seams, np.inf, False
+        for turn in range(0 if self.hopeless else _ROUNDS):
+            self.job.progress("Telling tabs apart", turn / _ROUNDS)
+            pairs = alike_forms(self.forms, self.job.material.kerf, suspects)
+            pairs = pairs[movable[pairs].any(axis=1)]
+            suspects = np.unique(np.where(movable[pairs[:, 1]], pairs[:, 1], pairs[:, 0]))
+            if not len(suspects) and crowded:  # a search finds only the nearest few, and others may lie behind them
+                suspects, before, crowded = seams, np.inf, False
+                continue
+            self.hopeless = len(suspects) > max(0.95 * before, _FEW)
+            if self.hopeless or not len(suspects):
+                break
+            before, crowded = len(suspects), crowded or len(suspects) > 0.08 * len(seams)
+            records[suspects] = _nudged(drawn[suspects], turn)
+            self.update(suspects, records[suspects])
+        changed = np.flatnonzero(records["tab_seed"] != drawn["tab_seed"])
+        return redrawn(cut, changed, records[changed], self.job), changed
+
+    def update(self, seams: np.ndarray, records: np.ndarray) -> None:
+        self.forms[seams] = forms_of(draw_tabs(records, self.job).flatten(FLATNESS), np.ones(len(seams), bool))
+
+
+def _nudged(records: np.ndarray, turn: int) -> np.ndarray:
+    """A new draw of each tab, at another size and place, on a base that is bowed a little: more so each turn."""
+    amount = min(0.8 + turn / 3, 2)
+    records["tab_seed"] = chance.hashed(records["tab_seed"], "unlike", turn)
+    luck = amount * chance.signed(records["tab_seed"][:, None], "nudge", np.arange(4))
+    records["tab_size"] *= 1 + 0.05 * (luck[:, 0] - amount / 2)
+    records["tab_position"] += 0.03 * luck[:, 1]
+    across = bezier.to_left(records["base"][:, 3] - records["base"][:, 0])
+    records["base"][:, 1:3] += 0.035 * luck[:, 2:, None] * across[:, None]
+    return records
