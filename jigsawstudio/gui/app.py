@@ -5,6 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -14,17 +15,15 @@ from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.files import resource
 
-_COLLECT_MILLISECONDS = 500
+_COLLECT_MILLISECONDS = 100
 
 
 def run(path: Path | None = None) -> int:
     """Open the window, on `path` if given: a design, an outline or a picture. Returns the exit status."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = start_application()
-    window = launch(path)
-    status = application.exec()
-    del window
-    return status
+    _window = launch(path)
+    return application.exec()
 
 
 def start_application() -> QApplication:
@@ -35,17 +34,18 @@ def start_application() -> QApplication:
     application.setApplicationName("jigsawstudio")
     application.setDesktopFileName("jigsawstudio")
     application.setWindowIcon(QIcon(str(resource("icons/jigsawstudio.svg"))))
-    collector = timer(application, _COLLECT_MILLISECONDS, _collect_garbage, repeat=True)
+    collector = timer(application, _COLLECT_MILLISECONDS, _collect_young, repeat=True)
     collector.start()
+    application.applicationStateChanged.connect(_collect_all_unseen)
     return application
 
 
 def launch(path: Path | None) -> MainWindow:
     window = build_window(welcome_puzzle())
+    window.kernels.prepare()
     window.show()
     window.canvas.setFocus()
     QApplication.processEvents()
-    window.kernels.prepare()
     filing = window.findChild(Filing)
     assert isinstance(filing, Filing)
     window.attempt(filing.offer_recovery)
@@ -54,6 +54,12 @@ def launch(path: Path | None) -> MainWindow:
     return window
 
 
-def _collect_garbage() -> None:
-    """Only in the GUI thread, where Qt objects may die, and only the young: a full pass would stall the window."""
-    gc.collect(0 if gc.get_count()[1] < 20 else 1)
+def _collect_young() -> None:
+    """Left to itself the collector could delete a Qt object in a worker's thread, and a full pass stalls the window."""
+    if gc.get_count()[0] > gc.get_threshold()[0]:
+        gc.collect(1)
+
+
+def _collect_all_unseen(state: Qt.ApplicationState) -> None:
+    if state != Qt.ApplicationState.ApplicationActive:
+        gc.collect()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
 from jigsawstudio.gui.effects import Effect, apply_effect, effect_of, is_pinned, reshaped_by_picture
+from jigsawstudio.gui.resizing import bare_size
 from jigsawstudio.gui.steps import State, Step
 from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.cut import Cut
@@ -82,10 +83,8 @@ class Document(QObject):
             self.refused.emit(error)
             return
         if is_pinned(self.puzzle) and reshaped_by_picture(self.design, design):
-            design = design.but(size=self.puzzle.cut.size)
-            effect = effect_of(replace(self.puzzle, design=self.puzzle.design.but(size=design.size)), design)
-        else:
-            effect = effect_of(self.puzzle, design)
+            design = design.but(size=bare_size(self.puzzle.cut))  # a picture is not worth the hand edits
+        effect = effect_of(self.puzzle, design)
         drops_pins = effect is Effect.START_OVER and self._pending is not effect and is_pinned(self.puzzle)
         if design == self.puzzle.design:
             self.cancel()

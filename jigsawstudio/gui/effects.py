@@ -2,10 +2,10 @@
 
 from enum import Enum, auto
 
+from jigsawstudio.gui.resizing import bare_size, stretches
 from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
-from jigsawstudio.outlines.shapes import STRETCHING
 
 
 class Effect(Enum):
@@ -31,7 +31,8 @@ def effect_of(puzzle: Puzzle, new: Design) -> Effect:
     other_limits = (old.material.kerf, old.material.min_neck) != (new.material.kerf, new.material.min_neck)
     if old.style == IMPORTED:
         return Effect.CHECK if other_limits else Effect.NONE
-    if differs("style", "outline", "size", "pieces", "grid", "piece_size") or reshaped_by_picture(old, new):
+    other_size = differs("size") and new.size != bare_size(puzzle.cut)
+    if other_size or differs("style", "outline", "pieces", "grid", "piece_size") or reshaped_by_picture(old, new):
         return Effect.START_OVER
     steered = differs("picture") and (new.guides.follow > 0 or new.guides.size_map == "detail")
     if steered or differs("settings", "seed", "growth", "tab_shapes", "guides"):
@@ -46,13 +47,13 @@ def effect_of(puzzle: Puzzle, new: Design) -> Effect:
 def reshaped_by_picture(old: Design, new: Design) -> bool:
     """Whether the puzzle takes the proportions of a new picture."""
     other_file = (old.picture and old.picture.file) != (new.picture and new.picture.file)
-    stretches = new.outline.file is None and new.outline.shape in STRETCHING
-    return other_file and stretches and not isinstance(new.size, tuple)
+    return other_file and stretches(new) and not isinstance(new.size, tuple)
 
 
 def apply_effect(effect: Effect, puzzle: Puzzle, design: Design, progress: Progress) -> Puzzle:
     """Faults that remain do not refuse a design here: the window lists them, and export asks."""
-    from jigsawstudio.pipeline.generation import checked, generate
+    from jigsawstudio.pipeline.checking import checked
+    from jigsawstudio.pipeline.generation import generate
 
     if effect is Effect.CHECK:
         return checked(design, puzzle.cut)

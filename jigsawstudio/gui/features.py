@@ -10,6 +10,7 @@ FEATURES = (
     "filing",
     "shell",
     "panels.basics",
+    "outline.feature",
     "panels.style",
     "machine.feature",
     "panels.report",

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QLabel
 
 from jigsawstudio.gui.panels.basics import Basics
 from jigsawstudio.gui.panels.faults import FaultsPanel
@@ -8,6 +9,8 @@ from jigsawstudio.gui.panels.figures import Figures, duration
 from jigsawstudio.gui.panels.style import StylePanel
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.files import resource
+from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.outlines.whimsies import library_names
 from jigsawstudio.styles.registry import STYLES
 
 LEFT = Qt.MouseButton.LeftButton
@@ -32,6 +35,22 @@ def test_size_and_count_are_read_as_typed(window, enter):
     assert basics.size.text() == "304.8 × 203.2 mm"
     enter(basics.count, "6 x 4")
     assert window.document.puzzle.cut.piece_count == 24
+
+
+def test_a_whimsy_keeps_its_place_on_a_resized_puzzle(window, settle, enter):
+    whimsy = Whimsy(name=library_names()[0], centre=(60.0, 60.0), size=60.0)
+    window.document.change_design("Add whimsy", window.document.design.but(whimsies=(whimsy,)))
+    settle()
+    enter(window.findChild(Basics).size, "320")
+    (moved,) = window.document.puzzle.design.whimsies
+    assert (moved.centre, moved.size) == ((120, 120), 120)
+
+
+def test_the_world_of_a_grown_style_is_stated_in_cells(window, settle):
+    panel = window.findChild(StylePanel)
+    panel.thumbnails["starfish"].click()
+    settle()
+    assert "The world is 40 × 30 cells of 4 mm." in [cell.text() for cell in panel.findChildren(QLabel)]
 
 
 def test_inches_apply_to_what_is_shown_and_typed(window, enter):

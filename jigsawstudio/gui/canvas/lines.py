@@ -16,7 +16,8 @@ from jigsawstudio.gui.timers import timer
 from jigsawstudio.model.cut import Cut
 
 _CURVES_PER_TILE = 1200
-_BATCH_SECONDS = 0.012
+_MOST_CURVES_AT_ONCE = 150_000
+_BATCH_SECONDS = 0.008
 _WEIGHTS = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19])
 
 
@@ -27,6 +28,7 @@ class CutLines(QObject):
         super().__init__(parent)
         self._cut: Cut | None = None
         self._ink: QColor | None = None
+        self._compared = True
         self._side = 0.0
         self._item = TilesItem(layer)
         self._prints: dict[int, float] = {}
@@ -36,7 +38,7 @@ class CutLines(QObject):
 
     @property
     def complete(self) -> bool:
-        return not self._stale and self._item.sharp
+        return self._compared and not self._stale and self._item.sharp
 
     def set_ink(self, color: QColor | None) -> None:
         """None is the theme's colour."""
@@ -56,7 +58,14 @@ class CutLines(QObject):
             return
         if self._cut is None or cut.engravings is not self._cut.engravings:
             self._engravings.setPath(path_of(cut.engravings))
-        self._cut = cut
+        self._cut, self._compared = cut, False
+        if len(cut.chains.curves) > _MOST_CURVES_AT_ONCE:
+            self._timer.start()
+        else:
+            self._build()
+
+    def _compare(self, cut: Cut) -> None:
+        """A tile is stale when a weighted sum of its coordinates is not what it was."""
         chains = cut.chains
         keys, tile = np.unique(self._tile_keys(cut), return_inverse=True)
         prints = np.bincount(
@@ -71,7 +80,7 @@ class CutLines(QObject):
         for key in self._prints.keys() - set(keys.tolist()):
             self._item.put(key, None)
             del self._prints[key]
-        self._build()
+        self._compared = True
 
     def _tile_keys(self, cut: Cut) -> np.ndarray:
         """Odd for pinned seams, which have their own colour."""
@@ -89,6 +98,8 @@ class CutLines(QObject):
     def _build(self) -> None:
         assert self._cut
         deadline = time.monotonic() + _BATCH_SECONDS
+        if not self._compared:
+            self._compare(self._cut)
         while self._stale and time.monotonic() < deadline:
             key, self._prints[key], seams = self._stale.pop()
             self._item.put(key, Tile(path_of(self._cut.chains.take(seams)), self._color(key)))

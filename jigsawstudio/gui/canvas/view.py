@@ -12,6 +12,7 @@ from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.canvas.paths import loops_of, path_of, rect_of
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.document import Document
+from jigsawstudio.gui.resizing import pitch_of
 from jigsawstudio.gui.theme import colors
 
 Item = TypeVar("Item", bound=QGraphicsItem)
@@ -104,8 +105,7 @@ class Canvas(NavigableView):
 
     def zoom_to(self, x: float, y: float) -> None:
         """Show a place with the few pieces around it."""
-        cut = self._document.shown.cut
-        reach = 1.5 * (cut.size[0] * cut.size[1] / len(cut.pieces)) ** 0.5
+        reach = 1.5 * pitch_of(self._document.shown.cut)
         self.fit(QRectF(x - reach, y - reach, 2 * reach, 2 * reach))
 
     def restyle(self) -> None:

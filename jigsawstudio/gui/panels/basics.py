@@ -1,15 +1,18 @@
 """Size, piece count and seed, which are always in view in the top bar."""
 
-import math
 import secrets
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from jigsawstudio.gui.actions import Action
+from jigsawstudio.gui.resizing import bare_size, pitch_of, resized
 from jigsawstudio.gui.widgets import Entry, action_button, label, row, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.units import parse_count, parse_grid, parse_length, parse_size
 
 _WAYS = {"pieces": "Pieces", "grid": "Columns × rows", "piece_size": "Piece size"}
@@ -27,7 +30,7 @@ class Basics(QObject):
         self._document, self._preferences = window.document, window.preferences
         self.size = self._entry(window, "Size", _SIZE_TIP, 132, self._read_size)
         self.count = self._entry(window, "Piece count", _COUNT_TIP, 76, self._read_count)
-        self.seed = self._entry(window, "Seed", _SEED_TIP, 64, lambda text: {"seed": parse_count(text)})
+        self.seed = self._entry(window, "Seed", _SEED_TIP, 64, self._read_seed)
         self.way = QComboBox()
         self.way.setAccessibleName("Divide by")
         self.way.setToolTip(wrapped_tip(_COUNT_TIP))
@@ -59,39 +62,48 @@ class Basics(QObject):
         seed = (design.seed + 1 + secrets.randbelow(_SEEDS - 1)) % _SEEDS
         self._document.change_design("New variation", design.but(seed=seed))
 
-    def _entry(self, window: MainWindow, title: str, tip: str, width: int, read: Any) -> Entry:
-        """`read` gives the fields of the design to change."""
+    def _entry(self, window: MainWindow, title: str, tip: str, width: int, read: Callable[[str], Design]) -> Entry:
         entry = Entry(window, read)
         entry.setFixedWidth(width)
         entry.setAccessibleName(title)
         entry.setToolTip(wrapped_tip(tip))
-        entry.entered.connect(lambda changes: self._change(f"Change {title.lower()}", changes))
+        entry.entered.connect(partial(self._document.change_design, f"Change {title.lower()}"))
         return entry
 
-    def _change(self, name: str, changes: dict[str, Any]) -> None:
-        self._document.change_design(name, self._document.design.but(**changes))
+    def _read_size(self, text: str) -> Design:
+        size = parse_size(text, self._preferences.unit) if text.strip() else None
+        design, puzzle = self._document.design, self._document.puzzle
+        if (
+            design.size != puzzle.design.size
+        ):  # the last resizing is still on its way, and is measured from this cut too
+            design = design.but(
+                whimsies=puzzle.design.whimsies, guides=puzzle.design.guides, picture=puzzle.design.picture
+            )
+        return resized(design, puzzle.cut, size)
 
-    def _read_size(self, text: str) -> dict[str, Any]:
-        return {"size": parse_size(text, self._preferences.unit) if text.strip() else None}
+    def _read_seed(self, text: str) -> Design:
+        return self._document.design.but(seed=parse_count(text))
 
-    def _read_count(self, text: str) -> dict[str, Any]:
-        """What is typed decides: `15x10` is a grid and `20mm` a piece size, whichever way is chosen."""
-        cleared: dict[str, Any] = {"grid": None, "piece_size": None}
-        if any(mark in text.lower() for mark in ("x", "×", "*", "by")) or self.way.currentData() == "grid":
-            return cleared | {"grid": parse_grid(text)}
+    def _read_count(self, text: str) -> Design:
+        """`15x10` is a grid and `20mm` a piece size, whichever way is chosen; a bare number is never a grid."""
+        if any(mark in text.lower() for mark in ("x", "×", "*", "by")):
+            return self._divided("grid", parse_grid(text))
         if self.way.currentData() == "piece_size" or text.strip().lower().endswith(("mm", "cm", "in", '"')):
-            return cleared | {"piece_size": parse_length(text, self._preferences.unit)}
-        return cleared | {"pieces": parse_count(text)}
+            return self._divided("piece_size", parse_length(text, self._preferences.unit))
+        return self._divided("pieces", parse_count(text))
+
+    def _divided(self, way: str, value: Any) -> Design:
+        return self._document.design.but(**{"grid": None, "piece_size": None, way: value})
 
     def _change_way(self) -> None:
         """Say the present division in the other terms."""
         way, cut = self.way.currentData(), self._document.puzzle.cut
         if way == self._way_in_use:
             return
-        pitch = math.sqrt(cut.areas[cut.counted].mean())
-        grid = tuple(max(1, round(side / pitch)) for side in cut.size)
+        pitch = pitch_of(cut)
+        grid = tuple(max(1, round(side / pitch)) for side in bare_size(cut))
         value = {"pieces": cut.piece_count, "grid": grid, "piece_size": round(pitch, 1)}[way]
-        self._change("Change piece count", {"grid": None, "piece_size": None, way: value})
+        self._document.change_design("Change piece count", self._divided(way, value))
 
     @property
     def _way_in_use(self) -> str:
@@ -100,7 +112,7 @@ class Basics(QObject):
 
     def _refresh(self) -> None:
         design, puzzle, preferences = self._document.design, self._document.puzzle, self._preferences
-        size = puzzle.cut.size if design.size in (None, puzzle.design.size) else design.size
+        size = bare_size(puzzle.cut) if design.size in (None, puzzle.design.size) else design.size
         self.size.show_text(preferences.size(*size) if isinstance(size, tuple) else preferences.length(size or 0))
         self.way.setCurrentIndex(self.way.findData(self._way_in_use))
         if design.grid:

@@ -149,7 +149,7 @@ class FaultsPanel(QWidget):
 
     def _repair(self, only: Fault | None = None) -> None:
         def work(puzzle: Puzzle, progress: Progress) -> Puzzle:
-            from jigsawstudio.pipeline.generation import fix
+            from jigsawstudio.pipeline.checking import fix
 
             progress("Repairing", 0)
             fixed = fix(puzzle, [only] if only else None, progress)

@@ -37,7 +37,7 @@ class Figures(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._document, self._preferences = window.document, window.preferences
-        self._worker = window.new_worker(kernels=True)
+        self._worker, self._counter = window.new_worker(kernels=True), window.new_worker()
         self._puzzle: Puzzle | None = None
         self._layout: Layout | None = None
         self.values = {title: label("–", "figure") for title in _ROWS}
@@ -66,6 +66,7 @@ class Figures(QWidget):
         if old is None or old.cut is not new.cut or old.design != new.design:
             self._puzzle = new
             self._worker.cancel()
+            self._counter.submit(lambda _: new.cut.piece_count, self._take_count)
             self._timer.start()
             self._set_current(False)
             self._show()
@@ -94,11 +95,15 @@ class Figures(QWidget):
         for title in _OF_LAYOUT:
             self.values[title].setEnabled(current)
 
+    def _take_count(self, count: int) -> None:
+        self.values["Pieces"].setText(f"{count:,}")
+
     def _show(self) -> None:
-        cut, layout, units = self._document.puzzle.cut, self._layout, self._preferences
-        texts = [units.size(*cut.size), f"{cut.piece_count:,}"]
+        layout, units = self._layout, self._preferences
+        self.values["Size"].setText(units.size(*self._document.puzzle.cut.size))
+        texts = ["–"] * len(_OF_LAYOUT)
         if layout:
-            texts += [units.distance(layout.cut_length), units.distance(layout.travel), f"{layout.pierces:,}"]
-            texts += [duration(layout.seconds)]
-        for index, value in enumerate(self.values.values()):
-            value.setText(texts[index] if index < len(texts) else "–")
+            lengths = map(units.distance, (layout.cut_length, layout.travel))
+            texts = [*lengths, f"{layout.pierces:,}", duration(layout.seconds)]
+        for title, text in zip(_OF_LAYOUT, texts, strict=True):
+            self.values[title].setText(text)

@@ -9,10 +9,12 @@ from jigsawstudio.gui.form import SettingsForm, step_name
 from jigsawstudio.gui.growth import GrowthPlayer
 from jigsawstudio.gui.icons import thumbnail
 from jigsawstudio.gui.panels.growth_bar import GrowthBar
+from jigsawstudio.gui.resizing import bare_size, pitch_of
 from jigsawstudio.gui.widgets import hint, row, tool_button, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
-from jigsawstudio.model.design import Design
+from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.settings import Value
+from jigsawstudio.styles.grown.automaton import AutomatonSettings, cell_of
 from jigsawstudio.styles.registry import STYLES, settings_of
 
 _COLUMNS = 5
@@ -40,9 +42,14 @@ class StylePanel(QWidget):
         self._layout.setSpacing(8)
         self._layout.addWidget(self._gallery)
         self._layout.addWidget(row(self._summary, self.reset))
+        self._world = hint()
+        self._layout.addWidget(self._world)
         self._section = window.add_section("Style", self)
         self._document.design_changed.connect(self._refresh)
         player.design_changed.connect(self._refresh)
+        for signal in (self._document.changed, window.preferences.unit_changed):
+            signal.connect(self._show_world)
+        self._show_world()
         self._refresh()
 
     def _thumbnail(self, name: str) -> QToolButton:
@@ -105,12 +112,21 @@ class StylePanel(QWidget):
         if type(settings) not in self._forms:
             form = self._forms[type(settings)] = SettingsForm(self._window, type(settings))
             form.edited.connect(self._change)
-            self._layout.addWidget(form)
+            self._layout.insertWidget(self._layout.indexOf(self._world), form)
         form = self._forms[type(settings)]
         form.show_values(settings)
         if "library" in form.fields:
             form.set_row_visible("library", getattr(settings, "tab", "") == "library")
         self._show_form(form)
+
+    def _show_world(self) -> None:
+        puzzle = self._document.puzzle
+        settings = None if puzzle.design.style == IMPORTED else settings_of(puzzle.design)
+        self._world.setVisible(isinstance(settings, AutomatonSettings))
+        if isinstance(settings, AutomatonSettings):
+            cell = cell_of(settings, pitch_of(puzzle.cut), puzzle.design.material)
+            columns, rows = (round(side / cell) for side in bare_size(puzzle.cut))
+            self._world.setText(f"The world is {columns} × {rows} cells of {self._window.preferences.length(cell, 1)}.")
 
     def _show_form(self, form: SettingsForm | None) -> None:
         if form is not self.form:
