@@ -13,7 +13,8 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.outlines.figures import Figure
 
 MOST_CROSSINGS = 40_000
-MOST_STEPS = 1_500_000
+MOST_STEPS = 750_000
+MOST_OVERLAPS = 100_000
 
 Area: TypeAlias = shapely.Geometry
 
@@ -56,6 +57,10 @@ def refuse_tangles(chains: Chains, tolerance: float) -> None:
         raise InputError("it has too many curves: simplify it")
     if len(chains.curves) < 100:
         return
+    boxes = shapely.box(*chains.boxes.T)
+    stride = max(len(boxes) // 100, 1)
+    if stride * len(shapely.STRtree(boxes).query(boxes[::stride])[0]) > 2 * MOST_OVERLAPS + 5 * len(boxes):
+        raise InputError("too many of its shapes lie on top of each other: unite or simplify them")
     steps = shapely.linestrings(steps_of(chains.flatten(100 * tolerance)))
     tree, stride, crossings = shapely.STRtree(steps), max(len(steps) // 300, 1), 0
     for step in steps[::stride]:

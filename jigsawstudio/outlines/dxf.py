@@ -20,6 +20,7 @@ from jigsawstudio.outlines.figures import Budget, Figure, Sketch, from_complex, 
 _LINES = ("LINE", "ARC", "CIRCLE", "ELLIPSE", "LWPOLYLINE", "POLYLINE")
 _LINELESS = {"TEXT": "text", "MTEXT": "text", "IMAGE": "image", "HATCH": "hatch"}
 _MM = {1: INCH, 2: 12 * INCH, 4: 1.0, 5: 10.0, 6: 1000.0, 9: INCH / 1000, 10: 36 * INCH, 13: 0.001, 14: 100.0}
+_ENTITY_MARKS = (b"\nLINE", b"\nARC", b"\nCIRCLE", b"\nVERTEX", b"\nLWPOLYLINE", b"\nSPLINE", b"\nINSERT")
 _Y_DOWN = np.diag([1.0, -1.0, 1.0])
 # From a cubic's points at t = 0, 1/3, 2/3 and 1 to its control points.
 _THROUGH = np.array([[6, 0, 0, 0], [-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) / 6
@@ -34,7 +35,8 @@ def read_dxf(data: bytes, budget: Budget) -> Sketch:
         elif b"EOF" not in data[-256:]:
             raise InputError("it is cut short or is not DXF: save it again")
         else:
-            document = recover.read(io.BytesIO(data))[0]
+            budget.foresee(sum(data.count(mark) for mark in _ENTITY_MARKS))
+            document = recover.read(io.BytesIO(b"\n".join(map(bytes.strip, data.splitlines()))))[0]
         reader = _Reader(document, budget)
         figures = reader.figures(document.modelspace(), _Y_DOWN, "0", 0)
     except ezdxf.DXFError as error:

@@ -76,6 +76,10 @@ class Budget:
         if self.elements > min(MOST_ELEMENTS, self.most_curves // 5):
             raise InputError(f"it has more than {min(MOST_ELEMENTS, self.most_curves // 5):,} elements: simplify it")
 
+    def foresee(self, elements: int) -> None:
+        """Refuse before parsing, by a rough count."""
+        replace(self).enter(0, elements)
+
     def draw(self, count: int) -> None:
         self.curves += count
         if self.curves > self.most_curves:

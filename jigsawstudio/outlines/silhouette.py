@@ -106,16 +106,21 @@ def _alike(colour: str | None, paper: str) -> bool:
 
 def _paint(fills: list[Figure], solid: set[Figure], tolerance: float, hairline: float) -> Area:
     """Lay the fills on each other. Those that are not solid have the page's colour, and take material away."""
-    area: Area = shapely.Polygon()
+    coats = []
     for adds, run in groupby(fills, solid.__contains__):
-        if not adds and area.is_empty:
-            continue
         pieces = polygons_in([areas.painted(figure, tolerance) for figure in run])
         if len(pieces) > 1:
             pieces = np.concatenate([pieces, areas.seam_fillers(pieces, hairline)])
-        layer = pieces[0] if len(pieces) == 1 else shapely.union_all(pieces)
-        area = layer if area.is_empty else area | layer if adds else area - layer
-    return area
+        coats.append((pieces[0] if len(pieces) == 1 else shapely.union_all(pieces), adds))
+    return _stacked(coats) if coats else shapely.Polygon()
+
+
+def _stacked(coats: list[tuple[Area, bool]]) -> Area:
+    """By halves, since laying thousands of coats one by one takes quadratic time."""
+    if len(coats) == 1:
+        return coats[0][0] if coats[0][1] else shapely.Polygon()
+    lower, upper = coats[: len(coats) // 2], coats[len(coats) // 2 :]
+    return (_stacked(lower) - shapely.union_all([coat for coat, adds in upper if not adds])) | _stacked(upper)
 
 
 def _combined(filled: Area, outlined: Area) -> Area:

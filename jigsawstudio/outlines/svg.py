@@ -26,6 +26,7 @@ _INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 
 
 def read_svg(data: bytes, budget: Budget) -> Sketch:
+    budget.foresee(data.count(b"<") // 2)
     try:
         root = ElementTree.fromstring(data.lstrip(b" \t\r\n"))
     except ElementTree.ParseError as error:
@@ -200,10 +201,10 @@ class _Reader:
     def _lines(self, element: Element, context: _Context) -> Chains:
         tag = tag_of(element)
         if tag == "path":
-            return parse_path(element.get("d", "").replace("none", ""))
+            return parse_path(element.get("d", "").replace("none", ""), self.budget.most_curves)
         if tag in ("polyline", "polygon"):
             points = element.get("points", "").strip()
-            return parse_path(f"M{points}{'Z' * (tag == 'polygon')}") if points else NO_CHAINS
+            return parse_path(f"M{points}{'Z' * (tag == 'polygon')}", self.budget.most_curves) if points else NO_CHAINS
         if tag == "line":
             ends = (*self._pair(element, "x1", "y1", context), *self._pair(element, "x2", "y2", context))
             return parse_path("M{} {}L{} {}".format(*ends))

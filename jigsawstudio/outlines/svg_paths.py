@@ -7,7 +7,7 @@ import re
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.outlines.figures import from_complex, quadratic, straight
+from jigsawstudio.outlines.figures import MOST_CURVES, from_complex, quadratic, straight
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _ARITY = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7, "Z": 0}
@@ -17,15 +17,17 @@ _STRANGE = re.compile(r"[^MLHVCSQTAZEmlhvcsqtaze0-9\s,.+-]")
 _ARC = re.compile("".join(rf"[\s,]*+((?>{'[01]' if slot in (3, 4) else NUMBER.pattern}))" for slot in range(7)))
 
 
-def parse_path(data: str) -> Chains:
-    """One chain for each subpath. Those that end in Z are exactly closed."""
+def parse_path(data: str, most_curves: int = MOST_CURVES) -> Chains:
+    """One chain for each subpath. Those that end in Z are exactly closed. Stops once past `most_curves`."""
     if strange := _STRANGE.search(data):
         raise InputError(f"a path is damaged near {data[strange.start() :][:12]!r}")
     points: list[complex] = []
     starts = [0]
     here = first = handle = 0j
     last = ""
-    for letter, text in _COMMAND.findall(data):
+    for letter, text in map(re.Match.groups, _COMMAND.finditer(data)):
+        if len(points) > 4 * most_curves:
+            break
         command, relative = letter.upper(), letter.islower()
         if command == "Z":
             if abs(here - first) > 1e-12 * abs(first):
@@ -36,7 +38,7 @@ def parse_path(data: str) -> Chains:
             here, last = first, command
             continue
         numbers, arity = _numbers(command, text), _ARITY[command]
-        for index in range(0, len(numbers), arity):
+        for index in range(0, len(numbers), arity)[: most_curves + 2]:
             values, origin = numbers[index : index + arity], here if relative else 0j
             if arity > 1:
                 end = origin + complex(values[-2], values[-1])

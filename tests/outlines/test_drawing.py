@@ -123,6 +123,12 @@ def test_every_kind_of_dxf_circle_is_round(draw):
     assert np.abs(bezier.norms(points - 500) - 500).max() < 0.01
 
 
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r", b"  \n"])
+def test_a_dxf_with_other_line_endings(ending):
+    data = dxf(lambda space: space.add_circle((0, 0), 9)).data
+    assert size_of(Asset("a.DXF", data.replace(b"\n", ending))) == pytest.approx((18, 18))
+
+
 def test_dxf_blocks_and_layers():
     def draw(space):
         space.doc.blocks.new("bar", base_point=(1, 1)).add_line((1, 1), (11, 1))
@@ -152,6 +158,7 @@ DOUBLING = "".join(f'<g id="g{n}"><use href="#g{n + 1}"/><use href="#g{n + 1}"/>
         (Asset("a.svg", svg(SQUARE).data[:-9]), "cut short"),
         (Asset("a.dxf", dxf(lambda space: space.add_circle((0, 0), 9)).data[:-900]), "cut short"),
         (Asset("a.svg", b" " * 2**26), "limit"),
+        (svg(f'<path d="M0 0{"h1v1" * 150_000}"/>'), "more than 250,000 points"),
         (svg(""), "no visible lines"),
         (svg("<text>Hi</text>"), "convert it to paths"),
         (svg('<rect width="200" height="200" fill="white"/><image href="data:,"/>'), "trace it"),

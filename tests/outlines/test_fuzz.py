@@ -34,7 +34,8 @@ def samples():
             '10 0 1-99 9C0 99 30 50 9 9z"/><use class="a" href="#s" x="50" y="50" width="30" height="30"/></g>'
         ),
         svg(
-            f'<g {LINE}><polyline points="0,0 150,0 150,90"/><path d="M150 90S70 160 0 90V0"/><circle cx="50" cy="50" r="20"/></g>'
+            f'<g {LINE}><polyline points="0,0 150,0 150,90"/><path d="M150 90S70 160 0 90V0"/>'
+            '<circle cx="50" cy="50" r="20"/></g>'
         ),
         dxf(entities),
     ]

@@ -103,13 +103,19 @@ def test_random_art_gives_sound_walls_on_the_drawn_curves(seed):
 
 
 def test_specks_are_left_out_with_a_note_and_slots_are_kept():
-    marks = '<circle cx="150" cy="50" r="0.8"/><g fill="#fff"><circle cx="30" cy="30" r="0.5"/><path d="M50 50h1v40h-1z"/></g>'
+    marks = '<circle cx="150" cy="50" r="0.8"/>'
+    marks += '<g fill="#fff"><circle cx="30" cy="30" r="0.5"/><path d="M50 50h1v40h-1z"/></g>'
     asset = svg(f'<path d="{OUTER}"/>{marks}')
     region = region_of(asset)
     assert counts_of(region) == (1, 1)
     assert "2 specks" in notes_of(region)
     assert size_of(region) == pytest.approx((100, 100))
     assert counts_of(region_of(asset, size=600)) == (2, 2)
+
+
+def test_a_heap_of_shapes_is_refused():
+    with pytest.raises(InputError, match="on top of each other"):
+        region_of(svg("".join(f'<rect {LINE} width="{side}" height="{side}"/>' for side in range(1, 900))))
 
 
 def test_a_scribble_is_refused():

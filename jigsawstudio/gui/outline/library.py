@@ -1,0 +1,104 @@
+"""The Whimsies section."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
+
+from jigsawstudio.gui.outline.whimsy_tool import WhimsyTool
+from jigsawstudio.gui.widgets import hint, row, wrapped_tip
+from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.outlines.drawing import SUFFIXES
+from jigsawstudio.outlines.silhouette import MOST_MEGABYTES
+from jigsawstudio.outlines.whimsies import library_names, library_path, motif_of
+
+WHIMSY_TYPE = "application/x-jigsaw-whimsy"
+_CELL = 44
+_NAME = Qt.ItemDataRole.AccessibleTextRole
+
+
+class Shelf(QListWidget):
+    picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Whimsy library")
+        self.setViewMode(QListWidget.ViewMode.IconMode)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setDragDropMode(QListWidget.DragDropMode.DragOnly)
+        self.setIconSize(QSize(_CELL - 6, _CELL - 6))
+        self.setGridSize(QSize(_CELL, _CELL))
+        self.setFixedHeight(6 * _CELL + 8)
+        self.itemClicked.connect(lambda item: self.picked.emit(item.data(_NAME)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for name in library_names()[self.count() :]:
+            item = QListWidgetItem(QIcon(str(library_path(name))), "", self)
+            item.setData(_NAME, name)
+            item.setToolTip(name.title())
+            item.setSizeHint(QSize(_CELL, _CELL))
+        super().showEvent(event)
+
+    def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
+        data = QMimeData()
+        data.setData(WHIMSY_TYPE, items[0].data(_NAME).encode())
+        return data
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentItem():
+            self.picked.emit(self.currentItem().data(_NAME))
+        else:
+            super().keyPressEvent(event)
+
+
+class WhimsyLibrary(QWidget):
+    def __init__(self, window: MainWindow, tool: WhimsyTool) -> None:
+        super().__init__()
+        self._window, self._document, self._tool = window, window.document, tool
+        self._worker = window.new_worker()
+        self.shelf = Shelf()
+        self.shelf.picked.connect(lambda name: tool.add(Whimsy(name=name)))
+        self.from_file = QPushButton("From a file…")
+        self.from_file.setToolTip(wrapped_tip("Your own SVG or DXF. Lines inside the figure are engraved."))
+        self.from_file.clicked.connect(self.ask_for_file)
+        self.spread = QPushButton("Spread evenly")
+        self.spread.setToolTip(wrapped_tip("Gives every whimsy a new place, and the size that suits the pieces."))
+        self.spread.clicked.connect(self._spread)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(hint("Click a figure to add it, or drag it to its place."))
+        layout.addWidget(self.shelf)
+        layout.addWidget(row(self.from_file, self.spread))
+        self._section = window.add_section("Whimsies", self)
+        self._document.design_changed.connect(self._refresh)
+        self._refresh()
+
+    def ask_for_file(self) -> None:
+        if path := self._window.ask_open_path("Load whimsy", SUFFIXES):
+            self._worker.submit(lambda _: _read(path), self._tool.add, self._refuse)
+
+    def _refuse(self, error: Exception) -> None:
+        self._window.complain(InputError(str(error)) if isinstance(error, InputError) else error)
+
+    def _spread(self) -> None:
+        design = self._document.design
+        whimsies = tuple(replace(whimsy, centre=None, size=None, angle=0.0) for whimsy in design.whimsies)
+        self._document.change_design("Spread the whimsies", design.but(whimsies=whimsies))
+
+    def _refresh(self) -> None:
+        count = len(self._document.design.whimsies)
+        self.setEnabled(not self._document.imported)
+        self.spread.setEnabled(count > 0)
+        self._section.set_summary(str(count) if count else "None")
+
+
+def _read(path: Path) -> Whimsy:
+    whimsy = Whimsy(file=Asset.read(path, MOST_MEGABYTES))
+    motif_of(whimsy)
+    return whimsy

@@ -1,0 +1,225 @@
+import pytest
+from drawings import LINE, svg
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from jigsawstudio.gui.outline.gap import GapDialog
+from jigsawstudio.gui.outline.grips import knobs_of
+from jigsawstudio.gui.outline.library import WhimsyLibrary
+from jigsawstudio.gui.outline.panel import OutlinePanel
+from jigsawstudio.gui.outline.whimsy_bar import WhimsyBar
+from jigsawstudio.model.cut import PieceKind
+from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.outlines.whimsies import library_names
+
+LEFT, SHIFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.NoModifier
+PLATE = '<rect width="180" height="120" rx="10"/><circle fill="white" cx="90" cy="60" r="20"/>'
+
+
+@pytest.fixture
+def panel(window):
+    window.open_section("Outline")
+    return window.findChild(OutlinePanel)
+
+
+@pytest.fixture
+def library(window):
+    window.open_section("Whimsies")
+    QApplication.processEvents()
+    return window.findChild(WhimsyLibrary)
+
+
+@pytest.fixture
+def file_of(tmp_path):
+    def write(body):
+        path = tmp_path / "art.svg"
+        path.write_bytes(svg(body).data)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def frog(window, settle):
+    """A chosen whimsy of 40 mm in the middle of the puzzle. Call it for its present state."""
+    window.action("tool-whimsy").trigger()
+    window.canvas.tool.add(Whimsy(name="frog", centre=(80, 60), size=40))
+    settle()
+    return lambda: window.document.puzzle.design.whimsies[0]
+
+
+def drop(window, data, x, y):
+    on_canvas = window.canvas.viewportTransform().map(QPointF(x, y))
+    position, copy = window.canvas.viewport().mapTo(window, on_canvas), Qt.DropAction.CopyAction
+    QApplication.sendEvent(window, QDragEnterEvent(position.toPoint(), copy, data, LEFT, NO_KEYS))
+    QApplication.sendEvent(window, QDropEvent(position, copy, data, LEFT, NO_KEYS))
+
+
+def type_in(qtbot, entry, text):
+    entry.setFocus()
+    entry.selectAll()
+    qtbot.keyClicks(entry, text)
+    qtbot.keyClick(entry, Qt.Key.Key_Return)
+
+
+def kind_at(window, x, y):
+    cut = window.document.puzzle.cut
+    piece = cut.piece_at(x, y)
+    return None if piece < 0 else cut.pieces["kind"][piece]
+
+
+def test_a_thumbnail_changes_the_outline_in_one_undo_step(qtbot, window, panel, settle):
+    qtbot.mouseClick(panel.thumbnails["circle"], LEFT)
+    settle()
+    assert window.document.puzzle.cut.size == pytest.approx((120, 120))
+    assert "fitted inside" in panel.size_note.text()
+    assert not panel.form.controls["corner_radius"].isVisible()
+    window.document.undo()
+    assert [name for name, button in panel.thumbnails.items() if button.isChecked()] == ["rectangle"]
+
+
+def test_the_corner_radius_is_in_view_and_rounds_the_corners(qtbot, window, panel, settle):
+    control = panel.form.controls["corner_radius"]
+    assert not control.visibleRegion().isEmpty()
+    type_in(qtbot, control.entry, "20")
+    settle()
+    assert kind_at(window, 2, 2) is None
+
+
+def test_a_frame_goes_around_and_whimsies_stay_where_they_were(qtbot, window, panel, frog, settle):
+    type_in(qtbot, panel.form.controls["frame"].entry, "10")
+    settle()
+    assert window.document.puzzle.cut.size == pytest.approx((180, 140))
+    assert kind_at(window, 5, 70) == PieceKind.FRAME
+    assert frog().centre == (90, 70)
+
+
+def test_text_in_a_chosen_font(qtbot, window, panel, settle):
+    qtbot.mouseClick(panel.thumbnails["text"], LEFT)
+    settle()
+    type_in(qtbot, panel.form.controls["text"], "HI")
+    settle()
+    assert len(set(window.document.puzzle.cut.parts.tolist())) == 2
+    qtbot.keyClick(panel.fonts, Qt.Key.Key_Down)
+    settle()
+    assert window.document.puzzle.design.outline.font == panel.fonts.itemText(1)
+
+
+def test_a_file_from_the_menu_keeps_its_size_until_scaled(qtbot, window, panel, choose_file, file_of, settle):
+    choose_file(file_of(PLATE))
+    window.action("load-outline").trigger()
+    settle()
+    assert window.document.puzzle.cut.size == pytest.approx((180, 120))
+    assert "180.00 × 120.00 mm" in panel.size_note.text()
+    type_in(qtbot, panel.form.controls["scale"].entry, "1.5")
+    settle()
+    assert window.document.puzzle.cut.size == pytest.approx((270, 180))
+    qtbot.mouseClick(panel.own_size, LEFT)
+    settle()
+    assert window.document.puzzle.cut.size == pytest.approx((180, 120))
+
+
+def test_a_small_file_gets_as_many_pieces_and_whimsies_as_fit(window, frog, file_of, settle):
+    window.document.change_design("More", window.document.design.but(grid=None, pieces=60))
+    settle()
+    window.open_path(file_of('<rect width="100" height="20"/>'))
+    settle()
+    assert window.document.puzzle.cut.size == pytest.approx((100, 20))
+    assert window.document.design.pieces < 60
+    assert "room for 0 of the 1" in window.banner.text
+
+
+def test_a_dropped_files_hole_switches_to_a_whimsy_and_back(qtbot, window, panel, mouse, file_of, settle):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(file_of(PLATE))])
+    drop(window, data, 50, 50)
+    settle()
+    assert kind_at(window, 90, 60) is None
+    qtbot.mouseClick(panel.holes, LEFT)
+    for kind in (PieceKind.WHIMSY, None):
+        settle()
+        mouse.click(90, 60)
+        settle()
+        assert kind_at(window, 90, 60) == kind
+
+
+def test_a_gap_is_shown_and_the_design_stays(window, file_of, settle):
+    before = window.document.puzzle
+    window.open_path(file_of(f'<path {LINE} d="M50 0H100V100H0V0H46"/>'))
+    settle()
+    dialog = window.findChild(GapDialog)
+    assert (dialog.place.x(), dialog.place.y()) == pytest.approx((48, 0))
+    picture = dialog.grab().toImage()
+    pixels = (picture.pixelColor(x, y) for x in range(0, picture.width(), 2) for y in range(0, picture.height(), 2))
+    assert any(pixel.red() > pixel.green() + 100 for pixel in pixels)
+    assert "gap of 4.00 mm" in window.banner.text
+    assert window.document.puzzle is before
+
+
+def test_a_click_in_the_library_adds_and_a_drop_places(qtbot, window, library, settle):
+    item = library.shelf.item(library_names().index("duck"))
+    drop(window, library.shelf.mimeData([item]), 45, 60)
+    settle()
+    assert window.document.design.whimsies[0].centre == pytest.approx((45, 60), abs=0.5)
+    assert kind_at(window, 45, 65) == PieceKind.WHIMSY
+    qtbot.mouseClick(library.shelf.viewport(), LEFT, pos=library.shelf.visualItemRect(item).center())
+    settle()
+    assert (window.document.puzzle.cut.pieces["kind"] == PieceKind.WHIMSY).sum() == 2
+    assert window.canvas.tool.chosen == window.document.design.whimsies[1]
+
+
+def test_a_users_file_becomes_a_whimsy(qtbot, window, library, choose_file, file_of, settle):
+    choose_file(file_of(PLATE))
+    qtbot.mouseClick(library.from_file, LEFT)
+    settle()
+    assert kind_at(window, *window.document.design.whimsies[0].centre) == PieceKind.WHIMSY
+    assert len(window.document.puzzle.cut.engravings) == 1
+
+
+def test_dragging_moves_resizes_and_turns(window, mouse, frog, settle):
+    steps = window.document.history.count()
+    mouse.drag((80, 60), (70, 60), (50, 62), modifiers=SHIFT)
+    settle()
+    assert frog().centre == (50, 60)
+    assert (kind_at(window, 50, 60), kind_at(window, 85, 60)) == (PieceKind.WHIMSY, PieceKind.PIECE)
+    corner = knobs_of(frog(), window.canvas.mm_per_pixel)[2]
+    mouse.drag(corner, (corner - (50, 60)) * 1.25 + (50, 60))
+    settle()
+    assert frog().size == 50
+    mouse.drag(knobs_of(frog(), window.canvas.mm_per_pixel)[4], (90, 62), modifiers=SHIFT)
+    settle()
+    assert frog().angle == 90
+    assert window.document.history.count() == steps + 3
+
+
+def test_escape_ends_a_drag_with_no_change(qtbot, window, mouse, frog, settle):
+    before = window.document.puzzle
+    mouse.press(80, 60)
+    mouse.move(40, 40)
+    qtbot.keyClick(window.canvas, Qt.Key.Key_Escape)
+    mouse.release(40, 40)
+    settle()
+    assert window.document.puzzle is before
+
+
+def test_one_dragged_off_the_edge_lands_inside(window, mouse, frog, settle):
+    mouse.drag((80, 60), (2, 60))
+    settle()
+    assert 24 <= frog().centre[0] < 60
+    assert kind_at(window, *frog().centre) == PieceKind.WHIMSY
+
+
+def test_keys_and_the_bar_change_mirror_and_delete(qtbot, window, frog, settle):
+    bar = window.findChild(WhimsyBar)
+    qtbot.keyClick(window.canvas, Qt.Key.Key_Right, SHIFT)
+    qtbot.keyClick(window.canvas, Qt.Key.Key_BracketRight)
+    qtbot.mouseClick(bar.mirror, LEFT)
+    type_in(qtbot, bar.length, "2in")
+    settle()
+    assert frog() == Whimsy(name="frog", centre=(85, 60), size=50.8, angle=-15, mirrored=True)
+    qtbot.keyClick(window.canvas, Qt.Key.Key_Delete)
+    settle()
+    assert PieceKind.WHIMSY not in window.document.puzzle.cut.pieces["kind"]
+    window.document.undo()
+    assert kind_at(window, 85, 60) == PieceKind.WHIMSY
