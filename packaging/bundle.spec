@@ -37,7 +37,9 @@ modules = PYZ(analysis.pure)
 
 def program(name, console):
     icon = None if sys.platform == "linux" else bitmap
-    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    # macOS hands over a double-clicked file as an event, which argv_emulation turns into an argument.
+    options = {"name": name, "console": console, "icon": icon, "argv_emulation": not console}
+    return EXE(modules, analysis.scripts, exclude_binaries=True, **options)
 
 
 programs = [program("jigsawstudio", console=True)]

@@ -27,6 +27,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _refuse(error.format_message())
     except InputError as error:
         status = _refuse(str(error))
+    except ImportError as error:
+        if "PySide6" not in (error.path or ""):
+            raise
+        status = _refuse(f"Qt needs a system library ({error}): docs/installing.md lists the packages")
     except click.Abort:
         status = _INTERRUPTED
     sys.exit(status or 0)

@@ -3,7 +3,6 @@
 import difflib
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import click
@@ -23,10 +22,6 @@ def window(file: Path | None) -> int:
         raise InputError(
             "there is no display to open the window on; `jigsawstudio --help` lists what works without one"
         )
-    try:
-        import_module("PySide6.QtWidgets")
-    except ImportError as error:
-        raise InputError(f"the window needs a system library ({error}); see docs/installing.md") from None
     from jigsawstudio.gui.app import run
 
     return run(file)

@@ -13,7 +13,9 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="about Linux")
 
 
 def python(folder, *arguments, **options):
-    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True, **options)
+    return subprocess.run(
+        [sys.executable, *arguments], cwd=folder, capture_output=True, text=True, timeout=300, **options
+    )
 
 
 def modules_after(folder, code):
@@ -58,6 +60,14 @@ def test_the_window_says_when_there_is_no_display(tmp_path):
     done = python(tmp_path, "-m", "jigsawstudio", env={"HOME": str(tmp_path)})
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "no display" in done.stderr
+
+
+@on_linux
+def test_the_window_names_a_system_library_that_does_not_load(tmp_path):
+    (tmp_path / "libEGL.so.1").touch()
+    done = python(tmp_path, "-m", "jigsawstudio", env=os.environ | {"LD_LIBRARY_PATH": str(tmp_path)})
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "libEGL.so.1" in done.stderr
 
 
 @on_linux
