@@ -111,7 +111,7 @@ class _Studio:
 
 
 def _lines(chains: Chains, raster: Raster, width: float) -> Image.Image:
-    image = Image.new("L", tuple(side * _OVERSAMPLING for side in raster.size))
+    image = Image.new("L", [side * _OVERSAMPLING for side in raster.size])
     draw = ImageDraw.Draw(image)
     if len(chains):
         for line in Chains(raster.pixels(chains.curves) * _OVERSAMPLING, chains.starts).flatten(0.3):

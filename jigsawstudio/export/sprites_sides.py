@@ -47,7 +47,7 @@ def piece_sides(cut: Cut) -> list[list[Side]]:
     bulge = np.where(known, (records["tab_shape"] != b"") * records["tab_side"] * (2 * (first & 1) - 1), bulge)
 
     found: list[list[tuple[float, Shape, int | None]]] = [[] for _ in cut.pieces]
-    for run in np.flatnonzero(cut.pieces["kind"][piece] != PieceKind.FRAME):
+    for run in np.flatnonzero(cut.pieces["kind"][piece] != PieceKind.FRAME).tolist():
         if neighbour[run] == NOTHING:
             border = shapely.simplify(shapely.linestrings(lines[run]), _LEAST_CORNER * sizes[piece[run]])
             found[piece[run]] += [(_heading(*ends), "flat", None) for ends in pairwise(border.coords)]

@@ -1,4 +1,4 @@
-"""Exact anti-aliasing: the share of each pixel's area that a piece covers, so that neighbours add up to full cover."""
+"""What pieces cover: an area, or the exact share of each pixel, so that neighbours add up to full cover."""
 
 from collections.abc import Iterator
 
@@ -32,7 +32,8 @@ def piece_masks(cut: Cut, pieces: np.ndarray, raster: Raster) -> Iterator[tuple[
 
     heads = np.delete(np.arange(len(points)), flat.starts[1:] - 1)
     piece = np.searchsorted(first_points, heads, side="right") - 1
-    y0, x0, y1, x1, piece = _split_at_whole(*points[heads].T[::-1], *points[heads + 1].T[::-1], piece)
+    (x0, y0), (x1, y1) = points[heads].T, points[heads + 1].T
+    y0, x0, y1, x1, piece = _split_at_whole(y0, x0, y1, x1, piece)
     x0, y0, x1, y1, piece = _split_at_whole(x0, y0, x1, y1, piece)
 
     # Each fragment lies in one pixel. It changes the cover of that pixel in part, and of all to its right in full.

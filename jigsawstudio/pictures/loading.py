@@ -22,6 +22,7 @@ LONGEST_SIDE = 60_000
 _ORIENTATION = 0x0112
 _SIDEWAYS = (5, 6, 7, 8)
 _COLOUR_MODES = {"GRAY": "L", "RGB": "RGB", "CMYK": "CMYK", "Lab": "LAB"}
+_PROBE = (51 * np.indices((6, 6, 6), np.uint8)).T.reshape(1, -1, 3)
 
 # Pillow warns of odd metadata and of large pictures; we check what matters ourselves.
 warnings.filterwarnings("ignore", module=r"PIL\.")
@@ -108,23 +109,24 @@ def _in_srgb(image: "Image", profile: bytes | None) -> "Image":
     colours = colours if colours.mode == "RGB" else colours.convert("RGB")
     if alpha and alpha.getextrema() != (255, 255):
         colours.putalpha(alpha)
-    colours.info = {}
     return colours
 
 
 def _by_profile(image: "Image", profile: bytes) -> "Image":
     """A broken or unfitting profile is ignored, as viewers do."""
-    from PIL import ImageCms
+    from PIL import Image, ImageCms
 
     try:
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
         if _COLOUR_MODES.get(source.profile.xcolor_space.strip()) != image.mode:
             return image
-        if (source.profile.profile_description or "").startswith("sRGB"):
-            return image
-        return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), image.mode, "RGB").apply(image)
+        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), image.mode, "RGB")
     except (OSError, ValueError, ImageCms.PyCMSError):
         return image
+    # Most photographs carry some edition of sRGB itself, and converting those would take longer than decoding them.
+    if image.mode == "RGB" and np.abs(np.asarray(transform.apply(Image.fromarray(_PROBE)), int) - _PROBE).max() <= 1:
+        return image
+    return transform.apply(image)
 
 
 def on_paper(image: "Image") -> "Image":

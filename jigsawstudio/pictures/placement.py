@@ -31,8 +31,7 @@ def picture_box(picture: Picture, bounds: Box) -> Box:
     scales = np.diff(target, axis=0) / np.diff(subject, axis=0)
     scale = (scales.min() if picture.fit == "fit" else scales.max()) * picture.zoom
     corner = target.mean(axis=0) + picture.offset - subject.mean(axis=0) * scale
-    left, top, right, bottom = *corner.tolist(), *(corner + pixels * scale).tolist()
-    return left, top, right, bottom
+    return tuple(np.append(corner, corner + pixels * scale).tolist())
 
 
 def pixels_per_mm(picture: Picture, bounds: Box) -> float:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QTransform
 
 from jigsawstudio.geometry.chains import Chains
@@ -211,7 +211,7 @@ class Frame:
         if self.scene.view == View.EXPLODED:
             depth = min(depth, self._piece_pixels / 16)
         depth = round(min(max(depth, 1), _DEEPEST_EDGE))
-        coarse = tops.scaled((tops.size() / (1 + depth)).expandedTo(QSize(1, 1)), *_SMOOTH)
+        coarse = tops.scaled(1 + tops.width() // (1 + depth), 1 + tops.height() // (1 + depth), *_SMOOTH)
         edge, image = _tinted(tops, self.scene.edge), self._blank()
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
