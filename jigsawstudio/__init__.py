@@ -64,7 +64,7 @@ def check(source: "Puzzle | Path | str", material: Material | None = None, repai
     `material` replaces the puzzle's own. After `repair`, the faults are those that remain.
     """
     from jigsawstudio.model.archive import is_archive
-    from jigsawstudio.pipeline.generation import checked, fix
+    from jigsawstudio.pipeline.checking import checked, fix
     from jigsawstudio.pipeline.importing import import_cut
 
     if isinstance(source, Path | str) and not is_archive(source):

@@ -83,14 +83,13 @@ def _strokes(lines: Lines) -> Lines:
     drawn = np.ptp(chains.curves, axis=1).max(axis=1) > 1e-6
     counts = ragged.sums(drawn, chains.starts).astype(np.int64)
     lines = Lines(Chains(chains.curves[drawn], ragged.starts_of(counts[counts > 0])), lines.hints[counts > 0])
-    if len(lines):
-        places, ends = planar.junctions_of(lines.chains)
-        places = places[planar.components(len(places), close_pairs(places, _ROUNDING))]
-        lines = joined(Lines(lines.chains.with_ends(places[ends]), lines.hints), across_hints=False)
-        return lines.take(
-            np.argsort(-bezier.norms(np.diff(lines.chains.boxes.reshape(-1, 2, 2), axis=1)[:, 0]), stable=True)
-        )
-    raise InputError("it has no lines to cut")
+    if not len(lines):
+        raise InputError("it has no lines to cut")
+    places, ends = planar.junctions_of(lines.chains)
+    places = places[planar.components(len(places), close_pairs(places, _ROUNDING))]
+    lines = joined(Lines(lines.chains.with_ends(places[ends]), lines.hints), across_hints=False)
+    boxes = lines.chains.boxes
+    return lines.take(np.argsort(-bezier.norms(boxes[:, 2:] - boxes[:, :2]), kind="stable"))
 
 
 def _long_overlaps(steps: Steps) -> np.ndarray:

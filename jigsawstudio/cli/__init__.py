@@ -1,5 +1,7 @@
 """The command line. Commands import the machinery only when they run, so that help and refusals come at once."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -16,6 +18,8 @@ _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # Python's last garbage collection, through all that numba loads, would take a fifth of a command's time.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -36,7 +36,7 @@ def check(file: Path, **given: Any) -> int:
     check_outputs(given)
 
     from jigsawstudio.model.archive import is_archive
-    from jigsawstudio.pipeline.generation import fix
+    from jigsawstudio.pipeline.checking import fix
 
     report = _saved_design(file, given) if is_archive(file) else _cut_file(file, given)
     if given["repair"]:
@@ -50,7 +50,7 @@ def check(file: Path, **given: Any) -> int:
 def _saved_design(file: Path, given: Given) -> Report:
     from jigsawstudio.export.layout import lay_out
     from jigsawstudio.model.archive import load_puzzle
-    from jigsawstudio.pipeline.generation import checked
+    from jigsawstudio.pipeline.checking import checked
 
     saved = load_puzzle(file)
     design = saved.design.but(material=options.material_from(given, saved.design.material))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import click
 from msgspec.structs import replace
 
 from jigsawstudio.cli.options import (
@@ -106,10 +107,30 @@ def design_from(given: Given) -> Design:
         whimsies=tuple(map(_whimsy, given["whimsy"])),
         picture=_picture(given),
     )
-    if not design.picture and (design.guides.follow or design.guides.size_map == "detail"):
-        raise InputError("--follow and --size-map detail work from a picture: add --picture FILE")
     design.validate()
+    _refuse_idle_options(design)
     return design
+
+
+def _refuse_idle_options(design: Design) -> None:
+    """The window greys out what would do nothing. Here it would pass unnoticed, and the wrong puzzle be cut."""
+    from jigsawstudio.outlines.regions import border_of
+    from jigsawstudio.styles.registry import STYLES
+
+    outline, guides = design.outline, design.guides
+    if not design.picture and (guides.follow or guides.size_map == "detail"):
+        raise InputError("--follow and --size-map detail work from a picture: add --picture FILE")
+    if guides.size_map == "painted":
+        raise InputError("a size map is painted in the window: use radial, linear or detail here")
+    if guides.size_map != "even" and not STYLES[design.style].varies_size:
+        varying = ", ".join(name for name, style in STYLES.items() if style.varies_size)
+        raise InputError(f"{design.style} pieces are all of one size: --size-map works with {varying}")
+    if outline.corner_radius and (outline.file or outline.shape != "rectangle"):
+        raise InputError("--corner-radius rounds only the rectangle: leave out --border")
+    for number in outline.whimsy_holes:
+        if number not in (contours := border_of(design).contours):
+            known = ", ".join(str(other + 1) for other in contours) or "none"
+            raise InputError(f"--whimsy-hole: the border has no inner contour {number + 1}; it has {known}")
 
 
 def input_paths(given: Given) -> list[Path]:
@@ -122,7 +143,12 @@ def _sorted_out(
     """The style's settings as plain values, and the settings that are the guides'."""
     own = {field.name: field for field in describe(type(defaults))}
     known = {field.name: field for field in describe(Guides)} | own
-    named = {choose("setting", key, known): text for key, text in assignments}
+    flags = {flag for option in click.get_current_context().command.params for flag in option.opts}
+    named = {}
+    for key, text in assignments:
+        if key.replace("-", "_") not in known and (flag := f"--{key.replace('_', '-')}") in flags:
+            raise InputError(f"{key} is not a setting of the style: use {flag}")
+        named[choose("setting", key, known)] = text
     values = {name: known[name].read(text) for name, text in named.items()}
     return {n: v for n, v in values.items() if n in own}, {n: v for n, v in values.items() if n not in own}
 
@@ -136,8 +162,6 @@ def _outline(given: Given) -> Outline:
     from jigsawstudio.outlines.shapes import SHAPES
     from jigsawstudio.pictures.loading import SUFFIXES
 
-    if min(given["whimsy_hole"], default=1) < 1:
-        raise InputError("--whimsy-hole counts the inner contours from 1")
     outline = applied(Outline(whimsy_holes=tuple(sorted({number - 1 for number in given["whimsy_hole"]}))), given)
     lettered = given["outline_text"] is not None or given["outline_font"] is not None
     border = given["border"] if given["border"] is not None else "text" if lettered else outline.shape

@@ -37,10 +37,11 @@ def generate(**given: Any) -> int:
     from jigsawstudio.export.profiles import bed_of
     from jigsawstudio.model.puzzle import FaultsRemain
     from jigsawstudio.pipeline import generation
+    from jigsawstudio.pipeline.jobs import job_for
 
     # A bad bed or outline is refused before anything is compiled or grown.
     bed_of(design.machine)
-    generation.job_for(design)
+    job_for(design)
     compile_once()
     with progress_bar() as progress:
         try:

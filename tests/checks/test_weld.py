@@ -120,7 +120,7 @@ def test_a_closed_path_for_each_piece_gives_each_seam_once(seed, form):
 
 
 def test_a_loop_and_a_lens_are_crossings():
-    loop = np.array([[(10, 0), (16, 14), (16, 6), (10, 20)]], float)[:, :, :] + [(0, 0), (0, 8), (0, -8), (0, 0)]
+    loop = np.array([[(10, 0), (16, 22), (16, -2), (10, 20)]], float)
     cut, _ = welded(loop, line((30, 0), (36, 10), (30, 20)), line((41, 0), (35, 10), (41, 20)), box(0, 0, 60, 20))
     assert sorted(round(fault.x) for fault in crossings(cut)) == [14, 36]
 
