@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from jigsawstudio.checks.locking import loose_groups
 from jigsawstudio.checks.lookalikes import lookalike_seams
 from jigsawstudio.checks.screening import screen
-from jigsawstudio.checks.weakness import weak_spots
+from jigsawstudio.checks.weakness import WeakSpot, parts_at, weak_spots
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.model.cut import Cut, PieceKind
@@ -28,6 +28,7 @@ class Rules:
 
     `asked_area` gives the piece area asked for at some points; without it the median piece is the measure.
     `spare_grip` (mm) is asked for on top of the kerf, and `spare_neck` (a share) on top of the minimum neck.
+    With `crumbs`, even a scrap that would not be missed must hang on half a neck.
     `unique` notes lookalike seams. Repair draws no seam through `keep_out`.
     """
 
@@ -37,7 +38,15 @@ class Rules:
     sliver_share: float = 0.2
     spare_grip: float = 0.0
     spare_neck: float = 0.0
+    crumbs: bool = False
     keep_out: shapely.Geometry | None = None
+
+    def neck_of(self, material: Material) -> float:
+        return material.min_neck * (1 + self.spare_neck)
+
+    def lock_measures(self, material: Material) -> tuple[float, float]:
+        """The grip that holds, and how closely curves are followed to measure it."""
+        return material.kerf + self.spare_grip, _COARSE * self.neck_of(material)
 
 
 ANY_CUT = Rules()
@@ -59,14 +68,13 @@ def inspect(
         return (), ()
     around = chosen if pieces is None else cut.pieces_of(cut.seams_of(chosen))
     seams = cut.seams_of(around)
-    neck = material.min_neck * (1 + rules.spare_neck)
-    coarse = _COARSE * neck
+    neck, (grip, coarse) = rules.neck_of(material), rules.lock_measures(material)
     lines = (cut.chains if len(seams) == len(cut.seams) else cut.chains.take(seams)).flatten(coarse)
     suspects = chosen[screen(cut, chosen, seams, lines, neck + 2 * coarse).suspect]
 
-    found = [*_loose_ends(cut, chosen), *_weaknesses(cut, suspects, neck), *_slivers(cut, chosen, rules)]
+    found = [*_loose_ends(cut, chosen), *_weaknesses(cut, suspects, material, rules), *_slivers(cut, chosen, rules)]
     if rules.locks:
-        loose = chosen[loose_groups(cut, around, seams, lines, material.kerf + rules.spare_grip)[chosen] >= 0]
+        loose = chosen[loose_groups(cut, around, seams, lines, grip)[chosen] >= 0]
         found += [_fault(FaultKind.UNLOCKED, cut, *spot) for spot in zip(loose, _middles(cut, loose), strict=True)]
     if rules.unique and pieces is None:
         found += _lookalikes(cut, lines, material.kerf)
@@ -93,9 +101,10 @@ def _loose_ends(cut: Cut, pieces: np.ndarray) -> list[Fault]:
     ]
 
 
-def _weaknesses(cut: Cut, pieces: np.ndarray, neck: float) -> list[Fault | Note]:
+def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) -> list[Fault | Note]:
     if not len(pieces):
         return []
+    neck, kerf = rules.neck_of(material), material.kerf
     seams = cut.seams_of(pieces)
     lines = cut.chains.take(seams).flatten(_FINE * neck)
     closer = screen(cut, pieces, seams, lines, neck)
@@ -111,7 +120,14 @@ def _weaknesses(cut: Cut, pieces: np.ndarray, neck: float) -> list[Fault | Note]
             crossings.add(place)
             continue
         own = shapely.multilinestrings(inner[(sides[:, 0] == piece) | (sides[:, 1] == piece)])
-        for spot in weak_spots(cut.polygons([piece], _FINE * neck)[0], own, neck):
+        polygon = cut.polygons([piece], _FINE * neck)[0]
+        spots = weak_spots(polygon, own, neck)
+        width, pinch = closer.pinch[row, 0], shapely.Point(closer.pinch[row, 1:])
+        pinched = width < (np.inf if rules.crumbs else kerf / 2) and shapely.dwithin(own, pinch, width + 1e-3)
+        if pinched and all(spot.drawn for spot in spots) and parts_at(polygon, width + 0.05 * neck):
+            # The crumb behind it is too small for the disc test. Lines that the beam joins have as good as crossed.
+            spots.append(WeakSpot(FaultKind.CROSSING if width < kerf / 2 else FaultKind.THIN_NECK, pinch, False))
+        for spot in spots:
             measured = spot.kind == FaultKind.THIN_NECK and np.isfinite(closer.waist[row])
             detail = f"down to {np.floor(10 * closer.waist[row] + 0.01) / 10:.1f} mm" if measured else ""
             if spot.drawn:

@@ -1,4 +1,4 @@
-"""Closing the gap at a loose end."""
+"""Mending single lines: closing the gap at a loose end, and cutting out a loop."""
 
 import numpy as np
 
@@ -21,6 +21,22 @@ def closed_up(cut: Cut, places: Points) -> Cut:
         if len(seam) == 1:
             seams = _closed(seams, int(seam[0]), bool(end[0]), place)
     return assemble(seams, cut)
+
+
+def unlooped(cut: Cut, seam: int, place: Points) -> Cut:
+    """If the seam crosses itself at `place`, leave out the loop."""
+    chain = cut.chains[seam]
+    halves = np.concatenate([bezier.portions(chain, 0, 0.5), bezier.portions(chain, 0.5, 1)])
+    t = bezier.closest_t(halves, np.tile(place, (len(halves), 1)))
+    index = np.arange(len(halves))
+    passes = (index % len(chain) + (index // len(chain) + t) / 2)[
+        bezier.norms(bezier.evaluate(halves, t) - place) < 0.02
+    ]
+    if not len(passes) or passes.min() == 0 or passes.max() == len(chain) or np.ptp(passes) < 0.1:
+        return cut
+    before, after = bezier.between(chain, 0, passes.min()), bezier.between(chain, passes.max(), len(chain))
+    after[0, 0] = before[-1, 3]
+    return cut.redrawn({seam: np.concatenate([before, after])})
 
 
 def _closed(seams: Seams, seam: int, at_end: bool, place: Points) -> Seams:

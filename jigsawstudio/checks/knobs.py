@@ -23,10 +23,11 @@ _CHIN = math.radians(40)
 """How far below its widest point the head turns into the neck."""
 
 
-def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float) -> list[np.ndarray]:
+def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float, flatness: float) -> list[np.ndarray]:
     """For each loose group among the pieces, the movable seams that it shares with others, longest first."""
-    seams = cut.seams_of(pieces)
-    groups = np.append(loose_groups(cut, pieces, seams, cut.chains.take(seams).flatten(0.04), kerf), -1)
+    everything = np.arange(len(cut.pieces)), np.arange(len(cut.seams))
+    groups = np.append(loose_groups(cut, *everything, cut.chains.flatten(flatness), kerf), -1)
+    seams = cut.seams_of(np.flatnonzero(groups >= 0))
     seams = seams[movable[seams]]
     seams = seams[np.argsort(-cut.chains.take(seams).lengths, kind="stable")]
     left, right = groups[cut.sides[seams]].T

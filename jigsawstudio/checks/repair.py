@@ -8,7 +8,7 @@ import numpy as np
 
 from jigsawstudio.checks.easing import eased
 from jigsawstudio.checks.faults import ANY_CUT, Rules, find_faults
-from jigsawstudio.checks.gaps import closed_up
+from jigsawstudio.checks.gaps import closed_up, unlooped
 from jigsawstudio.checks.knobs import ties_of, with_knobs
 from jigsawstudio.model.assembly import remove_seams
 from jigsawstudio.model.cut import Cut
@@ -44,7 +44,8 @@ def repair(
             break
         again = np.union1d(mender.cut.piece_index([fault.piece for fault in faults]), _changed(before, mender.cut))
         faults = find_faults(mender.cut, material, rules, again[again >= 0])
-        faults = faults or (find_faults(mender.cut, material, rules) if only is None and rules.locks else ())
+        if rules.locks and all(fault.kind == FaultKind.UNLOCKED for fault in faults):
+            faults = find_faults(mender.cut, material, rules)  # locking is a matter of the whole
     return mender.cut
 
 
@@ -106,6 +107,9 @@ class _Mender:
             return self._merge([self._nearest_seam(fault) for fault in faults])
         faults = [fault for fault in faults if self.easings[fault.piece] == tries]
         self.easings.update({fault.piece for fault in faults})
+        for fault in faults:
+            if fault.kind == FaultKind.CROSSING:
+                self.cut = unlooped(self.cut, self._nearest_seam(fault), _places([fault])[0])
         (radius, rounds), neck = _EASINGS[tries], self.material.min_neck
         self.cut = eased(self.cut, self.movable, _places(faults), radius * neck, rounds, neck, self.rules.keep_out)
         return True
@@ -116,7 +120,7 @@ class _Mender:
 
     def _lock(self, faults: Sequence[Fault]) -> bool:
         loose = np.unique(self.cut.piece_index([fault.piece for fault in faults]))
-        ties = ties_of(self.cut, self.movable, loose, self.material.kerf + self.rules.spare_grip)
+        ties = ties_of(self.cut, self.movable, loose, *self.rules.lock_measures(self.material))
         self.cut, failed = with_knobs(self.cut, ties, self.material, self.rules)
         # A tab on a neighbour may have locked the others too, so merge only when no tab went on.
         return len(failed) < len({tie[0] for tie in ties if len(tie)}) or self._merge(failed)

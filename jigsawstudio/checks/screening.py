@@ -10,6 +10,8 @@ from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.model.cut import Cut
 
+PINCH = 0.5
+"""The widest pinch that is looked for, in necks."""
 _BLOCK = 6
 _STEP = 0.4
 """The boundary is probed at least this often, in necks."""
@@ -21,11 +23,15 @@ _SPIKE_DETOUR = 2.4
 
 @dataclass(frozen=True, eq=False)
 class Screening:
-    """For each screened piece: whether it may be weak, its narrowest waist (or inf), and a crossing (or nan)."""
+    """For each screened piece: whether it may be weak, its narrowest waist (or inf), and a crossing (or nan).
+
+    A pinch is a waist with any crumb behind it, however small: its width (or inf), x and y.
+    """
 
     suspect: np.ndarray
     waist: np.ndarray
     crossing: np.ndarray
+    pinch: np.ndarray
 
 
 def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, neck: float) -> Screening:
@@ -37,14 +43,14 @@ def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, ne
     probes = np.diff(lines.starts) + np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0) / (_STEP * neck)
     room = int(ragged.sums(probes[line] + 1, starts[of_piece]).max()) + 8
     local_edges = 2 * line + (edges & 1)
-    found = np.full((len(pieces), 4), (0, np.inf, np.nan, np.nan))
+    found = np.full((len(pieces), 7), (0, np.inf, np.nan, np.nan, np.inf, 0, 0))
 
     def work(first: int, last: int) -> None:
         scratch = np.empty((room, 5)), np.empty((room, 4))
         _screen(lines.points, lines.starts, local_edges, starts, of_piece, float(neck), first, last, *scratch, found)
 
     in_parallel(work, len(pieces), 100)
-    return Screening(found[:, 0] > 0, found[:, 1], found[:, 2:])
+    return Screening(found[:, 0] > 0, found[:, 1], found[:, 2:4], found[:, 4:])
 
 
 @kernel
@@ -126,9 +132,8 @@ def _compare_sides(path: np.ndarray, count: int, neck: float, boxes: np.ndarray,
                         s, t = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
                         if 1e-7 < s <= 1 + 1e-7 and -1e-7 <= t < 1 - 1e-7:
                             found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + s * ux, y + s * uy
-                    if not same_ring or min(gap, path[i, 3] - gap) > _NECK_DETOUR * neck - step:
-                        _look_across(path, i, j, neck, found, piece)
-                        _look_across(path, j, i, neck, found, piece)
+                    _look_across(path, i, j, neck, found, piece)
+                    _look_across(path, j, i, neck, found, piece)
 
 
 @kernel
@@ -149,7 +154,11 @@ def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarra
         detour = min(gap, path[i, 3] - gap)
     onward = (path[i + 1, 0] - path[i, 0]) * dx + (path[i + 1, 1] - path[i, 1]) * dy
     back = 0.0 if i == path[i, 4] else (path[i - 1, 0] - path[i, 0]) * dx + (path[i - 1, 1] - path[i, 1]) * dy
-    if detour > _NECK_DETOUR * neck and onward <= 1e-9 and back <= 1e-9:
+    narrowest = onward <= 1e-9 and back <= 1e-9
+    if narrowest and width < min(PINCH * neck, found[piece, 4]) and detour > 3 * width + _STEP * neck:
+        found[piece, 0], found[piece, 4] = 1, width
+        found[piece, 5], found[piece, 6] = path[i, 0] + dx / 2, path[i, 1] + dy / 2
+    if narrowest and detour > _NECK_DETOUR * neck:
         found[piece, 0], found[piece, 1] = 1, min(found[piece, 1], width)
     elif detour > _SPIKE_DETOUR * neck:
         found[piece, 0] = 1

@@ -53,6 +53,11 @@ def weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: flo
     return spots
 
 
+def parts_at(piece: shapely.Geometry, width: float) -> bool:
+    """Whether the piece falls apart when everything thinner than `width` is taken away."""
+    return bool(shapely.get_num_geometries(shapely.buffer(piece, -width / 2)) > 1)
+
+
 def _necks(cores: list[shapely.Polygon]) -> list[shapely.Point]:
     """The middles of the shortest links that join all the cores."""
     joined, others, places = cores[:1], cores[1:], []

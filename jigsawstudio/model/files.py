@@ -36,8 +36,11 @@ def read_file(path: Path, limit: int) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Write each file beside its target, and rename them into place only when all are on disk."""
+def write_files(contents: Mapping[Path, bytes], durable: bool = True) -> None:
+    """Write each file beside its target, and rename them into place only when all are written.
+
+    A `durable` file also survives a power cut, which takes too long for thousands of them.
+    """
     drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
@@ -48,8 +51,9 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
             drafts[draft] = target
             with draft.open("xb") as file:
                 file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
         for draft, path in drafts.items():

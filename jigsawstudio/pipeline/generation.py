@@ -30,10 +30,10 @@ def generate(design: Design, progress: Progress = silent, force: bool = False, k
     `keep` is an edited cut of the same region, whose pinned seams stay while the rest is made again.
     """
     job = job_for(design, progress)
-    design = build_region(design)[1].but(style=style_named(design.style).name)
     crowding = (job.count + job.region.whimsy_count) / most_pieces(design, job)
     if not force or crowding > _FORCED_CROWDING:
         refuse_crowding(design, job)
+    design = build_region(design)[1].but(style=style_named(design.style).name)
     if keep is not None:
         puzzle = redo_pieces(Puzzle(design, keep), np.arange(len(keep.pieces)), design.seed, progress)
     elif crowding > 1:
@@ -56,6 +56,6 @@ def _with_count_note(puzzle: Puzzle, job: Job) -> Puzzle:
 def _verdict(puzzle: Puzzle) -> str:
     tally = ", ".join(f"{count} × {kind}" for kind, count in Counter(fault.kind for fault in puzzle.faults).items())
     return (
-        f"faults remain in {puzzle.design.material.title} ({tally}), the first a {puzzle.faults[0]}: "
+        f"faults remain in {puzzle.design.material.title} ({tally}), the first: {puzzle.faults[0]}: "
         "try fewer pieces, a larger size or another seed"
     )

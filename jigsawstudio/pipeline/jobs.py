@@ -54,10 +54,18 @@ def most_pieces(design: Design, job: Job) -> int:
 def refuse_crowding(design: Design, job: Job) -> None:
     most = most_pieces(design, job)
     if job.count + job.region.whimsy_count > most:
+        # Whimsies grow with the pieces, and leave them less room.
+        while design.whimsies and (fewer := _most_beside_whimsies(design, most)) < most:
+            most = fewer
         fit = "piece fits" if most == 1 else "pieces fit"
         raise FaultsRemain(
             f"the pieces would have thin necks: at most {most:,} {design.style} {fit} this size in {job.material.title}"
         )
+
+
+def _most_beside_whimsies(design: Design, pieces: int) -> int:
+    design = design.but(pieces=pieces, grid=None, piece_size=None)
+    return most_pieces(design, job_for(design))
 
 
 def rules_for(design: Design) -> Rules:
@@ -76,7 +84,7 @@ def rules_for(design: Design) -> Rules:
 
 def with_margin(rules: Rules) -> Rules:
     """What repair aims for, so that no rounding in a file or a cutter's program tips a piece over the line."""
-    return replace(rules, sliver_share=0.23, spare_grip=0.05, spare_neck=0.015)
+    return replace(rules, sliver_share=0.23, spare_grip=0.05, spare_neck=0.015, crumbs=True)
 
 
 def _asked_area(job: Job) -> Callable[[np.ndarray], np.ndarray] | None:

@@ -112,7 +112,11 @@ def _unpinched(cut: Cut, chosen: np.ndarray) -> np.ndarray:
 def _refilled(design: Design, job: Job, cut: Cut, chosen: np.ndarray, whimsies: Seams) -> Cut:
     """Clear the chosen pieces, put the whimsies in, and let the style fill what is left."""
     old = np.flatnonzero(chosen)
-    middles = shapely.get_coordinates(shapely.centroid(cut.polygons(old, 0.1)))
+    polygons = cut.polygons(old, 0.1)
+    centroids = shapely.centroid(polygons)
+    middles = shapely.get_coordinates(
+        np.where(shapely.contains(polygons, centroids), centroids, shapely.point_on_surface(polygons))
+    )
     cleared = assemble(Seams.joined(cut.seams.take(~_among(cut, chosen)), whimsies), cut)
     kept = np.isin(cleared.pieces["id"], cut.pieces["id"][~chosen[:-1]])
     walls = cleared.outlines(np.flatnonzero(~kept & (cleared.pieces["kind"] == PieceKind.PIECE)))[0]

@@ -1,0 +1,153 @@
+"""Each fault is planted in a sound square of four pieces, found at its place, and repaired."""
+
+import math
+
+import numpy as np
+import pytest
+import shapely
+
+from jigsawstudio import Design, Material, generate
+from jigsawstudio.checks.faults import Rules, find_faults, inspect
+from jigsawstudio.checks.repair import repair
+from jigsawstudio.checks.weakness import weak_spots
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.model.assembly import assemble, attach
+from jigsawstudio.model.region import Region
+from jigsawstudio.model.seams import Seams
+
+PLYWOOD = Material()
+SQUARE = Region.of_area(shapely.box(0, 0, 80, 80))
+CENTRE = (40, 40)
+
+
+def tabbed(start, end, neck=6.0, head=10.0):
+    a, b = complex(*start), complex(*end)
+    length, opening = abs(b - a), math.asin(neck / head)
+    arc = bezier.arc(
+        (length / 2, head / 2 * math.cos(opening)), head / 2, 1.5 * math.pi - opening, 2 * opening - math.tau
+    )
+    chain = np.concatenate([bezier.lines((0, 0), arc[0, 0]), arc, bezier.lines(arc[-1, 3], (length, 0))])
+    chain = (a + chain.view(complex) * (b - a) / length).view(float)
+    chain[0, 0], chain[-1, 3] = start, end
+    return chain
+
+
+def square(top=None, left=None, region=SQUARE, **tab):
+    top = tabbed((40, 0), CENTRE, **tab) if top is None else top
+    left = tabbed((0, 40), CENTRE, **tab) if left is None else left
+    return region.divided_by(Seams.of([top, left, tabbed((80, 40), CENTRE, **tab), tabbed((40, 80), CENTRE, **tab)]))
+
+
+def after_detour(*corners):
+    return np.concatenate([bezier.polyline(corners), tabbed(corners[-1], CENTRE)])
+
+
+def with_loose_end():
+    cut = square()
+    top = np.flatnonzero(cut.seams.inner)[0]
+    return assemble(cut.seams.redrawn({top: tabbed((40, 0.5), CENTRE)}))
+
+
+def with_sliver():
+    return assemble(attach(square().seams, Seams.of([bezier.lines((0, 8), (8, 0))])))
+
+
+PLANTED = {
+    "loose end": (with_loose_end, (40, 0.5)),
+    "thin neck": (lambda: square(top=tabbed((40, 0), CENTRE, neck=1.2)), (40, 20)),
+    "spike": (lambda: square(left=after_detour((0, 40), (5, 40), (6, 53), (7, 40))), (6, 53)),
+    "crossing": (lambda: square(top=after_detour((40, 0), (40, 6), (42, 4), (38, 4), (40, 9))), (40, 4)),
+    "sliver": (with_sliver, (2, 4)),
+    "unlocked": (lambda: square(bezier.lines((40, 0), CENTRE), bezier.lines((0, 40), CENTRE)), (20, 20)),
+}
+
+
+def test_the_sound_square_has_no_fault():
+    assert inspect(square(), PLYWOOD) == ((), ())
+
+
+@pytest.mark.parametrize("kind", PLANTED)
+def test_a_planted_fault_is_found_at_its_place(kind):
+    build, place = PLANTED[kind]
+    (fault,) = [fault for fault in find_faults(build(), PLYWOOD) if fault.kind == kind]
+    assert math.dist((fault.x, fault.y), place) < 1
+
+
+@pytest.mark.parametrize("kind", PLANTED)
+def test_repair_leaves_four_sound_pieces_in_the_same_outline(kind):
+    mended = repair(PLANTED[kind][0](), PLYWOOD)
+    assert find_faults(mended, PLYWOOD) == ()
+    assert mended.piece_count == 4
+    assert shapely.union_all(mended.polygons()).symmetric_difference(SQUARE.area).area < 1e-6
+
+
+def test_widening_a_neck_moves_nothing_else():
+    cut = PLANTED["thin neck"][0]()
+    points = repair(cut, PLYWOOD).chains.flatten(0.01).points
+    moved = cut.chains.nearest(points)[2]
+    assert moved.max() < 1.5
+    assert moved[bezier.norms(points - (40, 20)) > 7].max() < 0.02
+
+
+@pytest.mark.parametrize(("neck", "faults"), [(1.9, 4), (2.0, 0)])
+def test_the_minimum_neck_itself_passes(neck, faults):
+    assert len(find_faults(square(neck=neck), PLYWOOD)) == faults
+
+
+@pytest.mark.parametrize(("degrees", "notes"), [(26, 1), (31, 0)])
+def test_a_sharp_corner_of_the_outline_is_a_note_under_28_degrees(degrees, notes):
+    half = 100 * math.tan(math.radians(degrees / 2))
+    wedge = Region.of_area(shapely.Polygon([(0, 0), (100, -half), (100, half)])).divided_by(Seams.of([]))
+    assert [len(found) for found in inspect(wedge, PLYWOOD)] == [0, notes]
+
+
+def test_two_seams_that_all_but_touch_beside_a_junction_free_a_crumb():
+    def grazing(gap):
+        return square(
+            left=np.concatenate(
+                [tabbed((0, 40), (36, 40)), bezier.polyline([(36, 40), (40 - gap, 38.5), (39, 39.9), CENTRE])]
+            )
+        )
+
+    assert [fault.kind for fault in find_faults(grazing(0.05), PLYWOOD)] == ["crossing"]
+    assert find_faults(grazing(0.4), PLYWOOD) == ()
+    assert [fault.kind for fault in find_faults(grazing(0.4), PLYWOOD, Rules(crumbs=True))] == ["thin neck"]
+
+
+def test_a_wide_kerf_unlocks_shallow_tabs():
+    pair = SQUARE.divided_by(Seams.of([tabbed((40, 0), (40, 80), neck=9.2)]))
+    assert find_faults(pair, Material(kerf=0.2)) == ()
+    assert [fault.kind for fault in find_faults(pair, Material(kerf=0.5))] == ["unlocked"]
+
+
+def test_a_locked_group_that_slides_out_together_is_unlocked():
+    seams = [
+        tabbed((40, 0), CENTRE),
+        tabbed(CENTRE, (40, 80)),
+        bezier.lines((0, 40), CENTRE),
+        bezier.lines(CENTRE, (80, 40)),
+    ]
+    cut = SQUARE.divided_by(Seams.of(seams))
+    assert [fault.kind for fault in find_faults(cut, PLYWOOD)] == ["unlocked"] * 2
+    assert find_faults(cut, PLYWOOD, Rules(locks=False)) == ()
+
+
+def test_identical_tabs_are_noted_as_lookalikes():
+    assert "4 seams have a lookalike" in inspect(square(), PLYWOOD, Rules(unique=True))[1][0].text
+
+
+def test_repairing_one_fault_leaves_the_others():
+    cut = square(neck=1.2)
+    faults = find_faults(cut, PLYWOOD)
+    left = find_faults(repair(cut, PLYWOOD, only=faults[:1]), PLYWOOD)
+    assert {fault.piece for fault in left} == {fault.piece for fault in faults[1:]}
+
+
+@pytest.mark.parametrize(("style", "neck"), [("starfish", 4.6), ("classic", 3.6), ("triangle", 2.7), ("maze", 3.6)])
+def test_the_quick_screening_misses_no_piece_that_the_disc_test_condemns(style, neck):
+    cut = generate(Design(style=style, size=(200, 150), pieces=70, seed=3)).cut
+    seams = shapely.multilinestrings(cut.chains.flatten(0.01).linestrings())
+    polygons = cut.polygons(tolerance=0.002 * neck)
+    weak = {piece for piece, polygon in enumerate(polygons) if weak_spots(polygon, seams, neck)}
+    assert 0 < len(weak) < len(polygons)
+    assert {fault.piece for fault in find_faults(cut, Material(min_neck=neck), Rules(locks=False))} == weak
