@@ -17,7 +17,7 @@ from jigsawstudio.cli.options import (
     options_of,
 )
 from jigsawstudio.model.asset import Asset
-from jigsawstudio.model.design import Design
+from jigsawstudio.model.design import LONGEST_SIDE, Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.machine import Machine
@@ -35,7 +35,10 @@ def _lengths(form: str) -> Typed:
     def read(text: str) -> tuple[float, ...]:
         if text.count(",") != form.count(","):
             raise InputError(f"{text!r} is not {form}: write lengths with commas between them")
-        return tuple(map(parse_length, text.split(",")))
+        lengths = tuple(map(parse_length, text.split(",")))
+        if max(map(abs, lengths)) > LONGEST_SIDE:
+            raise InputError(f"no length may be over {LONGEST_SIDE:,.0f} mm")
+        return lengths
 
     return Typed(form, read)
 

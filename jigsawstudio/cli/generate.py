@@ -11,6 +11,7 @@ from jigsawstudio.cli.report import show_no_puzzle
 from jigsawstudio.cli.waiting import compile_once, progress_bar
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.progress import silent
 
 
 @click.command(
@@ -37,18 +38,19 @@ def generate(**given: Any) -> int:
     from jigsawstudio.export.profiles import bed_of
     from jigsawstudio.model.puzzle import FaultsRemain
     from jigsawstudio.pipeline import generation
-    from jigsawstudio.pipeline.jobs import job_for
+    from jigsawstudio.pipeline.jobs import job_for, refuse_crowding
 
-    # A bad bed or outline is refused before anything is compiled or grown.
-    bed_of(design.machine)
-    job_for(design)
-    compile_once()
-    with progress_bar() as progress:
-        try:
-            puzzle, refusal = generation.generate(design, progress, given["force"]), ""
-        except FaultsRemain as error:
-            if error.puzzle is None:
-                return show_no_puzzle(design, str(error), given["json"])
-            puzzle, refusal = error.puzzle, str(error)
-        report = deliver(puzzle, given, progress, refusal)
+    try:
+        # What is sure to fail is refused before anything is compiled or grown.
+        bed_of(design.machine)
+        job = job_for(design)
+        if not given["force"]:
+            refuse_crowding(design, job)
+        compile_once()
+        with progress_bar() as progress:
+            report = deliver(generation.generate(design, progress, given["force"]), given, progress)
+    except FaultsRemain as error:
+        if error.puzzle is None:
+            return show_no_puzzle(design, str(error), given["json"])
+        report = deliver(error.puzzle, given, silent, str(error))
     return report.show(given["json"])

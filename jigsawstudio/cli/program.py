@@ -15,9 +15,11 @@ from jigsawstudio.model.errors import InputError
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False)
+@click.argument("file", type=click.Path(path_type=Path), required=False)
 def window(file: Path | None) -> int:
     """Open the studio on FILE: a design, an outline or a picture."""
+    if file and not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        raise InputError(f"there is no file {file}")
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError(
             "there is no display to open the window on; `jigsawstudio --help` lists what works without one"
