@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from jigsawstudio.gui.features import build_window
 from jigsawstudio.gui.filing import Filing, welcome_puzzle
+from jigsawstudio.gui.kernels import load_kernels
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.files import resource
@@ -43,9 +44,13 @@ def start_application() -> QApplication:
 def launch(path: Path | None) -> MainWindow:
     window = build_window(welcome_puzzle())
     window.kernels.prepare()
+    if not window.preferences.store.contains("geometry"):
+        room = window.screen().availableSize()
+        window.resize(window.size().expandedTo(room * 0.8).boundedTo(room))
     window.show()
     window.canvas.setFocus()
     QApplication.processEvents()
+    window.document.worker.submit(load_kernels, lambda _: None, window.complain)  # so the first change is quick too
     filing = window.findChild(Filing)
     assert isinstance(filing, Filing)
     window.attempt(filing.offer_recovery)

@@ -68,6 +68,7 @@ class Document(QObject):
 
     def open(self, puzzle: Puzzle, path: Path | None = None) -> None:
         self.path = path
+        self._waiting.clear()  # a save that waited for the last puzzle must not get this one
         self.restore(State(puzzle))
         self.history.clear()
         self.replaced.emit()

@@ -27,6 +27,7 @@ class Filing(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._document = window, window.document
+        self._opened = 0
         self.autosave = Autosave(window)
         for row in (
             Action("new", "File", "&New", self.new, "Ctrl+N", "new", "Start a new puzzle", "new"),
@@ -54,7 +55,7 @@ class Filing(QObject):
         window.add_opener("Designs", (SUFFIX,), lambda path, _: self._replace(lambda _: load_puzzle(path), path))
         window.may_close = lambda: self._may_leave(window.close)
         self._document.history.cleanChanged.connect(self._show_title)
-        self._document.replaced.connect(self._show_title)
+        self._document.replaced.connect(self._on_replaced)
         self._show_title()
 
     def new(self) -> None:
@@ -100,6 +101,7 @@ class Filing(QObject):
                 self._document.history.resetClean()
                 self.autosave.slot.write(self._document.puzzle, orphan.origin)
                 orphan.remove()
+                self._window.say("Your work is back. Save it to keep it.")
                 return
 
     @property
@@ -129,6 +131,7 @@ class Filing(QObject):
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         document, puzzle, origin = self._document, self._document.puzzle, self._document.path
+        opened = self._opened
 
         def write(progress: Progress) -> None:
             progress("Saving", 0)
@@ -136,6 +139,8 @@ class Filing(QObject):
             save_puzzle(puzzle, path)
 
         def saved(_: None) -> None:
+            if opened != self._opened:
+                return
             document.path = path
             if document.puzzle.cut is puzzle.cut and document.puzzle.design == puzzle.design:
                 document.history.setClean()
@@ -149,6 +154,10 @@ class Filing(QObject):
                 then()
 
         self._window.files.submit(write, saved)
+
+    def _on_replaced(self) -> None:
+        self._opened += 1
+        self._show_title()
 
     def _show_title(self) -> None:
         self._window.setWindowTitle(f"{self._name.replace('[*]', '[*][*]')}[*] – Jigsaw Studio")

@@ -41,6 +41,7 @@ class NumberControl(QWidget):
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderPressed.connect(self._begin_gesture)
         self.slider.sliderReleased.connect(self._begin_gesture)
+        self.slider.sliderReleased.connect(lambda: self.show_value(self._value))
         self.entry = Entry(window, self._read)
         self.entry.setFixedWidth(68)
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)

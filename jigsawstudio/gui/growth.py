@@ -12,7 +12,7 @@ from jigsawstudio.gui.effects import Effect, effect_of
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.design import MOST_STEPS, Design, Phase
+from jigsawstudio.model.design import Design, Phase
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.settings import Value
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from jigsawstudio.pipeline.watching import GrowthRun
 
 BOTH, COLONIES, CUT = VIEWS = ("Colonies and cut", "Colonies", "Cut")
-USUAL_PACE = 15
+USUAL_PACE = 10
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ class GrowthPlayer(QObject):
         self._document.changed.connect(self._on_changed)
         self._document.design_changed.connect(self._on_design_changed)
         self._document.wanted_now.connect(self.pause)
+        self._canvas.holds.append(lambda: self.playing)
         window.closing.connect(self._timer.stop)
         self._show()
 
@@ -154,7 +155,7 @@ class GrowthPlayer(QObject):
         def work(progress: Progress) -> _Frame:
             run = replay.after(steps, progress)
             colonies, settled = run.colonies(), bool(steps) and run.settled
-            return _Frame(run.design.growth, settled or run.steps >= MOST_STEPS, picture_of(colonies), colonies.bounds)
+            return _Frame(run.design.growth, settled, picture_of(colonies), colonies.bounds)
 
         self._stepper.submit(work, lambda frame: self._take_frame(frame, steps), self._fail)
 

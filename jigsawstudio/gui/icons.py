@@ -16,12 +16,12 @@ def _drawing(name: str, color: str) -> QSvgRenderer:
 
 
 class _Engine(QIconEngine):
-    def __init__(self, name: str, shade: str) -> None:
+    def __init__(self, name: str, shade: str, shade_when_on: str) -> None:
         super().__init__()
-        self._name, self._shade = name, shade
+        self._name, self._shade, self._shade_when_on = name, shade, shade_when_on
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        color = getattr(colors(), "accent" if state == QIcon.State.On else self._shade)
+        color = getattr(colors(), self._shade_when_on if state == QIcon.State.On else self._shade)
         painter.save()
         painter.setOpacity(0.35 if mode == QIcon.Mode.Disabled else 1)
         _drawing(self._name, color.name()).render(painter, QRectF(rect))
@@ -35,15 +35,15 @@ class _Engine(QIconEngine):
         return pixmap
 
     def clone(self) -> QIconEngine:
-        return _Engine(self._name, self._shade)
+        return _Engine(self._name, self._shade, self._shade_when_on)
 
 
 @cache
 def icon(name: str, shade: str = "text") -> QIcon:
     """`name` is a file in resources/icons; `shade` names one of the theme's colours."""
-    return QIcon(_Engine(f"icons/{name}", shade))
+    return QIcon(_Engine(f"icons/{name}", shade, "accent"))
 
 
 @cache
 def thumbnail(style: str) -> QIcon:
-    return QIcon(_Engine(f"thumbnails/{style}", "text"))
+    return QIcon(_Engine(f"thumbnails/{style}", "text", "text"))

@@ -2,15 +2,16 @@
 
 import threading
 
-from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.progress import Progress, silent
 
 _USUAL_SECONDS = 20
 _POLL_SECONDS = 0.05
 
 
-def _warm_up() -> None:
+def load_kernels(progress: Progress = silent) -> None:
     from jigsawstudio.pipeline.warmup import warm_up
 
+    progress("Starting", 0)
     warm_up()
 
 
@@ -22,6 +23,10 @@ class Kernels:
         self._ready.set()
         self._waited = 0.0
         self._stage = "Starting"
+
+    @property
+    def ready(self) -> bool:
+        return self._ready.is_set()
 
     def prepare(self) -> None:
         self._ready.clear()
@@ -39,7 +44,7 @@ class Kernels:
         try:
             if not is_warm():
                 self._stage = "Compiling, on the first launch only"
-                child = multiprocessing.get_context("spawn").Process(target=_warm_up, daemon=True)
+                child = multiprocessing.get_context("spawn").Process(target=load_kernels, daemon=True)
                 child.start()
                 while child.is_alive():
                     child.join(_POLL_SECONDS)

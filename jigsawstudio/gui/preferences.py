@@ -54,8 +54,8 @@ class Preferences(QObject):
     def size(self, width: float, height: float) -> str:
         return f"{self.number(width, 1)} × {self.length(height, 1)}"
 
-    def place(self, x: float, y: float) -> str:
-        return f"{self.number(x, 1)}, {self.length(y, 1)}"
+    def place(self, x: float, y: float, decimals: int = 1) -> str:
+        return f"{self.number(x, decimals)}, {self.length(y, decimals)}"
 
     def distance(self, mm: float) -> str:
         """A long way, in metres or feet."""

@@ -55,7 +55,7 @@ def install(window: MainWindow) -> None:
     _add_choice(window, "Theme", "theme", _THEMES, preferences.theme, preferences.set_theme)
     for name in ("undo", "redo"):
         window.top_bar.addWidget(action_button(window.action(name)))
-    window.top_bar.addSeparator()
+    window.top_bar.addSpacing(16)
     for name in ("zoom-out", "zoom-in", "fit"):
         window.stage.view_controls.addWidget(action_button(window.action(name)))
     canvas.menu_requested.connect(lambda menu, _: _extend_menu(window, menu))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from jigsawstudio.gui.actions import Action, Menus
 from jigsawstudio.gui.canvas.tool import Tool
@@ -16,13 +16,15 @@ from jigsawstudio.gui.kernels import Kernels
 from jigsawstudio.gui.panels.accordion import Accordion, Section
 from jigsawstudio.gui.panels.banner import Banner
 from jigsawstudio.gui.panels.stage import Stage
+from jigsawstudio.gui.panels.top_bar import TopBar
 from jigsawstudio.gui.preferences import Preferences
-from jigsawstudio.gui.widgets import ICON_SIZE, action_button, column, primary_button
+from jigsawstudio.gui.widgets import action_button, column, primary_button
 from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
 
 Place = tuple[float, float]
+_USUAL_SIZE = QSize(1366, 740)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class MainWindow(QMainWindow):
         self.workers = [self.document.worker, self.files]
         self.menus = Menus(self)
         self.canvas = Canvas(self.document)
+        self.canvas.holds.append(lambda: not self.kernels.ready)
         self.stage = Stage(self.canvas, self.preferences)
         self.accordion = Accordion()
         self.openers: list[Opener] = []
@@ -57,15 +60,13 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.stage)
         self.setCentralWidget(self._pages)
         self.banner = Banner(self._pages)
-        self.top_bar = QToolBar("Top bar", self)
-        self.top_bar.setMovable(False)
-        self.top_bar.setIconSize(ICON_SIZE)
-        self.top_bar.setObjectName("top")
-        self.addToolBar(self.top_bar)
+        self._top = TopBar()
+        self.top_bar = self._top.line
+        self.addToolBar(self._top)
         self.add_panel("Design", self.accordion, Qt.DockWidgetArea.LeftDockWidgetArea)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setAcceptDrops(True)
-        self.resize(1366, 740)
+        self.resize(_USUAL_SIZE)
         self._tools = QActionGroup(self)
         self.canvas.tool = self.canvas.default_tool = Tool(self)
         self.add_tool(self.canvas.tool, default=True)
@@ -88,7 +89,7 @@ class MainWindow(QMainWindow):
     def add_action(self, row: Action) -> QAction:
         action = self.menus.add(row, self.attempt)
         if row.primary:
-            self.top_bar.addWidget(primary_button(action, row.icon))
+            self._top.corner.addWidget(primary_button(action, row.icon))
         return action
 
     def action(self, id: str) -> QAction:
@@ -142,7 +143,7 @@ class MainWindow(QMainWindow):
             self._put_away = []
         elif self.in_studio:
             self.canvas.abort_drag()
-            around = (self.top_bar, self.statusBar(), self.menuBar(), *self._docks)
+            around = (self._top, self.statusBar(), self.menuBar(), *self._docks)
             self._put_away = [widget for widget in around if not widget.isHidden()]
             for widget in self._put_away:
                 widget.hide()
@@ -194,9 +195,7 @@ class MainWindow(QMainWindow):
         box.setInformativeText(detail)
         roles = (QMessageBox.ButtonRole.AcceptRole, QMessageBox.ButtonRole.DestructiveRole)
         buttons = {box.addButton(choice, roles[index > 0]): choice for index, choice in enumerate(choices)}
-        first = next(iter(buttons))
-        first.setProperty("primary", True)
-        box.setDefaultButton(first)
+        box.setDefaultButton(next(iter(buttons)))
         box.exec()
         box.deleteLater()
         return next((choice for button, choice in buttons.items() if button is box.clickedButton()), None)
@@ -237,6 +236,7 @@ class MainWindow(QMainWindow):
             return
         self.closing.emit()
         self.document.history.blockSignals(True)  # it would report its own end to views that are gone
+        self.hide()
         for worker in self.workers:
             worker.close()
 

@@ -9,12 +9,13 @@ from jigsawstudio.model.archive import archive_bytes, load_puzzle, save_puzzle
 
 # Opens a design, pins its seams and saves; the save hangs when the new file is written but not yet in its place.
 SAVING_FOREVER = """
-import sys, threading
+import faulthandler, sys, threading
 from pathlib import Path
 from jigsawstudio.gui.app import start_application
 from jigsawstudio.gui.features import build_window
 from jigsawstudio.model.archive import load_puzzle
 
+faulthandler.dump_traceback_later(180, exit=True)
 path = Path(sys.argv[1])
 
 def hang(event, arguments):

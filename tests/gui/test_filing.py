@@ -65,6 +65,15 @@ def test_a_bad_file_leaves_the_open_puzzle(window, changed, settle, tmp_path, na
     assert window.banner.trouble and name in window.banner.text
 
 
+def test_a_waiting_save_never_writes_the_next_puzzle(window, settle, choose_file, tmp_path):
+    window.document.change_design("Change seed", window.document.design.but(seed=5))
+    choose_file(path := tmp_path / "first.jigsaw")
+    window.action("save").trigger()
+    window.document.open(welcome_puzzle())
+    settle()
+    assert not path.exists() and window.document.path is None
+
+
 def test_a_dropped_design_opens(window, settle, tmp_path):
     save_puzzle(welcome_puzzle(), path := tmp_path / "Dropped.JIGSAW")
     data = QMimeData()

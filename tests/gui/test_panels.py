@@ -61,6 +61,13 @@ def test_inches_apply_to_what_is_shown_and_typed(window, enter):
     assert window.findChild(Figures).values["Size"].text() == "10 × 7.5 in"
 
 
+def test_undo_works_while_a_field_has_the_focus(qtbot, window, enter):
+    seed = window.findChild(Basics).seed
+    enter(seed, "42")
+    qtbot.keyClick(seed, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert seed.text() == "1" and window.document.design.seed == 1
+
+
 def test_nonsense_is_explained_and_the_old_value_comes_back(window, enter):
     basics = window.findChild(Basics)
     enter(basics.size, "large")

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from jigsawstudio.gui.canvas.paths import rect_of
@@ -16,19 +16,22 @@ _SHADES = 233
 
 
 @cache
-def _palette() -> np.ndarray:
-    """Successive hues lie far apart, and lightness changes at another rhythm."""
-    return np.array(
-        [QColor.fromHslF(n * _GOLDEN % 1, 0.55, 0.62 + 0.07 * (n % 3)).rgba() for n in range(_SHADES)], np.uint32
+def _palette(dark: bool) -> list[int]:
+    """Transparent first. Successive hues lie far apart, and lightness changes at another rhythm."""
+    index = np.arange(_SHADES)[:, None]
+    hues = np.cos(2 * np.pi * (index * _GOLDEN + np.array([0, 0.36, 0.58])))
+    channels = (
+        np.array([80, 82, 92] if dark else [196, 192, 184]) + 17 * (index % 3 - 1) + np.array([41, 22, 44]) * hues
     )
+    return [0, *(0xFF000000 + channels.astype(np.int64) @ (1 << 16, 1 << 8, 1)).tolist()]
 
 
 def picture_of(colonies: Colonies) -> QImage:
-    """Safe in any thread."""
-    palette = np.append(np.resize(_palette(), int(colonies.labels.max()) + 1), np.uint32(0))
-    pixels = np.ascontiguousarray(palette.take(colonies.labels))
+    """Indices into the palette. Safe in any thread."""
+    shade = np.append(np.arange(colonies.labels.max() + 1) % _SHADES + 1, 0).astype(np.uint8)
+    pixels = np.ascontiguousarray(shade.take(colonies.labels))
     height, width = pixels.shape
-    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
+    return QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8).copy()
 
 
 class ColoniesItem(QGraphicsItem):
@@ -45,5 +48,5 @@ class ColoniesItem(QGraphicsItem):
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing, False)
-        painter.setOpacity(0.6 if colors() is DARK else 1)
+        self._picture.setColorTable(_palette(colors() is DARK))
         painter.drawImage(self._rect, self._picture)

@@ -1,5 +1,6 @@
 """The canvas: the document in layers, with input handed to the active tool."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from typing import TypeVar
 
@@ -58,6 +59,8 @@ class Canvas(NavigableView):
         self._cut = document.puzzle.cut
         self.handles: list[Tool] = []
         """Each is offered a press before the active tool is."""
+        self.holds: list[Callable[[], bool]] = []
+        """While any is true, the pointer only pans and zooms."""
         self._dragger: Tool | None = None
         self._space_held = False
         self._pan_from: QPointF | None = None
@@ -70,6 +73,10 @@ class Canvas(NavigableView):
     @property
     def dragging(self) -> bool:
         return self._dragger is not None
+
+    @property
+    def _on_hold(self) -> bool:
+        return any(hold() for hold in self.holds)
 
     def add(self, item: Item, layer: Layer) -> Item:
         self._items.add(item)
@@ -136,7 +143,7 @@ class Canvas(NavigableView):
         left = event.button() == Qt.MouseButton.LeftButton
         if self.dragging or not (left or event.button() == Qt.MouseButton.MiddleButton):
             return
-        if left and not self._space_held:
+        if left and not self._space_held and not self._on_hold:
             pointer = self._pointer(event.position(), event.modifiers())
             self._dragger = next((tool for tool in (*self.handles, self.tool) if tool.press(pointer)), None)
         if not self.dragging:
@@ -150,7 +157,12 @@ class Canvas(NavigableView):
             self.pan_by(shift.x(), shift.y())
             return
         pointer = self._pointer(event.position(), event.modifiers())
-        (self._dragger.drag if self._dragger else self.tool.hover)(pointer)
+        if self._dragger:
+            self._dragger.drag(pointer)
+        elif self._on_hold:
+            self.tool.leave()
+        else:
+            self.tool.hover(pointer)
         self.pointer_moved.emit(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -163,7 +175,8 @@ class Canvas(NavigableView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """A tool with no use for double clicks gets a second press."""
-        if event.button() == Qt.MouseButton.LeftButton and type(self.tool).double_click is not Tool.double_click:
+        wanted = type(self.tool).double_click is not Tool.double_click and not self._on_hold
+        if wanted and event.button() == Qt.MouseButton.LeftButton:
             self.tool.double_click(self._pointer(event.position(), event.modifiers()))
         else:
             self.mousePressEvent(event)
@@ -172,7 +185,8 @@ class Canvas(NavigableView):
         self.abort_drag()
         menu, pointer = QMenu(self), self._pointer(QPointF(event.pos()), event.modifiers())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.tool.context_menu(menu, pointer)
+        if not self._on_hold:
+            self.tool.context_menu(menu, pointer)
         menu.addSeparator()
         self.menu_requested.emit(menu, pointer)
         menu.popup(event.globalPos())

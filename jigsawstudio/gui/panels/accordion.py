@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QSizePolicy
 from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.widgets import ICON_SIZE, label
 
-_ORDER = ("Outline", "Style", "Material", "Picture")
+_ORDER = ("Outline", "Whimsies", "Style", "Material", "Picture")
 _WIDTH = 328
 
 
@@ -15,7 +15,7 @@ class Section:
         self.header = QPushButton()
         self.header.setObjectName("section")
         self.header.setAccessibleName(title)
-        self.header.setFixedHeight(36)
+        self.header.setFixedHeight(32)
         self.header.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._arrow = QPushButton()
         self._arrow.setStyleSheet("border: none; background: none; padding: 0")

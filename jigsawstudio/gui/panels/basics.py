@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from jigsawstudio.gui.actions import Action
 from jigsawstudio.gui.resizing import bare_size, pitch_of, resized
@@ -50,9 +50,7 @@ class Basics(QObject):
             group.setContentsMargins(4, 0, 10, 0)
             group.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             window.top_bar.addWidget(group)
-        stretch = QWidget()
-        stretch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        window.top_bar.addWidget(stretch)
+        window.top_bar.addStretch(1)
         for signal in (self._document.design_changed, self._document.changed, self._preferences.unit_changed):
             signal.connect(self._refresh)
         self._refresh()

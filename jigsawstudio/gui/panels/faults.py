@@ -51,10 +51,10 @@ class _Findings(QAbstractListModel):
             return wrapped_tip(_MEANINGS[found.kind] if isinstance(found, Fault) else found.text)
         if role != Qt.ItemDataRole.DisplayRole:
             return None
-        places = [f"at {self._preferences.place(*place)}" for place in _place_of(found)]
+        places = [f"at {self._preferences.place(*place, 0)}" for place in _place_of(found)]
         if isinstance(found, Note):
             return " ".join([sentence(found.text), *places])
-        return "\n".join([found.kind.capitalize() + f" ({found.detail})" * bool(found.detail), *places])
+        return f"{found.kind.capitalize()} {places[0]}\n{found.detail}".strip()
 
 
 class FaultsPanel(QWidget):
@@ -68,6 +68,7 @@ class FaultsPanel(QWidget):
         self._model = _Findings(window.preferences)
         self.list = QListView()
         self.list.setWordWrap(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setIconSize(QSize(15, 15))
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setAccessibleName("Faults and notes")
@@ -121,9 +122,9 @@ class FaultsPanel(QWidget):
             self._go_to_chosen()
         self._sign.setPixmap((icon("warning", "fault") if count else icon("check", "good")).pixmap(18, 18))
         self.verdict.setText(f"{count:,} fault{'s' * (count > 1)}" if count else "Ready to cut")
-        more = f" The first {_MOST_LISTED} are listed." * (count > _MOST_LISTED)
+        more = f"The first {_MOST_LISTED} are listed." * (count > _MOST_LISTED)
         self._detail.setText(
-            f"Click one to see it.{more}" if count else f"No faults in {puzzle.design.material.title}."
+            f"{more or 'Click one to see it.'}" if count else f"No faults in {puzzle.design.material.title}."
         )
         self._buttons.setVisible(bool(count))
         self._fix_all.setEnabled(bool(count))

@@ -11,7 +11,7 @@ from jigsawstudio.gui.widgets import action_button, label
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.styles.registry import STYLES
 
-_PACES = {"Slow": 4, "Normal": USUAL_PACE, "Fast": 60}
+_PACES = {"Slow": 3, "Normal": USUAL_PACE, "Fast": 60}
 
 
 class GrowthBar(QWidget):

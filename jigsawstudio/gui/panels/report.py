@@ -8,7 +8,7 @@ from jigsawstudio.gui.panels.figures import Figures
 from jigsawstudio.gui.widgets import label
 from jigsawstudio.gui.window import MainWindow
 
-_WIDTH = 232
+_WIDTH = 248
 
 
 class Report(QWidget):

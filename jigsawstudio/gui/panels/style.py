@@ -100,7 +100,8 @@ class StylePanel(QWidget):
 
     def _refresh(self) -> None:
         design, imported = self._player.design, self._document.imported
-        self._gallery.setEnabled(not imported)
+        self._gallery.setVisible(not imported)
+        self.reset.setVisible(not imported)
         self.reset.setEnabled(bool(design.settings or design.growth))
         self._section.set_summary("Imported" if imported else STYLES[design.style].title)
         self._summary.setText(_IMPORTED if imported else STYLES[design.style].summary)

@@ -1,0 +1,33 @@
+import os
+import subprocess
+import sys
+
+from jigsawstudio.model.archive import save_puzzle
+
+# Runs the real event loop, and leaves it as soon as the file given as the argument is on the canvas.
+STUDIO = """
+import sys
+from pathlib import Path
+from jigsawstudio.gui.app import launch, start_application
+from jigsawstudio.gui.timers import timer
+
+application = start_application()
+window = launch(Path(sys.argv[1]))
+print(window.document.puzzle.cut.piece_count, "numba" in sys.modules)
+
+def look():
+    if window.document.path and window.isVisible():
+        print(window.document.puzzle.cut.piece_count, window.windowTitle(), window.kernels.ready)
+        window.close()
+
+timer(window, 10, look, repeat=True).start()
+sys.exit(application.exec())
+"""
+
+
+def test_the_first_launch_shows_and_opens_puzzles_while_the_kernels_compile(small_puzzle, tmp_path):
+    save_puzzle(small_puzzle, path := tmp_path / "small.jigsaw")
+    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONIOENCODING": "utf-8"}
+    done = subprocess.run([sys.executable, "-c", STUDIO, path], env=environment, capture_output=True, timeout=120)
+    assert done.stdout.decode().splitlines() == ["150 False", "12 small[*] – Jigsaw Studio False"]
+    assert done.returncode == 0 and b"Traceback" not in done.stderr
