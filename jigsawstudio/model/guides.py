@@ -1,10 +1,7 @@
 """The recipe for how the picture and the user's brush steer the cut."""
 
-import math
 from typing import Annotated, Literal
 
-import numpy as np
-import shapely
 from msgspec import Meta
 
 from jigsawstudio.model.settings import Settings, about
@@ -24,13 +21,6 @@ class Stroke(Settings, frozen=True):
     radius: Annotated[float, Meta(gt=0, le=_FARTHEST)]
     value: Annotated[float, Meta(ge=-1, le=1)] = 1.0
     painted_on: tuple[_Place, _Place, _Place, _Place] | None = None
-
-    def area_on(self, bounds: tuple[float, float, float, float]) -> shapely.Polygon:
-        """What the stroke covers on pieces with the given bounds."""
-        then, now = np.reshape(self.painted_on or bounds, (2, 2)), np.reshape(bounds, (2, 2))
-        scale = math.dist(*now) / max(math.dist(*then), 1)
-        points = now.mean(axis=0) + scale * (np.array([self.points[0], *self.points]) - then.mean(axis=0))
-        return shapely.LineString(points).buffer(scale * self.radius, quad_segs=16)
 
 
 class Guides(Settings, frozen=True):

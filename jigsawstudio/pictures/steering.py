@@ -11,7 +11,15 @@ from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.pictures.placement import Box
-from jigsawstudio.pictures.steering_grid import centres_of, colours_on, contrast_of, covered, grid_of, sampled
+from jigsawstudio.pictures.steering_grid import (
+    centres_of,
+    colours_on,
+    contrast_of,
+    covered,
+    grid_of,
+    sampled,
+    stroke_area,
+)
 
 _CELLS = 30_000
 _DETAIL_BLUR = 7  # cells: about half a piece in a puzzle of 150
@@ -59,5 +67,5 @@ def _painted(grid: Grid, guides: Guides, bounds: Box) -> np.ndarray:
 
     levels = np.zeros((grid.rows, grid.columns))
     for stroke in guides.size_strokes:
-        levels[covered(grid, stroke.area_on(bounds))] = stroke.value
+        levels[covered(grid, stroke_area(stroke, bounds))] = stroke.value
     return ndimage.gaussian_filter(levels, _PAINT_BLUR)

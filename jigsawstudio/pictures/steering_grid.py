@@ -40,11 +40,19 @@ def sampled(grid: Grid, values: np.ndarray, points: np.ndarray) -> np.ndarray:
     )
 
 
+def stroke_area(stroke: Stroke, bounds: Box) -> shapely.Polygon:
+    """What the stroke covers on pieces with the given bounds."""
+    then, now = np.reshape(stroke.painted_on or bounds, (2, 2)), np.reshape(bounds, (2, 2))
+    scale = math.dist(*now) / max(math.dist(*then), 1)
+    points = now.mean(axis=0) + scale * (np.array([stroke.points[0], *stroke.points]) - then.mean(axis=0))
+    return shapely.LineString(points).buffer(scale * stroke.radius, quad_segs=16)
+
+
 def brushed_area(strokes: Sequence[Stroke], bounds: Box) -> shapely.Geometry:
     """What the strokes cover. One with a negative value rubs out what came before it."""
     area = shapely.Polygon()
     for stroke in strokes:
-        area = area.union(stroke.area_on(bounds)) if stroke.value >= 0 else area.difference(stroke.area_on(bounds))
+        area = (shapely.union if stroke.value >= 0 else shapely.difference)(area, stroke_area(stroke, bounds))
     return area
 
 

@@ -12,7 +12,7 @@ from jigsawstudio.geometry.fitting import fit_curves
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
 from jigsawstudio.pictures.placement import Box
-from jigsawstudio.pictures.steering_grid import brushed_area, centres_of, colours_on, covered, grid_of
+from jigsawstudio.pictures.steering_grid import brushed_area, centres_of, covered, grid_of
 from jigsawstudio.pictures.steering_patches import colour_patches
 
 Density = Callable[[np.ndarray], np.ndarray]
@@ -41,7 +41,7 @@ def guide_lines(design: Design, bounds: Box, region: Region, density: Density) -
     if design.picture and design.guides.follow:
         weights = inside * density(centres_of(grid)) * cell**2 / LEAST_ZONE
         spacing = math.ceil(2 * half_width)
-        labels = colour_patches(colours_on(grid, design.picture, bounds), weights, design.guides.follow, spacing)
+        labels = colour_patches(grid, design.picture, bounds, weights, design.guides.follow, spacing)
 
     labels[~inside] = _OUTSIDE
     whole = covered(grid, _rounded(brushed_area(design.guides.keep_whole, bounds), cell * half_width)) & inside

@@ -6,11 +6,15 @@ dissolved, one by one, until only strong ones are left.
 
 import heapq
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from jigsawstudio.geometry.kernel import kernel
-from jigsawstudio.pictures.steering_grid import contrast_of
+from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.pictures.placement import Box
+from jigsawstudio.pictures.steering_grid import colours_on, contrast_of
 
 FAINTEST = 12.0
 """The weakest colour difference (CIELAB) that is followed, at full strength."""
@@ -25,24 +29,34 @@ _FEWEST, _MOST = (
 )  # patches for each unit of weight, at no strength and at full: more would leave the style no room
 
 
-def colour_patches(colours: np.ndarray, weights: np.ndarray, strength: float, spacing: int) -> np.ndarray:
+def colour_patches(
+    grid: Grid, picture: Picture, bounds: Box, weights: np.ndarray, strength: float, spacing: int
+) -> np.ndarray:
     """A label for each cell. `strength` runs from 0, the boldest edges only, to 1.
 
     A patch's `weights` add up to at least 1. Details narrower than `spacing` cells may be missed.
     """
-    from scipy import ndimage
-
-    colours = ndimage.gaussian_filter(colours, (_BLUR, _BLUR, 0))
-    contrast = contrast_of(colours, _REACH)
-    labels = _seeds(contrast, spacing)
-    _spread(colours, labels, np.where(labels < 0, np.inf, 0.0))
+    labels, colours, contrast = _finest(grid, picture, bounds, spacing)
     patches = _Patches(labels, colours, contrast, weights)
-    patches.dissolve(FAINTEST)
     patches.absorb_small()
     boldest = max(patches.boldest(), FAINTEST)
     most = 2 + weights.sum() * (_FEWEST + (_MOST - _FEWEST) * strength)
     patches.dissolve(0.9 * boldest * (FAINTEST / boldest) ** strength, most)
     return patches.owners()[labels]
+
+
+@lru_cache(2)
+def _finest(grid: Grid, picture: Picture, bounds: Box, spacing: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each cell's label, colour and contrast. This is the slow part, and the same for every strength and count."""
+    from scipy import ndimage
+
+    colours = ndimage.gaussian_filter(colours_on(grid, picture, bounds), (_BLUR, _BLUR, 0))
+    contrast = contrast_of(colours, _REACH)
+    labels = _seeds(contrast, spacing)
+    _spread(colours, labels, np.where(labels < 0, np.inf, 0.0))
+    patches = _Patches(labels, colours, contrast, np.zeros(labels.shape))
+    patches.dissolve(FAINTEST)
+    return np.unique(patches.owners(), return_inverse=True)[1][labels], colours, contrast
 
 
 def _seeds(contrast: np.ndarray, spacing: int) -> np.ndarray:

@@ -76,6 +76,7 @@ class Zones:
         job.progress("Finding the colour edges" if _follows(design) else "Setting areas aside", 0)
         density = _density(job)
         plan = job.region.divided_by(Seams.of(guide_lines(design, _bounds(design), job.region, density)))
+        job.progress("Dividing into zones", 0)
         plan = _without_crumbs(plan, density, keep_out(design))
         shares, kept = _shares(plan, density), _kept(plan, keep_out(design))
         free = np.flatnonzero((plan.pieces["kind"] == PieceKind.PIECE) & ~kept & (shares >= _COUNTED))
@@ -91,7 +92,7 @@ class Zones:
         else:
             # Pieces keep their size around a large kept area, as long as the count stays near to the request.
             count = max(1, round(min(count, max(shares[free].sum(), 0.95 * count))))
-            jobs = [replace(job, region=_region_of(plan, free), count=count)] if len(free) else []
+            jobs = [replace(job, region=region_of(plan, free), count=count)] if len(free) else []
         inside = shapely.point_on_surface(plan.polygons()[joining])
         return Zones(plan, jobs, shapely.get_coordinates(inside))
 
@@ -197,14 +198,15 @@ def _allotted(count: int, shares: np.ndarray, free: np.ndarray) -> list[int]:
     counts = np.zeros(len(shares), np.int64)
     if len(free):
         wanted = shares[free] * count / shares[free].sum()
-        given = np.maximum(np.floor(wanted) - 1, 1)
+        given = 1 + np.floor(wanted * max(1 - 2 * len(free) / max(count, 1), 0))
         while given.sum() < count:
             given[(wanted / np.sqrt(given * (given + 1))).argmax()] += 1
         counts[free] = given
     return counts.tolist()
 
 
-def _region_of(plan: Cut, zones: Sequence[int] | np.ndarray) -> Region:
+def region_of(plan: Cut, zones: Sequence[int] | np.ndarray) -> Region:
+    """The material of some pieces that do not touch each other."""
     walls = plan.outlines(zones)[0]
     return Region(Seams.of(walls, kind=np.where(walls.swept_areas > 0, SeamKind.OUTLINE, SeamKind.HOLE)))
 
@@ -214,5 +216,5 @@ def _zone_job(job: Job, plan: Cut, zone: int, count: int, zones: int) -> Job:
         job.progress(stage, min((zone + done) / zones, 1))
 
     seed = chance.subseed(job.seed, "zone", zone)
-    part = replace(job, region=_region_of(plan, [zone]), count=count, seed=seed, grid=None, piece_size=None, sites=None)
+    part = replace(job, region=region_of(plan, [zone]), count=count, seed=seed, grid=None, piece_size=None, sites=None)
     return replace(part, sites=spread_sites(part), progress=progress)

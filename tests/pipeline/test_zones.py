@@ -9,6 +9,7 @@ from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.outlines.whimsies import library_names
 from jigsawstudio.pipeline.generation import generate, job_for
+from jigsawstudio.pipeline.patches import redo_pieces
 from jigsawstudio.pipeline.watching import GrowthRun
 from jigsawstudio.pipeline.zones import Zones, is_zoned, keep_out
 
@@ -87,6 +88,15 @@ def test_a_stroke_stays_on_its_face_when_the_puzzle_is_made_larger():
     stroke = Stroke(points=((110, 90),), radius=24, painted_on=(0, 0, 300, 200))
     area = keep_out(Design(size=(600.0, 400.0), guides=Guides(keep_whole=(stroke,))))
     assert area.bounds == pytest.approx((172, 132, 268, 228))
+
+
+def test_a_patch_that_is_made_again_is_still_steered():
+    puzzle = generate(steered(scene("shapes"), "voronoi", 1, (300.0, 200.0), 70, keep_whole=(FACE,)))
+    left = np.flatnonzero(shapely.get_x(shapely.centroid(puzzle.cut.polygons())) < 170)
+    again = redo_pieces(puzzle, left, seed=9)
+    assert again.cut.length != puzzle.cut.length and again.faults == ()
+    assert share_followed(again) > 0.9 * share_followed(puzzle)
+    assert not seams_enter(again.cut, painted(FACE))
 
 
 def test_growth_can_be_watched_in_zones():
