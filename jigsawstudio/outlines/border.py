@@ -8,12 +8,12 @@ import shapely
 
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.region import FLATNESS, Region
 from jigsawstudio.model.seams import SeamKind, Seams
-from jigsawstudio.model.settings import choose
 from jigsawstudio.outlines import areas, shapes
 from jigsawstudio.outlines.drawing import USUAL_SIDE, guess_unit
 from jigsawstudio.outlines.figures import corner_and_size, moved
@@ -48,7 +48,7 @@ class _Sized:
 def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
     if 0 < outline.frame < min_neck:
         raise InputError(f"a frame of {outline.frame:g} mm would break: make it at least {min_neck:g} mm, or 0")
-    sized = _from_file(outline, sizing, min_neck) if outline.file else _built_in(outline, sizing, min_neck)
+    sized = _from_file(outline.file, sizing, min_neck) if outline.file else _built_in(outline, sizing, min_neck)
     loops, size = sized.loops, corner_and_size(sized.loops)[1]
     check_size(size, sized.reason)
     flat = loops.flatten(FLATNESS)
@@ -87,7 +87,7 @@ def _numbered(insides: np.ndarray, holes: np.ndarray, numbered: np.ndarray | Non
 
 
 def _built_in(outline: Outline, sizing: Sizing, min_neck: float) -> _Sized:
-    name = choose("outline", outline.shape, shapes.SHAPES)
+    name = outline.shape
     if name == "text":
         return _from_shape(_letters(outline), sizing, min_neck, TEXT_SIDE, "the usual size for text")
     if name in shapes.STRETCHING:
@@ -108,15 +108,18 @@ def _letters(outline: Outline) -> Shape:
     return set_text(outline.text, outline.font, outline.weight, outline.spacing)
 
 
-def _from_file(outline: Outline, sizing: Sizing, min_neck: float) -> _Sized:
-    silhouette = load_silhouette(outline.file)
+def _from_file(file: Asset, sizing: Sizing, min_neck: float) -> _Sized:
+    silhouette = load_silhouette(file)
     if silhouette.gap:
         raise InputError(str(silhouette.gap), silhouette.gap.place)
     drawing, shape = silhouette.drawing, silhouette.shape
     side, why = None, drawing.size_reason
-    if drawing.guessed:
+    if drawing.guessed:  # guess again from the material alone, without stray lines and what is painted out
         unit, why = guess_unit(float(shape.size.max()) / drawing.unit)
-        side = None if unit == drawing.unit == 1 else USUAL_SIDE if unit != 1 else shape.size.max() / drawing.unit
+        if unit != 1:
+            side = USUAL_SIDE
+        elif drawing.unit != 1:
+            side = float(shape.size.max()) / drawing.unit
     return _from_shape(shape, sizing, min_neck, side, why, drawing.engravings, silhouette.notes)
 
 
@@ -144,9 +147,11 @@ def _from_shape(
     # Only now are the true curves known, and the specks gone, so only now can the size be met exactly.
     scale, reason = scale_for(corner_and_size(loops)[1] / rough)
     if len(specks):
-        what = "1 speck is" if len(specks) == 1 else f"{len(specks):,} specks are"
+        what = "A speck is" if len(specks) == 1 else f"{len(specks):,} specks are"
         largest = shapely.get_coordinates(specks[shapely.area(specks).argmax()].point_on_surface())[0] * scale
-        notes += (Note(f"{what} left out as narrower than {min_neck:g} mm, the largest", *largest),)
+        notes += (
+            Note(f"{what} left out as narrower than {min_neck:g} mm{', the largest' * (len(specks) > 1)}", *largest),
+        )
     numbered = holes[np.lexsort(holes[:, :2].round(6).T)] * scale
     return _Sized(moved(loops, scale / rough), reason, moved(engravings, scale), notes, numbered)
 

@@ -3,6 +3,8 @@
 import math
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Note
@@ -10,9 +12,10 @@ from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
+from jigsawstudio.model.settings import choose
 from jigsawstudio.outlines.border import Border, build_border
 from jigsawstudio.outlines.placement import Room, place
-from jigsawstudio.outlines.shapes import STRETCHING
+from jigsawstudio.outlines.shapes import SHAPES, STRETCHING
 from jigsawstudio.outlines.sizing import Sizing
 from jigsawstudio.outlines.whimsies import engravings_of, motif_of, title_of, wall_of
 
@@ -28,6 +31,8 @@ def build_region(design: Design) -> tuple[Region, Design]:
 
 def border_of(design: Design) -> Border:
     outline, size = design.outline, design.size
+    if not outline.file:
+        outline = replace(outline, shape=choose("outline", outline.shape, SHAPES))
     sizing = Sizing((float(size[0]), float(size[1])) if isinstance(size, tuple | list) else size, outline.scale)
     if not outline.file and outline.shape in STRETCHING:
         whole = design.piece_size if outline.shape == "rectangle" and not design.grid else None

@@ -60,6 +60,8 @@ class Shape:
     def _traced(self, parts: np.ndarray, shortest: float) -> Chains:
         contours = shapely.get_rings(shapely.orient_polygons(parts))
         rings = areas.polylines_of(contours[shapely.area(shapely.polygons(contours)) > 100 * shortest**2])
+        if not len(rings):
+            raise InputError("the drawing's shape is no more than a hairline: draw it wider")
         sides, starts = areas.steps_of(rings), rings.starts - np.arange(len(rings) + 1)
         source, t = self._sources(sides)
         begins = np.ones(len(sides), bool)
@@ -116,7 +118,7 @@ class Shape:
 def _pinches(loops: Chains, near: float) -> np.ndarray:
     """The points where loops meet each other or themselves, or miss by less than `near`."""
     flat = loops.flatten(FLATNESS)
-    lines = shapely.multilinestrings(flat.linestrings()) if len(loops) else shapely.MultiLineString()
+    lines = shapely.multilinestrings(flat.linestrings())
     if lines.is_simple and shapely.minimum_clearance(lines) > near:
         return np.empty((0, 2))
     ends = areas.steps_of(flat)

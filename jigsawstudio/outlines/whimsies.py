@@ -34,7 +34,7 @@ class Motif:
 
     @cached_property
     def polygon(self) -> shapely.Polygon:
-        return shapely.Polygon(self.loop.flatten(0.0005)[0])
+        return shapely.Polygon(self.loop.flatten(0.0003)[0]).simplify(0.0003)
 
     @cached_property
     def least_necks(self) -> float | None:
@@ -102,8 +102,9 @@ def _motif(asset: Asset) -> Motif:
     shells = areas.shells_of(shape.parts)
     body = shells[shapely.area(shells).argmax()]
     within = shapely.covers(body, shape.parts)
-    scale = _NOMINAL / shape.having(np.array([body])).size.max()
-    loops = shape.having(np.array([body])).loops(scale)
+    solid = shape.having(np.array([body]))
+    scale = _NOMINAL / solid.size.max()
+    loops = solid.loops(scale)
     loop = loops.take([loops.swept_areas.argmax()])
     lines = Chains.joined([moved(shape.having(shape.parts[within]).loops(scale), 1 / scale), _details(silhouette)])
     corner, size = corner_and_size(loop)

@@ -24,10 +24,11 @@ def panel(window):
 
 
 @pytest.fixture
-def library(window):
+def library(qtbot, window):
     window.open_section("Whimsies")
-    QApplication.processEvents()
-    return window.findChild(WhimsyLibrary)
+    library = window.findChild(WhimsyLibrary)
+    qtbot.waitUntil(lambda: library.shelf.count() == len(library_names()))
+    return library
 
 
 @pytest.fixture

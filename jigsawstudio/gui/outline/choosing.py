@@ -1,6 +1,5 @@
 """Giving the puzzle another outline, in such a way that the rest of the design still fits."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -22,10 +21,10 @@ from jigsawstudio.styles.registry import STYLES, settings_of
 _FITTED = ("outline", "size", "pieces", "grid", "piece_size", "whimsies")
 
 
-@dataclass
-class _Gap(Exception):
-    error: InputError
-    lines: Chains
+class _Gap(InputError):
+    def __init__(self, error: InputError, lines: Chains) -> None:
+        super().__init__(str(error), error.place)
+        self.lines = lines
 
 
 class OutlineChooser(QObject):
@@ -67,8 +66,8 @@ class OutlineChooser(QObject):
         if isinstance(error, _Gap):
             from jigsawstudio.gui.outline.gap import GapDialog
 
-            GapDialog(self._window, error.error, error.lines).show()
-            error = InputError(str(error.error))  # its place is in the file, not on the canvas
+            GapDialog(self._window, error, error.lines).show()
+            error = InputError(str(error))  # its place is in the file, not on the canvas
         self._window.complain(error)
 
 

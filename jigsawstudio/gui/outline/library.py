@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
 
@@ -19,7 +19,7 @@ from jigsawstudio.outlines.silhouette import MOST_MEGABYTES
 from jigsawstudio.outlines.whimsies import library_names, library_path, motif_of
 
 WHIMSY_TYPE = "application/x-jigsaw-whimsy"
-_CELL = 44
+_CELL, _COLUMNS = 46, 6
 _NAME = Qt.ItemDataRole.AccessibleTextRole
 
 
@@ -38,12 +38,18 @@ class Shelf(QListWidget):
         self.itemClicked.connect(lambda item: self.picked.emit(item.data(_NAME)))
 
     def showEvent(self, event: QShowEvent) -> None:
-        for name in library_names()[self.count() :]:
-            item = QListWidgetItem(QIcon(str(library_path(name))), "", self)
+        self._stock()
+        super().showEvent(event)
+
+    def _stock(self) -> None:
+        """A row at a time, so that drawing the figures never stalls the window."""
+        for name in library_names()[self.count() :][:_COLUMNS]:
+            item = QListWidgetItem(QIcon(QIcon(str(library_path(name))).pixmap(self.iconSize() * 2)), "", self)
             item.setData(_NAME, name)
             item.setToolTip(name.title())
-            item.setSizeHint(QSize(_CELL, _CELL))
-        super().showEvent(event)
+            item.setSizeHint(self.gridSize())
+        if self.count() < len(library_names()):
+            QTimer.singleShot(0, self, self._stock)
 
     def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
         data = QMimeData()
