@@ -108,7 +108,7 @@ def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) 
     seams = cut.seams_of(pieces)
     lines = cut.chains.take(seams).flatten(_FINE * neck)
     closer = screen(cut, pieces, seams, lines, neck)
-    inner = np.where(cut.seams.inner[seams], lines.linestrings(), None)
+    strings, inner = lines.linestrings(), cut.seams.inner[seams]
     sides = cut.sides[seams]
     found: list[Fault | Note] = []
     crossings = set()
@@ -119,9 +119,13 @@ def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) 
                 found.append(_fault(FaultKind.CROSSING, cut, piece, crossing))
             crossings.add(place)
             continue
-        own = shapely.multilinestrings(inner[(sides[:, 0] == piece) | (sides[:, 1] == piece)])
+        own = shapely.multilinestrings(strings[inner & ((sides[:, 0] == piece) | (sides[:, 1] == piece))])
         polygon = cut.polygons([piece], _FINE * neck)[0]
         spots = weak_spots(polygon, own, neck)
+        # A larger disc can hide a neck by no longer fitting behind it, so a margin has to work both ways.
+        for share in (1, 1 - rules.spare_neck) if rules.spare_neck else ():
+            if all(spot.drawn for spot in spots):
+                spots += [spot for spot in weak_spots(polygon, own, share * material.min_neck) if not spot.drawn]
         width, pinch = closer.pinch[row, 0], shapely.Point(closer.pinch[row, 1:])
         pinched = width < (np.inf if rules.crumbs else kerf / 2) and shapely.dwithin(own, pinch, width + 1e-3)
         if pinched and all(spot.drawn for spot in spots) and parts_at(polygon, width + 0.05 * neck):

@@ -36,34 +36,26 @@ def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float, flat
 
 def with_knobs(cut: Cut, ties: list[np.ndarray], material: Material, rules: Rules) -> tuple[Cut, list[int]]:
     """Put a sound tab on one seam of each tie. Also returns the best seam of each tie that had room for none."""
+    strength = replace(rules, locks=False, sliver_share=0)
     offers = {int(tie[0]): islice(_offers(cut, tie, material, rules), _MOST_TRIES) for tie in ties if len(tie)}
-    failed, done, strength = [], set(), replace(rules, locks=False, sliver_share=0)
-    while offers:
-        trial: dict[int, Curves] = {}
-        bidders, busy = {}, set()
-        for key in list(offers):
-            seam, chain = next(offers[key], (key, None))
-            if seam in done or chain is None:
-                failed += [] if seam in done else [key]
-                del offers[key]
-            elif busy.isdisjoint(cut.sides[seam]):
+    bids = {key: next(others, None) for key, others in offers.items()}
+    done: set[int] = set()
+    while open_bids := {key: bid for key, bid in bids.items() if bid and bid[0] not in done}:
+        # Tabs are tried together, but no two on one piece, so that a fault points to the tab that caused it.
+        busy: set[int] = set()
+        trial = {}
+        for key, (seam, chain) in open_bids.items():
+            if busy.isdisjoint(cut.sides[seam]):
                 busy.update(cut.sides[seam])
-                trial[seam], bidders[seam] = chain, key
-            else:
-                offers[key] = _put_back((seam, chain), offers[key])
-        pieces = cut.pieces_of(list(trial))
-        spoilt = cut.piece_index([fault.piece for fault in find_faults(cut.redrawn(trial), material, strength, pieces)])
-        sound = {seam: chain for seam, chain in trial.items() if not np.isin(cut.sides[seam], spoilt).any()}
-        cut = cut.redrawn(sound, tab_shape=b"")
-        done.update(sound)
-        for seam in sound:
-            del offers[bidders[seam]]
-    return cut, failed
-
-
-def _put_back(offer: tuple[int, Curves], others: Iterator[tuple[int, Curves]]) -> Iterator[tuple[int, Curves]]:
-    yield offer
-    yield from others
+                trial[key] = seam, chain
+        faults = find_faults(cut.redrawn(dict(trial.values())), material, strength, list(busy))
+        spoilt = cut.piece_index([fault.piece for fault in faults])
+        for key in [key for key, (seam, _) in trial.items() if np.isin(cut.sides[seam], spoilt).any()]:
+            del trial[key]
+            bids[key] = next(offers[key], None)
+        cut = cut.redrawn(dict(trial.values()), tab_shape=b"")
+        done.update(seam for seam, _ in trial.values())
+    return cut, [key for key, bid in bids.items() if bid is None]
 
 
 def _offers(cut: Cut, seams: np.ndarray, material: Material, rules: Rules) -> Iterator[tuple[int, Curves]]:

@@ -127,7 +127,8 @@ class _Mender:
 
     def _merge(self, seams: Sequence[int]) -> bool:
         """Remove seams, but only one from each piece at a time, since that may already cure its neighbours."""
-        chosen, taken = [], set()
+        chosen = []
+        taken: set[int] = set()
         held = self.cut.sides[self.cut.seams.inner & ~self.movable]
         pinned = set(map(frozenset, held.tolist()))
         for seam in seams:

@@ -30,7 +30,7 @@ class _Kernel:
     def compiled(self) -> Any:
         import numba
 
-        numba.config.CACHE_DIR = str(cache_folder())
+        vars(numba.config)["CACHE_DIR"] = str(cache_folder())
         return numba.njit(cache=True, nogil=True, error_model="numpy")(self.function)
 
     @property
