@@ -17,6 +17,8 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.gui.edit.targets import Part
 from jigsawstudio.gui.features import build_window
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.pipeline.generation import generate
 
 TARGET_MS = 16
@@ -69,13 +71,18 @@ def places_to_drag(window, seam):
             yield np.array(grips[len(grips) // 4].at)
 
 
+def designs():
+    picture = Picture(file=gallery_asset("harbour"))
+    return {"classic": Design(), "starfish": Design(style="starfish"), "picture": Design(picture=picture)}
+
+
 def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as home:
         os.environ["JIGSAWSTUDIO_HOME"] = home
         application = QApplication([])
-        for style in ("classic", "starfish"):
-            window = build_window(generate(Design(style=style, size=SIZE, pieces=2000), force=True))
+        for case, design in designs().items():
+            window = build_window(generate(design.but(size=SIZE, pieces=2000), force=True))
             window.resize(1600, 1000)
             window.show()
             settle(window)
@@ -89,7 +96,7 @@ def main():
                 for start in places_to_drag(window, seam):
                     name, times = drag_steps(window, start)
                     median, slow = np.percentile(times, [50, 95])
-                    print(f"{style:9}{view:8}{name:15}median {median:5.1f} ms, 95% {slow:5.1f} ms, target {TARGET_MS}")
+                    print(f"{case:9}{view:8}{name:15}median {median:5.1f} ms, 95% {slow:5.1f} ms, target {TARGET_MS}")
             window.may_close = lambda: True
             window.close()
         application.quit()

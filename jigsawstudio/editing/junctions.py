@@ -71,7 +71,7 @@ def _stretched(chain: Curves, ends: Points, smooth: np.ndarray) -> Curves:
         to_first, to_last = bezier.norms(points - old[:, None])
         return first + (last - first) * (to_first / np.maximum(to_first + to_last, 1e-12))[:, None]
 
-    result = warping.warped(chain, shift)
+    result = chain + first if np.allclose(first, last, rtol=0, atol=1e-9) else warping.warped(chain, shift)
     for end in (0, 1):
         was, now = from_end(chain, end), from_end(result, end)
         now[0, 0] = ends[end]

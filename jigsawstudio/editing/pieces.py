@@ -17,7 +17,7 @@ from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import NOTHING, Seams
 
-_CRUMB = 0.12
+_CRUMB = 0.2
 """A line that takes less than this share off a piece only grazed it on the way to another."""
 
 _FLATNESS = 0.002

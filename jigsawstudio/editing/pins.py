@@ -17,4 +17,7 @@ def pin_pieces(cut: Cut, pieces: ArrayLike, pinned: bool = True) -> Cut:
 
 
 def pinned_pieces(cut: Cut) -> np.ndarray:
-    return np.setdiff1d(cut.pieces_of(np.flatnonzero(cut.seams.inner)), cut.pieces_of(np.flatnonzero(cut.seams.free)))
+    chosen = np.zeros(len(cut.pieces) + 1, bool)
+    chosen[cut.sides[cut.seams.inner]] = True
+    chosen[cut.sides[cut.seams.free]] = False
+    return np.flatnonzero(chosen[:-1])

@@ -107,7 +107,10 @@ def _is_as_drawn(cut: Cut, seam: int, job: Job) -> bool:
     record, chain = cut.seams.records[[seam]], cut.chains[seam]
     if not record["tab_shape"][0]:
         return False
-    drawn = draw_tabs(record, job).curves
+    try:
+        drawn = draw_tabs(record, job).curves
+    except InputError:  # its shape is in another computer's library
+        return False
     return drawn.shape == chain.shape and np.allclose(drawn, chain, rtol=0, atol=1e-6)
 
 

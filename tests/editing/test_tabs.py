@@ -71,6 +71,13 @@ def test_each_roll_gives_another_sound_tab():
     assert len(seen) == 5
 
 
+def test_a_tab_from_a_library_that_is_gone_still_flips():
+    puzzle = sample("classic")
+    seam = seam_near(puzzle.cut, 80, 60)
+    cut = puzzle.cut.with_seams(puzzle.cut.seams.marked(seam, tab_shape=b"a friend's"))
+    assert rise(tabs.flip_tab(cut, seam, tab_job(puzzle.design)), seam) * rise(cut, seam) < 0
+
+
 def test_a_seam_without_a_tab_says_what_to_do():
     puzzle = sample("starfish")
     with pytest.raises(InputError, match="give it one"):

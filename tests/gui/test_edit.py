@@ -13,8 +13,11 @@ from jigsawstudio.editing.tabs import find_tab
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.gui.canvas.markers import Markers
 from jigsawstudio.gui.edit.targets import Part
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import FaultKind
+from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.seams import SeamKind
+from jigsawstudio.pipeline.generation import generate
 
 Key, SHIFT, CONTROL = Qt.Key, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 NEAR = 0.03
@@ -317,6 +320,25 @@ def test_a_new_variation_keeps_edits_and_pinned_pieces(maker, name):
     assert shapely.distance(shapely.points(pinned), after).max() < NEAR
     assert after.difference(before.buffer(0.1)).length > 100
     assert not maker.document.puzzle.faults
+
+
+def test_moving_a_whimsy_keeps_an_edit_and_the_pieces_far_from_it(maker):
+    maker.document.open(
+        generate(
+            Design(size=(300.0, 160.0), pieces=70, whimsies=(Whimsy(name="acorn", centre=(230.0, 80.0), size=36.0),))
+        )
+    )
+    maker.select_seam()
+    maker.key(Key.Key_F)
+    before = maker.export()
+    maker.key(Key.Key_0, CONTROL)
+    maker.key(Key.Key_W)
+    maker.pull(np.array((230, 80)), (12, 14))
+    maker.settle()
+    moved = maker.export().difference(before.buffer(NEAR))
+    assert moved.length > 50
+    assert moved.bounds[0] > 150
+    assert maker.cut.seams.records["pinned"].sum() == 1
 
 
 def test_a_junction_slides_along_a_whimsy(maker):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
@@ -5,6 +7,7 @@ from editing_aids import exported_lines, faces_of, sample
 from PIL import Image, ImageDraw
 from PySide6.QtCore import QPoint, QPointF, Qt
 
+from jigsawstudio.editing.pins import pin_pieces
 from jigsawstudio.gui.edit.sketch import Form
 from jigsawstudio.gui.tab_designer.draft import Grip, Role
 from jigsawstudio.gui.tab_designer.panel import TabDesigner
@@ -98,10 +101,23 @@ def test_every_kind_is_shaped_and_reset(window, designer, pick, drag, qtbot, set
     assert np.array_equal(window.document.puzzle.cut.chains.curves, before.chains.curves)
 
 
+def test_pinned_seams_keep_their_tabs_while_the_rest_follow(window, designer, pick, drag):
+    cut = pin_pieces(window.document.puzzle.cut, [5])
+    window.document.edit("Pin piece", cut)
+    pick("bulb")
+    before = window.document.puzzle.cut
+    drag(Grip(Role.POINT, 3), (0, 0.03))
+    after, own = window.document.puzzle.cut, cut.seams_of([5])
+    assert set(after.seams.records["tab_shape"][after.seams.free]) == {b"bulb"}
+    assert np.array_equal(after.chains.take(own).curves, cut.chains.take(own).curves)
+    assert after.length > before.length + 1
+
+
 def test_escape_cancels_a_drag(window, designer, drag):
     points, cut = designer.edge.draft.points, window.document.puzzle.cut
     drag(Grip(Role.POINT, 3), (0, 0.06), cancel=True)
     assert np.array_equal(designer.edge.draft.points, points)
+    assert not window.document.design.tab_shapes
     assert np.array_equal(window.document.puzzle.cut.chains.curves, cut.chains.curves)
 
 
@@ -183,7 +199,8 @@ def test_a_shape_is_loaded_from_a_file(window, designer, qtbot, settle, choose_f
 
 @pytest.mark.parametrize("name", ["starfish", "imported"])
 def test_a_cut_without_tabs_is_left_alone(window, designer, pick, drag, name):
-    window.document.open(sample(name))
+    puzzle = sample(name)
+    window.document.open(replace(puzzle, cut=pin_pieces(puzzle.cut, [0])))
     curves = window.document.puzzle.cut.chains.curves
     pick("bulb")
     drag(Grip(Role.POINT, 3), (0, 0.03))

@@ -18,7 +18,7 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.gui.actions import Action
 from jigsawstudio.gui.canvas.paths import rect_of
 from jigsawstudio.gui.edit.moves import counted
-from jigsawstudio.gui.edit.reshaping import Reshaping
+from jigsawstudio.gui.edit.reshaping import Reshaping, rebuild
 from jigsawstudio.gui.edit.selection import NONE, Selection
 from jigsawstudio.gui.edit.targets import Part, Target, pitch_of
 from jigsawstudio.gui.tab_designer.thumbnails import shape_icon, shape_title
@@ -28,8 +28,6 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.pipeline.checking import checked, fix
-from jigsawstudio.pipeline.patches import redo_pieces
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed.library import all_shapes
 from jigsawstudio.styles.tabbed.shapes import KINDS
@@ -39,6 +37,15 @@ _AT_ONCE = 4
 _SIZE_STEP = 1.08
 _SLIDE_STEP = 0.03
 _TAB_STEPS = ("tab-larger", "tab-smaller", "tab-back", "tab-forward")
+
+_TIPS = {
+    "flip": "Turns the tab into the other piece",
+    "roll": "Draws or grows only the selection again",
+    "delete": "Removes the selected points, or the seams so that their pieces become one",
+    "pin": "A new variation keeps what is pinned",
+    "fix-selection": "Repairs the faults of the selected pieces",
+    "unpin-all": "Lets a new variation change every seam",
+}
 
 
 class Commands(QObject):
@@ -61,7 +68,7 @@ class Commands(QObject):
             ("zoom-selection", "View", "Zoom to &selection", self._zoom, "Z", "zoom"),
         )
         for id, menu, text, handler, shortcut, group in rows:
-            window.add_action(Action(id, menu, text, handler, shortcut, group=group))
+            window.add_action(Action(id, menu, text, handler, shortcut, tip=_TIPS.get(id, ""), group=group))
         self._adjust = window.menus.menu("Edit/Adjust tab")
         self.shapes = window.menus.menu("Edit/Tab shape", "tabs")
         self.shapes.aboutToShow.connect(lambda: window.attempt(self._list_shapes))
@@ -162,6 +169,8 @@ class Commands(QObject):
         self._window.canvas.fit(box.adjusted(-margin, -margin, margin, margin))
 
     def _on_tabs(self, verb: str, edit: tabs.TabEdit, seams: np.ndarray | None = None) -> None:
+        from jigsawstudio.pipeline.checking import checked
+
         chosen = self._tabbed if seams is None else seams
         name, job = f"{verb} {counted('tab', chosen)}", tabs.tab_job(self._document.puzzle.design)
 
@@ -199,6 +208,8 @@ class Commands(QObject):
         self._on_tabs(verb, lambda cut, seam, job: tabs.swap_tab(cut, seam, shape, job), self._selection.lines)
 
     def _roll(self) -> None:
+        from jigsawstudio.pipeline.patches import redo_pieces
+
         pieces = self._regrown
         if not len(pieces):
             self._on_tabs("Roll", tabs.reroll_tab)
@@ -228,10 +239,9 @@ class Commands(QObject):
                 cut = remove_point(cut, seam, point)
             self._document.edit("Delete point", cut)
             return
-        ids = cut.pieces["id"][cut.pieces_of(self._doomed)]
-        merged = merge_pieces(cut, self._doomed)
-        self._document.edit("Merge pieces", merged)
-        self._selection.select(pieces=np.flatnonzero(np.isin(merged.pieces["id"], ids)))
+        doomed = self._doomed
+        self._selection.select(pieces=cut.pieces_of(doomed))
+        rebuild(self._document, "Merge pieces", lambda cut: merge_pieces(cut, doomed))
 
     def _pin(self) -> None:
         lines = self._selection.lines
@@ -242,6 +252,8 @@ class Commands(QObject):
         self._document.edit("Unpin everything", pin_seams(self._cut, np.arange(len(self._cut.seams)), False))
 
     def _fix(self) -> None:
+        from jigsawstudio.pipeline.checking import fix
+
         name, faults = self._window.action("fix-selection").iconText(), self._faults
         idle = "no repair helps here: move the seams apart by hand, or merge the pieces"
         self._run(name, lambda puzzle, progress: fix(puzzle, faults, progress), idle)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 
 from jigsawstudio.geometry.curves import Points
 from jigsawstudio.gui.edit import targets
-from jigsawstudio.gui.edit.moves import move_of_selection
+from jigsawstudio.gui.edit.moves import Move, move_of_selection
 from jigsawstudio.gui.edit.reshaping import Reshaping
 from jigsawstudio.gui.edit.selection import NONE, Selection
 from jigsawstudio.gui.window import MainWindow
@@ -33,8 +33,8 @@ class Keys:
             self._walk(np.array(ARROWS[key], float), among_pieces=shift)
         elif selection.is_empty:
             return False
-        elif key in ARROWS:
-            self._window.attempt(self._nudge, np.array(ARROWS[key]) * NUDGE * (10 if shift else 1))
+        elif key in ARROWS and (move := move_of_selection(self._window.document.puzzle.cut, selection)):
+            self._window.attempt(self._nudge, move, np.array(ARROWS[key]) * NUDGE * (10 if shift else 1))
         elif key == Qt.Key.Key_Escape:
             selection.select(selection.seams if selection.points else [])
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and selection.seam is not None:
@@ -45,13 +45,11 @@ class Keys:
             return False
         return True
 
-    def _nudge(self, offset: Points) -> None:
+    def _nudge(self, move: Move, offset: Points) -> None:
         """A key that is held down makes one undo step."""
-        document = self._window.document
-        if move := move_of_selection(document.puzzle.cut, self._selection):
-            reshaping = Reshaping(document, move.name, move.seams)
-            reshaping.attempt(lambda cut, seams: move.edit(cut, seams, offset))
-            reshaping.commit(self._gesture)
+        reshaping = Reshaping(self._window.document, move.name, move.seams)
+        reshaping.attempt(lambda cut, seams: move.edit(cut, seams, offset))
+        reshaping.commit(self._gesture)
 
     def _walk(self, way: Points, among_pieces: bool) -> None:
         """Select the next seam or piece, starting from the selection or else the middle of the view."""
@@ -64,5 +62,6 @@ class Keys:
         found = targets.next_towards(middles, np.asarray(start), way)
         if found != NOTHING:
             selection.select(NONE if among_pieces else found, found if among_pieces else NONE)
-            canvas.ensureVisible(QRectF(*middles[found].tolist(), 0, 0))
+            x, y = middles[found]
+            canvas.ensureVisible(x, y, 0, 0)
             canvas.view_changed.emit()

@@ -14,6 +14,9 @@ from jigsawstudio.gui.edit.targets import Part, Target
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.puzzle import Puzzle
 
+_MOST_MOVED = 250
+"""A selection of more seams than this stays put: dragging on it draws a marquee, and the arrows pan."""
+
 
 @dataclass(frozen=True, eq=False)
 class Move:
@@ -33,7 +36,7 @@ def move_of_selection(cut: Cut, selection: Selection, keep_smooth: bool = True) 
         return Move(f"Move {name}", seams, lambda cut, on, by: move_point(cut, on[0], points[0], by, keep_smooth))
     if points:
         return Move("Move points", seams, lambda cut, on, by: move_anchors(cut, on[0], points, by))
-    if not len(seams) or (cut.pieces["kind"][selection.pieces] != PieceKind.PIECE).any():
+    if not 0 < len(seams) <= _MOST_MOVED or (cut.pieces["kind"][selection.pieces] != PieceKind.PIECE).any():
         return None
     name = counted("piece", selection.pieces) if len(selection.pieces) else counted("seam", seams)
     return Move(f"Move {name}", seams, lambda cut, on, by: move_junctions(cut, cut.ends[on], by))

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtGui import QPainterPath
 
 from jigsawstudio.editing import warping
 from jigsawstudio.editing.pins import pinned_pieces
@@ -19,7 +19,7 @@ from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.cut import Cut, PieceKind
 
-_MOST_BOLD_CURVES = 1500
+_MOST_BOLD_CURVES = 700
 """Qt strokes longer paths too slowly with a wide pen."""
 _MOST_BADGES = 400
 _LOOKS = {
@@ -56,15 +56,15 @@ class Overlay(QObject):
         strokes, marks = [], []
         if target and target.part is Part.PIECE:
             outline = cut.outlines([target.index])[0]
-            strokes = [Stroke(path_of(outline, closed=True), pen(accent, 1.2), tinted(accent, 0.12))]
+            strokes = [Stroke(path_of(outline, closed=True), fill=tinted(accent, 0.12)), *_line(outline, 1.3)]
             marks = [self._caption(cut, target.index, outline)]
         elif target and target.part is Part.SEAM:
             chain = cut.chains[target.index]
             places, along = warping.ruler(chain)
             start, _, _, stop = np.interp(soft_stops(chain, target.place, reach), along, places)
-            strokes = [Stroke(path_of(Chains.of([bezier.between(chain, start, stop)])), pen(tinted(accent, 0.22), 7))]
+            strokes = [Stroke(path_of(Chains.of([bezier.between(chain, start, stop)])), pen(tinted(accent, 0.25), 10))]
             if target.index != self._selection.seam:
-                strokes.append(_line(Chains.of([chain]), accent))
+                strokes += _line(Chains.of([chain]))
         elif target:
             marks = [_grip(target, solid=True, grow=1)]
         self.hovered.draw(self._pixel, strokes, marks)
@@ -95,9 +95,9 @@ class Overlay(QObject):
         if len(selection.pieces):
             left, right = np.isin(cut.sides, selection.pieces).T
             border = loops_of(cut.chains.take(left != right, backward=right[left != right]))
-            strokes = [Stroke(path_of(border, closed=True), fill=tinted(accent, 0.2)), _line(border, accent)]
+            strokes = [Stroke(path_of(border, closed=True), fill=tinted(accent, 0.2)), *_line(border)]
         elif len(selection.seams):
-            strokes = [_line(cut.chains.take(selection.seams), accent)]
+            strokes = _line(cut.chains.take(selection.seams))
         if selection.seam is not None:
             self.grips = point_grips(cut, selection.seam, self._pixel, selection.points)
             if cut is document.puzzle.cut or not selection.points:  # out of the way while a point is dragged
@@ -121,7 +121,7 @@ class Overlay(QObject):
         self._draw_pins()
 
     def _draw_pins(self) -> None:
-        radius = min(9, pitch_of(self._window.document.puzzle.cut) / self._pixel / 6) if len(self._pinned) else 0
+        radius = min(9, pitch_of(self._window.document.puzzle.cut) / self._pixel / 7.5) if len(self._pinned) else 0
         form = Form.BADGE if radius >= 6 else Form.DOT
         marks = [Mark((x, y), form, max(radius, 2.5), colors().pin, True, "pin") for x, y in self._pinned.tolist()]
         self.pins.draw(self._pixel, marks=marks)
@@ -137,8 +137,12 @@ class Overlay(QObject):
         self._draw_pins()
 
 
-def _line(chains: Chains, color: QColor) -> Stroke:
-    return Stroke(path_of(chains), pen(color, 2 if len(chains.curves) <= _MOST_BOLD_CURVES else 1))
+def _line(chains: Chains, width: float = 2) -> list[Stroke]:
+    """A casing in the board's colour keeps the line clear on a picture."""
+    path, shades = path_of(chains), colors()
+    if len(chains.curves) > _MOST_BOLD_CURVES:
+        return [Stroke(path, pen(shades.accent))]
+    return [Stroke(path, pen(tinted(shades.board, 0.85), width + 2.5)), Stroke(path, pen(shades.accent, width))]
 
 
 def _grip(grip: Target, solid: bool, grow: float = 0) -> Mark:

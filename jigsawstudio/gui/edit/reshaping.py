@@ -11,19 +11,31 @@ from jigsawstudio.editing.patch import Crossing, grafted, inner_pieces, patch_ar
 from jigsawstudio.gui.document import Document
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind
-from jigsawstudio.pipeline.jobs import rules_for
 
 Edit = Callable[[Cut, np.ndarray], Cut]
 """Takes a cut, and the indices in it of the seams that the gesture is on."""
 
+_MOST_REBUILT = 5000
 _MOST_CHECKED = 40
 """The faults of more pieces than this wait for the end of the gesture."""
+
+
+def rebuild(document: Document, name: str, edit: Callable[[Cut], Cut]) -> None:
+    """Make an edit that finds the pieces anew: at once, or on the worker if that would stall the window."""
+    from jigsawstudio.pipeline.checking import checked
+
+    if len(document.puzzle.cut.seams) <= _MOST_REBUILT:
+        document.edit(name, edit(document.puzzle.cut))
+    else:
+        document.run(name, lambda puzzle, _: checked(puzzle.design, edit(puzzle.cut)))
 
 
 class Reshaping:
     """Each attempt starts from the cut as it was, so that no error builds up in a long drag."""
 
     def __init__(self, document: Document, name: str, seams: ArrayLike) -> None:
+        from jigsawstudio.pipeline.jobs import rules_for
+
         self._document, self._name = document, name
         self._puzzle = document.puzzle
         cut = self._cut = self._puzzle.cut

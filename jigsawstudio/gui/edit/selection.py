@@ -20,7 +20,7 @@ class Selection(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self._cut = document.puzzle.cut
+        self._cut, self._design = document.puzzle.cut, document.puzzle.design
         self.seams = self.pieces = NONE
         self.points: tuple[int, ...] = ()
         self._keeps_area = False
@@ -54,9 +54,13 @@ class Selection(QObject):
 
     def _follow(self) -> None:
         old, new = self._cut, self._document.puzzle.cut
+        made_again = self._design != self._document.puzzle.design
+        self._cut, self._design = new, self._document.puzzle.design
         if new is old:
             return
-        self._cut = new
+        if made_again:  # the same ids are other seams now
+            self.select()
+            return
         seams = new.seam_index(old.seams.records["id"][self.seams])
         seams = seams[(seams != NOTHING) & new.seams.inner[seams]]
         pieces = new.piece_index(old.pieces["id"][self.pieces])

@@ -9,6 +9,7 @@ from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.gui.canvas.paths import path_of, pen
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.edit.reshaping import rebuild
 from jigsawstudio.gui.edit.sketch import Form, Mark, Sketch, Stroke
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.window import MainWindow
@@ -29,7 +30,7 @@ class SplitTool(Tool):
 
     def press(self, pointer: Pointer) -> bool:
         self._points = [(pointer.x, pointer.y)]
-        return self.document.shown.cut is self.document.puzzle.cut
+        return self._sketch.isVisible() and self.document.shown.cut is self.document.puzzle.cut
 
     def drag(self, pointer: Pointer) -> None:
         self._points.append((pointer.x, pointer.y))
@@ -42,7 +43,9 @@ class SplitTool(Tool):
         line = self._line(pointer)
         self.abort()
         if np.ptp(line, axis=(0, 1)).max() > pointer.reach / 2:
-            self.window.attempt(self._split, line, pointer.reach)
+            self.window.attempt(
+                rebuild, self.document, "Split piece", lambda cut: split_pieces(cut, line, pointer.reach)
+            )
 
     def abort(self) -> None:
         self._points = []
@@ -50,6 +53,3 @@ class SplitTool(Tool):
 
     def _line(self, pointer: Pointer) -> Curves:
         return stroke_curves([self._points[0], self._points[-1]] if pointer.shift else self._points, pointer.reach / 4)
-
-    def _split(self, line: Curves, reach: float) -> None:
-        self.document.edit("Split piece", split_pieces(self.document.puzzle.cut, line, reach))

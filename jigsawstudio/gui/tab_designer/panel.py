@@ -193,8 +193,10 @@ class TabDesigner(QWidget):
     def _take(self, draft: Draft, gesture: object = None) -> None:
         design = self._document.design
         if not np.array_equal(draft.controls, Draft.of(draft.name, design.tab_shapes).controls):
-            shapes = with_controls(design.tab_shapes, draft.name, draft.controls)
-            self._document.change_design(f"Shape the {draft.name} tab", design.but(tab_shapes=shapes), gesture)
+            design = self._as_saved(design)
+            if not np.array_equal(draft.controls, Draft.of(draft.name, design.tab_shapes).controls):
+                design = design.but(tab_shapes=with_controls(design.tab_shapes, draft.name, draft.controls))
+            self._document.change_design(f"Shape the {draft.name} tab", design, gesture)
         self._follow()
 
     def _centre(self) -> None:
