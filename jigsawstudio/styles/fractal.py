@@ -27,6 +27,7 @@ MOST_DISCS = 2_000_000
 _RADII = (1.35, 2.8)
 """In minimum necks. Smaller discs are linked by too thin a neck, and between larger ones the gaps end in spikes."""
 _FEWEST_DISCS = 3
+_EVENINGS = 4  # how often the largest clusters are halved, and the smallest grown in their place
 _SEIZURES = 3  # how often one gap may change hands
 _OWN_SPREAD = 0.25  # sizes vary by about this much even when all clusters are equally hungry
 _CRUMB = 0.24  # of the usual piece; anything smaller is merged with a neighbour
@@ -92,11 +93,14 @@ class _Clusters:
     def __init__(self, discs: _Discs, job: Job, spread: float) -> None:
         count = len(discs.places)
         self.discs, self.gaps = discs, discs.gaps.tolist()
-        self.appetite = (1 + spread * chance.signed(job.seed, "appetite", np.arange(count))).tolist()
+        self.appetite = (
+            1 + max(spread - _OWN_SPREAD, 0) * chance.signed(job.seed, "appetite", np.arange(count))
+        ).tolist()
         self.whim = (1 + 0.3 * chance.uniform(job.seed, "link", np.arange(len(discs.gaps)))).tolist()
         self.piece, self.owner = list(range(count)), [-1] * len(discs.gaps)
         self.members = [[disc] for disc in range(count)]
-        self.viable = 1.7 * _CRUMB * discs.inside.sum() / job.count
+        self.usual = discs.inside.sum() / job.count
+        self.viable = self.usual * np.clip(0.95 - spread, 1.7 * _CRUMB, 0.65)
         self.ways: list[list[Link]] = [[] for _ in range(count)]  # of each disc
         for corner in (0, 1):
             pairs = discs.gaps[:, corner::2]
@@ -108,7 +112,7 @@ class _Clusters:
         self.seized = [0] * len(discs.gaps)
 
     def grow(self, job: Job) -> None:
-        queue = [self._turn(disc) for disc in np.flatnonzero(self.discs.inside).tolist()]
+        queue = [self._turn(disc) for disc in np.flatnonzero(self.discs.inside).tolist() if self.members[disc]]
         heapq.heapify(queue)
         clusters = total = len(queue)
         while queue and (clusters > job.count or queue[0][0] < 0):
@@ -127,7 +131,9 @@ class _Clusters:
                 gap, disc = min(free, key=self._cost)
                 self._link(cluster, gap, disc)
                 heapq.heappush(queue, self._turn(self.piece[disc]))
-            clusters -= bool(free) or size < 0.7 * self.viable  # one that stays shut in so small is merged later
+            clusters -= (
+                bool(free) or size < 1.2 * _CRUMB * self.usual
+            )  # one that stays shut in so small is merged later
 
     def _turn(self, cluster: int) -> tuple[float, int, int]:
         """A cluster that is too small to be a piece has a negative turn: it must grow whatever the count."""
@@ -142,18 +148,37 @@ class _Clusters:
         if not ways:
             return [], []
         gap, disc = min(ways, key=lambda way: self.seized[way[0]] + self.whim[way[0]])
-        across = self.gaps[gap].index(self.owner[gap]) % 2
-        halves = self.gaps[gap][across::2]
-        self.members[self.piece[halves[0]]], self.owner[gap] = [], -1
         self.seized[gap] += 1
+        return [(gap, disc)], self._unlink(gap)
+
+    def halve(self, largest: float) -> None:
+        """Cut each cluster that has grown too large at its middle link."""
+        for cluster in [cluster for cluster, members in enumerate(self.members) if len(members) > largest]:
+            tree = self._tree(cluster)
+            beyond = dict.fromkeys(tree, 1)
+            for disc, (_, parent) in list(tree.items())[:0:-1]:
+                beyond[parent] += beyond[disc]
+            self._unlink(tree[min(list(tree)[1:], key=lambda disc: abs(2 * beyond[disc] - len(tree)))][0])
+
+    def _tree(self, root: int) -> dict[int, Link]:
+        """The discs linked to `root`, nearest first, each with its link back towards it."""
+        tree, order = {root: (-1, root)}, [root]
+        for disc in order:
+            for gap, other in self.ways[disc]:
+                if self.owner[gap] in (disc, other) and other not in tree:
+                    tree[other] = gap, disc
+                    order.append(other)
+        return tree
+
+    def _unlink(self, gap: int) -> list[int]:
+        halves = self.gaps[gap][self.gaps[gap].index(self.owner[gap]) % 2 :: 2]
+        self.members[self.piece[halves[0]]], self.owner[gap] = [], -1
         for half in halves:
-            members = self.members[half] = [half]
-            for member in members:
+            self.members[half] = list(self._tree(half))
+            self.links[half] = [way for member in self.members[half] for way in self.ways[member]]
+            for member in self.members[half]:
                 self.piece[member] = half
-                linked = (other for way, other in self.ways[member] if self.owner[way] in (member, other))
-                members += [other for other in linked if other not in members]
-            self.links[half] = [way for member in members for way in self.ways[member]]
-        return [(gap, disc)], halves
+        return halves
 
     def _free_links(self, cluster: int) -> list[Link]:
         links = [
@@ -215,13 +240,16 @@ def _fill(job: Job) -> Cut:
     settings, neck = job.settings, job.material.min_neck
     usual = (settings.smallest + settings.largest) / 2
     radius = float(np.clip(job.pitch / math.sqrt(usual) / 2, _RADII[0] * neck, _RADII[1] * neck))
+    spread = abs(settings.largest - settings.smallest) / usual / 2
     discs = _Discs(job, radius)
-    clusters = _Clusters(discs, job, max(abs(settings.largest - settings.smallest) / usual / 2 - _OWN_SPREAD, 0))
+    clusters = _Clusters(discs, job, spread)
     clusters.grow(job)
+    for _ in range(_EVENINGS):
+        clusters.halve(clusters.usual * (1 + max(spread, _OWN_SPREAD)))
+        clusters.grow(job)
     piece, owner = np.array(clusters.piece), np.array(clusters.owner)
     arcs = discs.arcs(piece, _with_spare_gaps(discs, piece, owner, job.seed))
-    edges = Shore(job.region, max(1.2 * neck, 0.75 * radius)).clip(arcs, flowing=True)
-    cut = edges.divide(job.region)
+    edges, cut = Shore(job.region, max(1.2 * neck, 0.75 * radius)).clip(arcs, flowing=True).divide_safely(job.region)
     merger = Merger(cut, cut.areas / job.pitch**2, np.ones(len(edges.curves), bool))
     merger.absorb(_CRUMB)
     merger.absorb(math.inf, int(job.count * 1.05))

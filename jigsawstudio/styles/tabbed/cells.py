@@ -71,8 +71,7 @@ def plain_cut(job: Job, build: Builder) -> tuple[Cut, Lattice]:
 
 def _attempt(job: Job, lattice: Lattice, shore: Shore, cells: int, cells_each: float) -> _Attempt:
     job.progress("Laying the lattice", 0.2)
-    edges = shore.clip(lattice.edges, lattice.flowing)
-    cut = edges.divide(job.region)
+    edges, cut = shore.clip(lattice.edges, lattice.flowing).divide_safely(job.region)
     shortest = shortest_tabbed_edge(lattice.pitch_at(edges.curves.mean(axis=1)), job.material)
     merger = Merger(cut, cut.areas / lattice.pitch_at(middles(cut)) ** 2, np.abs(chords(edges.curves)) >= shortest)
     merger.remove(cut.sides[seams_at_sharp_corners(cut)])

@@ -13,10 +13,11 @@ import shapely
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.tabbed.lattice import chords, junctions
+from jigsawstudio.styles.tabbed.merging import SHARPEST_CORNER
 from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, hermite, straight
 
 _HEALTHY = math.radians(55)
@@ -39,6 +40,13 @@ class Edges:
         """The plain cut. Its inner seams are these edges, in order."""
         chains = Chains(as_pairs(self.curves), np.arange(len(self.curves) + 1))
         return region.divided_by(Seams.of(chains), self.landing)
+
+    def divide_safely(self, region: Region) -> tuple["Edges", Cut]:
+        """The edges less any that joined a hairline slit from the wrong side, and the cut that those make."""
+        cut = self.divide(region)
+        in_piece = np.append(cut.pieces["kind"] == PieceKind.PIECE, False)
+        astray = self.landing.any(axis=1) & ~in_piece[cut.sides[cut.seams.inner]].all(axis=1)
+        return self.take(~astray).divide_safely(region) if astray.any() else (self, cut)
 
 
 def _points(curves: np.ndarray, t: np.ndarray) -> np.ndarray:
@@ -79,7 +87,7 @@ class Shore:
         edges = self._gathered(Edges(landed, inland.landing))
         ends = inland.curves[:, ::3]
         sound = self._sound(edges)
-        for sources in (ends, np.where(inland.landing.all(axis=1)[:, None], ends, ends[:, ::-1])):
+        for sources in (ends, np.where(inland.landing[:, ::-1], ends, ends[:, ::-1])):
             if not sound.all():
                 edges.curves[~sound] = self._straight_ashore(inland.take(~sound), sources[~sound])
                 sound = self._sound(edges)
@@ -136,11 +144,14 @@ class Shore:
         return _unit(self.nearest(inshore) - inshore)
 
     def _gathered(self, edges: Edges) -> Edges:
-        """Ends that land close together share one junction."""
+        """Ends that land close together share one junction, unless a slit lies between them."""
         rows, ends = np.nonzero(edges.landing)
         feet = edges.curves[rows, 3 * ends]
         spots = shapely.points(as_pairs(feet))
         close = shapely.STRtree(spots).query(spots, predicate="dwithin", distance=self.margin / 4).T
+        inshore = _points(edges.curves[rows], np.where(ends, 0.9, 0.1)[:, None])[:, 0]
+        close = close[close[:, 0] < close[:, 1]]
+        close = close[shapely.contains(self.area, shapely.linestrings(inshore[close]))]
         shared = feet[planar.components(len(feet), close)]
         curves = edges.curves.copy()
         curves[rows, 3 * ends] = shared
@@ -156,7 +167,7 @@ class Shore:
             edges.landing[rows, None], np.abs(as_complex(points)[..., None] - curves[:, None, ::3]), np.inf
         )
         needed = 0.5 * np.minimum(from_wall.min(axis=2), 1.5 * self.margin)
-        clear = np.ones(len(edges.curves), bool)
+        clear: np.ndarray = np.ones(len(edges.curves), bool)
         clear[rows] = (
             ~shapely.dwithin(self.walls, shapely.points(points), needed).any(axis=1)
             & shapely.contains(self.area, shapely.linestrings(points))
@@ -186,6 +197,7 @@ class Shore:
         good = self._clear_of_walls(Edges(joined, edges.landing.ravel()[pairs ^ 1]))
         good &= np.abs(np.angle(chords(stub) / chords(main))) < math.radians(75)
         good &= np.abs(np.angle(self._shoreward(joined) / arriving)) < math.radians(48)
+        good &= _corners_stay_blunt(edges.curves, ends, pairs ^ 1, np.stack([leaving, -arriving], axis=1))
         good &= _uncrossed(*_with_joined(edges.curves, pairs, joined))[len(edges.curves) - pairs.size :]
 
         pairs = pairs[good]
@@ -205,3 +217,11 @@ def _uncrossed(curves: np.ndarray, changed: np.ndarray) -> np.ndarray:
     asker, other = shapely.STRtree(lines).query(lines[rows], predicate="intersects")
     rank = np.argsort(np.lexsort((np.abs(chords(curves)), ~changed)))
     return ~np.isin(np.arange(len(curves)), rows[asker[rank[rows[asker]] < rank[other]]])
+
+
+def _corners_stay_blunt(curves: np.ndarray, ends: np.ndarray, halves: np.ndarray, headings: np.ndarray) -> np.ndarray:
+    """For each row of half-edges: whether, given new headings, they keep their distance from those beside them."""
+    others = np.flatnonzero(np.isin(ends, ends[halves]))
+    beside = (ends[halves][..., None] == ends[others]) & (halves[..., None] != others)
+    apart = np.abs(np.angle((curves[:, 1:3] - curves[:, ::3]).ravel()[others] / headings[..., None]))
+    return ~(beside & (apart < SHARPEST_CORNER)).any(axis=(1, 2))

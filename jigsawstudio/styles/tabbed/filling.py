@@ -11,8 +11,8 @@ from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed.cells import plain_cut
 from jigsawstudio.styles.tabbed.lattice import Builder
 from jigsawstudio.styles.tabbed.placing import with_new_tabs, with_tabs
-from jigsawstudio.styles.tabbed.tabs import redrawn, tab_settings
-from jigsawstudio.styles.tabbed.variety import Variety
+from jigsawstudio.styles.tabbed.tabs import redrawn
+from jigsawstudio.styles.tabbed.variety import Variety, spread_out, wants_variety
 from jigsawstudio.styles.tabbed.voronoi import voronoi
 
 _STRENGTH = Rules(locks=False, sliver_share=0)
@@ -36,7 +36,7 @@ def fill(job: Job, build: Builder) -> Cut:
     cut, lattice = plain_cut(job, build if job.sites is None else voronoi)
     job.progress("Drawing tabs", 0.5)
     seams = np.flatnonzero(cut.seams.inner)
-    return _settled(redrawn(cut, seams, with_tabs(cut, lattice, job)[seams], job), seams, job)
+    return _settled(redrawn(cut, seams, spread_out(with_tabs(cut, lattice, job)[seams], job), job), seams, job)
 
 
 def reroll(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
@@ -55,8 +55,7 @@ def reroll(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
 def _settled(cut: Cut, seams: np.ndarray, job: Job) -> Cut:
     """Draw the tabs on `seams` again until no two are alike and no piece is weak for them. Strength comes first."""
     free, tries = np.isin(np.arange(len(cut.seams)), seams), np.zeros(len(cut.seams), np.int64)
-    settings = tab_settings(job)
-    if settings.unique and settings.jitter:
+    if wants_variety(job):
         variety = Variety(cut, free, job)
         cut = variety.restored(cut, seams)[0]
         for _ in range(_PASSES):

@@ -10,7 +10,7 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.styles.tabbed.shapes import as_complex
 
-SHARPEST_CORNER = math.radians(36)
+SHARPEST_CORNER = math.radians(39)  # leaves 35° after the shoulders of two tabs have bent it
 
 
 def middles(cut: Cut) -> np.ndarray:

@@ -127,7 +127,7 @@ KINDS = {
         _both(0.01, 0.01 + 0.012j, 0.02 + 0.016j, 0.02 + 0.01j),
     ),
     "bump": Kind(_mirrored(0.9 - 0.05j, 0.1 + 0.28j, 0.5 + 0.28j), _bump, _both(0.02 + 0.1j, 0.04 + 0.03j, 0.02j)),
-    "angular": Kind(_mirrored(0.425, 0.335 + 0.17j, 0.5 + 0.205j), _angular, _both(0.02, 0.04 + 0.1j, 0.16 + 0.03j)),
+    "angular": Kind(_mirrored(0.425, 0.345 + 0.18j, 0.5 + 0.225j), _angular, _both(0.01, 0.012 + 0.035j, 0.11 + 0.02j)),
 }
 
 
@@ -172,7 +172,7 @@ class Flanks:
 
     @staticmethod
     def of(tabs: np.ndarray) -> "Flanks":
-        x, y = ((axis.reshape(-1, 4) @ _SAMPLES).reshape(len(tabs), -1) for axis in (tabs.real, tabs.imag))
+        x, y = ((axis.copy() @ _SAMPLES).reshape(len(tabs), -1) for axis in (tabs.real, tabs.imag))
         rows, top = np.arange(len(tabs)), y.argmax(axis=1)
         height = y[rows, top]
         necks, heads = [], []

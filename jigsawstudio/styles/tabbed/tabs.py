@@ -129,7 +129,8 @@ def _reach(curves: np.ndarray, x: np.ndarray, head: np.ndarray, base: np.ndarray
     share = follows * (1 - x[:, :count] / head[..., None])
     # A first handle that reaches under the head shapes the neck: it moves against its end, and the neck stays put.
     sweeping = x[:, 0, 1] > head[:, 0]
-    share[sweeping, 0, 1] = -0.6
+    longer = np.abs(curves[:, 0, 3] - base[:, 0]) / np.maximum(np.abs(curves[:, 0, 3] - curves[:, 0, 0]), 1e-9)
+    share[sweeping, 0, 1] = -1.2 / (1 + longer[sweeping])
 
     before = np.abs(curves[rows, last, 3] - curves[rows, last, 0])
     curves[:, :count] += share * (base[:, 0] - curves[:, 0, 0])[:, None, None]

@@ -7,10 +7,12 @@ from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.styles.style import Job
-from jigsawstudio.styles.tabbed.tabs import draw_tabs, redrawn
+from jigsawstudio.styles.tabbed.tabs import draw_tabs, redrawn, tab_settings
 
 _ROUNDS = 40
 _FEW = 10
+_WIDEST = 2
+_ROOM = 2500  # so many tabs of the usual size seldom match
 
 
 class Variety:
@@ -34,11 +36,11 @@ class Variety:
             if not len(suspects) and crowded:  # a search finds only the nearest few, and others may lie behind them
                 suspects, before, crowded = seams, np.inf, False
                 continue
-            self.hopeless = len(suspects) > max(0.95 * before, _FEW)
+            self.hopeless = len(suspects) > max(before * (0.95 if before < _ROOM else 0.7), _FEW)
             if self.hopeless or not len(suspects):
                 break
             before, crowded = len(suspects), crowded or len(suspects) > 0.08 * len(seams)
-            records[suspects] = _nudged(drawn[suspects], turn)
+            records[suspects] = _nudged(drawn[suspects], turn, min(0.8 + turn / 3, _WIDEST))
             self.update(suspects, records[suspects])
         changed = np.flatnonzero(records["tab_seed"] != drawn["tab_seed"])
         return redrawn(cut, changed, records[changed], self.job), changed
@@ -47,9 +49,22 @@ class Variety:
         self.forms[seams] = forms_of(draw_tabs(records, self.job).flatten(FLATNESS), np.ones(len(seams), bool))
 
 
-def _nudged(records: np.ndarray, turn: int) -> np.ndarray:
-    """A new draw of each tab, at another size and place, on a base that is bowed a little: more so each turn."""
-    amount = min(0.8 + turn / 3, 2)
+def wants_variety(job: Job) -> bool:
+    return tab_settings(job).unique and tab_settings(job).jitter > 0
+
+
+def spread_out(records: np.ndarray, job: Job) -> np.ndarray:
+    """The more tabs a puzzle has, the more they must differ: it is quicker to vary them all from the start."""
+    tabbed = records["tab_shape"] != b""
+    crowd = ((job.pitch / records["tab_size"][tabbed]).clip(1, 1.4) ** 4).sum() / _ROOM
+    if wants_variety(job) and crowd > 1:
+        records = records.copy()
+        records[tabbed] = _nudged(records[tabbed], -1, min(0.5 + np.log2(crowd) / 2, _WIDEST))
+    return records
+
+
+def _nudged(records: np.ndarray, turn: int, amount: float) -> np.ndarray:
+    """A new draw of each tab, at another size and place, on a base that is bowed a little."""
     records["tab_seed"] = chance.hashed(records["tab_seed"], "unlike", turn)
     luck = amount * chance.signed(records["tab_seed"][:, None], "nudge", np.arange(4))
     records["tab_size"] *= 1 + 0.05 * (luck[:, 0] - amount / 2)

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from tabbed_jobs import ACRYLIC, PLYWOOD, circle, faults_in, filled, islands, rectangle
+
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.model.errors import InputError
+
+
+def inland_arcs(cut):
+    curves = cut.chains.take(cut.seams.inner).curves
+    return curves[(np.abs(curves - (150, 100)) < (120, 70)).all(axis=(1, 2))]
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 12, 150, 500])
+def test_a_rectangle_gets_its_count_and_no_gap_is_left_over(count):
+    cut = filled("fractal", count=count)
+    assert cut.piece_count == pytest.approx(count, rel=0.05)
+    assert cut.areas.sum() == pytest.approx(300 * 200)
+    assert faults_in(cut, locks=False) == []
+
+
+@pytest.mark.parametrize("region", [circle(), islands()], ids=["circle", "islands"])
+@pytest.mark.parametrize("material", [PLYWOOD, ACRYLIC], ids=["plywood", "acrylic"])
+def test_any_outline_is_filled(region, material):
+    cut = filled("fractal", region, 100, material=material)
+    assert cut.piece_count == pytest.approx(100, rel=0.1)
+    assert faults_in(cut, material, locks=False) == []
+
+
+def test_seams_are_quarter_circles_that_end_only_where_three_meet():
+    cut = filled("fractal", count=150)
+    arcs = inland_arcs(cut)
+    assert bezier.lengths(arcs) == pytest.approx(np.abs(arcs[:, 3] - arcs[:, 0]).mean(axis=1) * np.pi / 2, rel=1e-3)
+    assert np.bincount(cut.ends[cut.seams.inner].ravel(), minlength=1).max() <= 4
+    assert np.bincount(cut.ends.ravel())[cut.ends[cut.seams.inner]].min() >= 3
+
+
+@pytest.mark.parametrize(("smallest", "largest"), [(4, 8), (12, 24)])
+def test_most_pieces_have_the_number_of_discs_asked_for(smallest, largest):
+    cut = filled("fractal", count=100, settings={"smallest": smallest, "largest": largest})
+    arc = inland_arcs(cut)[0]
+    discs = cut.areas / (4 * np.abs(arc[3] - arc[0]).prod())
+    assert ((discs > smallest - 0.5) & (discs < largest + 0.5)).mean() > 0.75
+
+
+def test_the_seed_decides_the_cut():
+    first, again, other = (filled("fractal", seed=seed).chains.curves.tobytes() for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_a_puzzle_with_too_many_discs_is_refused():
+    with pytest.raises(InputError, match="make it smaller"):
+        filled("fractal", rectangle(20_000, 20_000))

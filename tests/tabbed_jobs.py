@@ -1,0 +1,53 @@
+"""Regions and jobs for the tests of the tabbed styles and the fractal."""
+
+import numpy as np
+import shapely
+
+from jigsawstudio.checks.faults import Rules, find_faults
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.region import Region
+from jigsawstudio.model.seams import SeamKind, Seams
+from jigsawstudio.model.settings import changed
+from jigsawstudio.styles import fractal
+from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.tabbed import presets
+
+TABBED = [style.name for style in presets.STYLES]
+STYLES = {style.name: style for style in (*presets.STYLES, fractal.STYLE)}
+PLYWOOD, ACRYLIC = Material(), Material(min_neck=3)
+
+
+def rectangle(width=300, height=200):
+    return Region.of_area(shapely.box(0, 0, width, height))
+
+
+def circle(radius=120):
+    return Region(Seams.of([bezier.arc((radius, radius), radius, 0, 2 * np.pi)], kind=SeamKind.OUTLINE))
+
+
+def islands():
+    """A disc with a hole and a whimsy, and a separate triangle."""
+    loops = [
+        bezier.arc((120, 120), 120, 0, 2 * np.pi),
+        bezier.arc((70, 100), 22, 0, -2 * np.pi),
+        bezier.polyline([(140, 130), (150, 175), (165, 155), (190, 160), (175, 120), (140, 130)]),
+        bezier.polyline([(260, 20), (400, 60), (270, 190), (260, 20)]),
+    ]
+    return Region(Seams.of(loops, kind=[SeamKind.OUTLINE, SeamKind.HOLE, SeamKind.WHIMSY, SeamKind.OUTLINE]))
+
+
+def job_for(style="classic", region=None, count=60, seed=1, material=PLYWOOD, settings=None, **others):
+    return Job(region or rectangle(), changed(STYLES[style].defaults, settings or {}), count, seed, material, **others)
+
+
+def filled(style="classic", *arguments, **options):
+    return STYLES[style].fill(job_for(style, *arguments, **options))
+
+
+def faults_in(cut, material=PLYWOOD, locks=True):
+    return [str(fault) for fault in find_faults(cut, material, Rules(locks=locks))]
+
+
+def tabbed(cut):
+    return cut.seams.records["tab_shape"] != b""
