@@ -14,7 +14,6 @@ from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.play.game import Game
 from jigsawstudio.play.saving import Position, forget_game, has_saved_game, load_game, save_game
 
@@ -70,8 +69,13 @@ class Host(QObject):
             self._window.document.when_ready(start)
 
     def _play_quick(self, design: Design) -> None:
+        def make(progress: Progress) -> Puzzle:
+            from jigsawstudio.pipeline.generation import generate
+
+            return generate(design, progress, force=True)
+
         if self._may_start_over():
-            self._deal(partial(generate, design, force=True))
+            self._deal(make)
 
     def _may_start_over(self) -> bool:
         at_stake = 0 < self.page.game.done < 1 if self.page else has_saved_game()

@@ -72,7 +72,7 @@ class Layer:
         target = view.mapRect(self.area.translated(shift or QPointF()))
         target.moveTo(round(target.x() * ratio) / ratio, round(target.y() * ratio) / ratio)
         if abs(target.width() * ratio - self.image.width()) < 0.01:
-            target.setSize(QSizeF(self.image.size()) / ratio)
+            target.setSize(QSizeF(self.image.width() / ratio, self.image.height() / ratio))
         painter.drawImage(target, self.image)
 
 
