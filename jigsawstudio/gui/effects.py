@@ -6,6 +6,8 @@ from jigsawstudio.gui.resizing import bare_size, stretches
 from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+from jigsawstudio.styles.registry import settings_of
+from jigsawstudio.styles.tabbed.settings import TabSettings
 
 
 class Effect(Enum):
@@ -35,7 +37,8 @@ def effect_of(puzzle: Puzzle, new: Design) -> Effect:
     if other_size or differs("style", "outline", "pieces", "grid", "piece_size") or reshaped_by_picture(old, new):
         return Effect.START_OVER
     steered = differs("picture") and (new.guides.follow > 0 or new.guides.size_map == "detail")
-    if steered or differs("settings", "seed", "growth", "tab_shapes", "guides"):
+    other_tabs = differs("tab_shapes") and isinstance(settings_of(new), TabSettings)
+    if steered or other_tabs or differs("settings", "seed", "growth", "guides"):
         return Effect.REGENERATE
     if other_limits and not is_pinned(puzzle):
         return Effect.REGENERATE

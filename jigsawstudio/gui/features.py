@@ -12,7 +12,6 @@ FEATURES = (
     "panels.basics",
     "outline.feature",
     "panels.style",
-    "machine.feature",
     "panels.report",
     "panels.status",
     "edit.feature",
@@ -20,6 +19,7 @@ FEATURES = (
     "tab_designer.feature",
     "picture.feature",
     "guides.feature",
+    "machine.feature",
     "play.feature",
 )
 """Modules of this package that have `install(window)`."""

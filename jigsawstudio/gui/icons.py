@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -11,8 +11,14 @@ from jigsawstudio.model.files import resource
 
 
 @cache
-def _drawing(name: str, color: str) -> QSvgRenderer:
-    return QSvgRenderer(resource(f"{name}.svg").read_bytes().replace(b"currentColor", color.encode()))
+def _rendered(name: str, color: str, width: int, height: int, faint: bool) -> QPixmap:
+    drawing = QSvgRenderer(resource(f"{name}.svg").read_bytes().replace(b"currentColor", color.encode()))
+    pixmap = QPixmap(width, height)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setOpacity(0.35 if faint else 1)
+        drawing.render(painter)
+    return pixmap
 
 
 class _Engine(QIconEngine):
@@ -21,18 +27,11 @@ class _Engine(QIconEngine):
         self._name, self._shade, self._shade_when_on = name, shade, shade_when_on
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        color = getattr(colors(), self._shade_when_on if state == QIcon.State.On else self._shade)
-        painter.save()
-        painter.setOpacity(0.35 if mode == QIcon.Mode.Disabled else 1)
-        _drawing(self._name, color.name()).render(painter, QRectF(rect))
-        painter.restore()
+        painter.drawPixmap(rect, self.pixmap(rect.size() * painter.device().devicePixelRatioF(), mode, state))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, QRect(QPoint(), size), mode, state)
-        return pixmap
+        color = getattr(colors(), self._shade_when_on if state == QIcon.State.On else self._shade)
+        return QPixmap(_rendered(self._name, color.name(), size.width(), size.height(), mode == QIcon.Mode.Disabled))
 
     def clone(self) -> QIconEngine:
         return _Engine(self._name, self._shade, self._shade_when_on)

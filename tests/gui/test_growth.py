@@ -3,13 +3,13 @@ import numpy as np
 import pytest
 import svgelements
 from ezdxf import bbox
-from jigsawstudio.pipeline.generation import generate
 from PySide6.QtCore import Qt
 
-from jigsawstudio.export.writing import export_files
 from jigsawstudio.gui.growth import COLONIES, GrowthPlayer
+from jigsawstudio.gui.machine.feature import Cutting
 from jigsawstudio.gui.panels.style import StylePanel
 from jigsawstudio.model.archive import load_puzzle
+from jigsawstudio.pipeline.generation import generate
 
 PATIENCE = 180_000
 
@@ -23,7 +23,7 @@ def player(qtbot, window, settle):
     return window.findChild(GrowthPlayer)
 
 
-def test_starfish_is_watched_steered_exported_and_read_back(qtbot, window, settle, player, tmp_path):
+def test_starfish_is_watched_steered_exported_and_read_back(qtbot, window, settle, player, choose_file, tmp_path):
     document, steps_before = window.document, window.document.history.count()
     qtbot.keyClick(window.canvas, Qt.Key.Key_G)
     qtbot.waitUntil(lambda: player.steps >= 3 and document.shown is not document.puzzle, timeout=PATIENCE)
@@ -45,7 +45,12 @@ def test_starfish_is_watched_steered_exported_and_read_back(qtbot, window, settl
     assert np.array_equal(generate(puzzle.design).cut.chains.curves, puzzle.cut.chains.curves)
 
     svg, dxf = tmp_path / "starfish.svg", tmp_path / "starfish.dxf"
-    window.files.submit(lambda progress: export_files(puzzle, [svg, dxf], progress=progress), lambda _: None)
+    window.action("export").trigger()
+    settle()
+    dialog = window.findChild(Cutting).dialog
+    qtbot.keyClick(dialog.formats[".dxf"], Qt.Key.Key_Space)
+    choose_file(svg)
+    qtbot.mouseClick(dialog.export, Qt.MouseButton.LeftButton)
     settle()
     drawing = svgelements.SVG.parse(svg)
     left, top, right, bottom = np.array(drawing.bbox(with_stroke=False)) * 25.4 / 96

@@ -1,6 +1,6 @@
 """Size, pieces, and what cutting will take."""
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -10,9 +10,6 @@ from jigsawstudio.gui.widgets import hint, label, sentence, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
-
-if TYPE_CHECKING:
-    from jigsawstudio.export.layout import Layout
 
 _QUIET_MILLISECONDS = 250
 _ROWS = {
@@ -24,6 +21,15 @@ _ROWS = {
     "Time": "An estimate from the material's cutting speed, the travel and the pierces.",
 }
 _OF_LAYOUT = tuple(_ROWS)[2:]
+
+
+class _Totals(NamedTuple):
+    """A Layout works these out when first asked, which must not be in the GUI thread."""
+
+    cut_length: float
+    travel: float
+    pierces: int
+    seconds: float
 
 
 def duration(seconds: float) -> str:
@@ -39,7 +45,7 @@ class Figures(QWidget):
         self._document, self._preferences = window.document, window.preferences
         self._worker, self._counter = window.new_worker(kernels=True), window.new_worker()
         self._puzzle: Puzzle | None = None
-        self._layout: Layout | None = None
+        self._totals: _Totals | None = None
         self.values = {title: label("–", "figure") for title in _ROWS}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -74,18 +80,19 @@ class Figures(QWidget):
     def _lay_out(self) -> None:
         puzzle = self._document.puzzle
 
-        def work(progress: Progress) -> "Layout":
+        def work(progress: Progress) -> _Totals:
             from jigsawstudio.export.layout import lay_out
 
-            return lay_out(puzzle, progress=progress)
+            layout = lay_out(puzzle, progress=progress)
+            return _Totals(layout.cut_length, layout.travel, layout.pierces, layout.seconds)
 
         if self._document.busy:
             self._timer.start()
         else:
             self._worker.submit(work, self._take, lambda error: self._take(None, str(error)))
 
-    def _take(self, layout: "Layout | None", trouble: str = "") -> None:
-        self._layout = layout
+    def _take(self, totals: _Totals | None, trouble: str = "") -> None:
+        self._totals = totals
         self._trouble.setText(sentence(trouble))
         self._trouble.setVisible(bool(trouble))
         self._set_current(True)
@@ -99,11 +106,11 @@ class Figures(QWidget):
         self.values["Pieces"].setText(f"{count:,}")
 
     def _show(self) -> None:
-        layout, units = self._layout, self._preferences
+        totals, units = self._totals, self._preferences
         self.values["Size"].setText(units.size(*self._document.puzzle.cut.size))
         texts = ["–"] * len(_OF_LAYOUT)
-        if layout:
-            lengths = map(units.distance, (layout.cut_length, layout.travel))
-            texts = [*lengths, f"{layout.pierces:,}", duration(layout.seconds)]
+        if totals:
+            lengths = map(units.distance, (totals.cut_length, totals.travel))
+            texts = [*lengths, f"{totals.pierces:,}", duration(totals.seconds)]
         for title, text in zip(_OF_LAYOUT, texts, strict=True):
             self.values[title].setText(text)
