@@ -1,7 +1,6 @@
 """The PDF: a true-size page for each sheet of the layout, and the solution."""
 
 import io
-import math
 
 import numpy as np
 import shapely
@@ -27,7 +26,8 @@ PIECE_BLEED = 0.5
 
 _DPI = (200, 600)
 """A picture outside this range is resampled: coarse pixels would print as blocks, and finer ones do not print."""
-_MOST_PIXELS = 150e6
+_PIXELS = (24e6, 250e6)
+"""Neither end of that range asks for more pixels than these."""
 _MOST_SIDE = 60_000
 _MARK_LINE = 0.15
 _CAPTION = 2.4
@@ -72,8 +72,8 @@ class _Printer:
             self.bleed = picture.bleed if self.printed.all() else PIECE_BLEED
         left, top, right, bottom = np.add(bounds, np.array((-1, -1, 1, 1)) * (self.bleed + PIECE_BLEED)).tolist()
         width, height = right - left, bottom - top
-        scale = float(np.clip(pixels_per_mm(picture, bounds), *np.divide(_DPI, INCH)))
-        scale = min(scale, math.sqrt(_MOST_PIXELS / (width * height)), _MOST_SIDE / max(width, height))
+        least, most = np.minimum(np.divide(_DPI, INCH), np.sqrt(np.divide(_PIXELS, width * height))).tolist()
+        scale = min(max(pixels_per_mm(picture, bounds), least), most, _MOST_SIDE / max(width, height))
         self.raster = Raster.around((left, top, right, bottom), scale, picture_box(picture, bounds)[:2])
         self.image: Image = bled_image(picture, bounds, self.raster)
 

@@ -19,6 +19,15 @@ REGULAR, BOLD = "Helvetica", "Helvetica-Bold"
 GREY = "#666666"
 
 
+class _Jpeg(ImageReader):
+    """Reportlab names an image by a hash of these bytes, and would decode a whole print only for that."""
+
+    _dataA = None
+
+    def getRGBData(self) -> bytes:
+        return self.fp.getvalue()
+
+
 class Page:
     def __init__(self, canvas: Canvas, width: float, height: float) -> None:
         self.canvas = canvas
@@ -61,7 +70,7 @@ class Page:
         file = io.BytesIO()
         image.save(file, "JPEG", quality=quality, subsampling=0)
         with self.moved(np.array([[right - left, 0, left], [0, top - bottom, bottom]])):
-            self.canvas.drawImage(ImageReader(file), 0, 0, 1, 1)
+            self.canvas.drawImage(_Jpeg(file), 0, 0, 1, 1)
 
     def text(
         self, text: str, x: float, y: float, size: float, colour: str, font: str = REGULAR, anchor: float = 0

@@ -69,7 +69,7 @@ def write_sprites(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-    write_files({folder / name: data for name, data in files.items()})
+    write_files({folder / name: data for name, data in files.items()}, durable=False)
     return [folder / name for name in files]
 
 

@@ -63,7 +63,7 @@ def index_bytes(cut: Cut, raster: Raster, sprites: Sequence[Sprite], bevel: bool
         "bevel": bevel,
         "inner_seams": border.count(False) // 2,
         "flat_edges": border.count(True),
-        "pieces": [described(piece, sprite) for piece, sprite in enumerate(sprites)],
+        "pieces": [msgspec.Raw(msgspec.json.encode(described(piece, sprite))) for piece, sprite in enumerate(sprites)],
     }
     return msgspec.json.encode(index) + b"\n"
 

@@ -39,14 +39,14 @@ def face_image(puzzle: Puzzle, raster: Raster) -> "Image":
 def material_image(material: Material, raster: Raster) -> "Image":
     from PIL import Image
 
-    tile = surface_tile(surface_of(material))
-    window = np.reshape(raster.box, (2, 2)) / TILE_MM * tile.shape[1::-1]
-    first, last = np.floor(window[0]), np.ceil(window[1])
-    # Far fewer pixels than the tiles have are picked, not filtered.
-    step = max(1, int((last - first)[0] / raster.size[0] / 2))
-    columns, rows = (np.arange(first[axis], last[axis], step, dtype=int) for axis in (0, 1))
-    tiled = Image.fromarray(tile.take(rows, 0, mode="wrap").take(columns, 1, mode="wrap"))
-    return tiled.resize(raster.size, Image.Resampling.BICUBIC, tuple(((window - first) / step).ravel()))
+    whole = Image.fromarray(surface_tile(surface_of(material)))
+    halvings = np.clip(round(math.log2(whole.width / TILE_MM[0] / raster.scale[0])), 0, 8)
+    tile = whole.reduce(2 ** int(halvings))
+    window = np.reshape(raster.box, (2, 2)) / TILE_MM * tile.size
+    first, last = np.floor(window[0]) - 2, np.ceil(window[1]) + 2
+    columns, rows = (np.arange(first[axis], last[axis], dtype=int) for axis in (0, 1))
+    tiled = Image.fromarray(np.asarray(tile).take(rows % tile.height, 0).take(columns % tile.width, 1))
+    return tiled.resize(raster.size, Image.Resampling.BICUBIC, tuple((window - first).ravel()))
 
 
 def picture_image(picture: Picture, bounds: Box, raster: Raster) -> "Image":

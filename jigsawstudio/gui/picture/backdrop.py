@@ -48,8 +48,6 @@ class Backdrop(QGraphicsObject):
         known = (old, self._frame.scene) if self._frame else (old,)
         shapes = next((scene.shapes for scene in known if scene.puzzle.cut is puzzle.cut), Shapes(puzzle.cut))
         self._scene = Scene(puzzle, shapes, view, spread)
-        if self._scene.ink != old.ink:
-            self._canvas.lines.set_ink(self._scene.ink)
         if view != old.view:
             self._worker.cancel()
         if view == View.LINES and self._frame:
@@ -102,6 +100,9 @@ class Backdrop(QGraphicsObject):
             self._worker.submit(partial(Frame, self._scene, raster), self._take)
 
     def _take(self, frame: Frame | None) -> None:
+        ink = frame.ink if frame else None
+        if ink != (self._frame.ink if self._frame else None):
+            self._canvas.lines.set_ink(ink)
         self._frame, self._patches = frame, []
         if frame is None or rect_of(frame.raster.box).contains(rect_of(frame.scene.puzzle.cut.bounds)):
             self._overview = frame

@@ -41,7 +41,7 @@ class PictureChooser(QObject):
         self._document.change_design(step, self._document.design.but(picture=picture), gesture)
 
     def remove(self) -> None:
-        """The puzzle keeps its size, and is no longer steered by the picture."""
+        """What the picture steered goes with it."""
         self._worker.cancel()
         design = self._document.design
         size_map = "even" if design.guides.size_map == "detail" else design.guides.size_map

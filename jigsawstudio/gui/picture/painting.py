@@ -28,8 +28,9 @@ _CLEAR = QImage.Format.Format_ARGB32_Premultiplied
 _SMOOTH = (Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
 _SHADOW = QColor(20, 12, 6, 95)
 _GLINT = QColor(255, 255, 255, 110)
-_DARK_INK = QColor(24, 16, 12, 205)
-_LEAST_GLINTING_PIECE = 18
+_DARK_INK = QColor(24, 16, 12)
+_ROOMY_PIECE = 18
+"""Pixels across."""
 _DEEPEST_EDGE = 9
 MARGIN = 4 * _DEEPEST_EDGE
 """How far, in pixels, edge and shadow may reach past the puzzle."""
@@ -109,14 +110,6 @@ class Scene:
     def edge(self) -> QColor:
         return QColor(*EDGE_COLOURS[surface_of(self.puzzle.design.material)])
 
-    @property
-    def ink(self) -> QColor | None:
-        """For the cut lines. None is the theme's."""
-        if self.view == View.LINES:
-            return None
-        bare = self.view == View.MATERIAL or (self.view == View.PICTURE and not self.puzzle.design.picture)
-        return self.edge if bare else _DARK_INK
-
 
 class Frame:
     """A scene painted on a raster."""
@@ -138,6 +131,17 @@ class Frame:
             else:
                 self._paint_face(painter)
         self.image = self._raised(tops)
+
+    @property
+    def ink(self) -> QColor:
+        """For the cut lines: fainter where pieces are so small on screen that their lines would hide the face."""
+        view, picture = self.scene.view, self.scene.puzzle.design.picture
+        bare = view == View.MATERIAL or (view == View.PICTURE and not picture)
+        ink = self.scene.edge if bare else QColor(_DARK_INK)
+        ink.setAlpha(
+            215 if self._piece_pixels >= _ROOMY_PIECE else 135 if self._piece_pixels >= _ROOMY_PIECE / 2 else 70
+        )
+        return ink
 
     def repaint_piece(self, painter: QPainter, piece: int, path: QPainterPath) -> None:
         """Paint a piece of this frame's cut in a new shape."""
@@ -178,7 +182,7 @@ class Frame:
         cut = self.scene.puzzle.cut
         self._take_face(self.raster)
         painter.fillPath(self.scene.shapes.board, self._face)
-        if self._piece_pixels >= _LEAST_GLINTING_PIECE:
+        if self._piece_pixels >= _ROOMY_PIECE:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
             painter.translate(0.9 / self.scale, 0.9 / self.scale)
             painter.setPen(pen(_GLINT))
