@@ -3,7 +3,6 @@
 Times are wall-clock, on seeds drawn anew, so run it on a quiet machine.
 """
 
-import math
 import os
 import secrets
 import subprocess
@@ -12,17 +11,12 @@ import tempfile
 import time
 from pathlib import Path
 
+from measuring import COUNTS, MOST_GROWTH, fresh, report, timed
+
 import jigsawstudio as js
 from jigsawstudio.pipeline.warmup import warm_up
 
 PEERS_WORK = "generate --style starfish --size 640x640 --pieces 1024"
-COUNTS = (12, 150, 1000, 10_000)
-MOST_GROWTH = 12
-
-
-def report(name, figure, unit, target=None, remark=""):
-    verdict = "" if target is None else f"target {target:g}{'' if figure <= target else '   MISSED'}"
-    print(f"{name:<52}{figure:9.3f} {unit:<3}{remark:>9}   {verdict}", flush=True)
 
 
 def command(line, folder, **environment):
@@ -36,10 +30,6 @@ def command(line, folder, **environment):
     return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def side_for(count):
-    return round(20 * math.sqrt(count))
-
-
 def commands(folder):
     svg, both = [], []
     for seed in (secrets.randbelow(10**6) for _ in range(5)):
@@ -49,7 +39,8 @@ def commands(folder):
     report("its DXF, on top", sorted(both)[2] - sorted(svg)[2], "s", 1)
     report("--help", command("--help", folder)[0], "s")
     for count in COUNTS:
-        job = f"--size {side_for(count)}x{side_for(count)} --pieces {count} --seed {secrets.randbelow(10**6)}"
+        design = fresh("classic", count)
+        job = f"--size {design.size[0]}x{design.size[1]} --pieces {count} --seed {design.seed}"
         for line in (f"generate {job} -o a.svg -o a.jigsaw", "export a.jigsaw -o a.dxf", "check a.svg"):
             seconds, megabytes = command(line, folder)
             report(f"{line.split()[0]}, {count:,} classic pieces", seconds, "s", remark=f"{megabytes:.0f} MB")
@@ -60,14 +51,8 @@ def first(folder):
     report("the first-ever command, compilation included", seconds, "s", 20)
 
 
-def timed(work, *arguments, **options):
-    start = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - start
-
-
 def file_work(count, folder):
-    puzzle = js.generate(js.Design(size=(side_for(count),) * 2, pieces=count, seed=secrets.randbelow(10**6)))
+    puzzle = js.generate(fresh("classic", count))
     js.export(puzzle, folder / "a.svg", folder / "a.dxf")
     return {
         "save": timed(js.save, puzzle, folder / "a.jigsaw"),

@@ -15,6 +15,9 @@ from jigsawstudio.model.fault import Fault, FaultKind
 _ROUNDING = 0.002
 _NEAR = (0.03, 0.1)
 """Lines are one if they lie within half the kerf, but within these bounds (mm) whatever the kerf."""
+_LONGEST_TANGENCY = 4.0
+_SAME_LINE = 0.015
+"""Arcs that only touch stay near each other for a few mm, so over such a stretch only the very same line counts."""
 _DUST = 0.02
 """Smaller crumbs (mm²) burn away."""
 
@@ -93,10 +96,16 @@ def _strokes(lines: Lines) -> Lines:
 
 
 def _long_overlaps(steps: Steps) -> np.ndarray:
-    """A shorter overlap is two lines that meet at a junction, unless it is all there is of its stroke."""
-    overlaps = steps.overlaps()
+    """A short overlap is two lines that meet at a junction, unless it is all there is of its stroke."""
+    overlaps = steps.overlaps(steps.near)
+    lengths = overlaps[:, 1] - overlaps[:, 0]
+    doubtful = (lengths >= SHORTEST_DOUBLE) & (lengths < _LONGEST_TANGENCY)
+    if doubtful.any():
+        exact = steps.overlaps(_SAME_LINE)
+        inside = np.searchsorted(overlaps[:, 0], exact[:, 0], side="right") - 1
+        lengths[doubtful] = np.bincount(inside, exact[:, 1] - exact[:, 0], len(overlaps))[doubtful]
     whole = np.abs(overlaps - steps.ends[steps.stroke_at(overlaps[:, 0])]).max(axis=1) <= _ROUNDING
-    return overlaps[whole | (overlaps[:, 1] - overlaps[:, 0] >= SHORTEST_DOUBLE)]
+    return overlaps[whole | (lengths >= SHORTEST_DOUBLE)]
 
 
 def _without(strokes: Lines, steps: Steps, overlaps: np.ndarray) -> tuple[Lines, np.ndarray]:

@@ -113,13 +113,15 @@ def _seams(graph: Lines, faces: np.ndarray) -> Seams:
     # What lies beyond each face's wall, or INNER if it is an ordinary piece.
     beyond = np.full(count + 1, SeamKind.INNER, np.uint8)
     beyond[drawn_as(SeamKind.WHIMSY)] = SeamKind.WHIMSY
-    areas = planar.ring_areas(graph.chains, edges, starts)
-    for face in sorted(np.flatnonzero(drawn_as(SeamKind.OUTLINE)), key=lambda face: -areas[face]):
-        if beyond[across.ravel()[edges[starts[face]]]] != SeamKind.HOLE:
-            beyond[face] = SeamKind.HOLE
+    beyond[drawn_as(SeamKind.HOLE)] = SeamKind.HOLE
     divides = (ring != faces) & (faces != NOTHING) & (faces != across) & (np.bincount(ring.ravel())[ring] > 1)
     holds_pieces = np.isin(np.arange(count + 1), faces[divides])
     beyond[all_round(across == NOTHING) & holds_pieces] = SeamKind.FRAME
+    # An outline within a piece is a hole. Within a hole or a tray it is a part of one piece.
+    areas = planar.ring_areas(graph.chains, edges, starts)
+    for face in sorted(np.flatnonzero(drawn_as(SeamKind.OUTLINE)), key=lambda face: -areas[face]):
+        if beyond[across.ravel()[edges[starts[face]]]] == SeamKind.INNER:
+            beyond[face] = SeamKind.HOLE
     beyond[NOTHING] = SeamKind.OUTLINE
 
     rank = np.zeros(len(SeamKind), int)

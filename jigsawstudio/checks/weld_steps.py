@@ -110,9 +110,9 @@ class Steps:
         curves[partial] = bezier.portions(curves[partial], low[partial], high[partial])
         return Chains(curves, bounds), some
 
-    def overlaps(self) -> np.ndarray:
+    def overlaps(self, within: float) -> np.ndarray:
         """The first and last position of each stretch that runs along an earlier one, in order."""
-        covered = np.concatenate([self._covered(*batch) for batch in self._neighbours])
+        covered = np.concatenate([self._covered(*batch, within) for batch in self._neighbours])
         if not len(covered):
             return covered
         covered = covered[np.argsort(covered[:, 0], kind="stable")]
@@ -162,14 +162,14 @@ class Steps:
             batches.append((a[close].astype(np.int32), b[close].astype(np.int32)))
         return batches
 
-    def _covered(self, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+    def _covered(self, earlier: np.ndarray, later: np.ndarray, within: float) -> np.ndarray:
         """The first and last position of each part of a later step that lies along the earlier one."""
         parallel = np.abs(_dot(self.heading[earlier], self.heading[later])) > _PARALLEL
         earlier, later = earlier[parallel], later[parallel]
         tips = self.origin[earlier], self._point(earlier, self.length[earlier])
         spans = np.sort([self._project(later, tip)[0] for tip in tips], axis=0)
         apart = np.max([self._project(earlier, self._point(later, span))[1] for span in spans], axis=0)
-        return (self.along[later] + spans).T[(apart <= self.near) & (spans[1] - spans[0] > 1e-6)]
+        return (self.along[later] + spans).T[(apart <= within) & (spans[1] - spans[0] > 1e-6)]
 
     def _approaches(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """For the steps that do come near each other: the position on each, and the distance between them."""

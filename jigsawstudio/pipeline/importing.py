@@ -23,7 +23,12 @@ from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.outlines.drawing import MOST_MEGABYTES, Drawing, read_drawing
 from jigsawstudio.outlines.figures import Figure, moved
 
-_LAYER_WORDS = {"whims": SeamKind.WHIMSY} | dict.fromkeys(("outline", "border", "hole"), SeamKind.OUTLINE)
+_LAYER_WORDS = {
+    "whims": SeamKind.WHIMSY,
+    "holes": SeamKind.HOLE,
+    "outline": SeamKind.OUTLINE,
+    "border": SeamKind.OUTLINE,
+}
 
 
 def import_cut(path: Path | str, material: Material, progress: Progress = silent) -> Puzzle:

@@ -119,6 +119,22 @@ def test_a_closed_path_for_each_piece_gives_each_seam_once(seed, form):
     assert shapely.is_valid(cut.polygons()).all()
 
 
+@pytest.mark.parametrize("radius", [3, 6, 10, 15])
+def test_arcs_that_only_touch_are_no_double_cut(radius):
+    arcs = (
+        bezier.arc((0, radius), radius, -np.pi / 2, np.pi),
+        bezier.arc((2 * radius, radius), radius, np.pi / 2, np.pi),
+    )
+    cut, faults = welded(*arcs, box(-5, 0, 2 * radius + 5, 2 * radius))
+    assert (len(cut.pieces), faults) == (4, ())
+
+
+def test_a_part_of_one_piece_in_a_tray_is_no_hole():
+    walls = box(0, 0, 100, 50), box(5, 5, 45, 45), circle(75, 25, 10), circle(55, 25, 3)
+    cut, _ = welded(*walls, line((25, 5), (25, 45)), hints=[*[SeamKind.OUTLINE] * 3, SeamKind.HOLE, SeamKind.INNER])
+    assert (cut.piece_count, cut.piece_at(55, 25)) == (3, -1)
+
+
 def test_a_loop_and_a_lens_are_crossings():
     loop = np.array([[(10, 0), (16, 22), (16, -2), (10, 20)]], float)
     cut, _ = welded(loop, line((30, 0), (36, 10), (30, 20)), line((41, 0), (35, 10), (41, 20)), box(0, 0, 60, 20))
