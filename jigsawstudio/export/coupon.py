@@ -38,7 +38,7 @@ def coupon_layout(material: Material, machine: Machine) -> Layout:
     for step, value in enumerate(values.tolist()):
         left = gap + step * (5 * neck + gap)
         for half, top, middle in ((halves[0], gap, 1.5), (halves[1], gap + apart, 6.1)):
-            grown = grow(half, -value / 2 if machine.tool else value / 2)
+            grown = half.buffer(-value / 2 if machine.tool else value / 2, join_style="mitre")
             shapes.append(shapely.transform(grown, lambda points, by=(left, top): points + by))
             text = figures(f"{value:.2f}")
             labels.append(Chains(text.curves * neck + (left + 2.5 * neck, top + middle * neck), text.starts))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ezdxf.document import Drawing
 
 _ENTITIES = "  2\nENTITIES\n"
+_MILLIMETRES = 4
 
 
 def dxf_bytes(sheet: Sheet, profile: Profile) -> bytes:
@@ -23,7 +24,7 @@ def dxf_bytes(sheet: Sheet, profile: Profile) -> bytes:
     # Otherwise every file carries the time and fresh identifiers.
     before, ezdxf.options.write_fixed_meta_data_for_testing = ezdxf.options.write_fixed_meta_data_for_testing, True
     try:
-        document = ezdxf.new(profile.dxf.upper(), units=0 if profile.dxf == "r12" else ezdxf.units.MM)
+        document = ezdxf.document.Drawing.new(profile.dxf.upper())
         _describe(document, sheet, profile)
         entities = "".join(text for layer in sheet.layers for text in _polylines(document, layer, sheet, profile))
         document.write(stream := io.StringIO())
@@ -37,7 +38,7 @@ def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
     if profile.dxf == "r12":
         document.header["$HANDLING"] = 0
     else:
-        document.header["$MEASUREMENT"] = 1
+        document.header["$INSUNITS"], document.header["$MEASUREMENT"] = _MILLIMETRES, 1
     document.modelspace().reset_extents((0, 0, 0), (width, height, 0))
     document.modelspace().reset_limits((0, 0), (width, height))
     document.header["$EXTMIN"], document.header["$EXTMAX"] = (0, 0, 0), (width, height, 0)

@@ -89,7 +89,9 @@ def pack(shapes: np.ndarray, gap: float, room: Size, rotate: bool, progress: Pro
 def _options(shape: int, polygon: shapely.Polygon, gap: float, cell: float, rotate: bool) -> list[_Option]:
     """The cells whose centres lie in the shape, grown so far that two shapes too near each other must share one."""
     rough = cell / 8
-    grown = shapely.buffer(polygon.simplify(rough), (gap / 2 + cell * 0.71 + rough) * 1.02, quad_segs=6)
+    grown = shapely.buffer(
+        polygon.simplify(rough, preserve_topology=False) or polygon, (gap / 2 + cell * 0.71 + rough) * 1.02, quad_segs=6
+    )
     points, ring = shapely.get_coordinates(shapely.get_rings(grown), return_index=True)
     sides = np.flatnonzero(ring[1:] == ring[:-1])
     options = []

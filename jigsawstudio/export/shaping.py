@@ -6,13 +6,18 @@ import numpy as np
 import shapely
 
 from jigsawstudio.checks.locking import loose_groups
+from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains, Polylines
+from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.progress import Progress, silent
 
 FLATNESS = 0.004
+_FIT = 0.006
+_SAMPLE = 0.12
+_CORNER = np.radians(15)
 _BATCH = 32
 _SPECK = 0.2
 """mm²; anything smaller burns away."""
@@ -29,8 +34,7 @@ def shapes_of(cut: Cut, pieces: np.ndarray, progress: Progress) -> np.ndarray:
 
 def offset_shapes(shapes: np.ndarray, pieces: np.ndarray, offset: float, progress: Progress) -> np.ndarray:
     def work(batch: np.ndarray) -> np.ndarray:
-        grown = shapely.simplify(grow(batch, offset), FLATNESS / 4)
-        return np.array([without_specks(shape, _SPECK) for shape in grown])
+        return np.array([without_specks(shape, _SPECK) for shape in grow(batch, offset)])
 
     shapes = in_batches(work, shapes, "Offsetting", progress)
     broken = (shapely.get_type_id(shapes) != shapely.GeometryType.POLYGON) | shapely.is_empty(shapes)
@@ -57,11 +61,28 @@ def without_specks(shape: shapely.Geometry, area: float) -> shapely.Geometry:
     return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
 
 
-def outlines_of(shapes: np.ndarray) -> tuple[Chains, np.ndarray]:
-    """The polygons' rings as closed chains, and where each polygon's start. Its outside comes first."""
+def outlines_of(shapes: np.ndarray, progress: Progress = silent) -> tuple[Chains, np.ndarray]:
+    """The polygons' rings as closed chains of curves, and where each polygon's start. Its outside comes first."""
     rings, shape = shapely.get_rings(shapely.orient_polygons(shapes), return_index=True)
-    lines = Polylines(shapely.get_coordinates(rings), ragged.starts_of(shapely.get_num_coordinates(rings)))
-    return lines.chains(), ragged.starts_of(np.bincount(shape))
+    fitted = []
+    for start in range(0, len(rings), _BATCH):
+        progress("Fitting curves", start / len(rings))
+        fitted.append(_fitted(shapely.remove_repeated_points(rings[start : start + _BATCH])))
+    return Chains.joined(fitted), ragged.starts_of(np.bincount(shape))
+
+
+def _fitted(rings: np.ndarray) -> Chains:
+    """Smooth from each sharp corner to the next."""
+    points, starts = shapely.get_coordinates(rings), ragged.starts_of(shapely.get_num_coordinates(rings))
+    steps = bezier.units(np.diff(points, axis=0))
+    corner = np.concatenate([[False], (steps[:-1] * steps[1:]).sum(axis=1) < np.cos(_CORNER), [False]])
+    corner[starts[:-1]] = corner[starts[1:] - 1] = False
+    # A corner is written twice: it ends one line and starts the next.
+    position = ragged.starts_of(1 + corner)
+    breaks = np.union1d(position[starts], position[:-1][corner] + 1)
+    lines = Polylines(np.repeat(points, 1 + corner, axis=0), breaks).resampled(_SAMPLE)
+    chains = fit_lines(lines, _FIT, longest=64)
+    return Chains(chains.curves, chains.starts[np.searchsorted(breaks, position[starts])])
 
 
 def unlocked_by(cut: Cut, pieces: np.ndarray, kerf: float, gap: float, shapes: np.ndarray | None = None) -> np.ndarray:

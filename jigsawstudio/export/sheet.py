@@ -9,8 +9,8 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.fault import Note
 
-ENGRAVE, MARK, HOLES, WHIMSIES, CUT, OUTLINE = "engrave", "mark", "holes", "whimsies", "cut", "outline"
-CUTTING = (HOLES, WHIMSIES, CUT, OUTLINE)
+ENGRAVE, MARK = "engrave", "mark"
+CUTTING = HOLES, WHIMSIES, CUT, TRAY, OUTLINE = "holes", "whimsies", "cut", "tray", "outline"
 
 FINE = 0.004
 COARSE = 0.02
@@ -36,7 +36,7 @@ class Layer:
     @property
     def operation(self) -> str:
         """The layer whose colour this one has."""
-        return CUT if self.name in (HOLES, WHIMSIES) else self.name
+        return {HOLES: CUT, WHIMSIES: CUT, TRAY: OUTLINE}.get(self.name, self.name)
 
     @property
     def closed(self) -> np.ndarray:

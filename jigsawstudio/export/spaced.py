@@ -1,6 +1,6 @@
 """The spaced layout: one closed path for each piece, offset for the fit, and packed with room for the beam or bit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import shapely
@@ -8,7 +8,7 @@ import shapely
 from jigsawstudio.export import bridges
 from jigsawstudio.export.arrangement import Arrangement, snake_order
 from jigsawstudio.export.packing import DoesNotFit, pack
-from jigsawstudio.export.placing import apply, moved, shifted
+from jigsawstudio.export.placing import apply, shifted
 from jigsawstudio.export.profiles import Size
 from jigsawstudio.export.routing import routed_shapes
 from jigsawstudio.export.shaping import offset_shapes, outlines_of, shapes_of, unlocked_by
@@ -34,7 +34,6 @@ def arrange_spaced(
         shapes = shapes_of(cut, pieces, progress)
     if offset:  # shrinking only widens the inside curves, so a bit still fits them
         shapes = offset_shapes(shapes, pieces, offset, progress)
-    rings, of_piece = outlines_of(shapes) if machine.tool or offset else cut.outlines(pieces)
 
     gap = (machine.tool or kerf) + machine.spacing
     border = max(machine.tool - gap / 2, 0)  # at the sheet's edge a bit needs its whole width
@@ -51,11 +50,15 @@ def arrange_spaced(
 
     def loops_of(chosen: np.ndarray) -> Chains:
         """A piece's holes come before its outside."""
-        index, starts = ragged.gather(of_piece, chosen[::-1])
-        return _in_turn(moved(rings.take(index[::-1]), transforms[chosen[::-1]][ragged.owners(starts)[::-1]]), bridge)
+        rings, starts = (
+            outlines_of(shapes[chosen], progress) if machine.tool or offset else cut.outlines(pieces[chosen])
+        )
+        owners = ragged.owners(starts)
+        order = np.lexsort((-ragged.ranks(starts), owners))
+        return _in_turn((apply(transforms[chosen[owners[ring]]], rings[ring]) for ring in order), bridge)
 
     corners = apply(transforms[:, None], boxes)
-    hollow = np.diff(of_piece) > 1
+    hollow = shapely.get_num_interior_rings(shapes) > 0
     for sheet in range(sheets.max() + 1):
         here = np.flatnonzero(sheets == sheet)
         here = here[snake_order(corners[here].mean(axis=1))]
@@ -80,7 +83,7 @@ def _open_room(sides: np.ndarray, proportions: Size) -> Size:
     return float(max(width, sides[:, 0].max() * 1.1 + 1)), np.inf
 
 
-def _in_turn(loops: Chains, bridge: float) -> Chains:
+def _in_turn(loops: Iterable[np.ndarray], bridge: float) -> Chains:
     """Start each loop at its joint nearest to where the last one ended, and open two bridges in it if asked."""
     here, turned = np.zeros(2), []
     for loop in loops:

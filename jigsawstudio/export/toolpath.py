@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jigsawstudio.export.pairing import fans_of, shortest_hops
-from jigsawstudio.export.sheet import CUT, HOLES, OUTLINE, WHIMSIES
+from jigsawstudio.export.sheet import CUT, HOLES, OUTLINE, TRAY, WHIMSIES
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar, ragged
 from jigsawstudio.geometry.chains import Chains
@@ -70,11 +70,11 @@ def plan(seams: Seams) -> ToolPath:
     first, last = ((a | b).reshape(-1, 2).any(axis=1) for a, b in ((holes, whimsies), (tray, rim)))
     inner = _inner_order(chains, places, ends, faces.reshape(-1, 2), first, last)
     walls = loops(tray, end_of(inner, np.zeros(2)))
-    outline = np.append(walls, loops(rim, end_of(np.append(inner, walls), np.zeros(2))))
+    outline = loops(rim, end_of(np.append(inner, walls), np.zeros(2)))
     # What goes before the tour is ordered backwards from its start.
     figures = loops(whimsies, end_of(inner[:1] ^ 1, np.zeros(2)))
     openings = loops(holes, end_of(np.append(inner[:1] ^ 1, figures), np.zeros(2)))
-    layers = {HOLES: openings[::-1] ^ 1, WHIMSIES: figures[::-1] ^ 1, CUT: inner, OUTLINE: outline}
+    layers = {HOLES: openings[::-1] ^ 1, WHIMSIES: figures[::-1] ^ 1, CUT: inner, TRAY: walls, OUTLINE: outline}
     return ToolPath(chains, origins, faces, layers)
 
 

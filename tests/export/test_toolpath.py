@@ -62,9 +62,9 @@ def test_the_cut_is_half_of_all_perimeters_and_the_outline():
 def test_engraving_comes_first_then_whimsies_and_a_tray_last():
     puzzle = puzzle_of(pieces=40, size=240.0, outline=Outline(shape="heart", frame=10), whimsies=CAT)
     sheet = assert_safe_and_whole(puzzle)
-    assert [layer.name for layer in sheet.layers] == ["engrave", "whimsies", "cut", "outline"]
+    assert [layer.name for layer in sheet.layers] == ["engrave", "whimsies", "cut", "tray", "outline"]
     assert sheet.layers[1].closed.tolist() == [True]
-    wall, outside = np.abs(sheet.layers[-1].strokes.swept_areas)
+    wall, outside = np.abs(sheet.strokes("tray", "outline").swept_areas)
     assert wall < outside
 
 

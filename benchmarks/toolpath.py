@@ -1,0 +1,138 @@
+"""Travel, ordering and the writers: python benchmarks/toolpath.py [travel] [speed] [vpype] [--vpype COMMAND]
+
+With a vpype command, it also optimises the same seams with `linemerge linesort --two-opt`. Times are the best of a
+few runs in a warm process, on seeds drawn anew.
+"""
+
+import argparse
+import math
+import re
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from jigsawstudio.export.dxf import dxf_bytes
+from jigsawstudio.export.layout import lay_out
+from jigsawstudio.export.profiles import profile_of
+from jigsawstudio.export.sheet import CUT, Layer
+from jigsawstudio.export.svg import svg_bytes
+from jigsawstudio.model.archive import save_puzzle
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.machine import Machine
+from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.styles.registry import STYLES
+
+GRIDS = ("classic", "spline", "bulb", "bump")
+WIDE_PIECES = ("dendrite", "coral")
+PROFILE = profile_of(Machine())
+FIRST_DXF = """
+import sys, time
+from jigsawstudio.export.dxf import dxf_bytes
+from jigsawstudio.export.layout import lay_out
+from jigsawstudio.export.profiles import profile_of
+from jigsawstudio.model.archive import load_puzzle
+puzzle = load_puzzle(sys.argv[1])
+sheet = lay_out(puzzle).sheets[0]
+start = time.perf_counter()
+dxf_bytes(sheet, profile_of(puzzle.design.machine))
+print(time.perf_counter() - start)
+"""
+
+
+def show(name, figure, unit, most=None):
+    target = "" if most is None else f"at most {most:g} {unit}{'   MISSED' * (figure > most)}"
+    print(f"{name:<58}{figure:9.2f} {unit:<3} {target}", flush=True)
+
+
+def puzzle_of(style, count):
+    height = (39 if style in WIDE_PIECES else 20) * math.sqrt(count / 1.5)
+    design = Design(style=style, pieces=count, size=(1.5 * height, height), seed=secrets.randbelow(10**6))
+    return generate(design, force=True)
+
+
+def milliseconds(work, *arguments, runs=3):
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work(*arguments)
+        times.append(1000 * (time.perf_counter() - start))
+    return min(times)
+
+
+def travel():
+    for name, style in STYLES.items():
+        for count in (150, 1000):
+            layout = lay_out(puzzle_of(name, count))
+            most = 6 if name in GRIDS else 15 if style.grow else 22
+            label = f"{name}, {count:,} pieces, {layout.pierces} pierces: travel"
+            show(label, 100 * layout.travel / layout.cut_length, "%", most)
+
+
+def speed(folder):
+    for style, thousand in (("classic", 1000), ("starfish", 1024)):
+        totals = []
+        for count in (12, 150, thousand, 10_000):
+            puzzle, name = puzzle_of(style, count), f"{style}, {count:,} pieces"
+            sheet, judged = lay_out(puzzle).sheets[0], count == thousand
+            ordering, writing = milliseconds(lay_out, puzzle), milliseconds(svg_bytes, sheet, PROFILE)
+            totals.append(ordering + writing)
+            show(f"{name}: ordering", ordering, "ms", 100 if judged else None)
+            show(
+                f"{name}: ordering and SVG of {len(sheet.cuts.curves):,} cubics",
+                totals[-1],
+                "ms",
+                60 if judged else None,
+            )
+            show(f"{name}: DXF", milliseconds(dxf_bytes, sheet, PROFILE), "ms")
+            if judged:
+                save_puzzle(puzzle, folder / "a.jigsaw")
+                seconds = subprocess.check_output([sys.executable, "-c", FIRST_DXF, folder / "a.jigsaw"])
+                show(f"{name}: DXF with the import of ezdxf", float(seconds), "s", 1)
+            spaced = replace(puzzle, design=puzzle.design.but(machine=Machine(layout="spaced", bed="600x400")))
+            show(f"{name}: spaced on 600 x 400 sheets", milliseconds(lay_out, spaced, runs=1 + (count < 100)), "ms")
+        show(f"{style}: ordering and SVG, 10,000 pieces against 1,000", totals[-1] / totals[-2], "x", 12)
+
+
+def beside_vpype(command, folder):
+    """vpype gets each seam as a path of its own. It is free to ignore the safe order."""
+    for style in ("classic", "starfish", "voronoi"):
+        for count in (150, 1000):
+            puzzle = puzzle_of(style, count)
+            layout = lay_out(puzzle)
+            unordered = replace(layout.sheets[0], layers=(Layer(CUT, puzzle.cut.chains),))
+            (folder / "a.svg").write_bytes(svg_bytes(unordered, PROFILE))
+            steps = ["read", folder / "a.svg", "linemerge", "linesort", "--two-opt", "stat", "write", folder / "b.svg"]
+            start = time.perf_counter()
+            report = subprocess.check_output([command, *steps], text=True)
+            seconds = time.perf_counter() - start
+            drawn, lifted = (
+                float(re.search(rf"^\s*{line}: (\S+)", report, re.M)[1]) for line in ("Length", "Pen-up length")
+            )
+            ours = f"{100 * layout.travel / layout.cut_length:.1f}% in {milliseconds(lay_out, puzzle):.0f} ms"
+            print(
+                f"{style}, {count:,} pieces: ours {ours}; vpype {100 * lifted / drawn:.1f}% in {seconds:.1f} s",
+                flush=True,
+            )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="travel, speed or vpype; by default all")
+    parser.add_argument("--vpype", metavar="COMMAND")
+    options = parser.parse_args()
+    parts = options.parts or ("travel", "speed", "vpype")
+    with tempfile.TemporaryDirectory() as folder:
+        if "travel" in parts:
+            travel()
+        if "speed" in parts:
+            speed(Path(folder))
+        if "vpype" in parts and options.vpype:
+            beside_vpype(options.vpype, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
