@@ -13,6 +13,7 @@ from jigsawstudio.checks.screening import screen
 from jigsawstudio.checks.weakness import WeakSpot, parts_at, weak_spots
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Polylines
+from jigsawstudio.geometry.kernel import in_parallel
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.material import Material
@@ -104,41 +105,49 @@ def _loose_ends(cut: Cut, pieces: np.ndarray) -> list[Fault]:
 def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) -> list[Fault | Note]:
     if not len(pieces):
         return []
-    neck, kerf = rules.neck_of(material), material.kerf
+    neck = rules.neck_of(material)
     seams = cut.seams_of(pieces)
     lines = cut.chains.take(seams).flatten(_FINE * neck)
     closer = screen(cut, pieces, seams, lines, neck)
     strings, inner = lines.linestrings(), cut.seams.inner[seams]
     sides = cut.sides[seams]
-    found: list[Fault | Note] = []
-    crossings = set()
-    for row in np.flatnonzero(closer.suspect):
-        piece, crossing = pieces[row], closer.crossing[row]
-        if np.isfinite(crossing[0]):
-            if (place := tuple(crossing.round(2))) not in crossings:
-                found.append(_fault(FaultKind.CROSSING, cut, piece, crossing))
-            crossings.add(place)
-            continue
-        own = shapely.multilinestrings(strings[inner & ((sides[:, 0] == piece) | (sides[:, 1] == piece))])
-        polygon = cut.polygons([piece], _FINE * neck)[0]
-        spots = weak_spots(polygon, own, neck)
-        # A larger disc can hide a neck by no longer fitting behind it, so a margin has to work both ways.
-        for share in (1, 1 - rules.spare_neck) if rules.spare_neck else ():
-            if all(spot.drawn for spot in spots):
-                spots += [spot for spot in weak_spots(polygon, own, share * material.min_neck) if not spot.drawn]
-        width, pinch = closer.pinch[row, 0], shapely.Point(closer.pinch[row, 1:])
-        pinched = width < (np.inf if rules.crumbs else kerf / 2) and shapely.dwithin(own, pinch, width + 1e-3)
-        if pinched and all(spot.drawn for spot in spots) and parts_at(polygon, width + 0.05 * neck):
-            # The crumb behind it is too small for the disc test. Lines that the beam joins have as good as crossed.
-            spots.append(WeakSpot(FaultKind.CROSSING if width < kerf / 2 else FaultKind.THIN_NECK, pinch, False))
-        for spot in spots:
-            measured = spot.kind == FaultKind.THIN_NECK and np.isfinite(closer.waist[row])
-            detail = f"down to {np.floor(10 * closer.waist[row] + 0.01) / 10:.1f} mm" if measured else ""
-            if spot.drawn:
-                found.append(Note(f"A {spot.kind} in your drawing stays as drawn", spot.place.x, spot.place.y))
-            else:
-                found.append(_fault(spot.kind, cut, piece, spot.place.coords[0], detail))
-    return found
+    crossed = np.isfinite(closer.crossing[:, 0])
+    distinct = np.flatnonzero(crossed)[np.unique(closer.crossing[crossed].round(2), axis=0, return_index=True)[1]]
+    found: list[Fault | Note] = [_fault(FaultKind.CROSSING, cut, pieces[row], closer.crossing[row]) for row in distinct]
+    rows = np.flatnonzero(closer.suspect & ~crossed)
+    polygons = cut.polygons(pieces[rows], _FINE * neck) if len(rows) else []
+
+    def look(first: int, last: int) -> list[Fault | Note]:
+        seen: list[Fault | Note] = []
+        for row, polygon in zip(rows[first:last], polygons[first:last], strict=True):
+            piece, waist = pieces[row], closer.waist[row]
+            own = shapely.multilinestrings(strings[inner & ((sides[:, 0] == piece) | (sides[:, 1] == piece))])
+            for spot in _spots(polygon, own, waist, closer.pinch[row], material, rules):
+                measured = spot.kind == FaultKind.THIN_NECK and np.isfinite(waist)
+                detail = f"down to {np.floor(10 * waist + 0.01) / 10:.1f} mm" if measured else ""
+                if spot.drawn:
+                    seen.append(Note(f"A {spot.kind} in your drawing stays as drawn", spot.place.x, spot.place.y))
+                else:
+                    seen.append(_fault(spot.kind, cut, piece, spot.place.coords[0], detail))
+        return seen
+
+    return found + [finding for share in in_parallel(look, len(rows), 8) for finding in share]
+
+
+def _spots(
+    piece: shapely.Polygon, seams: shapely.Geometry, waist: float, pinch: np.ndarray, material: Material, rules: Rules
+) -> list[WeakSpot]:
+    spots = list(weak_spots(piece, seams, rules.neck_of(material)))
+    # A larger disc can hide a neck by no longer fitting behind it, so a margin has to work both ways.
+    for share in (1, 1 - rules.spare_neck) if rules.spare_neck and np.isfinite(waist) else ():
+        if all(spot.drawn for spot in spots):
+            spots += [spot for spot in weak_spots(piece, seams, share * material.min_neck) if not spot.drawn]
+    # Behind a pinch lies a crumb too small for the disc test. Lines that the beam joins have as good as crossed.
+    width, touching = pinch[0], pinch[0] < material.kerf / 2
+    pinched = touching or (rules.crumbs and np.isfinite(width))
+    if pinched and all(spot.drawn for spot in spots) and parts_at(piece, width + 0.05 * material.min_neck):
+        spots.append(WeakSpot(FaultKind.CROSSING if touching else FaultKind.THIN_NECK, shapely.Point(pinch[1:]), False))
+    return spots
 
 
 def _slivers(cut: Cut, pieces: np.ndarray, rules: Rules) -> list[Fault | Note]:

@@ -23,7 +23,7 @@ _SPIKE_DETOUR = 2.4
 
 @dataclass(frozen=True, eq=False)
 class Screening:
-    """For each screened piece: whether it may be weak, its narrowest waist (or inf), and a crossing (or nan).
+    """For each screened piece: whether it may be weak, its narrowest waist at an inner seam (or inf), and a crossing (or nan).
 
     A pinch is a waist with any crumb behind it, however small: its width (or inf), x and y.
     """
@@ -42,12 +42,14 @@ def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, ne
     line = np.searchsorted(seams, edges >> 1)
     probes = np.diff(lines.starts) + np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0) / (_STEP * neck)
     room = int(ragged.sums(probes[line] + 1, starts[of_piece]).max()) + 8
-    local_edges = 2 * line + (edges & 1)
+    local_edges, inner = 2 * line + (edges & 1), cut.seams.inner[seams]
     found = np.full((len(pieces), 7), (0, np.inf, np.nan, np.nan, np.inf, 0, 0))
 
     def work(first: int, last: int) -> None:
-        scratch = np.empty((room, 5)), np.empty((room, 4))
-        _screen(lines.points, lines.starts, local_edges, starts, of_piece, float(neck), first, last, *scratch, found)
+        scratch = np.empty((room, 6)), np.empty((room, 4))
+        _screen(
+            lines.points, lines.starts, inner, local_edges, starts, of_piece, float(neck), first, last, *scratch, found
+        )
 
     in_parallel(work, len(pieces), 100)
     return Screening(found[:, 0] > 0, found[:, 1], found[:, 2:4], found[:, 4:])
@@ -57,6 +59,7 @@ def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, ne
 def _screen(
     points: np.ndarray,
     line_starts: np.ndarray,
+    inner: np.ndarray,
     edges: np.ndarray,
     ring_starts: np.ndarray,
     of_piece: np.ndarray,
@@ -67,7 +70,7 @@ def _screen(
     boxes: np.ndarray,
     found: np.ndarray,
 ) -> None:
-    """Rows of `path` are x, y, distance along the ring, the ring's length, and the row at which the ring starts."""
+    """Rows of `path` are x, y, distance along the ring, the ring's length, its first row, and 1 on an inner seam."""
     step = _STEP * neck
     for piece in range(first, last):
         count = 0
@@ -83,7 +86,7 @@ def _screen(
                     for part in range(parts):
                         path[count, 0] = points[at, 0] + dx * part / parts
                         path[count, 1] = points[at, 1] + dy * part / parts
-                        path[count, 2] = along + length * part / parts
+                        path[count, 2], path[count, 5] = along + length * part / parts, inner[line]
                         count += 1
                     along += length
                     at += way
@@ -155,10 +158,11 @@ def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarra
     onward = (path[i + 1, 0] - path[i, 0]) * dx + (path[i + 1, 1] - path[i, 1]) * dy
     back = 0.0 if i == path[i, 4] else (path[i - 1, 0] - path[i, 0]) * dx + (path[i - 1, 1] - path[i, 1]) * dy
     narrowest = onward <= 1e-9 and back <= 1e-9
-    if narrowest and width < min(PINCH * neck, found[piece, 4]) and detour > 3 * width + _STEP * neck:
+    at_seam = path[i, 5] + path[j, 5] > 0
+    if narrowest and at_seam and width < min(PINCH * neck, found[piece, 4]) and detour > 3 * width + _STEP * neck:
         found[piece, 0], found[piece, 4] = 1, width
         found[piece, 5], found[piece, 6] = path[i, 0] + dx / 2, path[i, 1] + dy / 2
     if narrowest and detour > _NECK_DETOUR * neck:
-        found[piece, 0], found[piece, 1] = 1, min(found[piece, 1], width)
+        found[piece, 0], found[piece, 1] = 1, min(found[piece, 1], width if at_seam else math.inf)
     elif detour > _SPIKE_DETOUR * neck:
         found[piece, 0] = 1

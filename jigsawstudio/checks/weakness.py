@@ -1,6 +1,7 @@
 """Thin necks and spikes, measured by where a disc of one minimum neck fits in a piece."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -21,23 +22,27 @@ class WeakSpot:
     drawn: bool
 
 
-def weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: float) -> list[WeakSpot]:
+@lru_cache(512)  # repair looks again and again at shore pieces that have not changed
+def weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: float) -> tuple[WeakSpot, ...]:
+    from scipy.spatial import KDTree
+
     radius = _DISC * neck
     if not piece.is_valid:
         piece = shapely.make_valid(piece, method="structure", keep_collapsed=False)
     if piece.is_empty:
-        return []
+        return ()
     core = shapely.buffer(piece, -radius, quad_segs=6)
     cores = [part for part in shapely.get_parts(core) if part.area > 1e-4]
     if not cores:
-        return [WeakSpot(FaultKind.THIN_NECK, piece.point_on_surface(), inner_seams.is_empty)]
+        return (WeakSpot(FaultKind.THIN_NECK, piece.point_on_surface(), inner_seams.is_empty),)
 
     core = shapely.multipolygons(cores)
-    shapely.prepare(core)
-    corners = shapely.points(shapely.get_coordinates(shapely.segmentize(piece, neck)))
-    far = corners[~shapely.dwithin(core, corners, radius + _SPIKE_REACH * neck)]
+    reach = radius + _SPIKE_REACH * neck
+    corners, solid = (shapely.get_coordinates(shapely.segmentize(shape, neck)) for shape in (piece, core))
+    far = shapely.points(corners[KDTree(solid).query(corners)[0] > reach])
+    far = far[~shapely.dwithin(core, far, reach)]
     if len(cores) == 1 and not len(far):
-        return []
+        return ()
 
     thin = shapely.get_parts(piece.difference(core.buffer(radius + 0.02 * neck)))
     spots = []
@@ -50,7 +55,7 @@ def weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: flo
         if len(tips):
             tip = tips[np.argmax(shapely.distance(core, tips))]
             spots.append(WeakSpot(FaultKind.SPIKE, tip, not shapely.dwithin(inner_seams, part, 1e-3)))
-    return spots
+    return tuple(spots)
 
 
 def parts_at(piece: shapely.Geometry, width: float) -> bool:

@@ -49,7 +49,7 @@ def _with_count_note(puzzle: Puzzle, job: Job) -> Puzzle:
     asked, made = job.count + job.region.whimsy_count, puzzle.cut.piece_count
     if job.grid or job.piece_size or abs(made - asked) <= _COUNT_TOLERANCE * asked:
         return puzzle
-    note = Note(f"This outline and style give {made:,} sound pieces, where {asked:,} were asked for")
+    note = Note(f"The piece count is {made:,}, not {asked:,}: that is what this outline and style allow")
     return replace(puzzle, notes=(*puzzle.notes, note))
 
 

@@ -14,13 +14,12 @@ from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.model.region import Region
-from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+from jigsawstudio.model.seams import NOTHING, Seams
 from jigsawstudio.outlines.regions import build_region
 from jigsawstudio.pipeline.checking import checked, made_sound
 from jigsawstudio.pipeline.growing import divide
 from jigsawstudio.pipeline.jobs import job_for
-from jigsawstudio.pipeline.zones import is_zoned
+from jigsawstudio.pipeline.zones import is_zoned, region_of
 from jigsawstudio.styles.registry import style_named
 from jigsawstudio.styles.sites import spread_sites
 from jigsawstudio.styles.style import Job
@@ -119,8 +118,7 @@ def _refilled(design: Design, job: Job, cut: Cut, chosen: np.ndarray, whimsies: 
     )
     cleared = assemble(Seams.joined(cut.seams.take(~_among(cut, chosen)), whimsies), cut)
     kept = np.isin(cleared.pieces["id"], cut.pieces["id"][~chosen[:-1]])
-    walls = cleared.outlines(np.flatnonzero(~kept & (cleared.pieces["kind"] == PieceKind.PIECE)))[0]
-    region = Region(Seams.of(walls, kind=np.where(walls.swept_areas > 0, SeamKind.OUTLINE, SeamKind.HOLE)))
+    region = region_of(cleared, np.flatnonzero(~kept & (cleared.pieces["kind"] == PieceKind.PIECE)))
 
     usual = cut.areas[old[cut.pieces["kind"][old] == PieceKind.PIECE]].mean()
     patch = replace(job, region=region, count=max(1, round(region.area.area / usual)), grid=None, piece_size=None)

@@ -14,7 +14,7 @@ STYLES = (
     _automaton(
         "dendrite",
         "Branches that fan out from the middle of each piece.",
-        AutomatonSettings(grid_size=22, growth_radius=22, position_noise=0.25, body=0.62, steps=60),
+        AutomatonSettings(grid_size=22, growth_radius=27, position_noise=0.25, body=0.62, steps=60),
     ),
     _automaton(
         "coral",
