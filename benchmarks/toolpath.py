@@ -1,19 +1,20 @@
 """Travel, ordering and the writers: python benchmarks/toolpath.py [travel] [speed] [vpype] [--vpype COMMAND]
 
-With a vpype command, it also optimises the same seams with `linemerge linesort --two-opt`. Times are the best of a
+With a vpype command, it also optimises the same seams with `linemerge linesort --two-opt`. Times are the median of a
 few runs in a warm process, on seeds drawn anew.
 """
 
 import argparse
-import math
 import re
-import secrets
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+
+from measuring import MOST_GROWTH, fresh, median_of, report
 
 from jigsawstudio.export.dxf import dxf_bytes
 from jigsawstudio.export.layout import lay_out
@@ -21,7 +22,6 @@ from jigsawstudio.export.profiles import profile_of
 from jigsawstudio.export.sheet import CUT, Layer
 from jigsawstudio.export.svg import svg_bytes
 from jigsawstudio.model.archive import save_puzzle
-from jigsawstudio.model.design import Design
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.styles.registry import STYLES
@@ -43,24 +43,12 @@ print(time.perf_counter() - start)
 """
 
 
-def show(name, figure, unit, most=None):
-    target = "" if most is None else f"at most {most:g} {unit}{'   MISSED' * (figure > most)}"
-    print(f"{name:<58}{figure:9.2f} {unit:<3} {target}", flush=True)
-
-
 def puzzle_of(style, count):
-    height = (39 if style in WIDE_PIECES else 20) * math.sqrt(count / 1.5)
-    design = Design(style=style, pieces=count, size=(1.5 * height, height), seed=secrets.randbelow(10**6))
-    return generate(design, force=True)
+    return generate(fresh(style, count, 39 if style in WIDE_PIECES else 20), force=True)
 
 
 def milliseconds(work, *arguments, runs=3):
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work(*arguments)
-        times.append(1000 * (time.perf_counter() - start))
-    return min(times)
+    return 1000 * median_of(runs, partial(work, *arguments))
 
 
 def travel():
@@ -69,7 +57,7 @@ def travel():
             layout = lay_out(puzzle_of(name, count))
             most = 6 if name in GRIDS else 15 if style.grow else 22
             label = f"{name}, {count:,} pieces, {layout.pierces} pierces: travel"
-            show(label, 100 * layout.travel / layout.cut_length, "%", most)
+            report(label, 100 * layout.travel / layout.cut_length, "%", most)
 
 
 def speed(folder):
@@ -80,21 +68,23 @@ def speed(folder):
             sheet, judged = lay_out(puzzle).sheets[0], count == thousand
             ordering, writing = milliseconds(lay_out, puzzle), milliseconds(svg_bytes, sheet, PROFILE)
             totals.append(ordering + writing)
-            show(f"{name}: ordering", ordering, "ms", 100 if judged else None)
-            show(
+            report(f"{name}: ordering", ordering, "ms", 100 if judged else None)
+            report(
                 f"{name}: ordering and SVG of {len(sheet.cuts.curves):,} cubics",
                 totals[-1],
                 "ms",
                 60 if judged else None,
             )
-            show(f"{name}: DXF", milliseconds(dxf_bytes, sheet, PROFILE), "ms")
+            report(f"{name}: DXF", milliseconds(dxf_bytes, sheet, PROFILE), "ms")
             if judged:
                 save_puzzle(puzzle, folder / "a.jigsaw")
                 seconds = subprocess.check_output([sys.executable, "-c", FIRST_DXF, folder / "a.jigsaw"])
-                show(f"{name}: DXF with the import of ezdxf", float(seconds), "s", 1)
+                report(f"{name}: DXF with the import of ezdxf", float(seconds), "s", 1)
             spaced = replace(puzzle, design=puzzle.design.but(machine=Machine(layout="spaced", bed="600x400")))
-            show(f"{name}: spaced on 600 x 400 sheets", milliseconds(lay_out, spaced, runs=1 + (count < 100)), "ms")
-        show(f"{style}: ordering and SVG, 10,000 pieces against 1,000", totals[-1] / totals[-2], "x", 12)
+            report(
+                f"{name}: spaced on 600 x 400 sheets", milliseconds(lay_out, spaced, runs=3 if count < 100 else 1), "ms"
+            )
+        report(f"{style}: ordering and SVG, 10,000 pieces against 1,000", totals[-1] / totals[-2], "x", MOST_GROWTH)
 
 
 def beside_vpype(command, folder):
@@ -107,10 +97,10 @@ def beside_vpype(command, folder):
             (folder / "a.svg").write_bytes(svg_bytes(unordered, PROFILE))
             steps = ["read", folder / "a.svg", "linemerge", "linesort", "--two-opt", "stat", "write", folder / "b.svg"]
             start = time.perf_counter()
-            report = subprocess.check_output([command, *steps], text=True)
+            stats = subprocess.check_output([command, *steps], text=True)
             seconds = time.perf_counter() - start
             drawn, lifted = (
-                float(re.search(rf"^\s*{line}: (\S+)", report, re.M)[1]) for line in ("Length", "Pen-up length")
+                float(re.search(rf"^\s*{line}: (\S+)", stats, re.M)[1]) for line in ("Length", "Pen-up length")
             )
             ours = f"{100 * layout.travel / layout.cut_length:.1f}% in {milliseconds(lay_out, puzzle):.0f} ms"
             print(
