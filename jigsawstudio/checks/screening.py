@@ -23,7 +23,7 @@ _SPIKE_DETOUR = 2.4
 
 @dataclass(frozen=True, eq=False)
 class Screening:
-    """For each screened piece: whether it may be weak, its narrowest waist at an inner seam (or inf), and a crossing (or nan).
+    """For each piece: whether it may be weak, its narrowest waist at an inner seam (or inf), a crossing (or nan).
 
     A pinch is a waist with any crumb behind it, however small: its width (or inf), x and y.
     """

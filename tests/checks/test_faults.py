@@ -132,6 +132,15 @@ def test_a_locked_group_that_slides_out_together_is_unlocked():
     assert find_faults(cut, PLYWOOD, Rules(locks=False)) == ()
 
 
+def test_a_sheet_of_plain_squares_is_locked_with_tabs_alone():
+    steps = [(a, b) for a in (30, 60, 90) for b in (0, 30, 60, 90)]
+    seams = [bezier.lines((a, b), (a, b + 30)) for a, b in steps] + [
+        bezier.lines((b, a), (b + 30, a)) for a, b in steps
+    ]
+    mended = repair(Region.of_area(shapely.box(0, 0, 120, 120)).divided_by(Seams.of(seams)), PLYWOOD)
+    assert (mended.piece_count, find_faults(mended, PLYWOOD)) == (16, ())
+
+
 def test_identical_tabs_are_noted_as_lookalikes():
     assert "4 seams have a lookalike" in inspect(square(), PLYWOOD, Rules(unique=True))[1][0].text
 
