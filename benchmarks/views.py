@@ -1,21 +1,15 @@
 """The painted views against the window's targets. Times are wall-clock, so run it on a quiet machine."""
 
-import os
-import tempfile
 import time
 
 import numpy as np
-from window import at_rest, fresh, report, show, timed, until
+from window import at_rest, fresh, report, show, studio, timed, until
 
-from jigsawstudio.gui.app import start_application
-from jigsawstudio.gui.features import build_window
-from jigsawstudio.gui.filing import welcome_puzzle
 from jigsawstudio.gui.picture.painting import View
 from jigsawstudio.gui.picture.views import Views
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
-from jigsawstudio.pipeline.warmup import warm_up
 
 
 def measure(window, pieces):
@@ -39,18 +33,7 @@ def measure(window, pieces):
     heart.stop()
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["JIGSAWSTUDIO_HOME"] = folder
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        warm_up()
-        start_application()
-        window = build_window(welcome_puzzle())
-        window.show()
-        for pieces in (2000, 10_000):
-            measure(window, pieces)
-        window.close()
-
-
 if __name__ == "__main__":
-    main()
+    with studio() as window:
+        for count in (2000, 10_000):
+            measure(window, count)

@@ -3,10 +3,12 @@
 from typing import Annotated, Literal
 
 from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.settings import Settings, about
 
 LEAST_ZOOM = 0.2
 MOST_ZOOM = 8.0
+FURTHEST_OFFSET = 1e6
 
 
 class Picture(Settings, frozen=True):
@@ -22,3 +24,7 @@ class Picture(Settings, frozen=True):
     bleed: Annotated[
         float, about("Bleed", "How far the print runs past the outline, so that no white edge shows.", 0, 10, "mm")
     ] = 3.0
+
+    def __post_init__(self) -> None:
+        if not all(abs(length) <= FURTHEST_OFFSET for length in self.offset):
+            raise InputError(f"the picture's offset must be within {FURTHEST_OFFSET:,.0f} mm")

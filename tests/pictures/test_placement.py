@@ -2,6 +2,7 @@ import pytest
 from picture_files import asset_of, ramp
 
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import MOST_ZOOM, Picture
 from jigsawstudio.pictures.placement import picture_bounds, picture_box, print_dpi, print_warnings, zoomed
@@ -34,3 +35,9 @@ def test_warnings_name_the_trouble_and_its_fix():
 def test_the_pieces_take_the_pictures_proportions_inside_a_frame():
     cut = generate(Design(pieces=8, outline=Outline(frame=10), picture=Picture(file=FILE))).cut
     assert picture_box(Picture(file=FILE), picture_bounds(cut)) == pytest.approx((10, 10, 310, 160))
+
+
+@pytest.mark.parametrize("length", [1e300, float("nan")])
+def test_an_absurd_offset_is_refused(length):
+    with pytest.raises(InputError, match="offset must be within"):
+        Picture(file=FILE, offset=(length, 0))

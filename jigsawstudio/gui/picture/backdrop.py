@@ -63,7 +63,11 @@ class Backdrop(QGraphicsObject):
         old, new = frame.scene.puzzle.cut, scene.puzzle.cut
         if new is old:
             self._set_patches([])
-        if new is old or scene.puzzle is self._document.puzzle or not np.array_equal(old.pieces, new.pieces):
+        if new is old or scene.puzzle is self._document.puzzle:
+            return False
+        if not scene.coloured:
+            return self._canvas.dragging  # the face is the same, and its glints can wait for the drag's end
+        if not np.array_equal(old.pieces, new.pieces):
             return False
         changed = np.flatnonzero(old.areas != new.areas)
         if len(changed) > _MOST_PATCHES:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _CLEAR = QImage.Format.Format_ARGB32_Premultiplied
 _SMOOTH = (Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
 _SHADOW = QColor(20, 12, 6, 95)
-_GLINT = QColor(255, 255, 255, 110)
+_GLINT = QColor(255, 255, 255, 150)
 _DARK_INK = QColor(24, 16, 12)
 _ROOMY_PIECE = 18
 """Pixels across."""

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QRadioButton, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QVBoxLayout
 
 from jigsawstudio.gui.widgets import hint
 from jigsawstudio.gui.window import MainWindow
@@ -16,8 +16,7 @@ class SpriteDialog(QDialog):
         super().__init__(window)
         self._window = window
         self.setWindowTitle("Export piece images")
-        self.separate, self.atlas = QRadioButton("One PNG for each &piece"), QRadioButton("All packed into an &atlas")
-        self.separate.setChecked(True)
+        self.atlas = QCheckBox("Pack them into an &atlas")
         self.bevel = QCheckBox("Add a &bevel highlight")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.export = buttons.addButton("Choose folder…", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -25,13 +24,13 @@ class SpriteDialog(QDialog):
         buttons.accepted.connect(self._ask_for_folder)
         buttons.rejected.connect(self.reject)
         about = hint(
-            "For games. Each piece is cut from the picture at its full resolution, "
+            "For games. Each piece becomes a PNG at the picture's full resolution, "
             "and pieces.json gives its place, neighbours, sides and outline."
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(18, 16, 18, 14)
         layout.setSpacing(10)
-        for widget in (about, self.separate, self.atlas, self.bevel, buttons):
+        for widget in (about, self.atlas, self.bevel, buttons):
             layout.addWidget(widget)
         self.setMinimumWidth(360)
 
