@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -166,8 +167,9 @@ def stalls(window):
     heart.stop()
 
 
-def main():
-    parts = {part.__name__: part for part in (launch, change, growth, navigate, stalls)}
+@contextmanager
+def studio():
+    """The real window, warm and at rest, with throwaway settings."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ["JIGSAWSTUDIO_HOME"] = folder
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -176,10 +178,16 @@ def main():
         window = build_window(welcome_puzzle())
         window.show()
         at_rest(window)
-        for name in sys.argv[1:] or parts:
-            parts[name](window)
+        yield window
         window.document.history.setClean()
         window.close()
+
+
+def main():
+    parts = {part.__name__: part for part in (launch, change, growth, navigate, stalls)}
+    with studio() as window:
+        for name in sys.argv[1:] or parts:
+            parts[name](window)
 
 
 if __name__ == "__main__":

@@ -43,6 +43,7 @@ class Menus:
         self._menus: dict[str, QMenu] = {}
         self._ends: dict[tuple[str, str], QAction] = {}
         self.actions: dict[str, QAction] = {}
+        self.rows: dict[QAction, Action] = {}
         for title, groups in _GROUPS.items():
             name = title.replace("&", "")
             self._menus[name] = QMenu(title, window)
@@ -53,6 +54,7 @@ class Menus:
     def add(self, row: Action, call: Callable[..., object]) -> QAction:
         """`call(handler, *arguments)` runs the handler."""
         action = self.actions[row.id] = QAction(row.text, self._window)
+        self.rows[action] = row
         action.setCheckable(row.checkable)
         if row.shortcut:
             action.setShortcuts(QKeySequence.listFromString(row.shortcut))

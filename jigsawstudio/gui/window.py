@@ -18,7 +18,7 @@ from jigsawstudio.gui.panels.banner import Banner
 from jigsawstudio.gui.panels.stage import Stage
 from jigsawstudio.gui.panels.top_bar import TopBar
 from jigsawstudio.gui.preferences import Preferences
-from jigsawstudio.gui.widgets import action_button, column, primary_button
+from jigsawstudio.gui.widgets import action_button, column, label, primary_button, row, tool_button
 from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
@@ -86,17 +86,17 @@ class MainWindow(QMainWindow):
     def open_section(self, title: str) -> None:
         self.accordion.open(title)
 
-    def add_action(self, row: Action) -> QAction:
-        action = self.menus.add(row, self.attempt)
-        if row.primary:
-            self._top.corner.addWidget(primary_button(action, row.icon))
+    def add_action(self, entry: Action) -> QAction:
+        action = self.menus.add(entry, self.attempt)
+        if entry.primary:
+            self._top.corner.addWidget(primary_button(action, entry.icon))
         return action
 
     def action(self, id: str) -> QAction:
         return self.menus.actions[id]
 
     def add_tool(self, tool: Tool, default: bool = False) -> None:
-        row = Action(
+        entry = Action(
             f"tool-{tool.name}",
             "Tools",
             tool.title,
@@ -106,7 +106,7 @@ class MainWindow(QMainWindow):
             group="tools",
             checkable=True,
         )
-        action = self._tools.addAction(self.add_action(row))
+        action = self._tools.addAction(self.add_action(entry))
         self.stage.tools.insertWidget(0 if default else -1, action_button(action))
         if default:
             self.canvas.default_tool = tool
@@ -131,6 +131,9 @@ class MainWindow(QMainWindow):
         dock = self._dock(title, widget, area)
         if beside:
             self.tabifyDockWidget(beside[0], dock)
+        bar = row(label(title, "title"), None, tool_button("close", "Close", dock.close))
+        bar.setContentsMargins(10, 5, 6, 0)
+        dock.setTitleBarWidget(bar)
         dock.hide()
         dock.toggleViewAction().triggered.connect(dock.raise_)
         return dock
