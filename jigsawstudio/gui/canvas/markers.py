@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jigsawstudio.gui.window import MainWindow
 
 _MOST_SHOWN = 150
+_MOST_MOVED = 20
 
 
 class Markers(QGraphicsItem):
@@ -25,20 +26,27 @@ class Markers(QGraphicsItem):
         self._canvas, self._shade, self._radius = window.canvas, shade, radius
         self._world = self._canvas.sceneRect()
         self.places = np.empty((0, 2))
-        self.hide()
+        self._marked: set[tuple[float, float]] = set()
         self._canvas.add(self, Layer.FAULTS)
 
     def mark(self, places: Sequence[tuple[float, float]]) -> None:
-        marked = np.array(places, float).reshape(-1, 2)
-        if not np.array_equal(marked, self.places):
-            self.places = marked
-            self.setVisible(bool(places))
+        """A drag moves a few rings at each step, and only their surroundings are painted again."""
+        moved, self._marked = self._marked ^ set(places), set(places)
+        sampled = max(len(places), len(self.places)) >= _MOST_SHOWN
+        self.places = np.array(places, float).reshape(-1, 2)
+        if moved and (sampled or len(moved) > _MOST_MOVED):
             self.update()
+            return
+        reach = (self._radius + 2) * self._canvas.mm_per_pixel
+        for x, y in moved:
+            self.update(x - reach, y - reach, 2 * reach, 2 * reach)
 
     def boundingRect(self) -> QRectF:
         return self._world
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        if not self._marked:
+            return
         view, room = painter.worldTransform(), self._canvas.viewport().size()
         spots = self.places * view.m11() + (view.dx(), view.dy())
         spots = spots[((spots > -self._radius) & (spots - self._radius < (room.width(), room.height()))).all(axis=1)]
