@@ -154,7 +154,8 @@ def stalls(window):
     for style in ("classic", "starfish"):
         for name, work in (
             ("generate", lambda style=style: document.change_design("Generate", fresh(style, 10_000))),
-            ("undo and redo", lambda: (document.undo(), document.history.redo())),
+            ("undo", document.undo),
+            ("redo", document.history.redo),
             ("SVG", lambda: export("a.svg")),
             ("DXF", lambda: export("a.dxf")),
             ("save", lambda: export("a.jigsaw")),
