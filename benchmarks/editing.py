@@ -9,6 +9,7 @@ import tempfile
 import time
 
 import numpy as np
+from measuring import report
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
@@ -96,7 +97,7 @@ def main():
                 for start in places_to_drag(window, seam):
                     name, times = drag_steps(window, start)
                     median, slow = np.percentile(times, [50, 95])
-                    print(f"{case:9}{view:8}{name:15}median {median:5.1f} ms, 95% {slow:5.1f} ms, target {TARGET_MS}")
+                    report(f"{case}, {view}: {name}, 95%", slow, "ms", TARGET_MS, f"median {median:.1f}")
             window.may_close = lambda: True
             window.close()
         application.quit()

@@ -1,7 +1,6 @@
 """Bending one chain of cubics so that smooth joints stay smooth and straight sides stay straight."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -63,8 +62,10 @@ def ruler(chain: Curves) -> tuple[np.ndarray, np.ndarray]:
 
 def with_anchors(chain: Curves, places: ArrayLike) -> Curves:
     """The same line, with a joint at each of the places."""
-    stops = np.union1d(places, [0, len(chain)])
-    return np.concatenate([bezier.between(chain, *span) for span in pairwise(stops)])
+    stops = np.union1d(places, np.arange(len(chain) + 1))
+    index = stops[:-1].astype(int)
+    parts = bezier.portions(chain[index], stops[:-1] - index, stops[1:] - index)
+    return np.where((np.diff(stops) < 1)[:, None, None], parts, chain[index])
 
 
 def fused(first: Curves, second: Curves) -> tuple[np.ndarray, float]:

@@ -8,7 +8,7 @@ from jigsawstudio.editing.points import move_point
 from jigsawstudio.editing.tabs import tab_job
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.pipeline.generation import faults_of
+from jigsawstudio.pipeline.checking import faults_of
 from jigsawstudio.styles.tabbed.shapes import measure
 
 

@@ -88,6 +88,7 @@ class Overlay(QObject):
 
     def _draw_selection(self) -> None:
         selection, document, accent = self._selection, self._window.document, colors().accent
+        had_tab = any(grip.part is Part.TAB_SLIDE for grip in self.grips)
         cut, strokes, self.grips = document.shown.cut, [], []
         if cut.pieces is not document.puzzle.cut.pieces:  # another graph, such as one that is still growing
             self.selected.draw(self._pixel)
@@ -100,7 +101,7 @@ class Overlay(QObject):
             strokes = _line(cut.chains.take(selection.seams))
         if selection.seam is not None:
             self.grips = point_grips(cut, selection.seam, self._pixel, selection.points)
-            if cut is document.puzzle.cut or not selection.points:  # out of the way while a point is dragged
+            if cut is document.puzzle.cut or (had_tab and not selection.points):  # a point's drag puts them away
                 self.grips += tab_grips(cut, selection.seam, self._pixel)
             strokes.append(Stroke(_arms(self.grips), pen(tinted(accent, 0.65))))
         self.selected.draw(self._pixel, strokes, [_grip(grip, grip.point in selection.points) for grip in self.grips])

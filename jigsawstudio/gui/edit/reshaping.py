@@ -44,7 +44,7 @@ class Reshaping:
         # A sliver is measured against the whole puzzle's pieces, not the patch's.
         self._rules = replace(rules, asked_area=rules.asked_area or (lambda _: usual))
         self._patch = patch_around(cut, seams)
-        _ = self._patch.rings, self._patch.parts  # traced once here, they serve every attempt
+        _ = cut.rings, self._patch.rings, self._patch.parts  # traced once here, they serve every attempt
         self._seams = self._patch.seam_index(cut.seams.records["id"][np.asarray(seams, np.int64)])
 
     def attempt(self, edit: Edit) -> None:
