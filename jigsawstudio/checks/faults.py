@@ -115,7 +115,7 @@ def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) 
     distinct = np.flatnonzero(crossed)[np.unique(closer.crossing[crossed].round(2), axis=0, return_index=True)[1]]
     found: list[Fault | Note] = [_fault(FaultKind.CROSSING, cut, pieces[row], closer.crossing[row]) for row in distinct]
     rows = np.flatnonzero(closer.suspect & ~crossed)
-    polygons = cut.polygons(pieces[rows], _FINE * neck) if len(rows) else []
+    polygons = cut.polygons(pieces[rows], _FINE * neck) if len(rows) else rows
 
     def look(first: int, last: int) -> list[Fault | Note]:
         seen: list[Fault | Note] = []

@@ -36,7 +36,7 @@ def alike_forms(forms: np.ndarray, kerf: float, among: np.ndarray | None = None)
     asked = known if among is None else np.intersect1d(among, known)
     if not len(asked):
         return np.empty((0, 2), np.int64)
-    tree = KDTree(np.ascontiguousarray(forms[known, 2::4]).view(float), balanced_tree=False, compact_nodes=False)
+    tree = KDTree(np.ascontiguousarray(forms[known, 2::4]).view(float), balanced_tree=False)
     both = np.concatenate([forms[asked], -forms[asked, ::-1]])
     sketches = np.ascontiguousarray(both[:, 2::4]).view(float)
     distances, others = tree.query(sketches, 4, p=np.inf, distance_upper_bound=kerf)

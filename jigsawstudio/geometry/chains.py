@@ -140,8 +140,9 @@ class Chains:
         counts = steps.copy()
         counts[self.starts[1:] - 1] += 1
         starts = ragged.starts_of(counts)
-        t = ragged.ranks(starts) / np.repeat(steps, counts)
-        return Polylines(bezier.evaluate(np.repeat(self.curves, counts, axis=0), t), starts[self.starts])
+        owner = ragged.owners(starts)
+        t = (np.arange(len(owner)) - starts[owner]) / steps[owner]
+        return Polylines(bezier.evaluate(self.curves.take(owner, axis=0), t), starts[self.starts])
 
     def nearest(self, points: Points) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each point: the nearest chain, the place on it (curve index plus t), and the distance."""

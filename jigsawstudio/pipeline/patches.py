@@ -122,14 +122,35 @@ def _refilled(design: Design, job: Job, cut: Cut, chosen: np.ndarray, whimsies: 
 
     usual = cut.areas[old[cut.pieces["kind"][old] == PieceKind.PIECE]].mean()
     patch = replace(job, region=region, count=max(1, round(region.area.area / usual)), grid=None, piece_size=None)
-    sites = _sites(patch, middles)
+    sites = _sites(patch, _grid_centres(cut, patch.pitch), middles)
     filled = divide(design, patch if is_zoned(design) else replace(patch, sites=sites, count=len(sites)))
     inner = filled.seams.inner
     new = filled.seams.take(inner).marked(slice(None), id=NOTHING, left=NOTHING, right=NOTHING)
     return assemble(attach(cleared.seams, new, np.isin(filled.ends[inner], filled.ends[~inner])), cut)
 
 
-def _sites(patch: Job, middles: Points) -> Points:
-    """The middles of the old pieces, which keeps rows running through the patch, if enough of them still fit."""
-    fitting = middles[shapely.contains_xy(patch.region.area, *middles.T)]
-    return fitting if abs(len(fitting) - patch.count) <= 0.15 * patch.count and len(fitting) else spread_sites(patch)
+def _grid_centres(cut: Cut, pitch: float) -> Points:
+    """The middle of every cell of the grid that the pieces' rows and columns describe; none if they form no grid."""
+    corners = cut.chains.ends.reshape(-1, 2)
+    owner = cut.sides.ravel() + 1
+    known = np.flatnonzero(cut.pieces["row"] >= 0)
+    cells = np.stack([cut.pieces["column"][known], cut.pieces["row"][known]], axis=1)
+    if len(known) < 4 or not np.ptp(cells, axis=0).all():
+        return np.empty((0, 2))
+    axes = []
+    for index, place in zip(cells.T, corners.T, strict=True):
+        middles = np.bincount(owner, place)[known + 1] / np.bincount(owner)[known + 1]
+        line = np.polyfit(index, middles, 1)
+        if np.median(np.abs(np.polyval(line, index) - middles)) > 0.12 * pitch:
+            return np.empty((0, 2))
+        axes.append(np.polyval(line, np.arange(-1, index.max() + 4)))
+    return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
+
+
+def _sites(patch: Job, *choices: Points) -> Points:
+    """The first of the choices that has about the right number of points in the patch, or else fresh ones."""
+    for points in choices:
+        fitting = points[shapely.contains_xy(patch.region.area, *points.T)]
+        if len(fitting) and abs(len(fitting) - patch.count) <= 0.2 * patch.count:
+            return fitting
+    return spread_sites(patch)
