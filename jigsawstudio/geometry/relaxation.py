@@ -21,7 +21,9 @@ _MOMENTUM = 0.6
 _LONGEST_MOVE = 0.25
 _EVENING = 0.25
 _JUNCTION_PULL = 0.5
-_GRAIN = 4000
+_REPEL_EVERY = 2
+"""Repulsion is the dearest force and the slowest to change, so it serves for more than one iteration."""
+_THREAD_SHARE = 4000
 
 
 @dataclass(frozen=True)
@@ -74,15 +76,21 @@ def relax(web: Web, forces: Forces, iterations: int, mobility: np.ndarray | None
     there, velocity = here.copy(), np.zeros((count, 2))
     mobility = np.ones(count) if mobility is None else mobility
     grain = _grain(here[:count] * forces.spacing, forces)
-    strengths = np.array([reach, forces.bending, forces.tension, forces.repulsion, forces.wall_repulsion], float)
+    weights = np.repeat([forces.repulsion, forces.wall_repulsion * WALL_SPACING], [count, len(here) - count])
+    pushes, stiffness = np.empty((count, 2)), (float(forces.bending), float(forces.tension))
     anchors, pulls = web.anchors.copy(), np.empty((len(web.anchors), 3))
     wall_starts, wall = web.walls.starts, ragged.owners(web.walls.starts)
 
-    def move(first: int, last: int) -> None:
-        _move(here, there, velocity, mobility, grain, starts, line, neighbours, crowd, strengths, first, last)
+    def repel(first: int, last: int) -> None:
+        _repel(here, neighbours, crowd, weights, reach, first, last, pushes)
 
-    for _ in range(iterations):
-        in_parallel(move, count, _GRAIN)
+    def move(first: int, last: int) -> None:
+        _move(here, there, velocity, mobility, grain, starts, line, pushes, *stiffness, first, last)
+
+    for iteration in range(iterations):
+        if iteration % _REPEL_EVERY == 0:
+            in_parallel(repel, count, _THREAD_SHARE)
+        in_parallel(move, count, 4 * _THREAD_SHARE)
         _move_junctions(there, mobility, starts, web.ends, anchors, wall_starts, wall, float(forces.sliding), pulls)
         here, there = there, here
     points = np.where(mobility[:, None] > 0, here[:count] * forces.spacing, web.lines.points)
@@ -116,7 +124,7 @@ def _neighbours(
     def work(first: int, last: int) -> None:
         _search(points, places, starts, line, keys, stride, buckets, members, reach, first, last, table, crowd)
 
-    in_parallel(work, len(line), _GRAIN)
+    in_parallel(work, len(line), _THREAD_SHARE)
     return table, crowd
 
 
@@ -158,6 +166,30 @@ def _search(
 
 
 @kernel
+def _repel(
+    here: np.ndarray,
+    neighbours: np.ndarray,
+    crowd: np.ndarray,
+    weights: np.ndarray,
+    reach: float,
+    first: int,
+    last: int,
+    pushes: np.ndarray,
+) -> None:
+    per_reach = 1 / reach
+    for i in range(first, last):
+        x, y, fx, fy = here[i, 0], here[i, 1], 0.0, 0.0
+        for slot in range(crowd[i]):
+            j = neighbours[i, slot]
+            dx, dy = x - here[j, 0], y - here[j, 1]
+            distance = math.sqrt(dx * dx + dy * dy) + 1e-9
+            near = max(0.0, 1 - distance * per_reach)
+            push = near * near / distance * weights[j]
+            fx, fy = fx + push * dx, fy + push * dy
+        pushes[i, 0], pushes[i, 1] = fx, fy
+
+
+@kernel
 def _move(
     here: np.ndarray,
     there: np.ndarray,
@@ -166,14 +198,12 @@ def _move(
     grain: np.ndarray,
     starts: np.ndarray,
     line: np.ndarray,
-    neighbours: np.ndarray,
-    crowd: np.ndarray,
-    strengths: np.ndarray,
+    pushes: np.ndarray,
+    bending: float,
+    tension: float,
     first: int,
     last: int,
 ) -> None:
-    per_reach, bending, tension = 1 / strengths[0], strengths[1], strengths[2]
-    repulsion, wall_repulsion = strengths[3], strengths[4] * WALL_SPACING
     for i in range(first, last):
         head, tail = starts[line[i]], starts[line[i] + 1] - 1
         x, y = here[i, 0], here[i, 1]
@@ -189,13 +219,7 @@ def _move(
             fx, fy = fx + here[i + 2, 0] - x - 2 * bx, fy + here[i + 2, 1] - y - 2 * by
         fx, fy = tension * bend_x - bending * fx, tension * bend_y - bending * fy
 
-        for slot in range(crowd[i]):
-            j = neighbours[i, slot]
-            dx, dy = x - here[j, 0], y - here[j, 1]
-            distance = math.sqrt(dx * dx + dy * dy) + 1e-9
-            near = max(0.0, 1 - distance * per_reach)
-            push = near * near / distance * (repulsion if j < len(line) else wall_repulsion)
-            fx, fy = fx + push * dx, fy + push * dy
+        fx, fy = fx + pushes[i, 0], fy + pushes[i, 1]
         if len(grain):
             turn_a = (grain[i, 1] * (ax * ax - ay * ay) - grain[i, 0] * 2 * ax * ay) / (ax * ax + ay * ay + 1e-9)
             turn_b = (grain[i, 1] * (bx * bx - by * by) - grain[i, 0] * 2 * bx * by) / (bx * bx + by * by + 1e-9)

@@ -19,7 +19,7 @@ from jigsawstudio.styles.grown.world import settle
 from jigsawstudio.styles.style import Colonies, Job
 
 _NECKS_PER_LOBE = 1.6
-_LOBES_PER_PITCH = 6.0
+_LOBES_PER_PITCH = 5.4
 _FEWEST_LOBES = 3.8
 _POINTS_PER_LOBE = 3.0
 _ITERATIONS = 12
@@ -30,7 +30,7 @@ class MazeSettings(Settings, frozen=True):
     lobe_width: Annotated[
         float, about("Lobe width", "How wide the winding arms are. 0 follows from the piece size.", 0, 200, "mm")
     ] = 0.0
-    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 40
+    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 24
     stiffness: Annotated[
         float, about("Stiffness", "Stiff seams make long, calm bends; supple ones branch and curl.", 0, 1, live=True)
     ] = 0.5
@@ -72,11 +72,11 @@ class Maze:
             self.spacing,
             3.8 * self.spacing,
             bending=0.1 + 0.06 * settings.stiffness,
-            tension=-0.085,
-            repulsion=0.22,
-            wall_repulsion=0.3,
+            tension=-0.1,
+            repulsion=0.26,
+            wall_repulsion=0.35,
             sliding=0.02,
-            combing=0.035 * settings.flow,
+            combing=0.04 * settings.flow,
             flow=math.radians(settings.flow_direction),
             swing=0.6,
             wavelength=5 * self.job.pitch,

@@ -19,7 +19,7 @@ STYLES = (
     _automaton(
         "coral",
         "Long arms that wander far among their neighbours.",
-        AutomatonSettings(grid_size=18, growth_radius=60, position_noise=0.9, body=0.0, steps=150),
+        AutomatonSettings(grid_size=18, growth_radius=60, position_noise=0.9, body=0.0, steps=100),
     ),
     Style(
         "maze",
