@@ -6,6 +6,7 @@ board therefore never join those on the black, and the two kinds of piece wind t
 
 import heapq
 import math
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -27,8 +28,8 @@ MOST_DISCS = 2_000_000
 _RADII = (1.35, 2.8)
 """In minimum necks. Smaller discs are linked by too thin a neck, and between larger ones the gaps end in spikes."""
 _FEWEST_DISCS = 3
+_OVERHANG = 0.85  # of a disc, beyond the two ends of a row together
 _EVENINGS = 4  # how often the largest clusters are halved, and the smallest grown in their place
-_SEIZURES = 3  # how often one gap may change hands
 _OWN_SPREAD = 0.25  # sizes vary by about this much even when all clusters are equally hungry
 _CRUMB = 0.24  # of the usual piece; anything smaller is merged with a neighbour
 _CORNERS = np.array([0, 1, 1 + 1j, 1j])  # of a gap, in turn, so that corner k is across from corner k + 2
@@ -51,19 +52,22 @@ class _Discs:
 
     def __init__(self, job: Job, radius: float) -> None:
         left, top, right, bottom = job.region.bounds
-        columns, rows = (max(round(side / radius / 2), 1) for side in (right - left, bottom - top))
+        columns, rows = (round(side / radius / 2 + _OVERHANG) for side in (right - left, bottom - top))
         if columns * rows > MOST_DISCS:
             raise InputError(
                 "the fractal style cannot fill so large a puzzle: make it smaller, or raise the minimum neck"
             )
         least, most = (2 * job.material.min_neck * limit for limit in (_RADII[0] - 0.07, _RADII[1] + 0.1))
-        self.step = np.clip([(right - left) / columns, (bottom - top) / rows], least, most)
+        self.step = np.clip([(right - left) / (columns - _OVERHANG), (bottom - top) / (rows - _OVERHANG)], least, most)
         self.origin = np.array([left + right, top + bottom]) / 2 - self.step * (columns + 1, rows + 1) / 2
         self.width = columns + 2
         index = np.arange((rows + 2) * self.width)
         self.places = index % self.width + 1j * (index // self.width)
         centres = self.in_mm(self.places)
-        self.inside = shapely.contains_xy(job.region.area, centres.real, centres.imag)
+        # Black discs keep back from the walls. If both kinds lined them, they would shut each other in.
+        black = (self.places.real + self.places.imag) % 2 == 1
+        inland = Shore(job.region, 0.55 * self.step.max()).inland
+        self.inside = shapely.contains_xy(np.where(black, inland, job.region.area), centres.real, centres.imag)
         first = index[(self.places.real <= columns) & (self.places.imag <= rows)]
         gaps = first[:, None] + np.array([0, 1, self.width + 1, self.width])
         self.gaps = gaps[self.inside[gaps].any(axis=1)]  # the four discs around each
@@ -100,7 +104,7 @@ class _Clusters:
         self.piece, self.owner = list(range(count)), [-1] * len(discs.gaps)
         self.members = [[disc] for disc in range(count)]
         self.usual = discs.inside.sum() / job.count
-        self.viable = self.usual * np.clip(0.95 - spread, 1.7 * _CRUMB, 0.65)
+        self.viable = 1.7 * _CRUMB * self.usual
         self.ways: list[list[Link]] = [[] for _ in range(count)]  # of each disc
         for corner in (0, 1):
             pairs = discs.gaps[:, corner::2]
@@ -109,7 +113,8 @@ class _Clusters:
                 self.ways[one].append((gap, other))
                 self.ways[other].append((gap, one))
         self.links = [ways.copy() for ways in self.ways]  # of each cluster, those that may still be free
-        self.seized = [0] * len(discs.gaps)
+        self.places = discs.places.tolist()
+        self.moments = self.places.copy()  # the sum of the places of each cluster's discs
 
     def grow(self, job: Job) -> None:
         queue = [self._turn(disc) for disc in np.flatnonzero(self.discs.inside).tolist() if self.members[disc]]
@@ -121,35 +126,17 @@ class _Clusters:
                 continue
             if clusters % 4096 == 0:
                 job.progress("Linking discs", 1 - clusters / total)
-            free = self._free_links(cluster)
-            if not free and size < self.viable:
-                free, halves = self._break_out(cluster)
-                for half in halves:
-                    heapq.heappush(queue, self._turn(half))
-                clusters += bool(free)
-            if free:
-                gap, disc = min(free, key=self._cost)
+            if free := self._free_links(cluster):
+                gap, disc = min(free, key=partial(self._cost, cluster))
                 self._link(cluster, gap, disc)
                 heapq.heappush(queue, self._turn(self.piece[disc]))
-            clusters -= (
-                bool(free) or size < 1.2 * _CRUMB * self.usual
-            )  # one that stays shut in so small is merged later
+            clusters -= bool(free) or size < 1.2 * _CRUMB * self.usual  # one that is shut in so small is merged later
 
     def _turn(self, cluster: int) -> tuple[float, int, int]:
         """A cluster that is too small to be a piece has a negative turn: it must grow whatever the count."""
         size = len(self.members[cluster])
         fullness = size / self.appetite[cluster]
         return (-1 / fullness if size < self.viable else fullness), size, cluster
-
-    def _break_out(self, cluster: int) -> tuple[list[Link], list[int]]:
-        """Free a cluster that is shut in against a wall by cutting a link of its rival. Returns it, and the halves."""
-        ways = [way for disc in self.members[cluster] for way in self.ways[disc]]
-        ways = [(gap, disc) for gap, disc in ways if self.seized[gap] < _SEIZURES and self.piece[disc] != cluster]
-        if not ways:
-            return [], []
-        gap, disc = min(ways, key=lambda way: self.seized[way[0]] + self.whim[way[0]])
-        self.seized[gap] += 1
-        return [(gap, disc)], self._unlink(gap)
 
     def halve(self, largest: float) -> None:
         """Cut each cluster that has grown too large at its middle link."""
@@ -170,7 +157,7 @@ class _Clusters:
                     order.append(other)
         return tree
 
-    def _unlink(self, gap: int) -> list[int]:
+    def _unlink(self, gap: int) -> None:
         halves = self.gaps[gap][self.gaps[gap].index(self.owner[gap]) % 2 :: 2]
         self.members[self.piece[halves[0]]], self.owner[gap] = [], -1
         for half in halves:
@@ -178,7 +165,7 @@ class _Clusters:
             self.links[half] = [way for member in self.members[half] for way in self.ways[member]]
             for member in self.members[half]:
                 self.piece[member] = half
-        return halves
+            self.moments[half] = sum(self.places[member] for member in self.members[half])
 
     def _free_links(self, cluster: int) -> list[Link]:
         links = [
@@ -187,9 +174,12 @@ class _Clusters:
         self.links[cluster] = links
         return links
 
-    def _cost(self, link: Link) -> float:
+    def _cost(self, cluster: int, link: Link) -> float:
+        """Lowest for a neighbour that is hungry, and close enough to make a compact piece."""
         other = self.piece[link[1]]
-        return self.whim[link[0]] * len(self.members[other]) / self.appetite[other]
+        own, size = len(self.members[cluster]), len(self.members[other])
+        apart = abs(self.moments[cluster] / own - self.moments[other] / size)
+        return self.whim[link[0]] * apart * size / self.appetite[other]
 
     def _link(self, cluster: int, gap: int, disc: int) -> None:
         self.owner[gap], into = disc, self.piece[disc]
@@ -197,6 +187,7 @@ class _Clusters:
             self.piece[member] = into
         self.members[into] += self.members[cluster]
         self.links[into] += self.links[cluster]
+        self.moments[into] += self.moments[cluster]
         self.members[cluster] = []
 
 
@@ -204,7 +195,8 @@ def _with_spare_gaps(discs: _Discs, piece: np.ndarray, owner: np.ndarray, seed: 
     """Give each gap that is no link to one of its discs, such that no piece touches itself at a point of the gap."""
     spare = np.flatnonzero(owner < 0)
     around = discs.gaps[spare]
-    faults = 4 * ~discs.inside[around] + 2 * (piece[around] == piece[np.roll(around, 2, axis=1)])
+    faults = 8 * ~discs.inside[around] + 2 * (piece[around] == piece[np.roll(around, 2, axis=1)])
+    faults += 2 * ~discs.inside[np.roll(around, 2, axis=1)]  # its points would jut into the band along a wall
     faults = faults + chance.uniform(seed, "spare gap", spare[:, None], np.arange(4))
     owner, pieces = owner.copy(), piece.tolist()
     given: dict[int, int] = {}  # by the gap's first disc
@@ -218,6 +210,16 @@ def _with_spare_gaps(discs: _Discs, piece: np.ndarray, owner: np.ndarray, seed: 
         owner[gap] = disc = four[costs.index(min(costs))]
         given[four[0]] = pieces[disc]
     return owner
+
+
+def _with_spare_discs(discs: _Discs, piece: np.ndarray, owner: np.ndarray) -> np.ndarray:
+    """Give each disc that was kept back to the piece of a gap beside it: best one that would end in a point there."""
+    pieces, owned = piece.copy(), piece[discs.gaps] == piece[owner][:, None]
+    beside = np.roll(owned, 1, axis=1).astype(int) + np.roll(owned, -1, axis=1)
+    for touching in (2, 1):
+        gap, corner = np.nonzero((beside == touching) & ~discs.inside[discs.gaps])
+        pieces[discs.gaps[gap, corner]] = piece[owner[gap]]
+    return pieces
 
 
 def _long_seams(cut: Cut) -> tuple[Seams, np.ndarray]:
@@ -248,8 +250,13 @@ def _fill(job: Job) -> Cut:
         clusters.halve(clusters.usual * (1 + max(spread, _OWN_SPREAD)))
         clusters.grow(job)
     piece, owner = np.array(clusters.piece), np.array(clusters.owner)
-    arcs = discs.arcs(piece, _with_spare_gaps(discs, piece, owner, job.seed))
-    edges, cut = Shore(job.region, max(1.2 * neck, 0.75 * radius)).clip(arcs, flowing=True).divide_safely(job.region)
+    owner = _with_spare_gaps(discs, piece, owner, job.seed)
+    arcs = discs.arcs(_with_spare_discs(discs, piece, owner), owner)
+    edges, cut = (
+        Shore(job.region, max(1.15 * neck, 0.6 * radius), run_on=0.25)
+        .clip(arcs, flowing=True)
+        .divide_safely(job.region)
+    )
     merger = Merger(cut, cut.areas / job.pitch**2, np.ones(len(edges.curves), bool))
     merger.absorb(_CRUMB)
     merger.absorb(math.inf, int(job.count * 1.05))

@@ -66,8 +66,9 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 class Shore:
     """The walls of a region, and the land that is more than `margin` from them."""
 
-    def __init__(self, region: Region, margin: float) -> None:
-        self.area, self.margin = region.area, margin
+    def __init__(self, region: Region, margin: float, run_on: float = math.inf) -> None:
+        """A cut end runs straight on for at most `run_on` margins before it turns to the wall."""
+        self.area, self.margin, self.run_on = region.area, margin, run_on
         self.walls = region.area.boundary
         self.inland = shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
         self.tideline = self.inland.boundary
@@ -127,7 +128,7 @@ class Shore:
         length, shoreward = np.abs(end - start), self.nearest(end) - end
         incidence = (_unit(shoreward) / heading).conj()
         sine, cosine = np.maximum(incidence.real, 0.05), np.maximum(np.abs(incidence.imag), 1e-6)
-        straight_on = np.abs(shoreward) / sine
+        straight_on = np.minimum(np.abs(shoreward) / sine, self.run_on * self.margin)
         steep = (np.abs(shoreward) + length * sine) / math.tan(_HEALTHY) / cosine - length
         foot = self.nearest(end + heading * np.clip(steep, -0.5 * length, straight_on))
         if not flowing:

@@ -15,7 +15,7 @@ from jigsawstudio.styles.tabbed.tabs import redrawn
 from jigsawstudio.styles.tabbed.variety import Variety, spread_out, wants_variety
 from jigsawstudio.styles.tabbed.voronoi import voronoi
 
-_STRENGTH = Rules(locks=False, sliver_share=0)
+_STRENGTH = Rules(locks=False, sliver_share=0, spare_neck=0.015, crumbs=True)
 _ROUNDS = 24
 _PASSES = 3
 

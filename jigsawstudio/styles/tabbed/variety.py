@@ -11,6 +11,7 @@ from jigsawstudio.styles.tabbed.tabs import draw_tabs, redrawn, tab_settings
 
 _ROUNDS = 40
 _FEW = 10
+_SPARE = 0.02  # mm on top of the kerf, since the checker flattens the curves a little differently
 _WIDEST = 2
 _ROOM = 2500  # so many tabs of the usual size seldom match
 
@@ -30,7 +31,7 @@ class Variety:
         suspects, before, crowded = seams, np.inf, False
         for turn in range(0 if self.hopeless else _ROUNDS):
             self.job.progress("Telling tabs apart", turn / _ROUNDS)
-            pairs = alike_forms(self.forms, self.job.material.kerf, suspects)
+            pairs = alike_forms(self.forms, self.job.material.kerf + _SPARE, suspects)
             pairs = pairs[movable[pairs].any(axis=1)]
             suspects = np.unique(np.where(movable[pairs[:, 1]], pairs[:, 1], pairs[:, 0]))
             if not len(suspects) and crowded:  # a search finds only the nearest few, and others may lie behind them
