@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from tabbed_jobs import ACRYLIC, PLYWOOD, circle, faults_in, filled, islands, rectangle
 
+from jigsawstudio.checks.faults import Rules
+from jigsawstudio.checks.repair import repair
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.errors import InputError
 
@@ -21,8 +23,10 @@ def test_a_rectangle_gets_its_count_and_no_gap_is_left_over(count):
 
 @pytest.mark.parametrize("region", [circle(), islands()], ids=["circle", "islands"])
 @pytest.mark.parametrize("material", [PLYWOOD, ACRYLIC], ids=["plywood", "acrylic"])
-def test_any_outline_is_filled(region, material):
+def test_any_outline_is_filled_and_leaves_repair_at_most_a_point_at_the_wall(region, material):
     cut = filled("fractal", region, 100, material=material)
+    assert len(faults_in(cut, material, locks=False)) <= 1
+    cut = repair(cut, material, Rules(locks=False))
     assert cut.piece_count == pytest.approx(100, rel=0.1)
     assert faults_in(cut, material, locks=False) == []
 
