@@ -17,8 +17,8 @@ _STEP = 0.4
 """The boundary is probed at least this often, in necks."""
 _NECK_DETOUR = 1.45
 """A waist hangs something on itself only if the way round is this many necks long."""
-_SPIKE_DETOUR = 2.4
-"""Across a spike the way round is 3 necks or more; the probes may miss a little of that."""
+_SPIKE_DETOUR = 3.0
+"""Across the root of a spike, the way round is longer than this many necks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +142,8 @@ def _compare_sides(path: np.ndarray, count: int, neck: float, boxes: np.ndarray,
 @kernel
 def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarray, piece: int) -> None:
     """From corner `i` to the nearest point of step `j`."""
-    px, py = path[i, 0] - path[j, 0], path[i, 1] - path[j, 1]
+    x, y = path[i, 0], path[i, 1]
+    px, py = x - path[j, 0], y - path[j, 1]
     vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
     if vx * py - vy * px <= 1e-9:
         return
@@ -155,13 +156,16 @@ def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarra
     if path[i, 4] == path[j, 4]:
         gap = abs(path[j, 2] + t * (path[j + 1, 2] - path[j, 2]) - path[i, 2])
         detour = min(gap, path[i, 3] - gap)
-    onward = (path[i + 1, 0] - path[i, 0]) * dx + (path[i + 1, 1] - path[i, 1]) * dy
-    back = 0.0 if i == path[i, 4] else (path[i - 1, 0] - path[i, 0]) * dx + (path[i - 1, 1] - path[i, 1]) * dy
-    narrowest = onward <= 1e-9 and back <= 1e-9
+    # The link is a waist if no step from either of its ends makes it shorter.
+    onward = (path[i + 1, 0] - x) * dx + (path[i + 1, 1] - y) * dy
+    back = 0.0 if i == path[i, 4] else (path[i - 1, 0] - x) * dx + (path[i - 1, 1] - y) * dy
+    beyond = -1 if t == 0 and j > path[j, 4] else 2 if t == 1 and path[j + 1, 2] < path[j, 3] else 0
+    past = (x + dx - path[j + beyond, 0]) * dx + (y + dy - path[j + beyond, 1]) * dy if beyond else 0.0
+    narrowest = onward <= 1e-9 and back <= 1e-9 and past <= 1e-9
     at_seam = path[i, 5] + path[j, 5] > 0
     if narrowest and at_seam and width < min(PINCH * neck, found[piece, 4]) and detour > 3 * width + _STEP * neck:
         found[piece, 0], found[piece, 4] = 1, width
-        found[piece, 5], found[piece, 6] = path[i, 0] + dx / 2, path[i, 1] + dy / 2
+        found[piece, 5], found[piece, 6] = x + dx / 2, y + dy / 2
     if narrowest and detour > _NECK_DETOUR * neck:
         found[piece, 0], found[piece, 1] = 1, min(found[piece, 1], width if at_seam else math.inf)
     elif detour > _SPIKE_DETOUR * neck:

@@ -123,7 +123,7 @@ def _refilled(design: Design, job: Job, cut: Cut, chosen: np.ndarray, whimsies: 
     usual = cut.areas[old[cut.pieces["kind"][old] == PieceKind.PIECE]].mean()
     patch = replace(job, region=region, count=max(1, round(region.area.area / usual)), grid=None, piece_size=None)
     sites = _sites(patch, _grid_centres(cut, patch.pitch), middles)
-    filled = divide(design, patch if is_zoned(design) else replace(patch, sites=sites, count=len(sites)))
+    filled = divide(design, patch if is_zoned(design) else replace(patch, sites=sites, count=len(sites), whole=job))
     inner = filled.seams.inner
     new = filled.seams.take(inner).marked(slice(None), id=NOTHING, left=NOTHING, right=NOTHING)
     return assemble(attach(cleared.seams, new, np.isin(filled.ends[inner], filled.ends[~inner])), cut)

@@ -17,10 +17,12 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.seams import Seams
+from jigsawstudio.model.region import Region
+from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import Settings, about
 from jigsawstudio.styles.style import Job, Style
-from jigsawstudio.styles.tabbed.clipping import Shore
+from jigsawstudio.styles.tabbed.clipping import Edges, Shore
+from jigsawstudio.styles.tabbed.lattice import junctions
 from jigsawstudio.styles.tabbed.merging import Merger
 from jigsawstudio.styles.tabbed.shapes import QUARTER, as_complex, as_pairs, hermite
 
@@ -32,6 +34,7 @@ _OVERHANG = 0.85  # of a disc, beyond the two ends of a row together
 _EVENINGS = 4  # how often the largest clusters are halved, and the smallest grown in their place
 _OWN_SPREAD = 0.25  # sizes vary by about this much even when all clusters are equally hungry
 _CRUMB = 0.24  # of the usual piece; anything smaller is merged with a neighbour
+_ON_WALL = 0.05  # mm
 _CORNERS = np.array([0, 1, 1 + 1j, 1j])  # of a gap, in turn, so that corner k is across from corner k + 2
 
 Link = tuple[int, int]
@@ -51,7 +54,8 @@ class _Discs:
     """A lattice of touching discs that fills the region's bounds, with one more all round."""
 
     def __init__(self, job: Job, radius: float) -> None:
-        left, top, right, bottom = job.region.bounds
+        whole = job.whole or job
+        left, top, right, bottom = whole.region.bounds
         columns, rows = (round(side / radius / 2 + _OVERHANG) for side in (right - left, bottom - top))
         if columns * rows > MOST_DISCS:
             raise InputError(
@@ -66,12 +70,16 @@ class _Discs:
         centres = self.in_mm(self.places)
         # Black discs keep back from the walls. If both kinds lined them, they would shut each other in.
         black = (self.places.real + self.places.imag) % 2 == 1
-        inland = Shore(job.region, 0.55 * self.step.max()).inland
-        self.inside = shapely.contains_xy(np.where(black, inland, job.region.area), centres.real, centres.imag)
+        inland = Shore(whole.region, 0.55 * self.step.max()).inland
+        self.inside = shapely.contains_xy(np.where(black, inland, whole.region.area), centres.real, centres.imag)
+        self.kept_back = ~self.inside
+        self.inside &= shapely.contains_xy(job.region.area, centres.real, centres.imag)
         first = index[(self.places.real <= columns) & (self.places.imag <= rows)]
         gaps = first[:, None] + np.array([0, 1, self.width + 1, self.width])
-        self.gaps = gaps[self.inside[gaps].any(axis=1)]  # the four discs around each
-        self.ashore = np.isin(index, self.gaps[~self.inside[self.gaps].all(axis=1)])
+        middles = self.in_mm(self.places[first] + (0.5 + 0.5j))
+        in_whole, in_job = (shapely.contains_xy(j.region.area, middles.real, middles.imag) for j in (whole, job))
+        self.gaps = gaps[self.inside[gaps].any(axis=1) & (in_job | ~in_whole)]  # the four discs around each
+        self.ashore = np.isin(index, self.gaps[self.kept_back[self.gaps].any(axis=1)])
 
     def in_mm(self, places: np.ndarray) -> np.ndarray:
         return self.origin[0] + self.step[0] * places.real + 1j * (self.origin[1] + self.step[1] * places.imag)
@@ -196,7 +204,7 @@ def _with_spare_gaps(discs: _Discs, piece: np.ndarray, owner: np.ndarray, seed: 
     spare = np.flatnonzero(owner < 0)
     around = discs.gaps[spare]
     faults = 8 * ~discs.inside[around] + 2 * (piece[around] == piece[np.roll(around, 2, axis=1)])
-    faults += 2 * ~discs.inside[np.roll(around, 2, axis=1)]  # its points would jut into the band along a wall
+    faults += 2 * discs.kept_back[np.roll(around, 2, axis=1)]  # its points would jut into the band along a wall
     faults = faults + chance.uniform(seed, "spare gap", spare[:, None], np.arange(4))
     owner, pieces = owner.copy(), piece.tolist()
     given: dict[int, int] = {}  # by the gap's first disc
@@ -217,7 +225,7 @@ def _with_spare_discs(discs: _Discs, piece: np.ndarray, owner: np.ndarray) -> np
     pieces, owned = piece.copy(), piece[discs.gaps] == piece[owner][:, None]
     beside = np.roll(owned, 1, axis=1).astype(int) + np.roll(owned, -1, axis=1)
     for touching in (2, 1):
-        gap, corner = np.nonzero((beside == touching) & ~discs.inside[discs.gaps])
+        gap, corner = np.nonzero((beside == touching) & discs.kept_back[discs.gaps])
         pieces[discs.gaps[gap, corner]] = piece[owner[gap]]
     return pieces
 
@@ -238,10 +246,30 @@ def _long_seams(cut: Cut) -> tuple[Seams, np.ndarray]:
     return Seams.of(planar.ring_chains(cut.chains, edges, starts)), np.isin(ends, cut.ends[~cut.seams.inner])
 
 
+def _pitch_without_whimsies(job: Job) -> float:
+    """The lattice goes by this, so that it stays put when a whimsy comes or goes."""
+    walls = job.region.walls
+    area = walls.chains.swept_areas[walls.records["kind"] != SeamKind.WHIMSY].sum()
+    return math.sqrt(area / (job.count + job.region.whimsy_count))
+
+
+def _within_patch(edges: Edges, patch: Region) -> Edges:
+    """Less the arcs that are the patch's own walls or lie beyond them. Those left land where they touch a wall."""
+    walls = patch.area.boundary
+    shapely.prepare(walls)
+    along = bezier.evaluate(as_pairs(edges.curves)[:, None], np.linspace(0.25, 0.75, 3))
+    clear = shapely.contains_xy(patch.area, along[..., 0], along[..., 1]).all(axis=1)
+    curves = edges.curves[clear & ~shapely.dwithin(walls, shapely.points(along[:, 1]), _ON_WALL)]
+    ends = junctions(curves)[1]
+    touching = shapely.dwithin(walls, shapely.points(as_pairs(curves[:, ::3])), _ON_WALL)
+    return Edges(curves, touching | (np.bincount(ends.ravel(), minlength=1)[ends] == 1))
+
+
 def _fill(job: Job) -> Cut:
     settings, neck = job.settings, job.material.min_neck
     usual = (settings.smallest + settings.largest) / 2
-    radius = float(np.clip(job.pitch / math.sqrt(usual) / 2, _RADII[0] * neck, _RADII[1] * neck))
+    whole = job.whole or job
+    radius = float(np.clip(_pitch_without_whimsies(whole) / math.sqrt(usual) / 2, _RADII[0] * neck, _RADII[1] * neck))
     spread = abs(settings.largest - settings.smallest) / usual / 2
     discs = _Discs(job, radius)
     clusters = _Clusters(discs, job, spread)
@@ -252,11 +280,8 @@ def _fill(job: Job) -> Cut:
     piece, owner = np.array(clusters.piece), np.array(clusters.owner)
     owner = _with_spare_gaps(discs, piece, owner, job.seed)
     arcs = discs.arcs(_with_spare_discs(discs, piece, owner), owner)
-    edges, cut = (
-        Shore(job.region, max(1.15 * neck, 0.6 * radius), run_on=0.25)
-        .clip(arcs, flowing=True)
-        .divide_safely(job.region)
-    )
+    edges = Shore(whole.region, max(1.15 * neck, 0.6 * radius), run_on=0.25).clip(arcs, flowing=True)
+    edges, cut = (_within_patch(edges, job.region) if job.whole else edges).divide_safely(job.region)
     merger = Merger(cut, cut.areas / job.pitch**2, np.ones(len(edges.curves), bool))
     merger.absorb(_CRUMB)
     merger.absorb(math.inf, int(job.count * 1.05))

@@ -22,7 +22,8 @@ class Job:
     """Divide `region` into `count` pieces; whimsies are not among them.
 
     `grid` and `piece_size` are set when the user asked in those terms, and `count` is then an estimate. `sites` are
-    set when a patch of an existing cut is made again: put one piece around each.
+    set when a patch of an existing cut is made again: put one piece around each. `whole` is then the job of the
+    whole puzzle, for a style whose pattern must run on through the patch.
     """
 
     region: Region
@@ -33,6 +34,7 @@ class Job:
     grid: tuple[int, int] | None = None
     piece_size: float | None = None
     sites: np.ndarray | None = None
+    whole: "Job | None" = None
     size_field: SizeField | None = None
     tab_shapes: tuple[TabShape, ...] = ()
     progress: Progress = silent

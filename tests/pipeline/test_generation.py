@@ -94,6 +94,7 @@ def test_redoing_an_area_leaves_the_rest(style):
     assert redone.faults == ()
     assert lines_of(redone.cut) != lines_of(puzzle.cut)
     assert_partition(redone.cut, 60_000)
+    assert redone.cut.length == pytest.approx(puzzle.cut.length, rel=0.04), "the patch is as rich as what it replaces"
     far = ~shapely.dwithin(before, shapely.union_all(before[chosen]), 10)
     assert lines_of(puzzle.cut, puzzle.cut.seams_of(np.flatnonzero(far))) <= lines_of(redone.cut)
 
