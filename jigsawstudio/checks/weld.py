@@ -83,7 +83,7 @@ def joined(lines: Lines, across_hints: bool = True) -> Lines:
 def _strokes(lines: Lines) -> Lines:
     """Whole strokes from fragments. The widest come first and so have their way: an outline never moves."""
     chains = lines.chains
-    drawn = np.ptp(chains.curves, axis=1).max(axis=1) > 1e-6
+    drawn = (np.abs(chains.curves[:, 1:] - chains.curves[:, :1]) > 1e-6).any(axis=(1, 2))
     counts = ragged.sums(drawn, chains.starts).astype(np.int64)
     lines = Lines(Chains(chains.curves[drawn], ragged.starts_of(counts[counts > 0])), lines.hints[counts > 0])
     if not len(lines):

@@ -168,5 +168,8 @@ def seam_fillers(pieces: np.ndarray, gap: float) -> np.ndarray:
     area = shapely.union_all(pieces[np.unique(first[first != second])])
     closed = area.buffer(gap / 2, quad_segs=2).buffer(-0.55 * gap, quad_segs=2)
     strips = polygons_in(closed - area)
-    strips = shapely.buffer(strips[shapely.length(strips) > 12 * gap], gap / 20, quad_segs=1)
+    # A short strip is only the tip of a notch between two shapes, unless it is far thinner than the gap.
+    around = shapely.length(strips)
+    cracks = (around > 12 * gap) | ((around > 3 * gap) & (shapely.area(strips) < around * gap / 10))
+    strips = shapely.buffer(strips[cracks], gap / 20, quad_segs=1)
     return strips[np.bincount(tree.query(strips, "intersects")[0], minlength=len(strips)) > 1]

@@ -143,17 +143,23 @@ def _from_shape(
     parts, specks = _without_specks(shape.parts, min_neck / rough)
     if not len(parts):
         raise InputError(f"the outline is nowhere {min_neck:g} mm wide, the minimum neck: make it larger")
-    loops = shape.having(parts).loops(rough)
+    kept = shape.having(parts)
+    loops = kept.loops(rough)
     # Only now are the true curves known, and the specks gone, so only now can the size be met exactly.
     scale, reason = scale_for(corner_and_size(loops)[1] / rough)
     if len(specks):
-        what = "A speck is" if len(specks) == 1 else f"{len(specks):,} specks are"
-        largest = shapely.get_coordinates(specks[shapely.area(specks).argmax()].point_on_surface())[0] * scale
-        notes += (
-            Note(f"{what} left out as narrower than {min_neck:g} mm{', the largest' * (len(specks) > 1)}", *largest),
-        )
+        shrunk = ((shape.size - kept.size) * scale).max() > 0.01
+        notes += (_speck_note(specks, scale, min_neck, shrunk),)
     numbered = holes[np.lexsort(holes[:, :2].round(6).T)] * scale
     return _Sized(moved(loops, scale / rough), reason, moved(engravings, scale), notes, numbered)
+
+
+def _speck_note(specks: np.ndarray, scale: float, neck: float, shrunk: bool) -> Note:
+    what, which = ("A speck", "it") if len(specks) == 1 else (f"{len(specks):,} specks", "the largest")
+    text = f"{what} narrower than {neck:g} mm {'is' if len(specks) == 1 else 'are'} left out"
+    text += ", and the size is that of what remains" if shrunk else ""
+    x, y = shapely.get_coordinates(specks[shapely.area(specks).argmax()].point_on_surface())[0] * scale
+    return Note(f"{text}; {which} was", x, y)
 
 
 def _without_specks(parts: np.ndarray, neck: float) -> tuple[np.ndarray, np.ndarray]:

@@ -15,20 +15,23 @@ from ezdxf.lldxf.tagger import binary_tags_loader
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.units import INCH
+from jigsawstudio.outlines.dxf_runs import take_runs
 from jigsawstudio.outlines.figures import Budget, Figure, Sketch, from_complex, quadratic, straight, transformed
 
 _LINES = ("LINE", "ARC", "CIRCLE", "ELLIPSE", "LWPOLYLINE", "POLYLINE")
 _LINELESS = {"TEXT": "text", "MTEXT": "text", "IMAGE": "image", "HATCH": "hatch"}
 _MM = {1: INCH, 2: 12 * INCH, 4: 1.0, 5: 10.0, 6: 1000.0, 9: INCH / 1000, 10: 36 * INCH, 13: 0.001, 14: 100.0}
-_ENTITY_MARKS = (b"\nLINE", b"\nARC", b"\nCIRCLE", b"\nVERTEX", b"\nLWPOLYLINE", b"\nSPLINE", b"\nINSERT")
+_ENTITY_MARKS = (b"\nLINE", b"\nARC", b"\nCIRCLE", b"\nPOLYLINE", b"\nLWPOLYLINE", b"\nSPLINE", b"\nINSERT")
 _Y_DOWN = np.diag([1.0, -1.0, 1.0])
 # From a cubic's points at t = 0, 1/3, 2/3 and 1 to its control points.
 _THROUGH = np.array([[6, 0, 0, 0], [-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) / 6
 
+# ezdxf remarks on each oddity of a file, which would bury our one line.
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())
 
 
 def read_dxf(data: bytes, budget: Budget) -> Sketch:
+    runs: list[Chains] = []
     try:
         if data.startswith(b"AutoCAD Binary DXF"):
             document = Drawing.load(binary_tags_loader(data))
@@ -36,8 +39,10 @@ def read_dxf(data: bytes, budget: Budget) -> Sketch:
             raise InputError("it is cut short or is not DXF: save it again")
         else:
             budget.foresee(sum(data.count(mark) for mark in _ENTITY_MARKS))
-            document = recover.read(io.BytesIO(b"\n".join(map(bytes.strip, data.splitlines()))))[0]
-        reader = _Reader(document, budget)
+            rest, runs = take_runs(data)
+            budget.foresee(rest.count(b"\nVERTEX"))
+            document = recover.read(io.BytesIO(rest))[0]
+        reader = _Reader(document, runs, budget)
         figures = reader.figures(document.modelspace(), _Y_DOWN, "0", 0)
     except ezdxf.DXFError as error:
         raise InputError(f"it is damaged ({' '.join(str(error).split())[:80]}): save it again") from None
@@ -49,8 +54,8 @@ def read_dxf(data: bytes, budget: Budget) -> Sketch:
 
 
 class _Reader:
-    def __init__(self, document: Drawing, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, document: Drawing, runs: list[Chains], budget: Budget) -> None:
+        self.runs, self.budget = runs, budget
         hidden = (layer.dxf.name.lower() for layer in document.layers if layer.is_off() or layer.is_frozen())
         self.hidden = {"defpoints", *hidden}
         self.skipped: set[str] = set()
@@ -61,7 +66,8 @@ class _Reader:
         for entity in entities:
             self.budget.enter(depth)
             kind = entity.dxftype()
-            if kind not in (*_LINES, *_LINELESS, "SPLINE", "INSERT"):
+            is_run = kind == "POINT" and bool(self.runs)
+            if not is_run and kind not in (*_LINES, *_LINELESS, "SPLINE", "INSERT"):
                 continue
             layer = block_layer if entity.dxf.layer == "0" else entity.dxf.layer
             if layer.lower() in self.hidden or entity.dxf.invisible:
@@ -75,8 +81,9 @@ class _Reader:
                     figures += self.figures(entity.block() or (), matrix @ placed, layer, depth + 1)
             else:
                 if entity not in self.drawn:
-                    self.drawn[entity] = _lines(entity)
+                    self.drawn[entity] = self.runs[int(entity.dxf.location.x)] if is_run else _lines(entity)
                 if len(chains := self.drawn[entity]):
+                    self.budget.enter(depth, len(chains) - 1)
                     self.budget.draw(len(chains.curves))
                     figures.append(Figure(transformed(chains, matrix), (layer,)))
         return figures

@@ -31,6 +31,8 @@ def read_svg(data: bytes, budget: Budget) -> Sketch:
         root = ElementTree.fromstring(data.lstrip(b" \t\r\n"))
     except ElementTree.ParseError as error:
         raise InputError(f"it is cut short or is not SVG ({error}): save it again") from None
+    except (ValueError, LookupError):
+        raise InputError("its text encoding is not read: save it as UTF-8") from None
     if tag_of(root) != "svg":
         raise InputError("it is not SVG: save it as plain SVG or DXF")
     dpi, editor, certain = _editor(root, data)

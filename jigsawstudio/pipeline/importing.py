@@ -21,7 +21,7 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.outlines.drawing import MOST_MEGABYTES, Drawing, read_drawing
-from jigsawstudio.outlines.figures import Figure, moved
+from jigsawstudio.outlines.figures import Figure, corner_and_size, moved
 
 _LAYER_WORDS = {
     "whims": SeamKind.WHIMSY,
@@ -59,7 +59,7 @@ def import_drawing(drawing: Drawing, material: Material, progress: Progress = si
 
 def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...]]:
     figures, chains = drawing.having("cut"), drawing.cuts
-    if np.ptp(chains.curves.reshape(-1, 2), axis=0).max() > 2 * LONGEST_SIDE:
+    if corner_and_size(chains)[1].max() > 2 * LONGEST_SIDE:
         raise InputError(f"it is more than {LONGEST_SIDE:,.0f} mm across: check its units")
     hints = np.repeat([_hint(figure) for figure in figures], [len(figure.chains) for figure in figures])
     cut, faults = welded_cut(Lines(chains, hints), material, _within_reach(drawing.engravings))

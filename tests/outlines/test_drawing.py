@@ -176,3 +176,8 @@ def test_a_bad_file_gets_one_clear_line(asset, words):
         read_outline(asset)
     assert asset.name in str(refusal.value)
     assert "\n" not in str(refusal.value)
+
+
+def test_an_svg_in_an_encoding_that_is_not_read_names_the_fix():
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        read_drawing(svg(SQUARE, before='<?xml version="1.0" encoding="Shift_JIS"?>'))

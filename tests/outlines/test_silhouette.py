@@ -108,7 +108,7 @@ def test_specks_are_left_out_with_a_note_and_slots_are_kept():
     asset = svg(f'<path d="{OUTER}"/>{marks}')
     region = region_of(asset)
     assert counts_of(region) == (1, 1)
-    assert "2 specks" in notes_of(region)
+    assert "2 specks narrower than 2 mm are left out, and the size is that of what remains" in notes_of(region)
     assert size_of(region) == pytest.approx((100, 100))
     assert counts_of(region_of(asset, size=600)) == (2, 2)
 
@@ -122,3 +122,13 @@ def test_a_scribble_is_refused():
     points = " ".join(map(str, np.random.default_rng(1).uniform(0, 200, 20_000).round(2)))
     with pytest.raises(InputError, match="cross more than"):
         region_of(svg(f'<polygon points="{points}"/>'))
+
+
+def test_the_size_asked_for_is_met_without_the_specks():
+    region = region_of(svg(f'<path d="{OUTER}"/><circle cx="150" cy="50" r="0.1"/>'), size=600)
+    assert size_of(region) == pytest.approx((600, 600))
+
+
+def test_a_short_crack_between_adjoining_shapes_is_closed():
+    region = region_of(svg('<path d="M0 0H99.98L100 0.5V100H0z"/><path d="M100.01 0H200V100H100V0.5z"/>'))
+    assert region.walls.chains.lengths.sum() == pytest.approx(600, abs=0.2)
