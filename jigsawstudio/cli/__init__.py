@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import logging
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -23,8 +22,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # ezdxf remarks on each oddity of a file that it reads, which would bury our one line.
-    logging.getLogger("ezdxf").addHandler(logging.NullHandler())
     try:
         status = program.main(arguments, "jigsawstudio", standalone_mode=False)
     except click.ClickException as error:

@@ -24,7 +24,7 @@ from jigsawstudio.model.material import Material
         Option("Check", "--tray", is_flag=True, help="The pieces of this cut file lie in a tray, and need not lock."),
         *options.material_options(),
         *options.options_of("Machine (with --repair)", Machine),
-        options.output_option(".svg, .dxf, .pdf, .png or .jigsaw"),
+        options.output_option(),
         options.force_option(),
         options.json_option(),
     ],
@@ -33,6 +33,8 @@ def check(file: Path, **given: Any) -> int:
     """Find and repair the faults of any SVG, DXF or design."""
     if given["repair"] != bool(given["output"]):
         raise InputError("--repair and -o go together, as in: --repair -o repaired.svg")
+    if not given["repair"]:
+        options.refuse_idle(given, options.names_of(given, Machine), "is for the file that --repair -o FILE writes")
     check_outputs(given)
 
     from jigsawstudio.model.archive import is_archive
@@ -40,10 +42,13 @@ def check(file: Path, **given: Any) -> int:
 
     report = _saved_design(file, given) if is_archive(file) else _cut_file(file, given)
     if given["repair"]:
-        design = report.puzzle.design
-        puzzle = replace(report.puzzle, design=design.but(machine=options.machine_from(given, design.machine)))
+        found = report.puzzle
+        design = found.design.but(machine=options.machine_from(given, found.design.machine))
         with progress_bar() as progress:
-            report = replace(deliver(fix(puzzle, progress=progress), given, progress), found=puzzle.faults)
+            mended = fix(replace(found, design=design), progress=progress)
+            if not is_archive(file):  # the first note of a cut file states its size, and why
+                mended = replace(mended, notes=found.notes[:1] + mended.notes)
+            report = replace(deliver(mended, given, progress), found=found.faults)
     return report.show(given["json"])
 
 
@@ -52,6 +57,8 @@ def _saved_design(file: Path, given: Given) -> Report:
     from jigsawstudio.model.archive import load_puzzle
     from jigsawstudio.pipeline.checking import checked
 
+    if given["tray"]:
+        raise InputError("--tray is for cut files: a design knows whether its pieces must lock")
     saved = load_puzzle(file)
     design = saved.design.but(material=options.material_from(given, saved.design.material))
     compile_once()

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,10 +51,14 @@ def deliver(puzzle: "Puzzle", given: Given, progress: Progress, refusal: str = "
     if puzzle.faults and not given["force"]:
         refusal = refusal or "faults remain; --force writes the files all the same"
         return Report(puzzle, lay_out(puzzle, given.get("piece"), progress), refusal=refusal)
-    exported = export_files(puzzle, given["output"], given.get("piece"), progress, force=True)
-    paths = exported.paths
-    if given.get("sprites"):
-        from jigsawstudio.export.sprites import write_sprites
+    write = partial(export_files, puzzle, given["output"], given.get("piece"), progress, force=True)
+    if not given.get("sprites"):
+        exported = write()
+        return Report(puzzle, exported.layout, exported.paths)
 
-        paths += (write_sprites(puzzle, given["sprites"], given["atlas"], given["bevel"], progress)[-1],)
-    return Report(puzzle, exported.layout, paths)
+    from jigsawstudio.export.sprites import sprite_files, write_folder
+
+    # The images may yet be refused, so they are made before anything is written.
+    images = sprite_files(puzzle, given["atlas"], given["bevel"], progress)
+    exported = write()
+    return Report(puzzle, exported.layout, (*exported.paths, write_folder(given["sprites"], images)[-1]))

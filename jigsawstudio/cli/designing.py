@@ -14,7 +14,9 @@ from jigsawstudio.cli.options import (
     machine_from,
     material_from,
     material_options,
+    names_of,
     options_of,
+    refuse_idle,
 )
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import LONGEST_SIDE, Design
@@ -99,7 +101,7 @@ def design_from(given: Given) -> Design:
     design = Design(**{name: given[name] for name in ("style", "size", "seed", *_COUNTS) if given[name] is not None})
     design.validate()
     style = style_named(design.style)
-    settings, steering = _sorted_out(given["set"], style.defaults)
+    settings, steering = _settings_and_steering(given["set"], style.defaults)
     design = design.but(
         style=style.name,
         settings=settings,
@@ -111,12 +113,13 @@ def design_from(given: Given) -> Design:
         picture=_picture(given),
     )
     design.validate()
-    _refuse_idle_options(design)
+    _refuse_idle_options(design, given)
     return design
 
 
-def _refuse_idle_options(design: Design) -> None:
-    """The window greys out what would do nothing. Here it would pass unnoticed, and the wrong puzzle be cut."""
+def _refuse_idle_options(design: Design, given: Given) -> None:
+    from shapely import Point
+
     from jigsawstudio.outlines.regions import border_of
     from jigsawstudio.styles.registry import STYLES
 
@@ -128,6 +131,15 @@ def _refuse_idle_options(design: Design) -> None:
     if guides.size_map != "even" and not STYLES[design.style].varies_size:
         varying = ", ".join(name for name, style in STYLES.items() if style.varies_size)
         raise InputError(f"{design.style} pieces are all of one size: --size-map works with {varying}")
+    if guides.size_map != "linear":
+        refuse_idle(given, ["guides_size_angle"], "is for a linear size map: add --size-map linear")
+    if guides.size_map == "even":
+        refuse_idle(given, ["guides_size_ratio"], "is for a size map: add --size-map radial, linear or detail")
+    if outline.shape != "text":
+        refuse_idle(given, ["outline_weight", "outline_spacing"], "is for an outline of letters: add --text")
+    for x, y, radius in given["keep_whole"]:
+        if not border_of(design).region.area.dwithin(Point(x, y), radius):
+            raise InputError(f"--keep-whole {x:g},{y:g},{radius:g} lies off the puzzle: measure from its top left")
     if outline.corner_radius and (outline.file or outline.shape != "rectangle"):
         raise InputError("--corner-radius rounds only the rectangle: leave out --border")
     for number in outline.whimsy_holes:
@@ -140,7 +152,7 @@ def input_paths(given: Given) -> list[Path]:
     return [Path(word) for word in (given["border"], given["picture"], *given["whimsy"]) if word and _is_path(word)]
 
 
-def _sorted_out(
+def _settings_and_steering(
     assignments: Iterable[tuple[str, str]], defaults: Settings
 ) -> tuple[dict[str, Value], dict[str, Value]]:
     """The style's settings as plain values, and the settings that are the guides'."""
@@ -153,7 +165,8 @@ def _sorted_out(
             raise InputError(f"{key} is not a setting of the style: use {flag}")
         named[choose("setting", key, known)] = text
     values = {name: known[name].read(text) for name, text in named.items()}
-    return {n: v for n, v in values.items() if n in own}, {n: v for n, v in values.items() if n not in own}
+    settings = {name: values.pop(name) for name in list(values) if name in own}
+    return settings, values
 
 
 def _is_path(word: str) -> bool:
@@ -190,8 +203,7 @@ def _whimsy(word: str) -> Whimsy:
 def _picture(given: Given) -> Picture | None:
     word = given["picture"]
     if word is None:
-        if any(value is not None for name, value in given.items() if name.startswith("picture_")):
-            raise InputError("there is no picture to place: add --picture FILE")
+        refuse_idle(given, names_of(given, Picture), "is for a picture: add --picture FILE")
         return None
     from jigsawstudio.pictures import gallery, loading
 

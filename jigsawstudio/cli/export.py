@@ -24,7 +24,7 @@ _FOR_COUPONS = ("machine_profile", "machine_tool", "machine_stroke", "machine_dx
         click.Argument(["file"], type=click.Path(path_type=Path), metavar="DESIGN.jigsaw"),
         *options.options_of("Machine", Machine),
         *(option for option in options.material_options() if option.name == "material_kerf"),
-        options.output_option(".svg or .dxf to cut, .pdf to print, .png to show, .jigsaw to keep"),
+        options.output_option(),
         Option("Output", "--piece", type=Typed("N", parse_count), help="Only this piece, to replace a lost one."),
         *options.sprite_options(),
         options.force_option(),

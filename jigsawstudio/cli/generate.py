@@ -19,7 +19,7 @@ from jigsawstudio.model.progress import silent
     params=[
         *design_options(),
         *options_of("Machine", Machine),
-        output_option(".svg or .dxf to cut, .pdf to print, .png to show, .jigsaw to keep"),
+        output_option(),
         *sprite_options(),
         force_option(),
         json_option(),

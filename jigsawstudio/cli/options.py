@@ -1,6 +1,6 @@
 """Options, most of them derived from the settings that they change."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,8 @@ Given = Mapping[str, Any]
 """Every option of a command by name. One that was left out is None, or empty."""
 
 _RENAMED = {"outline_weight": "letter-weight", "outline_spacing": "letter-spacing", "picture_bleed": "bleed"}
+_FORMATS = ".svg or .dxf to cut, .pdf to print, .png to show, .jigsaw to keep"
+_FOR_SPACED = ("machine_compensate", "machine_spacing", "machine_rotate")
 _METAVARS = {"whole": "N", "number": "X", "text": "TEXT"}
 
 
@@ -69,6 +71,17 @@ def applied(settings: AnySettings, given: Given) -> AnySettings:
     return changed(settings, {name: value for name, value in values.items() if value is not None})
 
 
+def refuse_idle(given: Given, names: Collection[str], why: str) -> None:
+    """The window greys out what would do nothing. Here it would pass unnoticed, and the wrong puzzle be cut."""
+    for option in click.get_current_context().command.params:
+        if option.name in names and given[option.name] is not None:
+            raise InputError(f"{'/'.join(option.opts + option.secondary_opts)} {why}")
+
+
+def names_of(given: Given, struct: type) -> list[str]:
+    return [name for name in given if name.startswith(f"{struct.__name__.lower()}_")]
+
+
 def span_of(field: Field) -> str:
     """The values that a setting takes."""
     if field.kind == "switch":
@@ -98,10 +111,15 @@ def material_from(given: Given, otherwise: Material) -> Material:
 def machine_from(given: Given, otherwise: Machine) -> Machine:
     """A router bit and a clearance belong to the spaced layout, so naming one asks for it."""
     implied = "spaced" if given["machine_tool"] or given["machine_clearance"] else None
-    return applied(otherwise, {**given, "machine_layout": given["machine_layout"] or implied})
+    machine = applied(otherwise, {**given, "machine_layout": given["machine_layout"] or implied})
+    if machine.layout != "spaced":
+        refuse_idle(given, _FOR_SPACED, "is for pieces that are moved apart: add --layout spaced")
+    if machine.jig and given["machine_marks"] == "off":
+        raise InputError("the corner jig needs its trim marks: leave out --marks off, or say --no-jig")
+    return machine
 
 
-def output_option(formats: str) -> Option:
+def output_option(formats: str = _FORMATS) -> Option:
     help = f"A file to write: {formats}. Repeat for more."
     return Option("Output", "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", multiple=True, help=help)
 

@@ -78,8 +78,9 @@ class Report:
         if picture := self.puzzle.design.picture:
             from jigsawstudio.pictures import placement
 
-            bounds = placement.picture_bounds(self.puzzle.cut)
-            notes.append(Note(f"The picture prints at {placement.print_dpi(picture, bounds)} dpi"))
+            dpi = placement.print_dpi(picture, placement.picture_bounds(self.puzzle.cut))
+            if dpi >= placement.LEAST_DPI:  # the puzzle's own note tells of a coarser one
+                notes.append(Note(f"The picture prints at {dpi} dpi"))
         return list(dict.fromkeys(notes))
 
 

@@ -39,8 +39,21 @@ def write_sprites(
     puzzle: Puzzle, folder: Path | str, atlas: bool = False, bevel: bool = False, progress: Progress = silent
 ) -> list[Path]:
     """Write the pieces at the picture's own resolution, all or nothing. Returns the paths, the index last."""
-    folder, cut = Path(folder), puzzle.cut
-    progress("picture", 0)
+    return write_folder(Path(folder), sprite_files(puzzle, atlas, bevel, progress))
+
+
+def write_folder(folder: Path, files: dict[str, bytes]) -> list[Path]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    write_files({folder / name: data for name, data in files.items()}, durable=False)
+    return [folder / name for name in files]
+
+
+def sprite_files(puzzle: Puzzle, atlas: bool, bevel: bool, progress: Progress) -> dict[str, bytes]:
+    cut = puzzle.cut
+    progress("Placing the picture", 0)
     board = _board(puzzle)
     face = face_image(puzzle, board)
     raster = Raster(cut.bounds, board.size)  # stretches the cut by under a pixel, so that its edges lie on whole ones
@@ -54,23 +67,17 @@ def write_sprites(
         return [(_sprite(image, name), _png(image.pixels)) for image, name in zip(clipped(pieces), names, strict=True)]
 
     if atlas:
-        images = [image for batch in _each(clipped, batches, "piece images", progress) for image in batch]
+        images = [image for batch in _each(clipped, batches, "Clipping pieces", progress) for image in batch]
         sprites = _packed(images)
         pages = list(dict.fromkeys(sprite.file for sprite in sprites))
-        files = dict(
-            zip(pages, _each(lambda page: _page(page, sprites, images), pages, "atlas", progress), strict=True)
-        )
+        drawn = _each(lambda page: _page(page, sprites, images), pages, "Packing the atlas", progress)
+        files = dict(zip(pages, drawn, strict=True))
     else:
-        written = [pair for batch in _each(separate, batches, "piece images", progress) for pair in batch]
+        written = [pair for batch in _each(separate, batches, "Clipping pieces", progress) for pair in batch]
         sprites, files = [sprite for sprite, _ in written], {sprite.file: data for sprite, data in written}
     files[INDEX] = index_bytes(cut, raster, sprites, bevel)
-    progress("writing", 1)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-    write_files({folder / name: data for name, data in files.items()}, durable=False)
-    return [folder / name for name in files]
+    progress("Writing", 1)
+    return files
 
 
 def _board(puzzle: Puzzle) -> Raster:

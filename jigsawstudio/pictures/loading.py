@@ -1,10 +1,11 @@
 """Pictures as upright sRGB images. Pillow is imported late, since most puzzles start without it."""
 
+import ctypes
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -70,6 +71,8 @@ def _decoded(asset: Asset, longest: int | None = None) -> "Image":
 
     with _opened(asset) as (image, _):
         profile = image.info.get("icc_profile")
+        if image.format == "TIFF":
+            _silence_libtiff()
         if longest:
             image.draft(None, _fitted(image.size, longest))
         ImageOps.exif_transpose(image, in_place=True)
@@ -81,6 +84,15 @@ def _decoded(asset: Asset, longest: int | None = None) -> "Image":
 
 _whole = lru_cache(1)(_decoded)
 _reduced = lru_cache(16)(_decoded)
+
+
+@cache
+def _silence_libtiff() -> None:
+    """It prints each error besides reporting it, and Pillow has no switch for that. On Windows it cannot be reached."""
+    from PIL import Image
+
+    with suppress(AttributeError, OSError):
+        ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
 
 
 def _fitted(size: tuple[int, int], longest: int) -> tuple[int, int]:

@@ -38,7 +38,7 @@ def piece_images(
     count, images = len(puzzle.cut.pieces), []
     for image in clip_pieces(puzzle.cut, np.arange(count), face_image(puzzle, raster), raster, bevel):
         images.append(image)
-        progress("piece images", len(images) / count)
+        progress("Clipping pieces", len(images) / count)
     return images
 
 

@@ -50,12 +50,14 @@ def print_warnings(picture: Picture, bounds: Box) -> list[str]:
     if dpi < LEAST_DPI:
         needed = max(pixel_size(picture.file)) * LEAST_DPI / (pixels_per_mm(picture, bounds) * INCH)
         warnings.append(
-            f"at {dpi} dpi the picture is too coarse to print sharply: "
+            f"At {dpi} dpi the picture is too coarse to print sharply: "
             f"make the puzzle smaller, or use a picture at least {needed:,.0f} pixels long"
         )
     gaps = (np.array(picture_box(picture, bounds)) - bounds) * (1, 1, -1, -1)
-    if gaps.max() > BLANK_SLACK:
-        warnings.append(f"the picture leaves up to {gaps.max():.1f} mm of the puzzle blank: fill, or zoom in")
+    if (gaps >= np.tile(np.subtract(bounds[2:], bounds[:2]), 2)).any():
+        warnings.append("The picture lies beside the puzzle, which is all blank: move it back")
+    elif gaps.max() > BLANK_SLACK:
+        warnings.append(f"The picture leaves up to {gaps.max():.1f} mm of the puzzle blank: fill, or zoom in")
     return warnings
 
 

@@ -157,3 +157,13 @@ def test_the_manuals_examples_work(studio):
     assert len(examples) == 10
     for example in examples:
         assert (example, studio("", *shlex.split(example)).status) == (example, 0)
+
+
+def test_a_repair_still_states_the_size_of_the_file(studio):
+    studio("generate --pieces 4 -o a.svg")
+    assert "a.svg is 300.00 × 200.00 mm" in studio("check a.svg --repair -o b.svg").out
+
+
+def test_the_print_resolution_is_stated_once(studio):
+    for size in (200, 2000):
+        assert studio(f"generate --pieces 4 --picture koi --size {size} -o a.svg").out.count(" dpi") == 1

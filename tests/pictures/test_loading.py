@@ -1,4 +1,5 @@
 import struct
+import sys
 
 import numpy as np
 import pytest
@@ -129,3 +130,12 @@ def test_the_gallery_prints_sharply_at_300_mm():
     assert all(max(pixel_size(gallery.gallery_asset(name))) / 300 * 25.4 > 250 for name in gallery.names())
     with pytest.raises(InputError, match="did you mean harbour"):
         gallery.gallery_asset("harbor")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="libtiff cannot be silenced there")
+@pytest.mark.parametrize("compression", ["tiff_lzw", "tiff_adobe_deflate"])
+def test_a_damaged_tiff_is_refused_in_our_words_only(capfd, compression):
+    data = asset_of(ramp(), "scan.tif", compression=compression).data
+    with pytest.raises(InputError, match="damaged"):
+        load_image(Asset("scan.tif", data[:100] + b"\xff" * 900 + data[1000:]))
+    assert capfd.readouterr().err == ""

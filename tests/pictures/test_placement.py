@@ -41,3 +41,7 @@ def test_the_pieces_take_the_pictures_proportions_inside_a_frame():
 def test_an_absurd_offset_is_refused(length):
     with pytest.raises(InputError, match="offset must be within"):
         Picture(file=FILE, offset=(length, 0))
+
+
+def test_a_picture_beside_the_puzzle_is_not_measured_as_a_margin():
+    assert "all blank" in print_warnings(Picture(file=FILE, offset=(5000, 0)), SQUARE)[-1]

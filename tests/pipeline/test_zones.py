@@ -8,7 +8,8 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.outlines.whimsies import library_names
-from jigsawstudio.pipeline.generation import generate, job_for
+from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.pipeline.jobs import job_for
 from jigsawstudio.pipeline.patches import redo_pieces
 from jigsawstudio.pipeline.watching import GrowthRun
 from jigsawstudio.pipeline.zones import Zones, is_zoned, keep_out
