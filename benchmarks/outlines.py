@@ -5,16 +5,19 @@ Every run reads a coastline drawn anew, so that no cache helps. Times are wall-c
 
 import io
 import statistics
-import time
+from functools import partial
+from itertools import pairwise
 
 import ezdxf
 import numpy as np
+from measuring import report, timed
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.outlines.regions import build_region
 from jigsawstudio.outlines.whimsies import library_names
+from jigsawstudio.pipeline.generation import generate
 
 POINTS, PIECES, RUNS = 20_000, 500, 5
 chance = np.random.default_rng()
@@ -37,9 +40,13 @@ def as_svg():
     )
 
 
-def as_dxf():
-    document, text = ezdxf.new(units=4), io.StringIO()
-    document.modelspace().add_lwpolyline(coastline().tolist(), close=True)
+def as_dxf(loose=False):
+    document, text, shore = ezdxf.new(units=4), io.StringIO(), coastline().tolist()
+    if loose:
+        for start, end in pairwise([*shore, shore[0]]):
+            document.modelspace().add_line(start, end)
+    else:
+        document.modelspace().add_lwpolyline(shore, close=True)
     document.write(text)
     return Design(pieces=PIECES, outline=Outline(file=Asset("coast.dxf", text.getvalue().encode())))
 
@@ -55,28 +62,33 @@ def with_whimsies():
     return Design(size=600, pieces=PIECES, whimsies=whimsies, seed=int(chance.integers(10**9)))
 
 
+def load(design):
+    return build_region(design)[0].area
+
+
 def measure(name, make, work, target=None):
-    seconds = []
-    for _ in range(RUNS + 1):
-        design, start = make(), time.perf_counter()
-        result = work(design)
-        seconds.append(time.perf_counter() - start)
-    median = statistics.median(seconds[1:])
-    verdict = f"target {target:g} s{'' if median <= target else '   MISSED'}" if target else ""
-    print(f"{name:<52}{median:7.3f} s   {verdict}", flush=True)
-    return result
+    """The first run warms the process."""
+    seconds = [timed(work, make()) for _ in range(RUNS + 1)]
+    report(name, statistics.median(seconds[1:]), "s", target)
+
+
+def fill(style):
+    puzzles = []
+
+    def work(design):
+        puzzles.append(generate(design, force=True))
+
+    measure(f"fill the coastline with {PIECES} {style} pieces", partial(loaded, style), work, 1.5)
+    report("    faults in all those runs", sum(len(puzzle.faults) for puzzle in puzzles), "", 0)
 
 
 def main():
-    measure("load a 20,000-point coastline from SVG", as_svg, lambda design: build_region(design)[0].area, 0.5)
-    measure("load a 20,000-point coastline from DXF", as_dxf, lambda design: build_region(design)[0].area, 0.5)
+    sources = {"SVG": as_svg, "a DXF polyline": as_dxf, "DXF lines": partial(as_dxf, loose=True)}
+    for name, make in sources.items():
+        measure(f"load a {POINTS:,}-point coastline from {name}", make, load, 0.5)
     measure("place 20 whimsies", with_whimsies, build_region)
-    from jigsawstudio.pipeline.generation import generate
-
     for style in ("classic", "voronoi", "starfish"):
-        name = f"fill the coastline with {PIECES} {style} pieces"
-        puzzle = measure(name, lambda style=style: loaded(style), lambda design: generate(design, force=True), 1.5)
-        print(f"    the last run: {puzzle.cut.piece_count} pieces, {len(puzzle.faults)} faults")
+        fill(style)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
 """Dragging in a 1,000-piece game: one frame is a mouse event and the repaint that it causes."""
 
 import os
-import time
 
 import numpy as np
 import shapely
+from measuring import report, timed
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -21,11 +21,8 @@ FRAME, STALL = 1000 / 60, 50
 LEFT = Qt.MouseButton.LeftButton
 
 
-def timed(action, *arguments, **options):
-    start = time.perf_counter()
-    action(*arguments, **options)
-    QApplication.processEvents()
-    return 1000 * (time.perf_counter() - start)
+def milliseconds(action, *arguments, **options):
+    return 1000 * (timed(action, *arguments, **options) + timed(QApplication.processEvents))
 
 
 def join(game, count):
@@ -52,14 +49,13 @@ def drag(puzzle, count, zoom):
         QApplication.processEvents()
     start = table.mapFromScene(grip)
     path = [start + QPointF(150 * np.sin(turn), 100 * np.sin(2 * turn)).toPoint() for turn in np.linspace(0, 7, 240)]
-    lift = timed(QTest.mousePress, viewport, LEFT, pos=start)
-    frames = [timed(QTest.mouseMove, viewport, position) for position in path]
-    drop = timed(QTest.mouseRelease, viewport, LEFT, pos=path[-1])
+    lift = milliseconds(QTest.mousePress, viewport, LEFT, pos=start)
+    frames = [milliseconds(QTest.mouseMove, viewport, position) for position in path]
+    drop = milliseconds(QTest.mouseRelease, viewport, LEFT, pos=path[-1])
     assert np.abs(game.offsets[game.joined] - 30).max() > 1
-    print(
-        f"group of {count:3}, zoom {zoom}: frame {np.percentile(frames, 95):4.1f} ms (target {FRAME:.1f}), "
-        f"pick up {lift:3.0f} ms, drop {drop:3.0f} ms (target {STALL})"
-    )
+    name = f"group of {count}, zoom {zoom}"
+    report(f"{name}: frame", np.percentile(frames, 95), "ms", FRAME)
+    report(f"{name}: pick up or drop", max(lift, drop), "ms", STALL)
     page.close()
 
 

@@ -1,10 +1,12 @@
 """Piece images from a 24-megapixel photograph at full size, decoding and writing included."""
 
 import io
+import secrets
 import tempfile
-import time
+from pathlib import Path
 
 import numpy as np
+from measuring import report, timed
 from PIL import Image
 
 from jigsawstudio.export.sprites import write_sprites
@@ -32,16 +34,12 @@ def main() -> None:
     data = photograph()
     for name, options in {"separate": {}, "bevelled": {"bevel": True}, "atlas": {"atlas": True}}.items():
         picture = Picture(file=Asset(f"{name}.jpg", data))  # under a new name it is decoded afresh
-        puzzle = generate(Design(size=(900.0, 600.0), grid=(40, 25), picture=picture, seed=time.time_ns() % 10**6))
+        puzzle = generate(Design(size=(900, 600), grid=(40, 25), picture=picture, seed=secrets.randbelow(10**6)))
         with tempfile.TemporaryDirectory() as folder:
-            start, cpu = time.perf_counter(), time.process_time()
-            paths = write_sprites(puzzle, folder, **options)
-            seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
-            megabytes = sum(path.stat().st_size for path in paths) / 1e6
-        print(
-            f"{puzzle.cut.piece_count:,} pieces, {name:9} {seconds:5.2f} s (target {TARGET:.1f} s)  "
-            f"{PIECEMAKER_SECONDS / seconds:3.0f} × piecemaker  {cpu:5.2f} s of CPU  {megabytes:.0f} MB"
-        )
+            seconds = timed(write_sprites, puzzle, folder, **options)
+            megabytes = sum(path.stat().st_size for path in Path(folder).iterdir()) / 1e6
+        remark = f"{PIECEMAKER_SECONDS / seconds:.0f} × piecemaker, {megabytes:.0f} MB"
+        report(f"{puzzle.cut.piece_count:,} piece images, {name}", seconds, "s", TARGET, remark)
 
 
 if __name__ == "__main__":

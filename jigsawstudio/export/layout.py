@@ -10,6 +10,7 @@ from jigsawstudio.export.arrangement import Arrangement, snake_order
 from jigsawstudio.export.placing import UNMOVED, apply, mirror, moved, shifted
 from jigsawstudio.export.profiles import Size, bed_of
 from jigsawstudio.export.registration import Margins, jig_for, marks_for
+from jigsawstudio.export.shaping import in_batches
 from jigsawstudio.export.shared_seams import arrange_shared
 from jigsawstudio.export.sheet import COARSE, ENGRAVE, MARK, Layer, Layout, Sheet
 from jigsawstudio.export.spaced import arrange_spaced, fit_notes
@@ -101,9 +102,8 @@ def _engraving_hosts(cut: Cut) -> np.ndarray:
     """The piece that each engraved line lies on, and so moves with."""
     hosts = np.zeros(len(cut.engravings), np.int64)
     if len(hosts):
-        middles = bezier.evaluate(
-            cut.engravings.curves[(cut.engravings.starts[:-1] + cut.engravings.starts[1:]) // 2], 0.5
-        )
+        starts = cut.engravings.starts
+        middles = bezier.evaluate(cut.engravings.curves[(starts[:-1] + starts[1:]) // 2], 0.5)
         seams = np.concatenate([cut.seams_near(x, y, x, np.inf) for x, y in middles.tolist()])
         pieces = cut.pieces_of(seams) if len(seams) else np.arange(len(cut.pieces))
         line, found = shapely.STRtree(cut.polygons(pieces)).query_nearest(shapely.points(middles), all_matches=False)
@@ -114,13 +114,13 @@ def _engraving_hosts(cut: Cut) -> np.ndarray:
 def _numbers(cut: Cut, pieces: np.ndarray, transforms: np.ndarray, seen: np.ndarray, progress: Progress) -> Chains:
     """Drawn after any mirroring, so that they read the right way from the side that is engraved."""
     numbered = np.flatnonzero(cut.pieces["kind"][pieces] != PieceKind.FRAME)
-    spots = []
-    for start in range(0, len(numbered), 200):
-        progress("Numbering", start / len(numbered))
-        spots.append(lettering.roomiest_spots(cut.polygons(pieces[numbered[start : start + 200]], 0.05)))
-    if not spots:
+    if not len(numbered):
         return NO_CHAINS
-    centres, radii = (np.concatenate(column) for column in zip(*spots, strict=True))
-    centres = apply(seen, apply(transforms[numbered], centres))
+
+    def discs(batch: np.ndarray) -> np.ndarray:
+        return np.column_stack(lettering.roomiest_spots(cut.polygons(batch, 0.05)))
+
+    spots = in_batches(discs, pieces[numbered], "Numbering", progress)
+    centres, radii = apply(seen, apply(transforms[numbered], spots[:, :2])), spots[:, 2]
     order = snake_order(centres)
     return lettering.numbers_in(pieces[numbered][order] + 1, centres[order], radii[order])

@@ -1,15 +1,17 @@
 """Packing shapes onto sheets, on a fine grid: of the shapes that are waiting, the one that fits highest goes next."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import shapely
 
 from jigsawstudio.export.placing import QUARTER_TURNS, apply, shifted
 from jigsawstudio.export.profiles import Size
-from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.kernel import kernel
+from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.progress import Progress
+from jigsawstudio.pictures.cells import covered
 
 _CELLS_PER_PIECE = 96
 _MOST_CELLS = 4e7
@@ -26,10 +28,11 @@ class DoesNotFit(Exception):
 
 @dataclass(eq=False)
 class _Option:
-    """One way up of a shape. `runs` are its cells, as row, first column and last column; `y`, `x` its best place."""
+    """One way up of a shape. `runs` are its `cells`, as row, first column and last column; `y`, `x` its best place."""
 
     shape: int
     transform: np.ndarray
+    cells: np.ndarray
     runs: np.ndarray
     rows: int
     columns: int
@@ -92,40 +95,26 @@ def _options(shape: int, polygon: shapely.Polygon, gap: float, cell: float, rota
     grown = shapely.buffer(
         polygon.simplify(rough, preserve_topology=False) or polygon, (gap / 2 + cell * 0.71 + rough) * 1.02, quad_segs=6
     )
-    points, ring = shapely.get_coordinates(shapely.get_rings(grown), return_index=True)
-    sides = np.flatnonzero(ring[1:] == ring[:-1])
     options = []
     for turn in QUARTER_TURNS[: 4 if rotate else 1]:
-        turned = apply(turn, points)
-        corner = turned.min(axis=0)
-        runs = _runs((turned - corner) / cell - 0.5, sides)
-        columns, rows = np.ceil(np.ptp(turned, axis=0) / cell).astype(int).tolist()
-        options.append(_Option(shape, shifted(turn, -corner), runs, rows, columns))
+        turned = shapely.transform(grown, partial(apply, turn))
+        corner, far = np.reshape(turned.bounds, (2, 2))
+        columns, rows = np.ceil((far - corner) / cell).astype(int).tolist()
+        cells = covered(Grid(corner[0], corner[1], cell, cell, columns, rows), turned)
+        options.append(_Option(shape, shifted(turn, -corner), cells, _runs(cells), rows, columns))
     return options
 
 
-def _runs(points: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    """The whole-numbered points inside a polygon, row by row. The longest runs, which collide soonest, come first."""
-    a, b = points[sides], points[sides + 1]
-    top, bottom = (np.ceil(pick(a[:, 1], b[:, 1])).astype(np.int64) for pick in (np.minimum, np.maximum))
-    starts = ragged.starts_of(bottom - top)
-    side = ragged.owners(starts)
-    y = top[side] + ragged.ranks(starts)
-    a, b = a[side], b[side]
-    x = a[:, 0] + (y - a[:, 1]) * (b[:, 0] - a[:, 0]) / (b[:, 1] - a[:, 1])
-    order = np.lexsort((x, y))
-    runs = np.stack([y[order[::2]], np.ceil(x[order[::2]]), np.floor(x[order[1::2]])], axis=1).astype(np.int64)
-    runs = runs[runs[:, 1] <= runs[:, 2]]
+def _runs(cells: np.ndarray) -> np.ndarray:
+    """The longest runs, which collide soonest, come first."""
+    row, column = np.nonzero(np.diff(cells, axis=1, prepend=False, append=False))
+    runs = np.stack([row[::2], column[::2], column[1::2] - 1], axis=1)
     return runs[np.argsort(runs[:, 1] - runs[:, 2], kind="stable")]
 
 
 def _take(taken: np.ndarray, option: _Option) -> None:
-    starts = ragged.starts_of(option.runs[:, 2] - option.runs[:, 1] + 1)
-    rows, columns = option.runs[ragged.owners(starts), :2].T
-    columns = columns + ragged.ranks(starts)
-    block = np.full((option.rows, option.columns), -1, np.int16)
-    block[rows, columns] = columns + option.x
-    block = np.maximum.accumulate(block, axis=1)
+    columns = np.arange(option.x, option.x + option.columns, dtype=taken.dtype)
+    block = np.maximum.accumulate(np.where(option.cells, columns, -1), axis=1)
     band = taken[option.y : option.y + option.rows, option.x :]
     for part, values in ((band[:, : option.columns], block), (band[:, option.columns :], block[:, -1:])):
         np.maximum(part, values, out=part)

@@ -51,9 +51,8 @@ def _loose_pieces(cut: Cut) -> tuple[np.ndarray, float]:
         return pieces[:0], 0.0
     polygons = cut.polygons(pieces, 0.2)
     centres = shapely.get_coordinates(shapely.centroid(polygons))
-    chosen = np.argsort(bezier.norms(centres - cut.bounds[2:]), kind="stable")[
-        : min(_MOST_LOOSE, 1 + len(pieces) // 45)
-    ]
+    count = min(_MOST_LOOSE, 1 + len(pieces) // 45)
+    chosen = np.argsort(bezier.norms(centres - cut.bounds[2:]), kind="stable")[:count]
     reach = 2 * float(shapely.minimum_bounding_radius(polygons[chosen]).max())
     return pieces[chosen[: max(1, int(cut.size[1] / reach / 1.05))]], reach
 

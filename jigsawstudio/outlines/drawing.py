@@ -15,13 +15,13 @@ from jigsawstudio.model.files import MEGABYTE
 from jigsawstudio.outlines.figures import (
     MOST_CURVES,
     WHITE,
-    Box,
     Budget,
     Figure,
     Sketch,
     chains_of,
     corner_and_size,
 )
+from jigsawstudio.pictures.raster import Box
 
 SUFFIXES = (".svg", ".dxf")
 MOST_MEGABYTES = 256

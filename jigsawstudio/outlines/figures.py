@@ -9,6 +9,7 @@ import numpy as np
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.pictures.raster import Box
 
 NOT_CUTS = ("engrave", "mark", "picture", "guide")
 MOST_CURVES = 5_000_000
@@ -17,8 +18,6 @@ DEEPEST = 150
 WHITE = "#ffffff"
 BLEND = "blend"
 """The fill of a figure that is painted with a gradient or a pattern."""
-
-Box = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,6 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.design import LONGEST_SIDE
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
-from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.outlines.whimsies import motif_of, polygon_of, title_of
 
@@ -29,10 +28,9 @@ _TURNS = (0, 30, -30, 60, -60, 90, -90, 15, -15, 45, -45, 75, -75, 135, -135, 18
 class Room:
     """The material that whimsies may lie in. `pitch` is the side of the average piece."""
 
-    def __init__(self, area: shapely.Geometry, keep_whole: Sequence[Stroke], pitch: float, neck: float) -> None:
+    def __init__(self, area: shapely.Geometry, kept_whole: shapely.Geometry, pitch: float, neck: float) -> None:
         self.size, self.pitch, self.neck = math.sqrt(area.area), pitch, neck
-        brushed = [shapely.LineString([*s.points, s.points[-1]]).buffer(s.radius) for s in keep_whole if s.points]
-        self.area = area.simplify(neck / 50).difference(shapely.union_all(brushed))
+        self.area = area.simplify(neck / 50).difference(kept_whole)
         self._shrunk: dict[float, shapely.Geometry] = {}
 
     def usual_size(self, whimsy: Whimsy, count: int) -> float:
@@ -50,9 +48,7 @@ class Room:
     def fits(self, whimsy: Whimsy, others: Sequence[shapely.Polygon]) -> bool:
         # A little under the gap that a search keeps, so that what it has placed always fits.
         polygon, gap = polygon_of(whimsy), 0.98 * LEAST_GAP * self.neck
-        return bool(self._within(gap).covers(polygon)) and not len(
-            shapely.STRtree(others).query(polygon, "dwithin", gap)
-        )
+        return bool(self._within(gap).covers(polygon)) and not shapely.dwithin(polygon, others, gap).any()
 
     def nearest(
         self, whimsy: Whimsy, others: Sequence[shapely.Polygon], gap: float, spots: np.ndarray
@@ -154,15 +150,9 @@ def _tries(
     small = min(room.least_size(whimsy), usual) if shrinks else usual
     middling, least = round((usual + small) / 2, 1), LEAST_GAP * room.neck
     own_share = spots[: len(spots) // count]
+    retreat = ((0.9, usual), (0.7, usual), (0.7, middling), (0.55, middling), (0.55, small), (0.45, small))
     for nearby in (own_share, spots):
-        for share, size in (
-            (0.9, usual),
-            (0.7, usual),
-            (0.7, middling),
-            (0.55, middling),
-            (0.55, small),
-            (0.45, small),
-        ):
+        for share, size in retreat:
             yield replace(whimsy, size=size, angle=whimsy.angle or tilt), max(share * room.pitch, least), nearby
     for gap in sorted({max(share * room.pitch, least) for share in (0.55, 0.4, 0.3, 0)}, reverse=True):
         for turn in _TURNS:
@@ -182,8 +172,7 @@ def _spread(room: Room, fixed: np.ndarray, count: int, seed: int) -> np.ndarray:
     for _ in range(4):
         owner = bezier.norms(spots[:, None] - points).argmin(axis=1)
         sums = np.stack([np.bincount(owner, axis, len(points)) for axis in spots.T], axis=1)
-        points[len(fixed) :] = ((sums + points) / (np.bincount(owner, minlength=len(points)) + 1)[:, None])[
-            len(fixed) :
-        ]
+        middles = (sums + points) / (np.bincount(owner, minlength=len(points)) + 1)[:, None]
+        points[len(fixed) :] = middles[len(fixed) :]
     stray = chance.signed(seed, "whimsy stray", np.arange(count)[:, None], np.arange(2))
     return points[len(fixed) :] + stray * 0.12 * room.size / math.sqrt(len(points))

@@ -18,6 +18,8 @@ from jigsawstudio.outlines.placement import Room, place
 from jigsawstudio.outlines.shapes import SHAPES, STRETCHING
 from jigsawstudio.outlines.sizing import Sizing
 from jigsawstudio.outlines.whimsies import engravings_of, motif_of, title_of, wall_of
+from jigsawstudio.pictures.loading import pixel_size
+from jigsawstudio.pictures.steering_grid import brushed_area
 
 
 def build_region(design: Design) -> tuple[Region, Design]:
@@ -49,15 +51,13 @@ def room_of(design: Design) -> Room:
 
 def _proportions(design: Design) -> tuple[float, float] | None:
     if design.picture and not isinstance(design.size, tuple | list):
-        from jigsawstudio.pictures.loading import pixel_size
-
         return pixel_size(design.picture.file)
     return design.grid if design.size else None
 
 
 @lru_cache(4)
 def _room(border: Border, keep_whole: tuple[Stroke, ...], pitch: float, neck: float) -> Room:
-    return Room(border.region.area, keep_whole, pitch, neck)
+    return Room(border.region.area, brushed_area(keep_whole, border.region.bounds), pitch, neck)
 
 
 @lru_cache(8)

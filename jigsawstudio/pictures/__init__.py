@@ -1,1 +1,1 @@
-
+"""Loading and placing a picture, painting the pieces, and steering a cut by it."""

@@ -10,16 +10,9 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides
-from jigsawstudio.pictures.placement import Box
-from jigsawstudio.pictures.steering_grid import (
-    centres_of,
-    colours_on,
-    contrast_of,
-    covered,
-    grid_of,
-    sampled,
-    stroke_area,
-)
+from jigsawstudio.pictures.cells import centres_of, covered, grid_of, sampled
+from jigsawstudio.pictures.raster import Box
+from jigsawstudio.pictures.steering_grid import colours_on, contrast_of, stroke_area
 
 _CELLS = 30_000
 _DETAIL_BLUR = 7  # cells: about half a piece in a puzzle of 150

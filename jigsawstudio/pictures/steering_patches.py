@@ -13,7 +13,7 @@ import numpy as np
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.picture import Picture
-from jigsawstudio.pictures.placement import Box
+from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import colours_on, contrast_of
 
 FAINTEST = 12.0
@@ -23,10 +23,8 @@ _BLUR = 0.8  # cells; takes out grain
 _REACH = 2  # cells to either side of a border at which its colours are compared
 _STEP_COST = 0.15  # keeps patches compact where the picture is flat
 _SWEEPS = 4
-_FEWEST, _MOST = (
-    0.03,
-    0.15,
-)  # patches for each unit of weight, at no strength and at full: more would leave the style no room
+_FEWEST, _MOST = 0.03, 0.15
+"""Patches for each unit of weight, at no strength and at full. More would leave the style no room."""
 
 
 def colour_patches(

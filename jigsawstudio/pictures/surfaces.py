@@ -10,6 +10,8 @@ from jigsawstudio.model.material import Material
 
 TILE_MM = (384.0, 192.0)
 _ROWS, _COLUMNS = 768, 1536
+_GLINTS = ((0.0, 0.17, 0.38), (0.04, 0.035, 0.2), (0.12, 0.008, 0.16), (0.45, 0.05, 0.1))
+"""The place, width and strength of each streak of light on acrylic."""
 
 
 class Surface(StrEnum):
@@ -66,7 +68,6 @@ def _darkness(surface: Surface) -> np.ndarray:
     return 0.4 + 0.09 * _noise("pulp", 0.5, 0.5) + 0.035 * _noise("clouds", 5, 4) + flecks
 
 
-_GLINTS = ((0.0, 0.17, 0.38), (0.04, 0.035, 0.2), (0.12, 0.008, 0.16), (0.45, 0.05, 0.1))
 _LIGHT_AND_DARK = {
     Surface.WOOD: ((244, 217, 172), (166, 108, 56)),
     Surface.MDF: ((208, 172, 122), (146, 106, 64)),

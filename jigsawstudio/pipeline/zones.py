@@ -19,8 +19,9 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pictures.placement import Box
-from jigsawstudio.pictures.steering_grid import brushed_area, centres_of, covered, grid_of
+from jigsawstudio.pictures.cells import centres_of, covered, grid_of
+from jigsawstudio.pictures.raster import Box
+from jigsawstudio.pictures.steering_grid import brushed_area
 from jigsawstudio.pictures.steering_lines import LEAST_ZONE, Density, guide_lines
 from jigsawstudio.styles.sites import spread_sites
 from jigsawstudio.styles.style import Colonies, Growth, Job

@@ -1,1 +1,1 @@
-
+"""The game: its rules, quick starts and saving, all without Qt."""

@@ -48,7 +48,8 @@ SAVED = Path(__file__).parents[1] / "model/format-1/classic.jigsaw"
         ("generate --spacing 5 -o old.svg", "add --layout spaced"),
         ("generate --jig --marks off -o old.svg", "needs its trim marks"),
         (
-            "generate --pieces 4 --size 50x300 --picture koi --picture-fit fit --picture-zoom 0.2 -o old.svg --sprites pieces",
+            "generate --size 50x300 --grid 1x4 --picture koi --picture-zoom 0.2 --picture-fit fit -o old.svg "
+            "--sprites pieces",
             "megapixels",
         ),
         ("export saved.jigsaw --rotate -o old.svg", "add --layout spaced"),

@@ -12,7 +12,7 @@ from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.seams import Seams
-from jigsawstudio.outlines.regions import border_of, build_region
+from jigsawstudio.outlines.regions import border_of, build_region, room_of
 from jigsawstudio.outlines.shapes import SHAPES
 from jigsawstudio.outlines.whimsies import library_names, polygon_of
 
@@ -101,3 +101,17 @@ def test_a_users_figure_is_posed_and_its_inner_lines_engraved(mirrored):
 def test_an_impossible_whimsy_is_refused(design, words):
     with pytest.raises(InputError, match=words):
         build_region(design)
+
+
+@pytest.mark.parametrize(
+    ("strokes", "fits"),
+    [
+        ([Stroke(points=((150, 100),), radius=30)], False),
+        ([Stroke(points=((150, 100),), radius=30), Stroke(points=((150, 100),), radius=40, value=-1)], True),
+        ([Stroke(points=((450, 300),), radius=90, painted_on=(0, 0, 900, 600))], False),
+    ],
+    ids=["painted", "rubbed out", "painted at another size"],
+)
+def test_a_whimsy_avoids_just_what_is_kept_whole(strokes, fits):
+    room = room_of(Design(guides=Guides(keep_whole=tuple(strokes))))
+    assert room.fits(Whimsy(name="cat", centre=(150, 100), size=40), []) == fits
