@@ -68,8 +68,6 @@ def _saved_design(file: Path, given: Given) -> Report:
 
 def _cut_file(file: Path, given: Given) -> Report:
     """The lengths and the time are those of the file as it is drawn."""
-    import numpy as np
-
     from jigsawstudio.export.sheet import CUT, Layer, Layout, Sheet
     from jigsawstudio.pipeline.importing import import_drawing, read_cut_file
 
@@ -78,5 +76,5 @@ def _cut_file(file: Path, given: Given) -> Report:
     compile_once()
     with progress_bar() as progress:
         puzzle = import_drawing(drawing, material, progress, given["tray"])
-    sheet = Sheet(*puzzle.cut.size, (Layer(CUT, drawing.cuts),), np.empty(0, int), np.empty((0, 2, 3)))
+    sheet = Sheet(*puzzle.cut.size, (Layer(CUT, drawing.cuts),))
     return Report(puzzle, Layout((sheet,), material.speed))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from shapely import affinity
 
 from jigsawstudio.export.lettering import figures
-from jigsawstudio.export.placing import UNMOVED
 from jigsawstudio.export.shaping import grow, outlines_of
 from jigsawstudio.export.sheet import COARSE, CUT, ENGRAVE, Layer, Layout, Sheet
 from jigsawstudio.export.writing import CUT_WRITERS, checked_paths, cut_files
@@ -16,6 +16,7 @@ from jigsawstudio.model.files import write_files
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import check_ranges
+from jigsawstudio.outlines.affine import scaled
 
 _PAIRS = 5
 _LASER_STEP = 0.04
@@ -39,12 +40,11 @@ def coupon_layout(material: Material, machine: Machine) -> Layout:
         left = gap + step * (5 * neck + gap)
         for half, top, middle in ((halves[0], gap, 1.5), (halves[1], gap + apart, 6.1)):
             grown = half.buffer(-value / 2 if machine.tool else value / 2, join_style="mitre")
-            shapes.append(shapely.transform(grown, lambda points, by=(left, top): points + by))
-            text = figures(f"{value:.2f}")
-            labels.append(Chains(text.curves * neck + (left + 2.5 * neck, top + middle * neck), text.starts))
+            shapes.append(affinity.translate(grown, left, top))
+            labels.append(scaled(figures(f"{value:.2f}"), neck, (left + 2.5 * neck, top + middle * neck)))
     width, height = (shapely.total_bounds(shapes)[2:] + gap).tolist()
     layers = (Layer(ENGRAVE, Chains.joined(labels), COARSE), Layer(CUT, outlines_of(np.array(shapes))[0]))
-    return Layout((Sheet(width, height, layers, np.arange(0), UNMOVED[None][:0], spaced=True),), material.speed)
+    return Layout((Sheet(width, height, layers, spaced=True),), material.speed)
 
 
 def coupon_files(material: Material, machine: Machine, paths: Iterable[Path | str]) -> tuple[Path, ...]:

@@ -7,7 +7,7 @@ import shapely
 
 from jigsawstudio.export import lettering
 from jigsawstudio.export.arrangement import Arrangement, snake_order
-from jigsawstudio.export.placing import UNMOVED, apply, mirror, moved, shifted
+from jigsawstudio.export.placing import UNMOVED, mirror, shifted
 from jigsawstudio.export.profiles import Size, bed_of
 from jigsawstudio.export.registration import Margins, jig_for, marks_for
 from jigsawstudio.export.shaping import in_batches
@@ -24,6 +24,7 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.model.settings import check_ranges
+from jigsawstudio.outlines.affine import apply, transformed, translated
 
 MOST_SHEETS = 2_000
 
@@ -87,13 +88,13 @@ def _sheet(
     slot = np.full(len(cut.pieces) + 1, NOTHING)
     slot[pieces] = np.arange(len(pieces))
     here = np.flatnonzero(slot[hosts] != NOTHING)
-    engravings = moved(moved(cut.engravings.take(here), transforms[slot[hosts[here]]]), seen)
+    engravings = transformed(transformed(cut.engravings.take(here), transforms[slot[hosts[here]]]), seen)
     numbers = _numbers(cut, pieces, transforms, seen, progress) if machine.numbers else NO_CHAINS
 
-    layers = [Layer(ENGRAVE, Chains.joined([engravings, numbers]), COARSE), Layer(MARK, moved(marks, seen))]
+    layers = [Layer(ENGRAVE, Chains.joined([engravings, numbers]), COARSE), Layer(MARK, transformed(marks, seen))]
     for layer in arrangement.layers:
-        strokes = moved(layer.strokes, shifted(UNMOVED, margins.total)) if margins.total else layer.strokes
-        layers.append(replace(layer, strokes=moved(strokes, seen) if machine.mirror else strokes))
+        strokes = translated(layer.strokes, margins.total) if margins.total else layer.strokes
+        layers.append(replace(layer, strokes=transformed(strokes, seen) if machine.mirror else strokes))
     drawn = tuple(layer for layer in layers if len(layer.strokes))
     return Sheet(width, height, drawn, pieces, transforms, marks, machine.layout == "spaced", machine.mirror)
 

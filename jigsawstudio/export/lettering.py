@@ -7,6 +7,7 @@ import shapely
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.outlines.affine import scaled
 
 _GLYPHS = {
     # Runs of points on a 6 × 10 grid, y down: two points make a line and four a cubic.
@@ -58,5 +59,5 @@ def numbers_in(numbers: np.ndarray, centres: np.ndarray, radii: np.ndarray) -> C
         upside_down = text[::-1].translate(str.maketrans("69", "96"))
         label = figures(f"{text}." if set(text) <= set("0689") and upside_down != text else text)
         height = min(TALLEST, 0.8 * radius / bezier.norms(label.curves).max())
-        labels.append(Chains(label.curves * height + centre, label.starts))
+        labels.append(scaled(label, height, centre))
     return Chains.joined(labels)

@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 import shapely
 
-from jigsawstudio.export.placing import QUARTER_TURNS, apply, shifted
+from jigsawstudio.export.placing import QUARTER_TURNS, shifted
 from jigsawstudio.export.profiles import Size
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.progress import Progress
+from jigsawstudio.outlines.affine import apply
 from jigsawstudio.pictures.cells import covered
 
 _CELLS_PER_PIECE = 96

@@ -8,10 +8,11 @@ from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from jigsawstudio.export.lettering import roomiest_spots
-from jigsawstudio.export.placing import UNMOVED, moved, shifted
+from jigsawstudio.export.placing import UNMOVED, shifted
 from jigsawstudio.export.printing_page import BOLD, GREY, Page
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.outlines.affine import transformed
 from jigsawstudio.pictures.artwork import picture_image
 from jigsawstudio.pictures.coverage import area_of
 from jigsawstudio.pictures.placement import picture_bounds
@@ -51,8 +52,8 @@ def draw_solution(canvas: Canvas, puzzle: Puzzle) -> None:
             page.clip(area_of(cut, pieces))
             page.picture(Image.blend(image, Image.new("RGB", image.size, "white"), 0.55), raster.box, quality=80)
     line = min(0.3, math.sqrt(np.median(cut.areas)) * scale / 60)
-    page.stroke(moved(cut.engravings, transform), GREY, line / 2)
-    page.stroke(moved(cut.chains, transform), _INK, line)
+    page.stroke(transformed(cut.engravings, transform), GREY, line / 2)
+    page.stroke(transformed(cut.chains, transform), _INK, line)
     sizes = np.minimum(sizes * scale, min(_LARGEST, max(_LEGIBLE, 0.75 * np.median(sizes) * scale)))
     for piece, (x, y), size in zip(pieces.tolist(), (centres * scale + corner).tolist(), sizes.tolist(), strict=True):
         page.text(str(piece + 1), x, y + 0.36 * size, size, _INK, anchor=0.5)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from jigsawstudio.export.placing import mirror, moved
+from jigsawstudio.export.placing import mirror
 from jigsawstudio.export.sheet import OUTLINE, Layer, Sheet
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
+from jigsawstudio.outlines.affine import transformed
 
 MARK_RADIUS = 2.5
 _CLEAR = 1.0
@@ -49,7 +50,7 @@ def marks_for(width: float, height: float, margins: Margins, mirrored: bool) -> 
     # The bracket is at the machine's top left, whichever side of the sheet is up.
     edge = margins.jig
     trim = Chains.of([bezier.polyline([(edge, height - edge), (edge, edge), (width - edge, edge)])])
-    return Chains.joined([Chains.of(marks), moved(trim, mirror(width)) if mirrored else trim])
+    return Chains.joined([Chains.of(marks), transformed(trim, mirror(width)) if mirrored else trim])
 
 
 def _mark() -> np.ndarray:
@@ -69,4 +70,4 @@ def jig_for(sheet: Sheet, margins: Margins, kerf: float) -> Sheet:
     taken = shapely.box(edge, edge, right, bottom) | shapely.Point(edge, edge).buffer(_JIG_RELIEF)
     bracket = bezier.polyline(shapely.get_coordinates(shapely.box(0, 0, right, bottom) - taken))
     layers = (Layer(OUTLINE, Chains.of([bracket])),)
-    return Sheet(sheet.width, sheet.height, layers, sheet.pieces[:0], sheet.transforms[:0])
+    return Sheet(sheet.width, sheet.height, layers)

@@ -13,6 +13,7 @@ from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.outlines.areas import polylines_of
 
 FLATNESS = 0.004
 _FIT = 0.006
@@ -73,7 +74,8 @@ def outlines_of(shapes: np.ndarray, progress: Progress = silent) -> tuple[Chains
 
 def _fitted(rings: np.ndarray) -> Chains:
     """Smooth from each sharp corner to the next."""
-    points, starts = shapely.get_coordinates(rings), ragged.starts_of(shapely.get_num_coordinates(rings))
+    flat = polylines_of(rings)
+    points, starts = flat.points, flat.starts
     steps = bezier.units(np.diff(points, axis=0))
     corner = np.concatenate([[False], (steps[:-1] * steps[1:]).sum(axis=1) < np.cos(_CORNER), [False]])
     corner[starts[:-1]] = corner[starts[1:] - 1] = False

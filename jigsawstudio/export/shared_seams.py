@@ -6,7 +6,7 @@ import numpy as np
 
 from jigsawstudio.export import bridges
 from jigsawstudio.export.arrangement import Arrangement
-from jigsawstudio.export.placing import QUARTER_TURNS, apply, moved, shifted
+from jigsawstudio.export.placing import QUARTER_TURNS, shifted
 from jigsawstudio.export.profiles import Size
 from jigsawstudio.export.sheet import COARSE, CUT, FINE, Layer
 from jigsawstudio.export.splitting import split_for_bed
@@ -14,6 +14,7 @@ from jigsawstudio.export.toolpath import plan
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING
+from jigsawstudio.outlines.affine import apply, transformed
 
 
 def arrange_shared(cut: Cut, pieces: np.ndarray, room: Size | None, bridge: float) -> Iterator[Arrangement]:
@@ -35,6 +36,6 @@ def arrange_shared(cut: Cut, pieces: np.ndarray, room: Size | None, bridge: floa
             if tied is not None:
                 strokes = bridges.along_seams(strokes, seams.chains.lengths[edges >> 1], tied[edges >> 1], bridge)
             outlined = name != CUT or seams.on_rim[edges >> 1].any()
-            layers.append(Layer(name, moved(strokes, transform), FINE if outlined else COARSE))
+            layers.append(Layer(name, transformed(strokes, transform), FINE if outlined else COARSE))
         width, height = np.ptp(corners, axis=0).tolist()
         yield Arrangement((width, height), group, np.tile(transform, (len(group), 1, 1)), tuple(layers))

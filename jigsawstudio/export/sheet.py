@@ -1,6 +1,6 @@
 """A Layout: paths in cutting order, on named layers, on sheets. Writers only spell one in their format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -58,8 +58,8 @@ class Sheet:
     width: float
     height: float
     layers: tuple[Layer, ...]
-    pieces: np.ndarray
-    transforms: np.ndarray
+    pieces: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
+    transforms: np.ndarray = field(default_factory=lambda: np.empty((0, 2, 3)))
     marks: Chains = NO_CHAINS
     spaced: bool = False
     mirrored: bool = False

@@ -8,7 +8,7 @@ import shapely
 from jigsawstudio.export import bridges
 from jigsawstudio.export.arrangement import Arrangement, snake_order
 from jigsawstudio.export.packing import DoesNotFit, pack
-from jigsawstudio.export.placing import apply, shifted
+from jigsawstudio.export.placing import shifted
 from jigsawstudio.export.profiles import Size
 from jigsawstudio.export.routing import routed_shapes
 from jigsawstudio.export.shaping import offset_shapes, outlines_of, shapes_of, unlocked_by
@@ -20,6 +20,7 @@ from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.outlines.affine import apply
 
 
 def arrange_spaced(

@@ -15,8 +15,9 @@ from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.region import FLATNESS, Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.outlines import areas, shapes
+from jigsawstudio.outlines.affine import scaled, translated
 from jigsawstudio.outlines.drawing import USUAL_SIDE, guess_unit
-from jigsawstudio.outlines.figures import corner_and_size, moved
+from jigsawstudio.outlines.figures import corner_and_size
 from jigsawstudio.outlines.frame import frame_around
 from jigsawstudio.outlines.silhouette import load_silhouette
 from jigsawstudio.outlines.sizing import Sizing, check_size, size_note
@@ -70,9 +71,9 @@ def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
     notes = [size_note(size, sized.reason, whole if len(frame) else None)]
     notes += [n if n.x is None else Note(n.text, float(n.x - corner[0]), float(n.y - corner[1])) for n in sized.notes]
     region = Region(
-        Seams.of(moved(loops, 1, -corner), kind=kinds).take(~engraved),
-        moved(frame, 1, -corner),
-        moved(Chains.joined([sized.engravings, loops.take(engraved)]), 1, -corner),
+        Seams.of(translated(loops, -corner), kind=kinds).take(~engraved),
+        translated(frame, -corner),
+        translated(Chains.joined([sized.engravings, loops.take(engraved)]), -corner),
         tuple(notes),
     )
     insides = shapely.transform(insides, lambda points: points - corner)
@@ -97,7 +98,7 @@ def _built_in(outline: Outline, sizing: Sizing, min_neck: float) -> _Sized:
     loops = Chains.of([shapes.proportioned(name)])
     own = corner_and_size(loops)[1]
     factor, reason = sizing.factor(own, USUAL_SIDE / own.max(), "the usual size")
-    return _Sized(moved(loops, factor), reason)
+    return _Sized(scaled(loops, factor), reason)
 
 
 def _letters(outline: Outline) -> Shape:
@@ -151,7 +152,7 @@ def _from_shape(
         shrunk = ((shape.size - kept.size) * scale).max() > 0.01
         notes += (_speck_note(specks, scale, min_neck, shrunk),)
     numbered = holes[np.lexsort(holes[:, :2].round(6).T)] * scale
-    return _Sized(moved(loops, scale / rough), reason, moved(engravings, scale), notes, numbered)
+    return _Sized(scaled(loops, scale / rough), reason, scaled(engravings, scale), notes, numbered)
 
 
 def _speck_note(specks: np.ndarray, scale: float, neck: float, shrunk: bool) -> Note:

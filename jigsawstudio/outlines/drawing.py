@@ -31,6 +31,7 @@ _FIXES = {
     "text": "live text is not read: convert it to paths (Inkscape: Object to Path; Illustrator: Create Outlines)",
     "image": "a bitmap is not read: trace it (Inkscape: Path > Trace Bitmap; Illustrator: Image Trace)",
     "hatch": "a hatch is not read: draw its boundary as lines",
+    "paper": "what is drawn in paper space is not read: move it to model space",
     "link": "a link to something outside the file is not followed: unlink the clone or paste the shape in",
     "mask": "a mask is not applied: cut the shape with a path operation instead",
 }
@@ -115,7 +116,7 @@ def _sized(name: str, sketch: Sketch) -> Drawing:
         figures, paper = [figure for figure in figures if figure is not background], background.fill or paper
     fixes = [fix for kind, fix in _FIXES.items() if kind in sketch.skipped]
     if not cuts or (fixes and len(cuts) == 1 and sketch.page and _is_background(cuts[0], sketch.page)):
-        raise InputError(fixes[0] if fixes else "it has no visible lines to cut")
+        raise InputError(fixes[0] if fixes else _why_no_cuts(figures))
     corner, size = corner_and_size(chains_of(cuts))
     if size.max() < 1e-9 * (1 + np.abs(corner).max()):
         raise InputError("its lines have no length")
@@ -129,6 +130,12 @@ def _sized(name: str, sketch: Sketch) -> Drawing:
     placed = tuple(figure.moved(unit, -corner * unit) for figure in figures)
     drawing = Drawing(name, placed, unit, reason, guessed, paper, page)
     return replace(drawing, notes=tuple(Note(f"In {name}, {fix}") for fix in fixes))
+
+
+def _why_no_cuts(figures: list[Figure]) -> str:
+    if not figures:
+        return "it has no visible lines to cut"
+    return f"it has no lines to cut: rename the layer, group or shape whose name starts with {figures[0].role!r}"
 
 
 def _is_background(figure: Figure, page: Box) -> bool:

@@ -15,10 +15,12 @@ from ezdxf.lldxf.tagger import binary_tags_loader
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.units import INCH
+from jigsawstudio.outlines.affine import transformed
 from jigsawstudio.outlines.dxf_runs import take_runs
-from jigsawstudio.outlines.figures import Budget, Figure, Sketch, from_complex, quadratic, straight, transformed
+from jigsawstudio.outlines.figures import Budget, Figure, Sketch, from_complex, quadratic, straight
 
 _LINES = ("LINE", "ARC", "CIRCLE", "ELLIPSE", "LWPOLYLINE", "POLYLINE")
+_DRAWN = " ".join((*_LINES, "SPLINE", "INSERT", "POINT"))
 _LINELESS = {"TEXT": "text", "MTEXT": "text", "IMAGE": "image", "HATCH": "hatch"}
 _MM = {1: INCH, 2: 12 * INCH, 4: 1.0, 5: 10.0, 6: 1000.0, 9: INCH / 1000, 10: 36 * INCH, 13: 0.001, 14: 100.0}
 _ENTITY_MARKS = (b"\nLINE", b"\nARC", b"\nCIRCLE", b"\nPOLYLINE", b"\nLWPOLYLINE", b"\nSPLINE", b"\nINSERT")
@@ -48,6 +50,8 @@ def read_dxf(data: bytes, budget: Budget) -> Sketch:
         raise InputError(f"it is damaged ({' '.join(str(error).split())[:80]}): save it again") from None
     # A hatch repeats the lines around it, so it is worth a word only where it is all there is.
     skipped = reader.skipped - {"hatch"} if figures else reader.skipped
+    if not figures and any(layout.query(_DRAWN) for layout in document.layouts if layout.is_any_paperspace):
+        skipped.add("paper")
     code = document.header.get("$INSUNITS", 0) if b"$INSUNITS" in data else 0
     reason = f"as the file states, in {units.unit_name(code).lower()}" if code in _MM else ""
     return Sketch(figures, _MM.get(code), reason, skipped=frozenset(skipped))

@@ -9,6 +9,7 @@ import numpy as np
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.outlines.affine import scaled
 from jigsawstudio.pictures.raster import Box
 
 NOT_CUTS = ("engrave", "mark", "picture", "guide")
@@ -41,7 +42,7 @@ class Figure:
 
     def moved(self, scale: float, shift: np.ndarray) -> "Figure":
         clips = tuple(tuple(figure.moved(scale, shift) for figure in clip) for clip in self.clips)
-        return replace(self, chains=moved(self.chains, scale, shift), clips=clips)
+        return replace(self, chains=scaled(self.chains, scale, shift), clips=clips)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,16 +88,6 @@ class Budget:
 
 def chains_of(figures: Iterable[Figure]) -> Chains:
     return Chains.joined([NO_CHAINS, *(figure.chains for figure in figures)])
-
-
-def moved(chains: Chains, scale: float, shift: np.ndarray | float = 0.0) -> Chains:
-    return Chains(chains.curves * scale + shift, chains.starts)
-
-
-def transformed(chains: Chains, matrix: np.ndarray) -> Chains:
-    """Apply a 3 × 3 matrix, term by term so that equal points stay exactly equal."""
-    x, y = chains.curves[..., :1], chains.curves[..., 1:]
-    return Chains(x * matrix[:2, 0] + y * matrix[:2, 1] + matrix[:2, 2], chains.starts)
 
 
 def corner_and_size(chains: Chains) -> tuple[np.ndarray, np.ndarray]:

@@ -12,7 +12,8 @@ from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.units import INCH
 from jigsawstudio.outlines import shapes
-from jigsawstudio.outlines.figures import Budget, Figure, Sketch, moved, transformed
+from jigsawstudio.outlines.affine import transformed, translated
+from jigsawstudio.outlines.figures import Budget, Figure, Sketch
 from jigsawstudio.outlines.svg_paths import NUMBER, parse_path
 from jigsawstudio.outlines.svg_styles import Style, StyleSheet, is_zero, paint, tag_of
 
@@ -216,7 +217,7 @@ class _Reader:
         rx, ry = rx or ry, ry or rx
         if tag != "rect":
             corner = np.subtract(self._pair(element, "cx", "cy", context), (rx, ry))
-            return moved(Chains.of([shapes.ellipse(2 * rx, 2 * ry)]), 1, corner) if min(rx, ry) > 0 else NO_CHAINS
+            return translated(Chains.of([shapes.ellipse(2 * rx, 2 * ry)]), corner) if min(rx, ry) > 0 else NO_CHAINS
         width, height = self._pair(element, "width", "height", context)
         if min(width, height) <= 0:
             return NO_CHAINS

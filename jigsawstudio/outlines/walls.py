@@ -18,7 +18,7 @@ from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.region import FLATNESS
 from jigsawstudio.outlines import areas
-from jigsawstudio.outlines.figures import moved
+from jigsawstudio.outlines.affine import scaled
 
 _STRAIGHT = -1
 _SHORTEST = 0.001
@@ -42,7 +42,7 @@ class Shape:
         """Closed loops with the material on their left, `scale` times as large, that neither cross nor touch."""
         parts, grid = self.parts, self.tolerance / 2
         for attempt in range(8):
-            loops = moved(self._traced(parts, _SHORTEST / scale), scale)
+            loops = scaled(self._traced(parts, _SHORTEST / scale), scale)
             pinches = _pinches(loops, grid * scale / 4)
             if not len(pinches):
                 return loops

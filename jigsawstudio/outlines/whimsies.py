@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,8 @@ from jigsawstudio.model.files import resource
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.settings import choose
 from jigsawstudio.outlines import areas
-from jigsawstudio.outlines.figures import chains_of, corner_and_size, moved, transformed
+from jigsawstudio.outlines.affine import apply, scaled, transformed
+from jigsawstudio.outlines.figures import chains_of, corner_and_size
 from jigsawstudio.outlines.silhouette import Silhouette, load_silhouette
 
 _NOMINAL = 100.0
@@ -76,8 +77,7 @@ def pose_of(whimsy: Whimsy) -> np.ndarray:
 
 
 def polygon_of(whimsy: Whimsy) -> shapely.Polygon:
-    pose = pose_of(whimsy)
-    return shapely.transform(motif_of(whimsy).polygon, lambda points: points @ pose[:2, :2].T + pose[:2, 2])
+    return shapely.transform(motif_of(whimsy).polygon, partial(apply, pose_of(whimsy)))
 
 
 def wall_of(whimsy: Whimsy) -> Curves:
@@ -106,11 +106,11 @@ def _motif(asset: Asset) -> Motif:
     scale = _NOMINAL / solid.size.max()
     loops = solid.loops(scale)
     loop = loops.take([loops.swept_areas.argmax()])
-    lines = Chains.joined([moved(shape.having(shape.parts[within]).loops(scale), 1 / scale), _details(silhouette)])
+    lines = Chains.joined([scaled(shape.having(shape.parts[within]).loops(scale), 1 / scale), _details(silhouette)])
     corner, size = corner_and_size(loop)
     shift = -(corner + size / 2) / size.max()
     inner = _inside(lines, body, 0.002 * _NOMINAL / scale)
-    return Motif(moved(loop, 1 / size.max(), shift), moved(inner, scale / size.max(), shift), int((~within).sum()))
+    return Motif(scaled(loop, 1 / size.max(), shift), scaled(inner, scale / size.max(), shift), int((~within).sum()))
 
 
 def _details(silhouette: Silhouette) -> Chains:

@@ -20,8 +20,9 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import SeamKind, Seams
+from jigsawstudio.outlines.affine import translated
 from jigsawstudio.outlines.drawing import MOST_MEGABYTES, Drawing, read_drawing
-from jigsawstudio.outlines.figures import Figure, corner_and_size, moved
+from jigsawstudio.outlines.figures import Figure, corner_and_size
 
 _LAYER_WORDS = {
     "whims": SeamKind.WHIMSY,
@@ -73,7 +74,7 @@ def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...
         return cut, faults
     # Stray lines in the waste were part of the drawing's extent.
     cut = replace(
-        cut, seams=Seams(moved(cut.chains, 1, shift), cut.seams.records), engravings=moved(cut.engravings, 1, shift)
+        cut, seams=Seams(translated(cut.chains, shift), cut.seams.records), engravings=translated(cut.engravings, shift)
     )
     x, y = shift.tolist()
     return cut, tuple(Fault(fault.kind, fault.x + x, fault.y + y, detail=fault.detail) for fault in faults)

@@ -10,13 +10,13 @@ from picture_files import asset_of, ramp, ring
 from scipy import ndimage
 
 from jigsawstudio.export.layout import lay_out
-from jigsawstudio.export.placing import apply
 from jigsawstudio.export.printing import pdf_bytes
 from jigsawstudio.export.writing import export_files
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
+from jigsawstudio.outlines.affine import apply
 from jigsawstudio.pictures.tracing import trace_outline
 from jigsawstudio.pipeline.generation import generate
 

@@ -167,6 +167,8 @@ DOUBLING = "".join(f'<g id="g{n}"><use href="#g{n + 1}"/><use href="#g{n + 1}"/>
         (svg('<path d="M0 0L5 NaN"/>'), "damaged"),
         (svg('<path d="M0 0L5 1e999L1 1"/>'), "out of range"),
         (svg('<g id="a"><use href="#a"/></g>'), "refers to itself"),
+        (dxf(lambda space: space.doc.paperspace().add_line((0, 0), (9, 9))), "move it to model space"),
+        (svg(f'<g id="Picture frame">{SQUARE}</g>'), "starts with 'picture'"),
         (dxf(_block_in_itself), "refers to itself"),
         (svg(f'{DOUBLING}<g id="g40"/>'), "elements"),
     ],
