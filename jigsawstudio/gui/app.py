@@ -5,8 +5,8 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from jigsawstudio.gui.features import build_window
@@ -19,19 +19,30 @@ from jigsawstudio.model.files import resource
 _COLLECT_MILLISECONDS = 100
 
 
+class Application(QApplication):
+    file_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        """macOS names a double-clicked file in an event, and not as an argument."""
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def run(path: Path | None = None) -> int:
     """Open the window, on `path` if given: a design, an outline or a picture. Returns the exit status."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = start_application()
-    _window = launch(path)
+    _window = launch(application, path)
     return application.exec()
 
 
-def start_application() -> QApplication:
+def start_application() -> Application:
     # A worker in a Python loop hands the GIL over only this often, and the window needs it many times a frame.
     sys.setswitchinterval(0.0005)
     gc.disable()
-    application = QApplication(sys.argv[:1])
+    application = Application(sys.argv[:1])
     application.setApplicationName("jigsawstudio")
     application.setDesktopFileName("jigsawstudio")
     application.setWindowIcon(QIcon(str(resource("icons/jigsawstudio.svg"))))
@@ -41,15 +52,16 @@ def start_application() -> QApplication:
     return application
 
 
-def launch(path: Path | None) -> MainWindow:
+def launch(application: Application, path: Path | None) -> MainWindow:
     window = build_window(welcome_puzzle())
     window.kernels.prepare()
+    application.file_opened.connect(window.open_path)
     if not window.preferences.store.contains("geometry"):
         room = window.screen().availableSize()
         window.resize(window.size().expandedTo(room * 0.8).boundedTo(room))
     window.show()
     window.canvas.setFocus()
-    QApplication.processEvents()
+    application.processEvents()
     window.document.worker.submit(load_kernels, lambda _: None, window.complain)  # so the first change is quick too
     filing = window.findChild(Filing)
     assert isinstance(filing, Filing)

@@ -11,7 +11,6 @@ from PySide6.QtCore import QLockFile, QObject
 
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.window import MainWindow
-from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.archive import SUFFIX, archive_bytes
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.files import user_folder, write_files
@@ -69,8 +68,7 @@ class Autosave(QObject):
             _folder().mkdir(parents=True, exist_ok=True)
         self.slot = Slot(_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
         self.slot.lock.tryLock(0)
-        self._worker = Worker(self)
-        window.workers.append(self._worker)
+        self._worker = window.new_worker()
         self._timer = timer(self, _SOONEST_MILLISECONDS, self.update)
         self._document.changed.connect(self._schedule)
         window.closing.connect(self._close)

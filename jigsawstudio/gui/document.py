@@ -66,6 +66,11 @@ class Document(QObject):
         """Whether a step is on its way."""
         return self._pending is not None
 
+    @property
+    def editable(self) -> bool:
+        """Whether the cut on screen is the document's. An edit would also cancel a step that is on its way."""
+        return self.shown.cut is self.puzzle.cut and not self.pending
+
     def open(self, puzzle: Puzzle, path: Path | None = None) -> None:
         self.path = path
         self._waiting.clear()  # a save that waited for the last puzzle must not get this one
@@ -106,9 +111,19 @@ class Document(QObject):
         else:
             self._push(name, State(self._with_cut(cut, faults), checked=False), True, gesture)
 
-    def run(self, name: str, work: Callable[[Puzzle, Progress], Puzzle], local: bool = True) -> None:
-        """Change the puzzle on the worker, as one undo step. A `local` change leaves most seams alone."""
-        self._start(name, Effect.CHECK if local else Effect.REGENERATE, partial(work, self.puzzle), None)
+    def edit_on_worker(self, name: str, edit: Callable[[Cut, Progress], Cut]) -> None:
+        """A hand edit that would stall the window."""
+
+        def take(cut: Cut) -> None:
+            self._pending = None
+            self.edit(name, cut)
+
+        self._pending = Effect.CHECK
+        self.worker.submit(partial(edit, self.puzzle.cut), take, self._refuse)
+
+    def run(self, name: str, work: Callable[[Puzzle, Progress], Puzzle]) -> None:
+        """Change and check a part of the puzzle on the worker, as one undo step."""
+        self._start(name, Effect.CHECK, partial(work, self.puzzle), None)
 
     def preview(self, cut: Cut, faults: Sequence[Fault] | None = None) -> None:
         self._preview = self._with_cut(cut, faults)
@@ -132,8 +147,7 @@ class Document(QObject):
     def abandon(self, gesture: object) -> None:
         """Take back all that a gesture has changed, and leave no step for it."""
         self.cancel()
-        step = self.history.command(self.history.index() - 1)
-        if isinstance(step, Step) and step.gesture is gesture:
+        while isinstance(step := self.history.command(self.history.index() - 1), Step) and step.gesture is gesture:
             step.undo()
             step.setObsolete(True)
             self.history.undo()

@@ -52,7 +52,7 @@ class Filing(QObject):
             window.top_bar.addWidget(action_button(window.action(name)))
         self._recent = window.menus.menu("File/Open recent", "new")
         self._recent.aboutToShow.connect(self._list_recent)
-        window.add_opener("Designs", (SUFFIX,), lambda path, _: self._replace(lambda _: load_puzzle(path), path))
+        window.add_opener((SUFFIX,), lambda path: self._replace(lambda _: load_puzzle(path), path))
         window.may_close = lambda: self._may_leave(window.close)
         self._document.history.cleanChanged.connect(self._show_title)
         self._document.replaced.connect(self._on_replaced)
@@ -62,8 +62,7 @@ class Filing(QObject):
         self._replace(lambda _: welcome_puzzle())
 
     def open(self) -> None:
-        suffixes = [suffix for opener in self._window.openers for suffix in opener.suffixes]
-        if path := self._window.ask_open_path("Open a design, an outline or a picture", suffixes):
+        if path := self._window.ask_open_path("Open a design, an outline or a picture", list(self._window.openers)):
             self._window.open_path(path)
 
     def import_cut(self) -> None:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QWidget
 
-from jigsawstudio.gui.preferences import plain_number
-from jigsawstudio.gui.widgets import Entry, labelled, row, wrapped_tip
+from jigsawstudio.gui.widgets import Entry, labelled, row, stack, wrapped_tip
+from jigsawstudio.gui.wording import plain_number
 from jigsawstudio.model.settings import Field, Value, describe
 from jigsawstudio.model.units import parse_length
 
@@ -47,9 +47,7 @@ class NumberControl(QWidget):
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.entry.setAccessibleName(field.title)
         self.entry.entered.connect(lambda value: edited(value, None))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(row(self.slider, self.entry))
+        stack(self, row(self.slider, self.entry))
         if field.high is None:
             self.slider.hide()
         self._preferences.unit_changed.connect(self._show_text)
@@ -99,9 +97,7 @@ class SettingsForm(QWidget):
         self.fields = described if only is None else {name: described[name] for name in only}
         self.controls: dict[str, Any] = {}
         self._rows: dict[str, QWidget] = {}
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(5)
+        layout = stack(self, spacing=5)
         for name, field in self.fields.items():
             control = self.controls[name] = _control(window, field, partial(self.edited.emit, name))
             line = self._rows[name] = control if field.kind == "switch" else labelled(field.title, control)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from jigsawstudio.gui.canvas.colonies import ColoniesItem, picture_of
 from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.effects import Effect, effect_of
+from jigsawstudio.gui.effects import Effect, effect_of, is_pinned
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.cut import Cut
@@ -131,6 +131,9 @@ class GrowthPlayer(QObject):
         self._expects_cut = self._document.pending
         if not self._expects_cut:
             self._document.end_preview()
+        if is_pinned(self._document.puzzle):  # the colonies know nothing of pins, and would not match the cut
+            self._frame = None
+            self._window.say("Your pinned seams stay, so the pieces around them differ from those you watched.")
         self._show()
 
     def _begin(self, restart: bool) -> None:

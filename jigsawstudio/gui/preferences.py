@@ -6,15 +6,11 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from jigsawstudio.gui.theme import DARK, LIGHT, apply_theme
+from jigsawstudio.gui.wording import plain_number
 from jigsawstudio.model.files import user_folder
 from jigsawstudio.model.units import INCH
 
 _RECENT_FILES = 10
-
-
-def plain_number(number: float, decimals: int) -> str:
-    """Without trailing zeros."""
-    return f"{round(number, decimals) + 0.0:.10g}"
 
 
 class Preferences(QObject):

@@ -81,3 +81,9 @@ def apply_theme(shades: Colors) -> None:
         application.setStyle("Fusion")
     application.setPalette(palette)
     application.setStyleSheet(sheet)
+
+
+def tinted(color: QColor, opacity: float) -> QColor:
+    result = QColor(color)
+    result.setAlphaF(opacity)
+    return result

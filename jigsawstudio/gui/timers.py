@@ -1,8 +1,9 @@
-"""Timers in one line."""
+"""Timers and animations in one call."""
 
 from collections.abc import Callable
+from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, QVariantAnimation
 
 
 def timer(parent: QObject, milliseconds: int, handler: Callable[[], object], repeat: bool = False) -> QTimer:
@@ -13,3 +14,15 @@ def timer(parent: QObject, milliseconds: int, handler: Callable[[], object], rep
     result.setSingleShot(not repeat)
     result.timeout.connect(handler)
     return result
+
+
+def animation(
+    parent: QObject, start: Any, end: Any, seconds: float, handler: Callable[[Any], object]
+) -> QVariantAnimation:
+    """Not yet started."""
+    motion = QVariantAnimation(parent)
+    motion.setStartValue(start)
+    motion.setEndValue(end)
+    motion.setDuration(round(1000 * seconds))
+    motion.valueChanged.connect(handler)
+    return motion

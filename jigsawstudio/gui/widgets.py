@@ -1,28 +1,40 @@
 """Small parts that every panel uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html import escape
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLineEdit, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QIcon, QKeyEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from jigsawstudio.gui.icons import icon
+from jigsawstudio.gui.keys import ENTER
 from jigsawstudio.model.errors import InputError
 
 if TYPE_CHECKING:
     from jigsawstudio.gui.window import MainWindow
 
-LABEL_WIDTH = 114
+_LABEL_WIDTH = 114
 ICON_SIZE = QSize(18, 18)
+_SPACING = 6
 
 
-def _box(layout: QBoxLayout, widgets: tuple[QWidget | None, ...]) -> QWidget:
-    box = QWidget()
+def _filled(box: QWidget, layout: QBoxLayout, widgets: Iterable[QWidget | None], spacing: int = _SPACING) -> QWidget:
     box.setLayout(layout)
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(6)
+    layout.setSpacing(spacing)
     for widget in widgets:
         if widget is None:
             layout.addStretch(1)
@@ -33,11 +45,17 @@ def _box(layout: QBoxLayout, widgets: tuple[QWidget | None, ...]) -> QWidget:
 
 def row(*widgets: QWidget | None) -> QWidget:
     """None stands for a stretch."""
-    return _box(QHBoxLayout(), widgets)
+    return _filled(QWidget(), QHBoxLayout(), widgets)
 
 
 def column(*widgets: QWidget | None) -> QWidget:
-    return _box(QVBoxLayout(), widgets)
+    return _filled(QWidget(), QVBoxLayout(), widgets)
+
+
+def stack(panel: QWidget, *widgets: QWidget | None, spacing: int = _SPACING) -> QVBoxLayout:
+    """Make `panel` a column of the widgets."""
+    _filled(panel, layout := QVBoxLayout(), widgets, spacing)
+    return layout
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -60,17 +78,17 @@ def hint(text: str = "") -> QLabel:
     return label(text, "hint", wrap=True)
 
 
+def large(widget: QWidget, pixels: int) -> QWidget:
+    widget.setStyleSheet(f"font-size: {pixels}px; font-weight: 600;")
+    return widget
+
+
 def labelled(title: str, widget: QWidget) -> QWidget:
     name = label(title, wrap=True)
-    name.setFixedWidth(LABEL_WIDTH)
+    name.setFixedWidth(_LABEL_WIDTH)
     name.setBuddy(widget)
     widget.setAccessibleName(title)
     return row(name, widget)
-
-
-def sentence(text: str) -> str:
-    """With a capital, unless it starts with something like a file's name."""
-    return text[:1].upper() + text[1:] if text.split(" ")[0].isalpha() else text
 
 
 def wrapped_tip(text: str) -> str:
@@ -86,6 +104,38 @@ def tool_button(icon_name: str, tip: str, handler: Callable[[], object]) -> QToo
     button.setAccessibleName(tip)
     button.clicked.connect(lambda: handler())
     return button
+
+
+def push_button(text: str, tip: str, handler: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text)
+    button.setToolTip(wrapped_tip(tip))
+    button.clicked.connect(lambda: handler())
+    return button
+
+
+def tile(text: str, picture: QIcon, size: QSize, tip: str, handler: Callable[[], object]) -> QToolButton:
+    """A picture over its name, to choose among others."""
+    button = QToolButton()
+    button.setObjectName("thumbnail")
+    button.setText(text)
+    button.setIcon(picture)
+    button.setIconSize(size)
+    button.setToolTip(tip and wrapped_tip(tip))
+    button.setCheckable(True)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    button.clicked.connect(lambda: handler())
+    return button
+
+
+def tile_grid(tiles: Iterable[QToolButton], columns: int) -> QWidget:
+    box = QWidget()
+    grid = QGridLayout(box)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(1)
+    for index, button in enumerate(tiles):
+        grid.addWidget(button, *divmod(index, columns))
+    return box
 
 
 def action_button(action: QAction, with_text: bool = False) -> QToolButton:
@@ -139,7 +189,7 @@ class Entry(QLineEdit):
             self.setText(self._shown)
         else:
             super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.selectAll()
             event.accept()
 

@@ -1,7 +1,6 @@
 """The frame that features plug into. What fills it is listed in `features`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -27,13 +26,6 @@ Place = tuple[float, float]
 _USUAL_SIZE = QSize(1366, 740)
 
 
-@dataclass(frozen=True)
-class Opener:
-    title: str
-    suffixes: Sequence[str]
-    handler: Callable[[Path, Place | None], object]
-
-
 class MainWindow(QMainWindow):
     closing = Signal()
     complained = Signal(object)
@@ -51,7 +43,8 @@ class MainWindow(QMainWindow):
         self.canvas.holds.append(lambda: not self.kernels.ready)
         self.stage = Stage(self.canvas, self.preferences)
         self.accordion = Accordion()
-        self.openers: list[Opener] = []
+        self.openers: dict[str, Callable[[Path], object]] = {}
+        """By the suffix of the files that they open."""
         self.may_close: Callable[[], bool] = lambda: True
         self._drops: dict[str, Callable[[str, Place], object]] = {}
         self._docks: list[QDockWidget] = []
@@ -159,27 +152,29 @@ class MainWindow(QMainWindow):
     def in_studio(self) -> bool:
         return self._pages.currentWidget() is self.stage
 
-    def new_worker(self, kernels: bool = False) -> Worker:
-        """Newest wins. Work that needs `kernels` waits while they are first compiled."""
-        worker = Worker(self)
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self.workers)
+
+    def new_worker(self, kernels: bool = False, newest_wins: bool = True) -> Worker:
+        """Its errors show in the window. Work that needs `kernels` waits while they are first compiled."""
+        worker = Worker(self, newest_wins)
         worker.prepare = self.kernels.wait if kernels else None
         worker.failed.connect(self.complain)
         self.workers.append(worker)
         return worker
 
-    def add_opener(self, title: str, suffixes: Sequence[str], handler: Callable[[Path, Place | None], object]) -> None:
-        self.openers.append(Opener(title, suffixes, handler))
+    def add_opener(self, suffixes: Sequence[str], handler: Callable[[Path], object]) -> None:
+        self.openers |= dict.fromkeys(suffixes, handler)
 
     def add_drop(self, mime_type: str, handler: Callable[[str, Place], object]) -> None:
         self._drops[mime_type] = handler
 
-    def open_path(self, path: Path, place: Place | None = None) -> None:
-        for opener in self.openers:
-            if path.suffix.lower() in opener.suffixes:
-                self.attempt(opener.handler, path, place)
-                return
-        known = ", ".join(suffix for opener in self.openers for suffix in opener.suffixes)
-        self.complain(InputError(f"cannot open {path.name}: the studio reads {known}"))
+    def open_path(self, path: Path) -> None:
+        if opener := self.openers.get(path.suffix.lower()):
+            self.attempt(opener, path)
+        else:
+            self.complain(InputError(f"cannot open {path.name}: the studio reads {', '.join(self.openers)}"))
 
     def ask_open_path(self, title: str, suffixes: Sequence[str]) -> Path | None:
         return self._chosen(QFileDialog.getOpenFileName(self, title, str(self._folder), _filter(suffixes))[0])
@@ -231,7 +226,7 @@ class MainWindow(QMainWindow):
             if data.hasFormat(mime_type) and place:
                 self.attempt(handler, bytes(data.data(mime_type).data()).decode(), place)
         for url in data.urls():
-            self.open_path(Path(url.toLocalFile()), place)
+            self.open_path(Path(url.toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_close():

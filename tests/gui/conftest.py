@@ -1,15 +1,14 @@
 import gc
 
 import pytest
-from jigsawstudio.pipeline.generation import generate
-from PySide6.QtCore import QEvent, QPointF, Qt
+from gui_aids import LEFT, NO_BUTTON, NO_KEYS
+from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from jigsawstudio.gui.features import build_window
 from jigsawstudio.model.design import Design
-
-LEFT, NO_BUTTON, NO_KEYS = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+from jigsawstudio.pipeline.generation import generate
 
 
 @pytest.fixture(scope="session")
@@ -76,7 +75,7 @@ def settle(qtbot, window):
     """Waits until every worker is idle and the whole cut is on the canvas."""
 
     def idle():
-        return window.canvas.lines.complete and not any(worker.busy for worker in window.workers)
+        return window.canvas.lines.complete and not window.busy
 
     return lambda: qtbot.waitUntil(idle, timeout=180_000)
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from gui_aids import NO_KEYS
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QWheelEvent
 from PySide6.QtWidgets import QApplication
@@ -57,7 +58,7 @@ def test_a_path_equals_one_drawn_curve_by_curve(small_puzzle):
 def test_the_wheel_zooms_at_the_pointer_and_fit_comes_back(window):
     canvas, position = window.canvas, QPointF(200, 150)
     place, scale = canvas.place_at(position), canvas.mm_per_pixel
-    still = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
+    still = (Qt.MouseButton.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(canvas.viewport(), QWheelEvent(position, position, QPoint(), QPoint(0, 480), *still))
     assert canvas.mm_per_pixel < scale / 2
     assert canvas.place_at(position) == pytest.approx(place, abs=canvas.mm_per_pixel)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import shapely
 from editing_aids import exported_lines, exported_svg, faces_of, gap, sample, seam_near
+from gui_aids import CONTROL, LEFT, NO_KEYS, SHIFT
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
@@ -12,6 +13,7 @@ from jigsawstudio.editing import warping
 from jigsawstudio.editing.tabs import find_tab
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.gui.canvas.markers import Markers
+from jigsawstudio.gui.edit import reshaping
 from jigsawstudio.gui.edit.targets import Part
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import FaultKind
@@ -19,7 +21,7 @@ from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.pipeline.generation import generate
 
-Key, SHIFT, CONTROL = Qt.Key, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+Key = Qt.Key
 NEAR = 0.03
 
 
@@ -56,7 +58,7 @@ class Maker:
     def pull(self, start, offset, **modifiers):
         self.mouse.drag(start, start + np.multiply(offset, 0.5), start + offset, **modifiers)
 
-    def key(self, key, modifiers=Qt.KeyboardModifier.NoModifier):
+    def key(self, key, modifiers=NO_KEYS):
         self.qtbot.keyClick(self.window.canvas, key, modifiers)
         self.settle()
 
@@ -70,7 +72,7 @@ class Maker:
     def choose(self, menu, *texts):
         for text in texts:
             action = next(action for action in menu.actions() if action.iconText() == text)
-            self.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+            self.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
             if menu := action.menu():
                 self.qtbot.waitUntil(menu.isVisible)
         self.window.activateWindow()
@@ -261,7 +263,7 @@ def test_deleting_a_seam_merges_two_pieces(maker):
     assert maker.steps == ["Merge pieces"]
 
 
-@pytest.mark.parametrize("modifiers", [Qt.KeyboardModifier.NoModifier, SHIFT])
+@pytest.mark.parametrize("modifiers", [NO_KEYS, SHIFT])
 def test_a_drawn_line_splits_a_piece(maker, modifiers):
     maker.key(Key.Key_K)
     maker.mouse.drag((-2, 30), (10, 22), (18, 12), (30, -2), modifiers=modifiers)
@@ -347,3 +349,45 @@ def test_a_junction_slides_along_a_whimsy(maker):
     maker.pull(walls[0][0, 0], 1.5 * warping.leaving(walls[0])[0])
     assert maker.steps == ["Move junction"]
     assert shapely.distance(shapely.points(walls.flatten(0.05).points), maker.export()).max() < NEAR
+
+
+def test_a_large_cut_is_merged_and_split_on_the_worker(maker, monkeypatch):
+    monkeypatch.setattr(reshaping, "_MOST_REBUILT", 0)
+    first = exported_svg(maker.document.puzzle)
+    maker.select_seam()
+    maker.key(Key.Key_Delete)
+    assert len(faces_of(maker.export())) == 11
+    maker.key(Key.Key_K)
+    for stroke in (((-2, 30), (30, -2)), ((135, 95), (142, 102))):
+        maker.mouse.drag(*stroke)
+        assert maker.document.pending
+        maker.settle()
+    assert len(faces_of(maker.export())) == 12 and "right across" in maker.window.banner.text
+    assert maker.steps == ["Merge pieces", "Split piece"]
+    maker.document.history.setIndex(0)
+    assert exported_svg(maker.document.puzzle) == first
+
+
+def test_an_edit_does_not_cancel_the_one_before_it(maker):
+    maker.key(Key.Key_A, CONTROL)
+    maker.window.action("flip").trigger()
+    maker.pull(maker.on_seam(), np.array([2, 2]))
+    maker.window.action("tab-smaller").trigger()
+    maker.settle()
+    assert maker.steps == ["Flip 17 tabs", "Resize 17 tabs"]
+
+
+def test_the_edit_menu_counts_nothing_while_nothing_is_selected(window):
+    assert [window.action(name).iconText() for name in ("flip", "delete", "pin")] == [
+        "Flip seam",
+        "Delete seam",
+        "Pin seam",
+    ]
+
+
+@pytest.mark.parametrize("key", [Key.Key_K, Key.Key_W, Key.Key_H, Key.Key_B])
+def test_escape_goes_back_to_the_select_tool(maker, key):
+    maker.key(key)
+    assert maker.window.canvas.tool is not maker.tool
+    maker.key(Key.Key_Escape)
+    assert maker.window.canvas.tool is maker.tool

@@ -1,7 +1,5 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from gui_aids import drop
 
 from jigsawstudio.export.writing import export_files
 from jigsawstudio.gui.filing import welcome_puzzle
@@ -76,11 +74,7 @@ def test_a_waiting_save_never_writes_the_next_puzzle(window, settle, choose_file
 
 def test_a_dropped_design_opens(window, settle, tmp_path):
     save_puzzle(welcome_puzzle(), path := tmp_path / "Dropped.JIGSAW")
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
-    details = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(window, QDragEnterEvent(window.rect().center(), *details))
-    QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *details))
+    drop(window, path)
     settle()
     assert window.document.path == path and window.document.puzzle.cut.piece_count == 150
 

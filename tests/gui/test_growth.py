@@ -3,8 +3,10 @@ import numpy as np
 import pytest
 import svgelements
 from ezdxf import bbox
+from gui_aids import LEFT
 from PySide6.QtCore import Qt
 
+from jigsawstudio.editing.pins import pin_seams
 from jigsawstudio.gui.growth import COLONIES, GrowthPlayer
 from jigsawstudio.gui.machine.feature import Cutting
 from jigsawstudio.gui.panels.style import StylePanel
@@ -18,7 +20,7 @@ PATIENCE = 180_000
 def player(qtbot, window, settle):
     document = window.document
     document.change_design("Count", document.design.but(grid=None, pieces=40))
-    qtbot.mouseClick(window.findChild(StylePanel).thumbnails["starfish"], Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(window.findChild(StylePanel).thumbnails["starfish"], LEFT)
     settle()
     return window.findChild(GrowthPlayer)
 
@@ -50,7 +52,7 @@ def test_starfish_is_watched_steered_exported_and_read_back(qtbot, window, settl
     dialog = window.findChild(Cutting).dialog
     qtbot.keyClick(dialog.formats[".dxf"], Qt.Key.Key_Space)
     choose_file(svg)
-    qtbot.mouseClick(dialog.export, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(dialog.export, LEFT)
     settle()
     drawing = svgelements.SVG.parse(svg)
     left, top, right, bottom = np.array(drawing.bbox(with_stroke=False)) * 25.4 / 96
@@ -97,3 +99,14 @@ def test_saving_in_mid_growth_saves_what_is_on_screen(qtbot, window, settle, pla
     window.action("save").trigger()
     settle()
     assert load_puzzle(tmp_path / "grown.jigsaw").design.growth[0].steps == steps
+
+
+def test_growth_beside_pinned_seams_keeps_them_and_says_so(qtbot, window, settle, player):
+    document = window.document
+    document.edit("Pin", pin_seams(document.puzzle.cut, document.puzzle.cut.seams_of([5])))
+    pinned = document.puzzle.cut.seams.records["pinned"].sum()
+    player.play()
+    qtbot.waitUntil(lambda: player.steps >= 12, timeout=PATIENCE)
+    player.pause()
+    settle()
+    assert document.puzzle.cut.seams.records["pinned"].sum() >= pinned > 0 and "pinned seams" in window.banner.text

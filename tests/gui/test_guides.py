@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import shapely
+from gui_aids import ALT, LEFT
 from PySide6.QtCore import QPointF, Qt
 from steering_aids import scene, share_followed, steered
 
@@ -8,8 +9,6 @@ from jigsawstudio.gui.guides.overlays import Overlays
 from jigsawstudio.gui.guides.panel import SteeringPanel
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
-
-LEFT, ALT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.AltModifier
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 import shapely
 from cutting import cut_lines, dxf_paths, svg_paths
+from gui_aids import CONTROL, LEFT, type_in
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionButton
 
@@ -10,8 +11,6 @@ from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.machine.feature import Cutting
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.materials import material_named, own_materials
-
-LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
 
 @pytest.fixture
@@ -31,17 +30,6 @@ def dialog(qtbot, window, cutting, settle):
     settle()
     assert cutting.dialog.isVisible()
     return cutting.dialog
-
-
-@pytest.fixture
-def type_in(qtbot):
-    def type_text(field, text):
-        field.setFocus()
-        qtbot.keyClick(field, Qt.Key.Key_A, CONTROL)
-        qtbot.keyClicks(field, text)
-        qtbot.keyClick(field, Qt.Key.Key_Return)
-
-    return type_text
 
 
 def pick(qtbot, combo, text):
@@ -67,7 +55,7 @@ def test_a_preset_is_one_undo_step(qtbot, window, materials, settle):
     assert materials.presets.currentText() == "3 mm plywood"
 
 
-def test_an_adjusted_material_can_be_kept_and_removed(qtbot, window, materials, settle, type_in):
+def test_an_adjusted_material_can_be_kept_and_removed(qtbot, window, materials, settle):
     type_in(materials.form.controls["kerf"].entry, "0,16")
     settle()
     assert materials.presets.currentText() == "3 mm plywood, adjusted"
@@ -112,7 +100,7 @@ def test_a_file_that_the_file_dialog_did_not_name_is_asked_about(qtbot, dialog, 
     assert dialog.isVisible()
 
 
-def test_the_preview_follows_the_options_and_the_cut_stays(qtbot, window, dialog, settle, type_in):
+def test_the_preview_follows_the_options_and_the_cut_stays(qtbot, window, dialog, settle):
     cut = window.document.puzzle.cut
     pick(qtbot, dialog.form.controls["profile"], "CNC router")
     type_in(dialog.form.bed, "150x150")
@@ -124,7 +112,7 @@ def test_the_preview_follows_the_options_and_the_cut_stays(qtbot, window, dialog
     qtbot.waitUntil(lambda: dialog.lines.moves_shown == len(dialog.job.timeline.curves))
 
 
-def test_a_bed_is_typed_in_the_users_unit_and_a_bad_one_is_explained(window, dialog, settle, type_in):
+def test_a_bed_is_typed_in_the_users_unit_and_a_bad_one_is_explained(window, dialog, settle):
     window.preferences.set_unit("in")
     type_in(dialog.form.bed, "20x12")
     settle()
@@ -133,7 +121,7 @@ def test_a_bed_is_typed_in_the_users_unit_and_a_bad_one_is_explained(window, dia
     assert dialog.form.bed.currentText() == window.document.design.machine.bed == "20x12 in"
 
 
-def test_too_large_a_bit_is_explained_and_blocks_the_export(qtbot, dialog, settle, type_in):
+def test_too_large_a_bit_is_explained_and_blocks_the_export(qtbot, dialog, settle):
     pick(qtbot, dialog.form.controls["layout"], "Spaced pieces")
     type_in(dialog.form.controls["tool"].entry, "1/2in")
     settle()

@@ -1,8 +1,7 @@
 import pytest
 from drawings import LINE, svg
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from gui_aids import LEFT, SHIFT, drop, type_in
+from PySide6.QtCore import Qt
 
 from jigsawstudio.gui.outline.gap import GapDialog
 from jigsawstudio.gui.outline.grips import knobs_of
@@ -13,7 +12,6 @@ from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.outlines.whimsies import library_names
 
-LEFT, SHIFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.NoModifier
 PLATE = '<rect width="180" height="120" rx="10"/><circle fill="white" cx="90" cy="60" r="20"/>'
 
 
@@ -50,20 +48,6 @@ def frog(window, settle):
     return lambda: window.document.puzzle.design.whimsies[0]
 
 
-def drop(window, data, x, y):
-    on_canvas = window.canvas.viewportTransform().map(QPointF(x, y))
-    position, copy = window.canvas.viewport().mapTo(window, on_canvas), Qt.DropAction.CopyAction
-    QApplication.sendEvent(window, QDragEnterEvent(position.toPoint(), copy, data, LEFT, NO_KEYS))
-    QApplication.sendEvent(window, QDropEvent(position, copy, data, LEFT, NO_KEYS))
-
-
-def type_in(qtbot, entry, text):
-    entry.setFocus()
-    entry.selectAll()
-    qtbot.keyClicks(entry, text)
-    qtbot.keyClick(entry, Qt.Key.Key_Return)
-
-
 def kind_at(window, x, y):
     cut = window.document.puzzle.cut
     piece = cut.piece_at(x, y)
@@ -83,13 +67,13 @@ def test_a_thumbnail_changes_the_outline_in_one_undo_step(qtbot, window, panel, 
 def test_the_corner_radius_is_in_view_and_rounds_the_corners(qtbot, window, panel, settle):
     control = panel.form.controls["corner_radius"]
     assert not control.visibleRegion().isEmpty()
-    type_in(qtbot, control.entry, "20")
+    type_in(control.entry, "20")
     settle()
     assert kind_at(window, 2, 2) is None
 
 
 def test_a_frame_goes_around_and_whimsies_stay_where_they_were(qtbot, window, panel, frog, settle):
-    type_in(qtbot, panel.form.controls["frame"].entry, "10")
+    type_in(panel.form.controls["frame"].entry, "10")
     settle()
     assert window.document.puzzle.cut.size == pytest.approx((180, 140))
     assert kind_at(window, 5, 70) == PieceKind.FRAME
@@ -99,7 +83,7 @@ def test_a_frame_goes_around_and_whimsies_stay_where_they_were(qtbot, window, pa
 def test_text_in_a_chosen_font(qtbot, window, panel, settle):
     qtbot.mouseClick(panel.thumbnails["text"], LEFT)
     settle()
-    type_in(qtbot, panel.form.controls["text"], "HI")
+    type_in(panel.form.controls["text"], "HI")
     settle()
     assert len(set(window.document.puzzle.cut.parts.tolist())) == 2
     qtbot.keyClick(panel.fonts, Qt.Key.Key_Down)
@@ -113,7 +97,7 @@ def test_a_file_from_the_menu_keeps_its_size_until_scaled(qtbot, window, panel, 
     settle()
     assert window.document.puzzle.cut.size == pytest.approx((180, 120))
     assert "180.00 × 120.00 mm" in panel.size_note.text()
-    type_in(qtbot, panel.form.controls["scale"].entry, "1.5")
+    type_in(panel.form.controls["scale"].entry, "1.5")
     settle()
     assert window.document.puzzle.cut.size == pytest.approx((270, 180))
     qtbot.mouseClick(panel.own_size, LEFT)
@@ -132,9 +116,7 @@ def test_a_small_file_gets_as_many_pieces_and_whimsies_as_fit(window, frog, file
 
 
 def test_a_dropped_files_hole_switches_to_a_whimsy_and_back(qtbot, window, panel, mouse, file_of, settle):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(file_of(PLATE))])
-    drop(window, data, 50, 50)
+    drop(window, file_of(PLATE), 50, 50)
     settle()
     assert kind_at(window, 90, 60) is None
     qtbot.mouseClick(panel.holes, LEFT)
@@ -216,7 +198,7 @@ def test_keys_and_the_bar_change_mirror_and_delete(qtbot, window, frog, settle):
     qtbot.keyClick(window.canvas, Qt.Key.Key_Right, SHIFT)
     qtbot.keyClick(window.canvas, Qt.Key.Key_BracketRight)
     qtbot.mouseClick(bar.mirror, LEFT)
-    type_in(qtbot, bar.length, "2in")
+    type_in(bar.length, "2in")
     settle()
     assert frog() == Whimsy(name="frog", centre=(85, 60), size=50.8, angle=-15, mirrored=True)
     qtbot.keyClick(window.canvas, Qt.Key.Key_Delete)

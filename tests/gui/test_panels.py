@@ -1,28 +1,28 @@
 import numpy as np
 import pytest
+from gui_aids import LEFT, type_in
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
 from jigsawstudio.gui.panels.basics import Basics
 from jigsawstudio.gui.panels.faults import FaultsPanel
-from jigsawstudio.gui.panels.figures import Figures, duration
+from jigsawstudio.gui.panels.figures import Figures
 from jigsawstudio.gui.panels.style import StylePanel
+from jigsawstudio.gui.wording import duration
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.files import resource
-from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.materials import material_named
+from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.outlines.whimsies import library_names
+from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.styles.registry import STYLES
-
-LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def enter(qtbot, settle):
+def enter(settle):
     def type_into(entry, text):
-        entry.setFocus()
-        entry.selectAll()
-        qtbot.keyClicks(entry, text)
-        qtbot.keyClick(entry, Qt.Key.Key_Return)
+        type_in(entry, text)
         settle()
 
     return type_into
@@ -181,3 +181,12 @@ def test_the_place_of_a_refusal_is_marked_until_dismissed(window):
     assert window.canvas.viewport().grab().toImage() != before
     window.banner.dismiss()
     assert window.canvas.viewport().grab().toImage() == before
+
+
+def test_a_style_that_needs_more_room_allows_for_the_whimsies(window, settle):
+    whimsies = (Whimsy(name="butterfly"), Whimsy(name="dove"))
+    heart = Design(outline=Outline(shape="heart"), whimsies=whimsies, material=material_named("3 mm acrylic"))
+    window.document.open(generate(heart))
+    window.findChild(StylePanel).thumbnails["starfish"].click()
+    settle()
+    assert window.document.puzzle.design.style == "starfish" and "the count is now" in window.banner.text

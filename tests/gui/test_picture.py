@@ -4,9 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
+from gui_aids import LEFT, NO_KEYS, drop
 from picture_files import asset_of, ramp, ring
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QWheelEvent
+from PIL import Image
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from jigsawstudio.geometry import curves as bezier
@@ -17,11 +19,12 @@ from jigsawstudio.gui.picture.views import Views
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.materials import material_named
+from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.picture import Picture
+from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.pictures.colouring import PALETTE
 from jigsawstudio.pictures.placement import picture_box
 
-LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 RAMP = asset_of(ramp(1200, 900), "ramp.png")
 
 
@@ -83,10 +86,7 @@ def test_a_loaded_picture_shows_under_the_same_cut(window, panel, load, seen):
 def test_a_dropped_picture_gives_its_proportions(window, tmp_path, settle):
     free_size(window)
     ramp(400, 200).save(tmp_path / "wide.webp")
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(tmp_path / "wide.webp")])
-    for event in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(window, event(QPoint(600, 300), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+    drop(window, tmp_path / "wide.webp")
     settle()
     assert window.document.puzzle.cut.size == pytest.approx((160, 80))
 
@@ -250,3 +250,15 @@ def test_piece_images_are_exported(qtbot, window, load, settle, tmp_path, monkey
     assert (index["width"], index["bevel"], len(index["pieces"])) == (1200, True, 12)
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["atlas-1.png", "pieces.json"]
     assert "Exported 12 piece images" in window.banner.text
+
+
+def test_a_whimsy_stands_out_on_the_picture(window, load, seen):
+    window.document.change_design(
+        "Add", window.document.design.but(whimsies=(Whimsy(name="moon", centre=(80, 60), size=50),))
+    )
+    load(asset_of(Image.new("RGB", (400, 300), "navy"), "night.png"))
+    cut = window.document.puzzle.cut
+    wall = cut.chains.take(cut.seams.records["kind"] == SeamKind.WHIMSY).curves[:, 0]
+    pixel = window.canvas.mm_per_pixel
+    beside = [seen(*(wall + np.multiply(way, pixel)))[:, 0] for way in ((1.5, 0), (0, 1.5), (-1.5, 0), (0, -1.5))]
+    assert np.median(np.max(beside, axis=0)) > 170

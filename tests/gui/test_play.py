@@ -1,20 +1,19 @@
 import numpy as np
 import pytest
 import shapely
+from gui_aids import LEFT, NO_KEYS, RIGHT
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from jigsawstudio.gui.play.finish import Confetti
+from jigsawstudio.gui.play.confetti import Confetti
 from jigsawstudio.gui.play.host import Host
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.play.game import BOARD, turned
 from jigsawstudio.play.saving import has_saved_game
-
-LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
 class Player:
@@ -154,9 +153,7 @@ def test_a_held_piece_turns_with_the_key_and_can_be_zoomed(player):
     for _ in range(-player.game.turns[0] % 4 + 4):
         player.key(Qt.Key.Key_R)
     spot, scale = QPointF(player.pixel(player.home(0))), player.table.mm_per_pixel
-    wheel = QWheelEvent(
-        spot, spot, QPoint(), QPoint(0, 240), LEFT, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
-    )
+    wheel = QWheelEvent(spot, spot, QPoint(), QPoint(0, 240), LEFT, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(player.table.viewport(), wheel)
     assert player.table.mm_per_pixel < scale
     player.qtbot.mouseRelease(player.table.viewport(), LEFT, pos=spot.toPoint())

@@ -4,19 +4,18 @@ import numpy as np
 import pytest
 import shapely
 from editing_aids import exported_lines, faces_of, sample
+from gui_aids import LEFT
 from PIL import Image, ImageDraw
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 from jigsawstudio.editing.pins import pin_pieces
-from jigsawstudio.gui.edit.sketch import Form
+from jigsawstudio.gui.canvas.sketch import Form
 from jigsawstudio.gui.tab_designer.draft import Grip, Role
 from jigsawstudio.gui.tab_designer.panel import TabDesigner
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.model.archive import load_puzzle, save_puzzle
 from jigsawstudio.styles.tabbed import library
 from jigsawstudio.styles.tabbed.shapes import KINDS, measure
-
-LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
@@ -117,7 +116,7 @@ def test_escape_cancels_a_drag(window, designer, drag):
     points, cut = designer.edge.draft.points, window.document.puzzle.cut
     drag(Grip(Role.POINT, 3), (0, 0.06), cancel=True)
     assert np.array_equal(designer.edge.draft.points, points)
-    assert not window.document.design.tab_shapes
+    assert not window.document.design.tab_shapes and window.document.history.count() == 0
     assert np.array_equal(window.document.puzzle.cut.chains.curves, cut.chains.curves)
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 from jigsawstudio.geometry import ragged
 from jigsawstudio.gui.canvas.paths import path_of, pen
 from jigsawstudio.gui.canvas.tiles import Tile, TilesItem
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.theme import colors, tinted
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.model.cut import Cut
 
@@ -49,9 +49,7 @@ class CutLines(QObject):
         for key, tile in list(self._item.tiles.items()):
             if tile.color != self._color(key):
                 self._item.put(key, Tile(tile.path, self._color(key)))
-        faint = QColor(self._color(0))
-        faint.setAlphaF(0.5)
-        self._engravings.setPen(pen(faint))
+        self._engravings.setPen(pen(tinted(self._color(0), 0.5)))
 
     def show(self, cut: Cut) -> None:
         if cut is self._cut:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.theme import colors, tinted
 
 if TYPE_CHECKING:
     from jigsawstudio.gui.window import MainWindow
@@ -51,10 +51,8 @@ class Markers(QGraphicsItem):
         spots = self.places * view.m11() + (view.dx(), view.dy())
         spots = spots[((spots > -self._radius) & (spots - self._radius < (room.width(), room.height()))).all(axis=1)]
         color = getattr(colors(), self._shade)
-        wash = QColor(color)
-        wash.setAlphaF(0.16)
         painter.resetTransform()
         painter.setPen(QPen(color, 1.6))
-        painter.setBrush(wash)
+        painter.setBrush(tinted(color, 0.16))
         for x, y in spots[:: len(spots) // _MOST_SHOWN + 1].tolist():
             painter.drawEllipse(QPointF(x, y), self._radius, self._radius)

@@ -1,13 +1,16 @@
 """Pan, zoom and fit."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QNativeGestureEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
+
+from jigsawstudio.gui.keys import ARROWS
 
 _WORLD = QRectF(-1e5, -1e5, 2e5, 2e5)
 _MARGIN = 28
 _ZOOM_RANGE = (0.02, 400.0)
 _ZOOM_PER_NOTCH = 1.25
+_PAN_STEP = 60
 
 
 class NavigableView(QGraphicsView):
@@ -73,6 +76,12 @@ class NavigableView(QGraphicsView):
         self.setTransform(QTransform.fromScale(zoom, zoom))
         shift = (position - self.viewportTransform().map(place)).toPoint()
         self.pan_by(shift.x(), shift.y())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if way := ARROWS.get(Qt.Key(event.key())):
+            self.pan_by(-_PAN_STEP * way[0], -_PAN_STEP * way[1])
+        else:
+            event.ignore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())

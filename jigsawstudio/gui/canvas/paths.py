@@ -1,16 +1,19 @@
 """From arrays of curves to Qt's paths."""
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QByteArray, QDataStream, QRectF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPen
+from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from jigsawstudio.geometry import planar, ragged
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.progress import Progress, silent
 
 _ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 _MOVE, _CURVE, _CURVE_DATA = 0, 2, 3
+_SEAMS_PER_PATH = 200
 
 
 def path_of(chains: Chains, closed: bool = False) -> QPainterPath:
@@ -37,6 +40,29 @@ def path_of(chains: Chains, closed: bool = False) -> QPainterPath:
 
 def pieces_path(cut: Cut, pieces: ArrayLike | None = None) -> QPainterPath:
     return path_of(cut.outlines(pieces)[0], closed=True)
+
+
+def board_path(cut: Cut) -> QPainterPath:
+    """All the material inside the outline, without its holes."""
+    return path_of(loops_of(cut.chains.take(cut.seams.on_rim)), closed=True)
+
+
+def polyline_path(*lines: ArrayLike) -> QPainterPath:
+    path = QPainterPath()
+    for line in lines:
+        path.addPolygon([QPointF(x, y) for x, y in np.asarray(line, float).tolist()])
+    return path
+
+
+def area_path(area: shapely.Geometry) -> QPainterPath:
+    return polyline_path(*(ring.coords for ring in shapely.get_rings(shapely.get_parts(area))))
+
+
+def draw_seams(painter: QPainter, cut: Cut, seams: np.ndarray, progress: Progress = silent) -> None:
+    """A few at a time, so that a worker never holds the GIL for long."""
+    for start in range(0, len(seams), _SEAMS_PER_PATH):
+        progress("Drawing", start / len(seams))
+        painter.drawPath(path_of(cut.chains.take(seams[start : start + _SEAMS_PER_PATH])))
 
 
 def rect_of(bounds: tuple[float, float, float, float]) -> QRectF:

@@ -3,11 +3,12 @@
 import time
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
 from jigsawstudio.gui.canvas.paths import pen
+from jigsawstudio.gui.images import blank
 from jigsawstudio.gui.timers import timer
 
 _MOST_DIRECT_CURVES = 16_000
@@ -37,9 +38,8 @@ class Tile:
         """The image lies on the screen's own pixels, so it looks just like the path."""
         scale = QTransform.fromScale(zoom * pixel_ratio, zoom * pixel_ratio)
         pixels: QRect = scale.mapRect(self.rect).toAlignedRect().adjusted(-2, -2, 2, 2)
-        self.image = QImage(pixels.size(), QImage.Format.Format_ARGB32_Premultiplied)
+        self.image = blank(pixels.width(), pixels.height())
         self.image.setDevicePixelRatio(pixel_ratio)
-        self.image.fill(Qt.GlobalColor.transparent)
         self.image_rect, self.zoom = scale.inverted()[0].mapRect(QRectF(pixels)), zoom
         with QPainter(self.image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -68,7 +68,10 @@ class Tool(QObject):
     def double_click(self, pointer: Pointer) -> None: ...
 
     def key(self, event: QKeyEvent) -> bool:
-        """Return whether the key was used."""
-        return False
+        """Return whether the key was used. Escape goes back to the default tool."""
+        leaving = event.key() == Qt.Key.Key_Escape
+        if leaving:
+            self.canvas.set_tool(None)
+        return leaving
 
     def context_menu(self, menu: QMenu, pointer: Pointer) -> None: ...

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectIte
 
 from jigsawstudio.gui.canvas.lines import CutLines
 from jigsawstudio.gui.canvas.navigation import NavigableView
-from jigsawstudio.gui.canvas.paths import loops_of, path_of, rect_of
+from jigsawstudio.gui.canvas.paths import board_path, rect_of
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.document import Document
 from jigsawstudio.gui.resizing import pitch_of
@@ -18,8 +18,6 @@ from jigsawstudio.gui.theme import colors
 
 Item = TypeVar("Item", bound=QGraphicsItem)
 _REACH = 8
-_PAN_STEP = 60
-_ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
 class Layer(IntEnum):
@@ -131,7 +129,7 @@ class Canvas(NavigableView):
         rim = cut.chains.take(cut.seams.on_rim)
         if rim.curves.tobytes() != self._rim:
             self._rim = rim.curves.tobytes()
-            self._board.setPath(path_of(loops_of(rim), closed=True))
+            self._board.setPath(board_path(cut))
             self.set_subject(rect_of(cut.bounds))
 
     def _pointer(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Pointer:
@@ -197,12 +195,8 @@ class Canvas(NavigableView):
             self.abort_drag()
         elif key == Qt.Key.Key_Space:
             self._space_held = True
-        elif self.tool.key(event):
-            return
-        elif key in _ARROWS:
-            self.pan_by(*(_PAN_STEP * way for way in _ARROWS[key]))
-        else:
-            event.ignore()
+        elif not self.tool.key(event):
+            super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():

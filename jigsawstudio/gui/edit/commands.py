@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.editing import tabs
-from jigsawstudio.editing.changes import CutChange
 from jigsawstudio.editing.pieces import merge_pieces, seams_between
 from jigsawstudio.editing.pins import pin_seams
 from jigsawstudio.editing.points import add_point, anchor_of, remove_point
@@ -17,17 +16,16 @@ from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.gui.actions import Action
 from jigsawstudio.gui.canvas.paths import rect_of
-from jigsawstudio.gui.edit.moves import counted
+from jigsawstudio.gui.edit.repairing import repair, run_or_explain
 from jigsawstudio.gui.edit.reshaping import Reshaping, rebuild
 from jigsawstudio.gui.edit.selection import NONE, Selection
-from jigsawstudio.gui.edit.targets import Part, Target, pitch_of
+from jigsawstudio.gui.edit.targets import Part, Target
+from jigsawstudio.gui.resizing import pitch_of
 from jigsawstudio.gui.tab_designer.thumbnails import shape_icon, shape_title
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.gui.wording import counted
 from jigsawstudio.model.cut import Cut, PieceKind
-from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault
-from jigsawstudio.model.progress import Progress
-from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed.library import all_shapes
 from jigsawstudio.styles.tabbed.shapes import KINDS
@@ -68,7 +66,11 @@ class Commands(QObject):
             ("zoom-selection", "View", "Zoom to &selection", self._zoom, "Z", "zoom"),
         )
         for id, menu, text, handler, shortcut, group in rows:
-            window.add_action(Action(id, menu, text, handler, shortcut, tip=_TIPS.get(id, ""), group=group))
+            window.add_action(
+                Action(
+                    id, menu, text, partial(self._in_turn, id, handler), shortcut, tip=_TIPS.get(id, ""), group=group
+                )
+            )
         self._adjust = window.menus.menu("Edit/Adjust tab")
         self.shapes = window.menus.menu("Edit/Tab shape", "tabs")
         self.shapes.aboutToShow.connect(lambda: window.attempt(self._list_shapes))
@@ -94,6 +96,13 @@ class Commands(QObject):
     def add_point(self, target: Target) -> None:
         self._document.edit("Add point", add_point(self._cut, target.index, target.place))
         self._selection.select(target.index, points=[3 * int(target.place) + 3])
+
+    def _in_turn(self, id: str, handler: Callable[[], None]) -> None:
+        """A command waits for a step that is on its way, which it would otherwise cancel."""
+        if self._document.pending:
+            self._document.when_ready(self._window.action(id).trigger)
+        else:
+            handler()
 
     @property
     def _cut(self) -> Cut:
@@ -169,16 +178,10 @@ class Commands(QObject):
         self._window.canvas.fit(box.adjusted(-margin, -margin, margin, margin))
 
     def _on_tabs(self, verb: str, edit: tabs.TabEdit, seams: np.ndarray | None = None) -> None:
-        from jigsawstudio.pipeline.checking import checked
-
         chosen = self._tabbed if seams is None else seams
         name, job = f"{verb} {counted('tab', chosen)}", tabs.tab_job(self._document.puzzle.design)
-
-        def on_worker(puzzle: Puzzle, progress: Progress) -> Puzzle:
-            return checked(puzzle.design, tabs.on_each(puzzle.cut, chosen, edit, job, progress))
-
         if len(chosen) > _AT_ONCE:
-            self._document.run(name, on_worker)
+            self._document.edit_on_worker(name, lambda cut, progress: tabs.on_each(cut, chosen, edit, job, progress))
         else:
             reshaping = Reshaping(self._document, name, chosen)
             reshaping.attempt(lambda cut, seams: tabs.on_each(cut, seams, edit, job))
@@ -218,19 +221,10 @@ class Commands(QObject):
         self._selection.select(pieces=pieces)
         self._selection.keep_area()
         name = f"Roll {counted('piece', pieces)} again"
-        idle = "nothing here can change: unpin it, or select more pieces"
-        self._run(name, lambda puzzle, progress: redo_pieces(puzzle, pieces, seed, progress), idle)
-
-    def _run(self, name: str, work: Callable[[Puzzle, Progress], Puzzle], idle: str) -> None:
-        """Work that changes nothing says why, and leaves no undo step."""
-
-        def effective(puzzle: Puzzle, progress: Progress) -> Puzzle:
-            result = work(puzzle, progress)
-            if CutChange.between(puzzle.cut, result.cut).is_empty:
-                raise InputError(idle)
-            return result
-
-        self._document.run(name, effective)
+        excuse = "nothing here can change: unpin it, or select more pieces"
+        run_or_explain(
+            self._document, name, lambda puzzle, progress: redo_pieces(puzzle, pieces, seed, progress), excuse
+        )
 
     def _delete(self) -> None:
         cut, seam = self._cut, self._selection.seam
@@ -252,8 +246,4 @@ class Commands(QObject):
         self._document.edit("Unpin everything", pin_seams(self._cut, np.arange(len(self._cut.seams)), False))
 
     def _fix(self) -> None:
-        from jigsawstudio.pipeline.checking import fix
-
-        name, faults = self._window.action("fix-selection").iconText(), self._faults
-        idle = "no repair helps here: move the seams apart by hand, or merge the pieces"
-        self._run(name, lambda puzzle, progress: fix(puzzle, faults, progress), idle)
+        repair(self._document, self._window.action("fix-selection").iconText(), self._faults)

@@ -9,13 +9,12 @@ from jigsawstudio.gui.edit import targets
 from jigsawstudio.gui.edit.moves import Move, move_of_selection
 from jigsawstudio.gui.edit.reshaping import Reshaping
 from jigsawstudio.gui.edit.selection import NONE, Selection
+from jigsawstudio.gui.keys import ARROWS, ENTER, with_shift
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.seams import NOTHING
 
 NUDGE = 0.1
 """In mm; ten times as far with Shift."""
-
-ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
 class Keys:
@@ -26,7 +25,7 @@ class Keys:
     def handle(self, event: QKeyEvent) -> bool:
         """Return whether the key was used."""
         key, selection = Qt.Key(event.key()), self._selection
-        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        shift = with_shift(event)
         if not event.isAutoRepeat():
             self._gesture = object()
         if key in ARROWS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -37,7 +36,7 @@ class Keys:
             self._window.attempt(self._nudge, move, np.array(ARROWS[key]) * NUDGE * (10 if shift else 1))
         elif key == Qt.Key.Key_Escape:
             selection.select(selection.seams if selection.points else [])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and selection.seam is not None:
+        elif key in ENTER and selection.seam is not None:
             count = 3 * len(self._window.document.puzzle.cut.chains[selection.seam]) + 1
             point = selection.points[-1] + (-1 if shift else 1) if selection.points else -shift
             selection.select(selection.seam, points=[point % count])

@@ -11,6 +11,7 @@ from jigsawstudio.editing.tabs import find_tab, resize_tab, slide_tab, tab_job
 from jigsawstudio.geometry.curves import Points
 from jigsawstudio.gui.edit.selection import Selection
 from jigsawstudio.gui.edit.targets import Part, Target
+from jigsawstudio.gui.wording import counted
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.puzzle import Puzzle
 
@@ -51,7 +52,3 @@ def move_of_seam(puzzle: Puzzle, target: Target, reach: float) -> Move:
     if target.part is Part.TAB_SLIDE:
         return Move("Slide tab", seams, lambda cut, on, by: slide_tab(cut, on[0], by @ along, job))
     return Move("Resize tab", seams, lambda cut, on, by: resize_tab(cut, on[0], 1 + by @ rise / (rise @ rise), job))
-
-
-def counted(noun: str, things: np.ndarray) -> str:
-    return noun if len(things) == 1 else f"{len(things):,} {noun}s"

@@ -11,16 +11,15 @@ from jigsawstudio.editing.points import anchor_of, soft_stops
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import loops_of, path_of, pen
+from jigsawstudio.gui.canvas.sketch import Form, Mark, Sketch, Stroke, cased_line
 from jigsawstudio.gui.canvas.view import Layer
 from jigsawstudio.gui.edit.selection import Selection
-from jigsawstudio.gui.edit.sketch import Form, Mark, Sketch, Stroke, tinted
-from jigsawstudio.gui.edit.targets import Part, Target, pitch_of, point_grips, tab_grips
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.edit.targets import Part, Target, point_grips, tab_grips
+from jigsawstudio.gui.resizing import pitch_of
+from jigsawstudio.gui.theme import colors, tinted
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.cut import Cut, PieceKind
 
-_MOST_BOLD_CURVES = 700
-"""Qt strokes longer paths too slowly with a wide pen."""
 _MOST_BADGES = 400
 _LOOKS = {
     Part.JUNCTION: (Form.DOT, 4.5, ""),
@@ -56,7 +55,7 @@ class Overlay(QObject):
         strokes, marks = [], []
         if target and target.part is Part.PIECE:
             outline = cut.outlines([target.index])[0]
-            strokes = [Stroke(path_of(outline, closed=True), fill=tinted(accent, 0.12)), *_line(outline, 1.3)]
+            strokes = [Stroke(path_of(outline, closed=True), fill=tinted(accent, 0.12)), *cased_line(outline, 1.3)]
             marks = [self._caption(cut, target.index, outline)]
         elif target and target.part is Part.SEAM:
             chain = cut.chains[target.index]
@@ -64,7 +63,7 @@ class Overlay(QObject):
             start, _, _, stop = np.interp(soft_stops(chain, target.place, reach), along, places)
             strokes = [Stroke(path_of(Chains.of([bezier.between(chain, start, stop)])), pen(tinted(accent, 0.25), 10))]
             if target.index != self._selection.seam:
-                strokes += _line(Chains.of([chain]))
+                strokes += cased_line(Chains.of([chain]))
         elif target:
             marks = [_grip(target, solid=True, grow=1)]
         self.hovered.draw(self._pixel, strokes, marks)
@@ -91,14 +90,14 @@ class Overlay(QObject):
         had_tab = any(grip.part is Part.TAB_SLIDE for grip in self.grips)
         cut, strokes, self.grips = document.shown.cut, [], []
         if cut.pieces is not document.puzzle.cut.pieces:  # another graph, such as one that is still growing
-            self.selected.draw(self._pixel)
+            self.selected.clear()
             return
         if len(selection.pieces):
             left, right = np.isin(cut.sides, selection.pieces).T
             border = loops_of(cut.chains.take(left != right, backward=right[left != right]))
-            strokes = [Stroke(path_of(border, closed=True), fill=tinted(accent, 0.2)), *_line(border)]
+            strokes = [Stroke(path_of(border, closed=True), fill=tinted(accent, 0.2)), *cased_line(border)]
         elif len(selection.seams):
-            strokes = _line(cut.chains.take(selection.seams))
+            strokes = cased_line(cut.chains.take(selection.seams))
         if selection.seam is not None:
             self.grips = point_grips(cut, selection.seam, self._pixel, selection.points)
             if cut is document.puzzle.cut or (had_tab and not selection.points):  # a point's drag puts them away
@@ -136,14 +135,6 @@ class Overlay(QObject):
         self.hover(None)
         self._draw_selection()
         self._draw_pins()
-
-
-def _line(chains: Chains, width: float = 2) -> list[Stroke]:
-    """A casing in the board's colour keeps the line clear on a picture."""
-    path, shades = path_of(chains), colors()
-    if len(chains.curves) > _MOST_BOLD_CURVES:
-        return [Stroke(path, pen(shades.accent))]
-    return [Stroke(path, pen(tinted(shades.board, 0.85), width + 2.5)), Stroke(path, pen(shades.accent, width))]
 
 
 def _grip(grip: Target, solid: bool, grow: float = 0) -> Mark:

@@ -22,12 +22,10 @@ _MOST_CHECKED = 40
 
 def rebuild(document: Document, name: str, edit: Callable[[Cut], Cut]) -> None:
     """Make an edit that finds the pieces anew: at once, or on the worker if that would stall the window."""
-    from jigsawstudio.pipeline.checking import checked
-
     if len(document.puzzle.cut.seams) <= _MOST_REBUILT:
         document.edit(name, edit(document.puzzle.cut))
     else:
-        document.run(name, lambda puzzle, _: checked(puzzle.design, edit(puzzle.cut)))
+        document.edit_on_worker(name, lambda cut, _: edit(cut))
 
 
 class Reshaping:

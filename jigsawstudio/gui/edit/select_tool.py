@@ -20,6 +20,7 @@ from jigsawstudio.gui.edit.overlay import Overlay
 from jigsawstudio.gui.edit.reshaping import Reshaping
 from jigsawstudio.gui.edit.selection import Selection
 from jigsawstudio.gui.edit.targets import Part, Target
+from jigsawstudio.gui.resizing import pitch_of
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.errors import InputError
 
@@ -163,12 +164,12 @@ class SelectTool(Tool):
 
     @property
     def _editable(self) -> bool:
-        """Not while the cut is hidden, as in the exploded view, or another is shown, as in mid-growth."""
-        return self.overlay.pins.isVisible() and self.document.shown.cut is self.document.puzzle.cut
+        """Not while the cut is hidden, as behind the colonies of a paused growth."""
+        return self.overlay.pins.isVisible() and self.document.editable
 
     @property
     def _pull_reach(self) -> float:
-        return self._pull_share * targets.pitch_of(self.document.puzzle.cut)
+        return self._pull_share * pitch_of(self.document.puzzle.cut)
 
     def _target(self, pointer: Pointer) -> Target | None:
         if not self._editable:

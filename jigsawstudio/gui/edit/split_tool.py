@@ -7,10 +7,10 @@ from jigsawstudio.editing.pieces import split_pieces, stroke_curves
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.gui.canvas.paths import path_of, pen
+from jigsawstudio.gui.canvas.sketch import Form, Mark, Sketch, Stroke
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Layer
 from jigsawstudio.gui.edit.reshaping import rebuild
-from jigsawstudio.gui.edit.sketch import Form, Mark, Sketch, Stroke
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.window import MainWindow
 
@@ -30,7 +30,7 @@ class SplitTool(Tool):
 
     def press(self, pointer: Pointer) -> bool:
         self._points = [(pointer.x, pointer.y)]
-        return self._sketch.isVisible() and self.document.shown.cut is self.document.puzzle.cut
+        return self._sketch.isVisible() and self.document.editable
 
     def drag(self, pointer: Pointer) -> None:
         self._points.append((pointer.x, pointer.y))
@@ -49,7 +49,7 @@ class SplitTool(Tool):
 
     def abort(self) -> None:
         self._points = []
-        self._sketch.draw(self.canvas.mm_per_pixel)
+        self._sketch.clear()
 
     def _line(self, pointer: Pointer) -> Curves:
         return stroke_curves([self._points[0], self._points[-1]] if pointer.shift else self._points, pointer.reach / 4)

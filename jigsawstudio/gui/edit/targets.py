@@ -9,6 +9,7 @@ from jigsawstudio.editing.points import anchor_of, control_points
 from jigsawstudio.editing.tabs import find_tab
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.curves import Points
+from jigsawstudio.gui.resizing import pitch_of
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.seams import NOTHING
 
@@ -38,12 +39,6 @@ class Target:
     at: tuple[float, float] = (0, 0)
     point: int = NOTHING
     place: float = 0
-
-
-def pitch_of(cut: Cut) -> float:
-    """About the width of a piece."""
-    width, height = cut.size
-    return float(np.sqrt(width * height / len(cut.pieces)))
 
 
 def point_grips(cut: Cut, seam: int, pixel: float, chosen: tuple[int, ...] = ()) -> list[Target]:

@@ -98,12 +98,9 @@ class Brush(Tool):
         self._trail.setPath(QPainterPath())
 
     def key(self, event: QKeyEvent) -> bool:
-        if event.key() == Qt.Key.Key_Escape:
-            self.canvas.set_tool(None)
-        elif event.text() in _KEY_FACTORS and not self.canvas.dragging:
-            self._set_width(min(max(round(self.width * _KEY_FACTORS[event.text()], 1), _NARROWEST), _WIDEST))
-        else:
-            return False
+        if event.text() not in _KEY_FACTORS or self.canvas.dragging:
+            return super().key(event)
+        self._set_width(round(self.width * _KEY_FACTORS[event.text()], 1))
         return True
 
     def clear(self) -> None:
@@ -120,7 +117,7 @@ class Brush(Tool):
         return self.paints[-1 if pointer.alt else self.buttons.checkedId()]
 
     def _set_width(self, width: float) -> None:
-        self.width = width
+        self.width = width = min(max(float(width), _NARROWEST), _WIDEST)
         self._ring.setRect(QRectF(-width / 2, -width / 2, width, width))
         self._form.show_values(_Tip(width=width))
 
@@ -128,7 +125,7 @@ class Brush(Tool):
         self._form = SettingsForm(self.window, _Tip)
         self._form.setFixedWidth(320)
         self._form.edited.connect(lambda _, width, __: self._set_width(width))
-        self._set_width(float(min(max(round(max(self.document.puzzle.cut.size) / 10), _NARROWEST), _WIDEST)))
+        self._set_width(round(max(self.document.puzzle.cut.size) / 10))
         for index, (title, _, _) in enumerate(self.paints):
             button = QPushButton(title)
             button.setCheckable(True)

@@ -1,14 +1,14 @@
 """Shows the keep-whole areas always, and the size map while it is being painted."""
 
 import numpy as np
-import shapely
-from PySide6.QtCore import QObject, QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainterPath, QPixmap, QTransform
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QColor, QImage, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsPixmapItem
 
-from jigsawstudio.gui.canvas.paths import pen
+from jigsawstudio.gui.canvas.paths import area_path, pen
 from jigsawstudio.gui.canvas.tool import Tool
 from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.theme import tinted
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.pictures.placement import picture_bounds
 from jigsawstudio.pictures.steering import size_map
@@ -29,7 +29,7 @@ class Overlays(QObject):
         outline = pen(WHOLE, 1.5)
         outline.setStyle(Qt.PenStyle.DashLine)
         self.whole.setPen(outline)
-        self.whole.setBrush(QColor(WHOLE.red(), WHOLE.green(), WHOLE.blue(), 50))
+        self.whole.setBrush(tinted(WHOLE, 0.2))
         self._drawn: object = None
         for signal in (self._document.design_changed, self._document.changed, self._canvas.tool_changed):
             signal.connect(self._refresh)
@@ -45,22 +45,15 @@ class Overlays(QObject):
         state = (design.guides, design.picture, bounds, sizing)
         if state != self._drawn:
             self._drawn = state
-            self.whole.setPath(_path_around(brushed_area(design.guides.keep_whole, bounds)))
+            self.whole.setPath(area_path(brushed_area(design.guides.keep_whole, bounds)))
             self.sizes.setPixmap(QPixmap())
             if sizing and (mapped := size_map(design, bounds)):
                 grid, levels = mapped
-                self.sizes.setPixmap(_tinted(levels[1:-1, 1:-1]))
+                self.sizes.setPixmap(_size_pixmap(levels[1:-1, 1:-1]))
                 self.sizes.setTransform(QTransform(grid.cell_width, 0, 0, grid.cell_height, *bounds[:2]))
 
 
-def _path_around(area: shapely.Geometry) -> QPainterPath:
-    path = QPainterPath()
-    for ring in shapely.get_rings(shapely.get_parts(area)):
-        path.addPolygon([QPointF(x, y) for x, y in ring.coords])
-    return path
-
-
-def _tinted(levels: np.ndarray) -> QPixmap:
+def _size_pixmap(levels: np.ndarray) -> QPixmap:
     colours = np.where(levels < 0, SMALLER.rgb(), LARGER.rgb()).astype(np.uint32) & 0xFFFFFF
     pixels = colours | (_TINT * np.abs(levels)).astype(np.uint32) << 24
     height, width = levels.shape

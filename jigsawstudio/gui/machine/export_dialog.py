@@ -17,12 +17,13 @@ from PySide6.QtWidgets import (
 
 from jigsawstudio.export.writing import CUT_WRITERS, Exported, cut_paths, export_files
 from jigsawstudio.gui.canvas.navigation import NavigableView
-from jigsawstudio.gui.machine.job_item import Job, JobItem
+from jigsawstudio.gui.keys import ENTER
+from jigsawstudio.gui.machine.job_item import CuttingJob, JobItem
 from jigsawstudio.gui.machine.machine_form import MachineForm
-from jigsawstudio.gui.panels.figures import duration
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.widgets import column, hint, label, row, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.gui.wording import duration, sentence
 from jigsawstudio.model.errors import InputError
 
 _FORMATS = {
@@ -39,7 +40,7 @@ class ExportDialog(QDialog):
         self._window, self._document = window, window.document
         self._worker = window.new_worker(kernels=True)
         self.piece: int | None = None
-        self.job: Job | None = None
+        self.job: CuttingJob | None = None
         self._had_picture = False
 
         self.form = MachineForm(window)
@@ -78,7 +79,11 @@ class ExportDialog(QDialog):
         grid.addWidget(options, 0, 0, 2, 1)
         grid.addWidget(self.view, 0, 1)
         grid.addWidget(column(self.figures, self.notes, self.trouble), 1, 1)
-        grid.addWidget(row(*self.formats.values(), None, self.cancel, self.override, self.export), 2, 0, 1, 2)
+        svg, dxf, pdf, png = self.formats.values()
+        uses = [row(label(use, "hint"), *boxes) for use, *boxes in (("Cut", svg, dxf), ("Print", pdf), ("Show", png))]
+        for use in uses:
+            use.setContentsMargins(0, 0, 18, 0)
+        grid.addWidget(row(*uses, None, self.cancel, self.override, self.export), 2, 0, 1, 2)
         grid.setRowStretch(0, 1)
         self.resize(1000, 660)
         self._document.changed.connect(self._lay_out)
@@ -102,7 +107,7 @@ class ExportDialog(QDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in the bed's box confirms the bed, and does not export."""
-        if not (self.form.bed.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+        if not (self.form.bed.hasFocus() and event.key() in ENTER):
             super().keyPressEvent(event)
 
     def _wait(self) -> None:
@@ -115,9 +120,9 @@ class ExportDialog(QDialog):
     def _lay_out(self) -> None:
         if self.isVisible() and not self._document.busy:
             self._wait()
-            self._worker.submit(partial(Job.of, self._document.puzzle, self.piece), self._take, self._fail)
+            self._worker.submit(partial(CuttingJob.of, self._document.puzzle, self.piece), self._take, self._fail)
 
-    def _take(self, job: Job) -> None:
+    def _take(self, job: CuttingJob) -> None:
         self.job, layout, units = job, job.layout, self._window.preferences
         self.lines.show(job)
         self.view.set_subject(job.rect)
@@ -144,7 +149,7 @@ class ExportDialog(QDialog):
         self._show_trouble(error)
 
     def _show_trouble(self, error: Exception) -> None:
-        self.trouble.setText(f"{str(error)[:1].upper()}{str(error)[1:]}.")
+        self.trouble.setText(f"{sentence(str(error))}.")
         self.trouble.setStyleSheet(f"color: {colors().fault.name()}")
         self.trouble.show()
 
@@ -170,7 +175,7 @@ class ExportDialog(QDialog):
             self._window.files.submit(partial(export_files, job.puzzle, paths, self.piece, force=True), self._report)
             self.accept()
 
-    def _may_write(self, job: Job, paths: list[Path], chosen: Path) -> bool:
+    def _may_write(self, job: CuttingJob, paths: list[Path], chosen: Path) -> bool:
         """The file dialog has asked about one name only."""
         names = (cut_paths(job.layout, path) if path.suffix.lower() in CUT_WRITERS else [path] for path in paths)
         taken = [path for group in names for path in group if path != chosen and path.exists()]

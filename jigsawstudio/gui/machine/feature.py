@@ -45,7 +45,6 @@ class Cutting(QObject):
 
 def install(window: MainWindow) -> None:
     cutting = Cutting(window)
-    cutting.materials.summarise_in(window.add_section("Material", cutting.materials))
     row = partial(Action, menu="File", group="export")
     window.add_action(
         row(

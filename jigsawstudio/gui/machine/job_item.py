@@ -26,7 +26,7 @@ _BATCH_SECONDS = 0.008
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class CuttingJob:
     """All that is slow to work out. Each move lies in a tile, which holds nearby moves of one operation."""
 
     puzzle: Puzzle
@@ -36,7 +36,7 @@ class Job:
     tiles: list[np.ndarray]
 
     @staticmethod
-    def of(puzzle: Puzzle, piece: int | None, progress: Progress) -> "Job":
+    def of(puzzle: Puzzle, piece: int | None, progress: Progress) -> "CuttingJob":
         layout = lay_out(puzzle, piece, progress)
         timeline = Timeline.of(layout)
         side = timeline.pages.max() * math.sqrt(_MOVES_PER_TILE / len(timeline.curves))
@@ -44,7 +44,7 @@ class Job:
         tile_of = np.unique((line * 2**20 + column) * len(OPERATIONS) + timeline.operations, return_inverse=True)[1]
         tiles = np.split(np.argsort(tile_of, kind="stable"), ragged.starts_of(np.bincount(tile_of))[1:-1])
         _ = layout.seconds, layout.travel  # cached here, off the window's thread
-        return Job(puzzle, layout, timeline, tile_of, tiles)
+        return CuttingJob(puzzle, layout, timeline, tile_of, tiles)
 
     @property
     def rect(self) -> QRectF:
@@ -65,7 +65,7 @@ class JobItem(QObject):
         self._pages = QGraphicsPathItem(parent)
         self._coming, self._done = TilesItem(parent), TilesItem(parent)
         self._coming.setOpacity(0.18)
-        self._job: Job | None = None
+        self._job: CuttingJob | None = None
         self._counts = self._drawn = np.zeros(0, np.int64)
         self._timer = timer(self, 0, self._build)
 
@@ -73,7 +73,7 @@ class JobItem(QObject):
     def moves_shown(self) -> int:
         return int(self._drawn.clip(0).sum())
 
-    def show(self, job: Job | None, seconds: float = math.inf) -> None:
+    def show(self, job: CuttingJob | None, seconds: float = math.inf) -> None:
         """Also after a change of theme."""
         for item in (self._coming, self._done):
             for key in list(item.tiles):

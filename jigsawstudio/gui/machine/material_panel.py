@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QWidget
 
 from jigsawstudio.gui.form import DesignForm
-from jigsawstudio.gui.panels.accordion import Section
-from jigsawstudio.gui.widgets import Entry, heading, hint, labelled, row, tool_button, wrapped_tip
+from jigsawstudio.gui.widgets import Entry, heading, hint, labelled, row, stack, tool_button, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.materials import own_materials, preset_materials, remove_material, save_material
@@ -19,7 +18,6 @@ class MaterialPanel(QWidget):
         self._window, self._document = window, window.document
         self._own: tuple[Material, ...] = ()
         self._listed: list[Material] = []
-        self._section: Section | None = None
 
         self.presets = QComboBox()
         self.presets.setAccessibleName("Material")
@@ -35,18 +33,12 @@ class MaterialPanel(QWidget):
         self.coupon = QPushButton("Export a test coupon…")
         self.coupon.clicked.connect(lambda: self.export_coupon())
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(6)
         advice = hint("Cut five tab pairs from scrap. The number on the pair that fits best is your kerf.")
         parts = (row(self.presets, self.remove), self.form, labelled("Save as my own", self.name))
-        for part in (*parts, heading("Find your kerf"), advice, self.coupon):
-            layout.addWidget(part)
+        stack(self, *parts, heading("Find your kerf"), advice, self.coupon)
+        self._section = window.add_section("Material", self)
         self._document.design_changed.connect(self._refresh)
         window.attempt(self._read_own)
-
-    def summarise_in(self, section: Section) -> None:
-        self._section = section
         self._refresh()
 
     def export_coupon(self) -> None:
@@ -97,5 +89,4 @@ class MaterialPanel(QWidget):
             self.presets.addItems([title if other == material else other.title for other in listed])
         self.presets.setCurrentIndex(listed.index(material))
         self.remove.setVisible(material in self._own)
-        if self._section:
-            self._section.set_summary(title)
+        self._section.set_summary(title)

@@ -3,28 +3,18 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainterPath
+from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from jigsawstudio.gui.canvas.paths import pen, pieces_path
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.theme import colors, tinted
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.seams import NOTHING
 
 
-class OneJobTool(Tool):
-    """A tool that Escape leaves."""
-
-    def key(self, event: QKeyEvent) -> bool:
-        leaving = event.key() == Qt.Key.Key_Escape
-        if leaving:
-            self.canvas.set_tool(None)
-        return leaving
-
-
-class PieceTool(OneJobTool):
+class PieceTool(Tool):
     name = "export-piece"
     title = "Export one piece"
     icon = "piece-export"
@@ -46,9 +36,7 @@ class PieceTool(OneJobTool):
 
     def hover(self, pointer: Pointer) -> None:
         piece = self._under(pointer)
-        wash = QColor(colors().accent)
-        wash.setAlphaF(0.25)
-        self.highlight.setBrush(wash)
+        self.highlight.setBrush(tinted(colors().accent, 0.25))
         self.highlight.setPen(pen(colors().accent, 2))
         self.highlight.setPath(QPainterPath() if piece == NOTHING else pieces_path(self.document.puzzle.cut, [piece]))
 

@@ -18,11 +18,12 @@ from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import path_of, pen
 from jigsawstudio.gui.canvas.view import Layer
 from jigsawstudio.gui.icons import icon
-from jigsawstudio.gui.machine.job_item import Job, JobItem, colour_of
+from jigsawstudio.gui.machine.job_item import CuttingJob, JobItem, colour_of
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.widgets import label, tool_button
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.gui.wording import clock_text
 
 _NOTCHES = 10_000
 _FRAME_MILLISECONDS = 16
@@ -36,7 +37,7 @@ class Replay(QWidget):
         super().__init__()
         self._window, self._canvas, self._document = window, window.canvas, window.document
         self._worker = window.new_worker(kernels=True)
-        self.job: Job | None = None
+        self.job: CuttingJob | None = None
         self.seconds = 0.0
         self._active, self._last_frame = False, 0.0
         self._frames = timer(self, _FRAME_MILLISECONDS, self._advance)
@@ -100,16 +101,16 @@ class Replay(QWidget):
     def _follow(self) -> None:
         puzzle, shown = self._document.puzzle, self.job and self.job.puzzle
         if self._active and not (shown and shown.cut is puzzle.cut and shown.design == puzzle.design):
-            self._worker.submit(partial(Job.of, puzzle, None), self._take, self._give_up)
+            self._worker.submit(partial(CuttingJob.of, puzzle, None), self._take, self._give_up)
 
     def _give_up(self, error: Exception) -> None:
         self._canvas.set_tool(None)
         self._window.complain(error)
 
-    def _in_place(self, job: Job) -> bool:
+    def _in_place(self, job: CuttingJob) -> bool:
         return job.rect.size().toSize().toTuple() == tuple(round(side) for side in job.puzzle.cut.size)
 
-    def _take(self, job: Job) -> None:
+    def _take(self, job: CuttingJob) -> None:
         self.job, self.seconds = job, 0.0
         self.pace.setCurrentIndex(sum(job.timeline.seconds / pace > _USUAL_SECONDS for pace in _PACES[:-1]))
         self._canvas.hide_layers(self, *(layer for layer in Layer if layer != Layer.TOOL))
@@ -149,12 +150,7 @@ class Replay(QWidget):
         self._move.setPath(path_of(Chains.of([move[None]])))
         self._move.setPen(pen(colour_of(timeline.operations.take(timeline.moves_done(self.seconds), mode="clip"))))
         self.head.setPos(*move[3].tolist())
-        self.clock.setText(f"{_clock(self.seconds)} of {_clock(timeline.seconds)}")
+        self.clock.setText(f"{clock_text(self.seconds)} of {clock_text(timeline.seconds)}")
         self.slider.blockSignals(True)
         self.slider.setValue(round(self.seconds / timeline.seconds * _NOTCHES))
         self.slider.blockSignals(False)
-
-
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(round(seconds), 60)
-    return f"{minutes}:{second:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{second:02}"

@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from jigsawstudio.gui.machine.piece_tool import OneJobTool
+from jigsawstudio.gui.canvas.tool import Tool
 
 if TYPE_CHECKING:
     from jigsawstudio.gui.machine.replay import Replay
 
 
-class ReplayTool(OneJobTool):
+class ReplayTool(Tool):
     name = "replay"
     title = "Replay the tool path"
     icon = "tool-path"

@@ -11,7 +11,7 @@ from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Outline
+from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.outlines.drawing import SUFFIXES
 from jigsawstudio.outlines.regions import border_of, build_region, room_of
@@ -71,6 +71,10 @@ class OutlineChooser(QObject):
         self._window.complain(error)
 
 
+def unplaced(whimsies: tuple[Whimsy, ...]) -> tuple[Whimsy, ...]:
+    return tuple(replace(whimsy, centre=None, size=None, angle=0.0) for whimsy in whimsies)
+
+
 def _loaded(design: Design, path: Path, progress: Progress) -> tuple[Design, list[str]]:
     asset = Asset.read(path, MOST_MEGABYTES)
     design = design.but(size=None, outline=replace(design.outline, file=asset, scale=1.0, whimsy_holes=()))
@@ -94,7 +98,7 @@ def _fitted(design: Design, progress: Progress) -> tuple[Design, list[str]]:
     if room_of(design).pitch < 1.05 * least:
         design = design.but(pieces=max(1, int(0.8 * area / least**2)), grid=None, piece_size=None)
         remarks.append(f"The piece count is now {design.pieces}, to suit this outline at this size")
-    wanted = tuple(replace(whimsy, centre=None, size=None, angle=0.0) for whimsy in design.whimsies)
+    wanted = unplaced(design.whimsies)
     for count in range(len(wanted), 0, -1):
         progress("Placing whimsies", 1 - count / len(wanted))
         try:

@@ -17,7 +17,7 @@ def install(window: MainWindow) -> None:
     window.add_bar(WhimsyBar(window, tool))
     OutlinePanel(window, chooser, tool)
     library = WhimsyLibrary(window, tool)
-    window.add_opener("Outlines", SUFFIXES, lambda path, _: chooser.load(path))
+    window.add_opener(SUFFIXES, chooser.load)
     window.add_drop(WHIMSY_TYPE, lambda name, place: tool.add(Whimsy(name=name, centre=place)))
     tip = "Use the shape in an SVG or DXF file as the puzzle's outline"
     window.add_action(Action("load-outline", "File", "Load o&utline…", chooser.ask_for_file, tip=tip, group="import"))

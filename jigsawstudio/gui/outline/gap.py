@@ -8,6 +8,7 @@ from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import path_of, pen
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.widgets import label, row
+from jigsawstudio.gui.wording import sentence
 from jigsawstudio.model.errors import InputError
 
 _CLOSE_UP = 12
@@ -21,10 +22,9 @@ class GapDialog(QDialog):
         self.place = QPointF(*error.place or (0, 0))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        message = str(error)
         layout = QVBoxLayout(self)
         layout.addWidget(row(_View(lines, self.place, 1), _View(lines, self.place, _CLOSE_UP)), 1)
-        layout.addWidget(label(f"{message[0].upper()}{message[1:]}.", wrap=True))
+        layout.addWidget(label(f"{sentence(str(error))}.", wrap=True))
         layout.addWidget(buttons)
 
 

@@ -5,21 +5,17 @@ from enum import Enum
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPolygonF
-from PySide6.QtWidgets import QGraphicsPathItem
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import path_of, pen
+from jigsawstudio.gui.canvas.sketch import Form, Mark, Sketch, Stroke, cased_line
 from jigsawstudio.gui.canvas.tool import Pointer
-from jigsawstudio.gui.canvas.view import Canvas, Layer
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.theme import colors, tinted
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.outlines.whimsies import engravings_of, motif_of, pose_of, wall_of
 
-SMALLEST = 5.0
-_KNOB = 4.5
+_SMALLEST = 5.0
 _STALK = 24
 _SNAP = 15
 
@@ -57,7 +53,7 @@ def dragged(whimsy: Whimsy, grip: Grip, start: Pointer, now: Pointer) -> Whimsy:
         return shifted(whimsy, *shift)
     change = complex(*(now.point - centre)) / complex(*(start.point - centre))
     if grip is Grip.SCALE:
-        return replace(whimsy, size=max(round((whimsy.size or 0) * abs(change), 1), SMALLEST))
+        return scaled(whimsy, abs(change))
     angle, step = whimsy.angle + math.degrees(math.atan2(change.imag, change.real)), _SNAP if now.shift else 1
     return turned_to(whimsy, round(angle / step) * step)
 
@@ -67,38 +63,24 @@ def shifted(whimsy: Whimsy, right: float, down: float) -> Whimsy:
     return replace(whimsy, centre=(round(float(x + right), 2), round(float(y + down), 2)))
 
 
+def scaled(whimsy: Whimsy, factor: float) -> Whimsy:
+    return replace(whimsy, size=max(round((whimsy.size or 0) * factor, 1), _SMALLEST))
+
+
 def turned_to(whimsy: Whimsy, angle: float) -> Whimsy:
     return replace(whimsy, angle=180.0 - (180 - angle) % 360)
 
 
-class Frame:
-    """The chosen whimsy, drawn where it is being taken, with its knobs."""
-
-    def __init__(self, canvas: Canvas) -> None:
-        self._canvas = canvas
-        self._items = [canvas.add(QGraphicsPathItem(), Layer.TOOL) for _ in range(3)]
-
-    def show(self, whimsy: Whimsy | None, fits: bool = True) -> None:
-        for item in self._items:
-            item.setVisible(whimsy is not None)
-        if whimsy is None:
-            return
-        color, pixel = colors().accent if fits else colors().fault, self._canvas.mm_per_pixel
-        *corners, turner = (QPointF(*point) for point in knobs_of(whimsy, pixel).tolist())
-        lines, knobs = path_of(engravings_of(whimsy)), QPainterPath()
-        lines.addPolygon(QPolygonF([*corners, corners[0]]))
-        lines.moveTo(QLineF(corners[0], corners[1]).center())
-        lines.lineTo(turner)
-        for corner in corners:
-            knobs.addRect(corner.x() - 3.5 * pixel, corner.y() - 3.5 * pixel, 7 * pixel, 7 * pixel)
-        knobs.addEllipse(turner, _KNOB * pixel, _KNOB * pixel)
-        body = path_of(Chains.of([wall_of(whimsy)]), closed=True)
-        looks = ((body, 2, tinted(color)), (lines, 1, QColor(Qt.GlobalColor.transparent)), (knobs, 1.5, colors().panel))
-        for item, (path, width, fill) in zip(self._items, looks, strict=True):
-            item.setPath(path)
-            item.setPen(pen(color, width))
-            item.setBrush(fill)
-
-
-def tinted(color: QColor) -> QColor:
-    return QColor(color.red(), color.green(), color.blue(), 60)
+def draw_frame(sketch: Sketch, whimsy: Whimsy, mm_per_pixel: float, fits: bool = True) -> None:
+    """The whimsy where it is being taken, with its knobs."""
+    color, wall = colors().accent if fits else colors().fault, Chains.of([wall_of(whimsy)])
+    *corners, turner = knobs_of(whimsy, mm_per_pixel)
+    box = Chains.of([bezier.polyline([*corners, corners[0]]), bezier.lines((corners[0] + corners[1]) / 2, turner)])
+    strokes = [
+        Stroke(path_of(wall, closed=True), fill=tinted(color, 0.24)),
+        Stroke(path_of(engravings_of(whimsy)), pen(color)),
+        *cased_line(box, 1, color),
+        *cased_line(wall, 2, color),
+    ]
+    knobs = [Mark(tuple(corner), Form.SQUARE, 3.5, color) for corner in corners]
+    sketch.draw(mm_per_pixel, strokes, [*knobs, Mark(tuple(turner), Form.DOT, 4.5, color)])

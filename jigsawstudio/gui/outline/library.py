@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from jigsawstudio.gui.keys import ENTER
+from jigsawstudio.gui.outline.choosing import unplaced
 from jigsawstudio.gui.outline.whimsy_tool import WhimsyTool
-from jigsawstudio.gui.widgets import hint, row, wrapped_tip
+from jigsawstudio.gui.widgets import hint, push_button, row, stack
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
@@ -21,6 +22,8 @@ from jigsawstudio.outlines.whimsies import library_names, library_path, motif_of
 WHIMSY_TYPE = "application/x-jigsaw-whimsy"
 _CELL, _COLUMNS = 46, 6
 _NAME = Qt.ItemDataRole.AccessibleTextRole
+_FILE_TIP = "Your own SVG or DXF. Lines inside the figure are engraved."
+_SPREAD_TIP = "Gives every whimsy a new place, and the size that suits the pieces."
 
 
 class Shelf(QListWidget):
@@ -57,7 +60,7 @@ class Shelf(QListWidget):
         return data
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentItem():
+        if event.key() in (*ENTER, Qt.Key.Key_Space) and self.currentItem():
             self.picked.emit(self.currentItem().data(_NAME))
         else:
             super().keyPressEvent(event)
@@ -70,17 +73,10 @@ class WhimsyLibrary(QWidget):
         self._worker = window.new_worker()
         self.shelf = Shelf()
         self.shelf.picked.connect(lambda name: tool.add(Whimsy(name=name)))
-        self.from_file = QPushButton("From a file…")
-        self.from_file.setToolTip(wrapped_tip("Your own SVG or DXF. Lines inside the figure are engraved."))
-        self.from_file.clicked.connect(self.ask_for_file)
-        self.spread = QPushButton("Spread evenly")
-        self.spread.setToolTip(wrapped_tip("Gives every whimsy a new place, and the size that suits the pieces."))
-        self.spread.clicked.connect(self._spread)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(hint("Click a figure to add it, or drag it to its place."))
-        layout.addWidget(self.shelf)
-        layout.addWidget(row(self.from_file, self.spread))
+        self.from_file = push_button("From a file…", _FILE_TIP, self.ask_for_file)
+        self.spread = push_button("Spread evenly", _SPREAD_TIP, self._spread)
+        advice = hint("Click a figure to add it, or drag it to its place.")
+        stack(self, advice, self.shelf, row(self.from_file, self.spread))
         self._section = window.add_section("Whimsies", self)
         self._document.design_changed.connect(self._refresh)
         self._refresh()
@@ -94,8 +90,7 @@ class WhimsyLibrary(QWidget):
 
     def _spread(self) -> None:
         design = self._document.design
-        whimsies = tuple(replace(whimsy, centre=None, size=None, angle=0.0) for whimsy in design.whimsies)
-        self._document.change_design("Spread the whimsies", design.but(whimsies=whimsies))
+        self._document.change_design("Spread the whimsies", design.but(whimsies=unplaced(design.whimsies)))
 
     def _refresh(self) -> None:
         count = len(self._document.design.whimsies)

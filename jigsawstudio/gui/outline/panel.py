@@ -3,15 +3,15 @@
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QComboBox, QGridLayout, QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from jigsawstudio.gui.form import SettingsForm, step_name
 from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.outline.choosing import OutlineChooser
 from jigsawstudio.gui.outline.whimsy_tool import WhimsyTool
-from jigsawstudio.gui.widgets import hint, labelled, wrapped_tip
+from jigsawstudio.gui.widgets import hint, labelled, push_button, stack, tile, tile_grid, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.seams import SeamKind
@@ -31,11 +31,6 @@ class OutlinePanel(QWidget):
         super().__init__()
         self._window, self._document, self._chooser = window, window.document, chooser
         self.thumbnails = {name: self._thumbnail(name) for name in (*SHAPES, FILE)}
-        grid = QGridLayout()
-        grid.setSpacing(1)
-        for index, button in enumerate(self.thumbnails.values()):
-            grid.addWidget(button, *divmod(index, _COLUMNS))
-
         self.form = SettingsForm(window, Outline, (*_ONLY_FOR, "frame"))
         self.form.edited.connect(self._change)
         self.fonts = QComboBox()
@@ -51,34 +46,19 @@ class OutlinePanel(QWidget):
         self.size_note = hint()
         self.own_size = QPushButton("Go back to the file's own size")
         self.own_size.clicked.connect(self._restore_size)
-        self.holes = QPushButton("Switch holes and whimsies")
-        self.holes.setToolTip(wrapped_tip(_HOLES_TIP))
-        self.holes.clicked.connect(lambda: window.canvas.set_tool(tool))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(8)
-        layout.addLayout(grid)
-        for widget in (self.form, self.size_note, self.own_size, self.holes):
-            layout.addWidget(widget)
+        self.holes = push_button("Switch holes and whimsies", _HOLES_TIP, partial(window.canvas.set_tool, tool))
+        shapes = tile_grid(self.thumbnails.values(), _COLUMNS)
+        stack(self, shapes, self.form, self.size_note, self.own_size, self.holes, spacing=8)
         self._section = window.add_section("Outline", self)
         self._document.design_changed.connect(self._refresh)
         self._document.changed.connect(self._refresh)
         self._refresh()
 
     def _thumbnail(self, name: str) -> QToolButton:
-        button = QToolButton()
-        button.setObjectName("thumbnail")
-        button.setText("File…" if name == FILE else name.title())
-        button.setToolTip(wrapped_tip(_FILE_TIP) if name == FILE else "")
-        button.setIcon(icon(f"outline-{name}"))
-        button.setIconSize(QSize(40, 40))
-        button.setCheckable(True)
-        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        button.clicked.connect(partial(self._choose, name))
-        return button
+        text, tip = ("File…", _FILE_TIP) if name == FILE else (name.title(), "")
+        return tile(text, icon(f"outline-{name}"), QSize(40, 40), tip, partial(self._choose, name))
 
-    def _choose(self, name: str, _: bool = False) -> None:
+    def _choose(self, name: str) -> None:
         self._refresh()  # the mark moves only when the design does
         if name == FILE:
             self._chooser.ask_for_file()

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from jigsawstudio.gui.outline.grips import Grip, turned_to
 from jigsawstudio.gui.outline.whimsy_tool import WhimsyTool
-from jigsawstudio.gui.preferences import plain_number
 from jigsawstudio.gui.widgets import Entry, label
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.gui.wording import plain_number
 from jigsawstudio.model.units import parse_length, parse_number
 from jigsawstudio.outlines.whimsies import title_of
 

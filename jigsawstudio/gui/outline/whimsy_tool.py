@@ -7,15 +7,16 @@ import shapely
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGraphicsPathItem, QMenu
+from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.gui.canvas.paths import path_of, pen
+from jigsawstudio.gui.canvas.paths import pen, polyline_path
+from jigsawstudio.gui.canvas.sketch import Sketch, Stroke
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.outline.grips import SMALLEST, Frame, Grip, dragged, knob_under, shifted, tinted, turned_to
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.keys import ARROWS, ENTER, with_shift
+from jigsawstudio.gui.outline.grips import Grip, dragged, draw_frame, knob_under, scaled, shifted, turned_to
+from jigsawstudio.gui.theme import colors, tinted
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Whimsy
@@ -24,7 +25,6 @@ from jigsawstudio.outlines.placement import Room
 from jigsawstudio.outlines.regions import border_of, room_of
 from jigsawstudio.outlines.whimsies import polygon_of, title_of
 
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _TURNS = {Qt.Key.Key_BracketLeft: -15, Qt.Key.Key_BracketRight: 15}
 _SCALES = {Qt.Key.Key_Less: 1 / 1.1, Qt.Key.Key_Greater: 1.1}
 _CURSORS = {
@@ -63,8 +63,7 @@ class WhimsyTool(Tool):
         self._drag: tuple[Whimsy, Grip, Pointer] | None = None
         self._found: _Survey | None = None
         self._keying = object()
-        self._frame = Frame(self.canvas)
-        self._highlight = self.canvas.add(QGraphicsPathItem(), Layer.TOOL)
+        self._frame, self._highlight = (self.canvas.add(Sketch(), Layer.TOOL) for _ in range(2))
         self._worker = window.new_worker()
         self.document.changed.connect(self._look_around)
         self.document.replaced.connect(lambda: self.choose(None))
@@ -117,7 +116,7 @@ class WhimsyTool(Tool):
         self.choose(None)
 
     def leave(self) -> None:
-        self._highlight.hide()
+        self._highlight.clear()
 
     def hover(self, pointer: Pointer) -> None:
         grip, index, contour = self._grip_under(pointer), self._whimsy_under(pointer), self._contour_under(pointer)
@@ -146,7 +145,7 @@ class WhimsyTool(Tool):
         if self._drag and self._found:
             whimsy = dragged(*self._drag, pointer)
             others = [figure for index, figure in enumerate(self._found.figures) if index != self._index]
-            self._frame.show(whimsy, self._found.room.fits(whimsy, others))
+            draw_frame(self._frame, whimsy, self.canvas.mm_per_pixel, self._found.room.fits(whimsy, others))
 
     def release(self, pointer: Pointer) -> None:
         drag, self._drag = self._drag, None
@@ -162,19 +161,17 @@ class WhimsyTool(Tool):
         key, whimsy, count = Qt.Key(event.key()), self.chosen, len(self.document.design.whimsies)
         if self._drag:
             return True
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and count:
+        if key in ENTER and count:
             self.choose(0 if self._index is None else (self._index + 1) % count)
         elif not whimsy:
-            return False
-        elif key in _ARROWS:
-            step = 5 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-            self.change(Grip.MOVE.value, shifted(whimsy, *(step * way for way in _ARROWS[key])), gesture=self._keying)
+            return super().key(event)
+        elif key in ARROWS:
+            step = 5 if with_shift(event) else 1
+            self.change(Grip.MOVE.value, shifted(whimsy, *(step * way for way in ARROWS[key])), gesture=self._keying)
         elif key in _TURNS:
             self.change(Grip.TURN.value, turned_to(whimsy, whimsy.angle + _TURNS[key]))
         elif key in _SCALES:
-            self.change(
-                Grip.SCALE.value, replace(whimsy, size=max(round((whimsy.size or 0) * _SCALES[key], 1), SMALLEST))
-            )
+            self.change(Grip.SCALE.value, scaled(whimsy, _SCALES[key]))
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.delete()
         elif key == Qt.Key.Key_Escape:
@@ -205,10 +202,11 @@ class WhimsyTool(Tool):
         return _under(self._found.contours, pointer) if self._found else None
 
     def _light(self, polygon: shapely.Polygon) -> None:
-        self._highlight.setPath(path_of(Chains.of([bezier.polyline(polygon.exterior.coords)]), closed=True))
-        self._highlight.setPen(pen(colors().accent))
-        self._highlight.setBrush(tinted(colors().accent))
-        self._highlight.show()
+        accent = colors().accent
+        self._highlight.draw(
+            self.canvas.mm_per_pixel,
+            [Stroke(polyline_path(polygon.exterior.coords), pen(accent), tinted(accent, 0.24))],
+        )
 
     def _look_around(self) -> None:
         if self.canvas.tool is self and not self.document.imported:
@@ -222,8 +220,10 @@ class WhimsyTool(Tool):
         self._redraw()
 
     def _redraw(self) -> None:
-        if not self._drag:
-            self._frame.show(self.chosen)
+        if not self.chosen:
+            self._frame.clear()
+        elif not self._drag:
+            draw_frame(self._frame, self.chosen, self.canvas.mm_per_pixel)
         self.chosen_changed.emit()
 
 

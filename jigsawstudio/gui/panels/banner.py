@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.timers import timer
-from jigsawstudio.gui.widgets import label, sentence, tool_button
+from jigsawstudio.gui.widgets import label, tool_button
+from jigsawstudio.gui.wording import sentence
 
 _NEWS_MILLISECONDS = 6000
 _WIDEST = 560

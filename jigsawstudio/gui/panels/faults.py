@@ -3,18 +3,18 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtWidgets import QListView, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListView, QPushButton, QWidget
 
 from jigsawstudio.gui.actions import Action
 from jigsawstudio.gui.canvas.markers import Markers
+from jigsawstudio.gui.edit.repairing import repair
 from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.preferences import Preferences
-from jigsawstudio.gui.widgets import hint, label, primary_button, row, sentence, wrapped_tip
+from jigsawstudio.gui.widgets import hint, label, primary_button, row, stack, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.gui.wording import sentence
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind, Note
-from jigsawstudio.model.progress import Progress
-from jigsawstudio.model.puzzle import Puzzle
 
 Index = QModelIndex | QPersistentModelIndex
 _MOST_LISTED = 200
@@ -89,11 +89,7 @@ class FaultsPanel(QWidget):
             Action("next-fault", "Puzzle", "Go to the ne&xt fault", self._go_to_next, "F8", group="faults")
         )
         self._buttons = row(self.fix, primary_button(self._fix_all))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (row(self._sign, self.verdict, None), self._detail, self._buttons):
-            layout.addWidget(widget)
-        layout.addWidget(self.list, 1)
+        stack(self, row(self._sign, self.verdict, None), self._detail, self._buttons).addWidget(self.list, 1)
         self._document.shown_changed.connect(self._mark)
         self._document.changed.connect(self._refresh)
         window.preferences.theme_changed.connect(self._refresh)
@@ -149,16 +145,7 @@ class FaultsPanel(QWidget):
             self._repair(fault)
 
     def _repair(self, only: Fault | None = None) -> None:
-        def work(puzzle: Puzzle, progress: Progress) -> Puzzle:
-            from jigsawstudio.pipeline.checking import fix
-
-            progress("Repairing", 0)
-            fixed = fix(puzzle, [only] if only else None, progress)
-            if fixed.faults == puzzle.faults:
-                raise InputError("that cannot be repaired automatically: move the seams by hand, or use fewer pieces")
-            return fixed
-
-        self._document.run(f"Fix {only.kind}" if only else "Fix all faults", work)
+        repair(self._document, f"Fix {only.kind}" if only else "Fix all faults", [only] if only else None)
 
     def _show_refusal(self, error: Exception) -> None:
         if isinstance(error, InputError) and error.place:

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from jigsawstudio.gui.timers import timer
-from jigsawstudio.gui.widgets import hint, label, sentence, wrapped_tip
+from jigsawstudio.gui.widgets import hint, label, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.gui.wording import duration, sentence
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 
@@ -30,11 +31,6 @@ class _Totals(NamedTuple):
     travel: float
     pierces: int
     seconds: float
-
-
-def duration(seconds: float) -> str:
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min" if seconds >= 90 else f"{seconds:.0f} s"
 
 
 class Figures(QWidget):

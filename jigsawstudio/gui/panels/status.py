@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolic
 
 from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.timers import timer
-from jigsawstudio.gui.widgets import label, sentence
+from jigsawstudio.gui.widgets import label
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.gui.wording import sentence
 from jigsawstudio.gui.worker import Worker
 
 _PATIENCE_MILLISECONDS = 200
@@ -49,6 +50,11 @@ class WorkProgress(QWidget):
             self._timer.start()
 
 
+def show_progress_of(window: MainWindow, worker: Worker, cancel: Callable[[], None]) -> None:
+    window.statusBar().addPermanentWidget(progress := WorkProgress(worker, cancel))
+    progress.hide()
+
+
 def install(window: MainWindow) -> None:
     bar, canvas, units = window.statusBar(), window.canvas, window.preferences
     hint, place = label(canvas.tool.hint, "hint"), label(role="hint")
@@ -58,9 +64,8 @@ def install(window: MainWindow) -> None:
     bar.setFixedHeight(26)
     bar.addWidget(hint, 1)
     bar.addPermanentWidget(place)
-    for worker, cancel in ((window.document.worker, window.document.cancel), (window.files, window.files.cancel)):
-        bar.addPermanentWidget(progress := WorkProgress(worker, cancel))
-        progress.hide()
+    show_progress_of(window, window.document.worker, window.document.cancel)
+    show_progress_of(window, window.files, window.files.cancel)
 
     def show_place(pointer: Pointer | None) -> None:
         place.setText(units.place(pointer.x, pointer.y) if pointer else "")

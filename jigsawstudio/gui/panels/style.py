@@ -3,21 +3,24 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolButton, QWidget
 
 from jigsawstudio.gui.form import SettingsForm, step_name
 from jigsawstudio.gui.growth import GrowthPlayer
 from jigsawstudio.gui.icons import thumbnail
 from jigsawstudio.gui.panels.growth_bar import GrowthBar
 from jigsawstudio.gui.resizing import bare_size, pitch_of
-from jigsawstudio.gui.widgets import hint, row, tool_button, wrapped_tip
+from jigsawstudio.gui.timers import timer
+from jigsawstudio.gui.widgets import hint, row, stack, tile, tile_grid, tool_button
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.settings import Value
 from jigsawstudio.styles.grown.automaton import AutomatonSettings, cell_of
 from jigsawstudio.styles.registry import STYLES, settings_of
 
 _COLUMNS = 5
+_IDLE_MILLISECONDS = 150
 _IMPORTED = "This cut was imported, so it has no style. You can check, fix, edit and export it."
 
 
@@ -28,22 +31,12 @@ class StylePanel(QWidget):
         self._forms: dict[type, SettingsForm] = {}
         self.form: SettingsForm | None = None
         self.thumbnails = {name: self._thumbnail(name) for name in STYLES}
-        self._gallery = QWidget()
-        grid = QGridLayout(self._gallery)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(1)
-        for index, button in enumerate(self.thumbnails.values()):
-            grid.addWidget(button, *divmod(index, _COLUMNS))
+        self._gallery = tile_grid(self.thumbnails.values(), _COLUMNS)
         self._summary = hint()
         self._summary.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.reset = tool_button("restart", "Go back to this style's own settings", self._reset)
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(8)
-        self._layout.addWidget(self._gallery)
-        self._layout.addWidget(row(self._summary, self.reset))
         self._world = hint()
-        self._layout.addWidget(self._world)
+        self._layout = stack(self, self._gallery, row(self._summary, self.reset), self._world, spacing=8)
         self._section = window.add_section("Style", self)
         self._document.design_changed.connect(self._refresh)
         player.design_changed.connect(self._refresh)
@@ -51,23 +44,16 @@ class StylePanel(QWidget):
             signal.connect(self._show_world)
         self._show_world()
         self._refresh()
+        self._idle = timer(self, _IDLE_MILLISECONDS, self._build_ahead, repeat=True)
+        self._idle.start()
 
     def _thumbnail(self, name: str) -> QToolButton:
         style = STYLES[name]
-        button = QToolButton()
-        button.setCheckable(True)
+        button = tile(style.title, thumbnail(name), QSize(50, 50), style.summary, partial(self._choose, name))
         button.setAutoExclusive(True)
-        button.setObjectName("thumbnail")
-        button.setText(style.title)
-        button.setIcon(thumbnail(name))
-        button.setIconSize(QSize(50, 50))
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        button.setToolTip(wrapped_tip(style.summary))
-        button.clicked.connect(partial(self._choose, name))
         return button
 
-    def _choose(self, name: str, _: bool = False) -> None:
+    def _choose(self, name: str) -> None:
         if name != self._document.design.style:
             design = self._document.design.but(style=name, settings={}, growth=())
             self._document.change_design(f"Choose {STYLES[name].title.lower()} style", self._fitted(design))
@@ -75,7 +61,8 @@ class StylePanel(QWidget):
     def _fitted(self, design: Design) -> Design:
         """A style with large pieces gets as many as fit, so that a click on its thumbnail always shows it."""
         style, cut = STYLES[design.style], self._document.puzzle.cut
-        most = int(cut.areas[cut.counted].sum() / style.least_pitch(style.defaults, design.material) ** 2)
+        room = cut.areas[cut.pieces["kind"] == PieceKind.PIECE].sum()
+        most = int(room / style.least_pitch(style.defaults, design.material) ** 2) + len(design.whimsies)
         asked = cut.piece_count if design.grid or design.piece_size else design.pieces
         if not 1 <= most < asked:
             return design
@@ -110,15 +97,27 @@ class StylePanel(QWidget):
             return
         self.thumbnails[design.style].setChecked(True)
         settings = settings_of(design)
-        if type(settings) not in self._forms:
-            form = self._forms[type(settings)] = SettingsForm(self._window, type(settings))
-            form.edited.connect(self._change)
-            self._layout.insertWidget(self._layout.indexOf(self._world), form)
-        form = self._forms[type(settings)]
+        form = self._form_for(type(settings))
         form.show_values(settings)
         if "library" in form.fields:
             form.set_row_visible("library", getattr(settings, "tab", "") == "library")
         self._show_form(form)
+
+    def _form_for(self, struct: type) -> SettingsForm:
+        if struct not in self._forms:
+            form = self._forms[struct] = SettingsForm(self._window, struct)
+            form.edited.connect(self._change)
+            form.hide()
+            self._layout.insertWidget(self._layout.indexOf(self._world), form)
+            form.ensurePolished()
+        return self._forms[struct]
+
+    def _build_ahead(self) -> None:
+        """One form at a time while nothing else goes on, since building one beside a busy worker stalls the window."""
+        if not (missing := {type(style.defaults) for style in STYLES.values()} - self._forms.keys()):
+            self._idle.stop()
+        elif not (self._window.busy or QApplication.mouseButtons() != Qt.MouseButton.NoButton):
+            self._form_for(missing.pop())
 
     def _show_world(self) -> None:
         puzzle = self._document.puzzle

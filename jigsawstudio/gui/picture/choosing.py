@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
-from jigsawstudio.gui.panels.status import WorkProgress
+from jigsawstudio.gui.panels.status import show_progress_of
 from jigsawstudio.gui.picture.painting import View
 from jigsawstudio.gui.picture.views import Views
 from jigsawstudio.gui.window import MainWindow
@@ -27,8 +27,7 @@ class PictureChooser(QObject):
         self._window, self._document, self._views = window, window.document, views
         self._worker = window.new_worker()
         self._document.replaced.connect(self._worker.cancel)
-        window.statusBar().addPermanentWidget(progress := WorkProgress(self._worker, self._worker.cancel))
-        progress.hide()
+        show_progress_of(window, self._worker, self._worker.cancel)
 
     def ask_for_file(self) -> None:
         if path := self._window.ask_open_path("Load picture", SUFFIXES):

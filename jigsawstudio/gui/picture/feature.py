@@ -52,6 +52,6 @@ def install(window: MainWindow) -> None:
         window.add_action(action)
     window.action("export-sprites").setIconText("Piece images…")
     window.action("remove-picture").setIconText("Remove")
-    window.add_opener("Pictures", SUFFIXES, lambda path, _: chooser.load(path))
+    window.add_opener(SUFFIXES, chooser.load)
     window.add_tool(MovePictureTool(window, views, chooser))
     PicturePanel(window, chooser)

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from jigsawstudio.gui.canvas.paths import pen, rect_of
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.images import qimage_of
+from jigsawstudio.gui.keys import ARROWS, with_shift
 from jigsawstudio.gui.picture.choosing import SCREEN_PIXELS, PictureChooser
-from jigsawstudio.gui.picture.painting import Shapes, View, qimage_of
+from jigsawstudio.gui.picture.painting import Shapes, View
 from jigsawstudio.gui.picture.views import Views
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.window import MainWindow
@@ -21,7 +23,6 @@ from jigsawstudio.pictures.raster import Box
 _ZOOM_PER_NOTCH = 1.05
 _SNAP = 0.6
 """Within this share of the pointer's reach, a drag stays centred."""
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
 class _Sheet(QGraphicsItem):
@@ -107,12 +108,11 @@ class MovePictureTool(Tool):
 
     def key(self, event: QKeyEvent) -> bool:
         key, picture = Qt.Key(event.key()), self.document.design.picture
-        if key == Qt.Key.Key_Escape:
-            self.canvas.set_tool(None)
-        elif key in _ARROWS and picture:
-            step = 5.0 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 0.5
-            self._change("Move the picture", moved(picture, *(step * way for way in _ARROWS[key])))
-        return key == Qt.Key.Key_Escape or key in _ARROWS
+        if not (key in ARROWS and picture):
+            return super().key(event)
+        step = 5.0 if with_shift(event) else 0.5
+        self._change("Move the picture", moved(picture, *(step * way for way in ARROWS[key])))
+        return True
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         picture = self.document.design.picture

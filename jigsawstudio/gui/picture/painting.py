@@ -4,37 +4,33 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QTransform
 
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.gui.canvas.paths import loops_of, path_of, pen
+from jigsawstudio.gui.canvas.paths import board_path, draw_seams, path_of, pen
+from jigsawstudio.gui.images import blank, qimage_of, silhouette, smoothly_scaled
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.pictures.artwork import face_image, material_image
 from jigsawstudio.pictures.colouring import PALETTE, piece_colours
 from jigsawstudio.pictures.raster import Raster
 from jigsawstudio.pictures.surfaces import EDGE_COLOURS, surface_of
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-_CLEAR = QImage.Format.Format_ARGB32_Premultiplied
-_SMOOTH = (Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
 _SHADOW = QColor(20, 12, 6, 95)
 _GLINT = QColor(255, 255, 255, 150)
+_WHIMSY_RIM, _WHIMSY_RIM_PIXELS = QColor(255, 255, 255, 215), 4.5
 _DARK_INK = QColor(24, 16, 12)
 _ROOMY_PIECE = 18
 """Pixels across."""
 _DEEPEST_EDGE = 9
 MARGIN = 4 * _DEEPEST_EDGE
 """How far, in pixels, edge and shadow may reach past the puzzle."""
-_SEAMS_PER_PATH = 200
 
 
 class View(StrEnum):
@@ -43,11 +39,6 @@ class View(StrEnum):
     PICTURE = "picture"
     MATERIAL = "material"
     EXPLODED = "exploded"
-
-
-def qimage_of(image: "Image") -> QImage:
-    data = image.convert("RGBA").tobytes()
-    return QImage(data, *image.size, QImage.Format.Format_RGBA8888).convertedTo(_CLEAR)
 
 
 class Shapes:
@@ -59,7 +50,7 @@ class Shapes:
 
     @cached_property
     def board(self) -> QPainterPath:
-        return path_of(loops_of(self.cut.chains.take(self.cut.seams.on_rim)), closed=True)
+        return board_path(self.cut)
 
     @cached_property
     def colours(self) -> np.ndarray:
@@ -120,7 +111,7 @@ class Frame:
         self._to_pixels = QTransform.fromScale(self.scale, self.scale).translate(-raster.box[0], -raster.box[1])
         self._piece_pixels = float(np.sqrt(np.median(scene.puzzle.cut.areas))) * self.scale
         self._face = QBrush()
-        tops = self._blank()
+        tops = blank(*self.raster.size)
         with QPainter(tops) as painter:
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             painter.setTransform(self._to_pixels)
@@ -150,11 +141,6 @@ class Frame:
     def _brush(self, piece: int) -> QBrush:
         return QBrush(QColor(PALETTE[self.scene.shapes.colours[piece]])) if self.scene.coloured else self._face
 
-    def _blank(self) -> QImage:
-        image = QImage(*self.raster.size, _CLEAR)
-        image.fill(Qt.GlobalColor.transparent)
-        return image
-
     def _take_face(self, raster: Raster) -> None:
         puzzle = self.scene.puzzle
         bare = self.scene.view == View.MATERIAL
@@ -178,18 +164,19 @@ class Frame:
             self.repaint_piece(painter, piece, path)
 
     def _paint_face(self, painter: QPainter) -> None:
-        """The canvas draws the seams. Here each gets the light that its far edge catches."""
+        """The canvas draws the seams. Here each gets the light that its far edge catches, and whimsies a pale rim."""
         cut = self.scene.puzzle.cut
         self._take_face(self.raster)
         painter.fillPath(self.scene.shapes.board, self._face)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+        seams = cut.seams_near(*self.raster.box)
+        if self.scene.view == View.PICTURE:
+            painter.setPen(pen(_WHIMSY_RIM, _WHIMSY_RIM_PIXELS))
+            draw_seams(painter, cut, seams[cut.seams.records["kind"][seams] == SeamKind.WHIMSY], self._progress)
         if self._piece_pixels >= _ROOMY_PIECE:
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
             painter.translate(0.9 / self.scale, 0.9 / self.scale)
             painter.setPen(pen(_GLINT))
-            seams = cut.seams_near(*self.raster.box)
-            for start in range(0, len(seams), _SEAMS_PER_PATH):
-                self._progress("Drawing", start / len(seams))
-                painter.drawPath(path_of(cut.chains.take(seams[start : start + _SEAMS_PER_PATH])))
+            draw_seams(painter, cut, seams, self._progress)
 
     def _paint_apart(self, painter: QPainter) -> None:
         """Each piece shrinks where it lies, which looks like moving apart and keeps the whole in view."""
@@ -215,20 +202,12 @@ class Frame:
         if self.scene.view == View.EXPLODED:
             depth = min(depth, self._piece_pixels / 16)
         depth = round(min(max(depth, 1), _DEEPEST_EDGE))
-        coarse = tops.scaled(1 + tops.width() // (1 + depth), 1 + tops.height() // (1 + depth), *_SMOOTH)
-        edge, image = _tinted(tops, self.scene.edge), self._blank()
+        coarse = smoothly_scaled(tops, 1 + tops.width() // (1 + depth), 1 + tops.height() // (1 + depth))
+        edge, image = silhouette(tops, self.scene.edge), blank(*self.raster.size)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(image.rect().translated(depth, 2 * depth), _tinted(coarse, _SHADOW))
+            painter.drawImage(image.rect().translated(depth, 2 * depth), silhouette(coarse, _SHADOW))
             for step in range(depth, 0, -1):
                 painter.drawImage(QPoint(step // 2, step), edge)
             painter.drawImage(QPoint(), tops)
         return image
-
-
-def _tinted(image: QImage, colour: QColor) -> QImage:
-    image = image.copy()
-    with QPainter(image) as painter:
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-        painter.fillRect(image.rect(), colour)
-    return image

@@ -1,20 +1,32 @@
 """The Picture section."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from jigsawstudio.gui.form import SettingsForm, step_name
 from jigsawstudio.gui.icons import icon
+from jigsawstudio.gui.images import picture_thumbnail
 from jigsawstudio.gui.picture.choosing import SCREEN_PIXELS, PictureChooser
-from jigsawstudio.gui.picture.painting import qimage_of
-from jigsawstudio.gui.widgets import ICON_SIZE, action_button, column, hint, label, labelled, row, wrapped_tip
+from jigsawstudio.gui.widgets import (
+    ICON_SIZE,
+    action_button,
+    column,
+    hint,
+    label,
+    labelled,
+    push_button,
+    row,
+    stack,
+    tile,
+    tile_grid,
+)
 from jigsawstudio.gui.window import MainWindow
+from jigsawstudio.gui.wording import sentence
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
@@ -43,21 +55,15 @@ class PicturePanel(QWidget):
         self._painter, self._measurer = window.new_worker(), window.new_worker()
         self._measured: tuple[Picture | None, object] = (None, None)
         self._has_thumbnails = False
-        self.thumbnails = {name: _tile(name.title(), f"Use the {name} picture") for name in gallery.names()}
-        self.own = _tile("Your own…", window.action("load-picture").toolTip())
-        self.own.setIcon(icon("add-picture", "muted"))
-        self.own.clicked.connect(window.action("load-picture").trigger)
-        tiles = QWidget()
-        grid = QGridLayout(tiles)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(1)
-        for index, button in enumerate([self.own, *self.thumbnails.values()]):
-            grid.addWidget(button, *divmod(index, _COLUMNS))
-        for name, button in self.thumbnails.items():
-            button.setCheckable(True)
-            button.clicked.connect(partial(self._pick, name))
+        self.thumbnails = {
+            name: tile(name.title(), QIcon(), _THUMBNAIL, f"Use the {name} picture", partial(self._pick, name))
+            for name in gallery.names()
+        }
+        load = window.action("load-picture")
+        self.own = tile("Your own…", icon("add-picture", "muted"), _THUMBNAIL, load.toolTip(), load.trigger)
+        self.own.setCheckable(False)
 
-        self.fits = {fit: _button(fit.title(), tip, partial(chooser.place, fit)) for fit, tip in _FITS.items()}
+        self.fits = {fit: push_button(fit.title(), tip, partial(chooser.place, fit)) for fit, tip in _FITS.items()}
         for fit_button in self.fits.values():
             fit_button.setCheckable(True)
             fit_button.clicked.connect(self._refresh)
@@ -69,10 +75,10 @@ class PicturePanel(QWidget):
         sign.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.warning.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._warning_row = row(sign, self.warning)
-        self.trace = _button(
+        self.trace = push_button(
             "Trace the outline", "Cut the puzzle in the shape of the picture's opaque part", chooser.trace
         )
-        self.proportions = _button(
+        self.proportions = push_button(
             "Take the picture's proportions", "Keep the longer side, and crop nothing", chooser.take_proportions
         )
         self._controls = column(
@@ -89,10 +95,7 @@ class PicturePanel(QWidget):
             ),
         )
         self._empty = hint("Drop a JPEG, PNG, WebP or TIFF on the window, or pick one of ours.")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (tiles, self._empty, self._controls):
-            layout.addWidget(widget)
+        stack(self, tile_grid([self.own, *self.thumbnails.values()], _COLUMNS), self._empty, self._controls)
         self._show_facts(_Facts("", [], False, False))
         self._section = window.add_section("Picture", self)
         self._needing_picture = [window.action(name) for name in ("tool-move-picture", "remove-picture")]
@@ -110,7 +113,7 @@ class PicturePanel(QWidget):
         for name, image in images.items():
             self.thumbnails[name].setIcon(QIcon(QPixmap.fromImage(image)))
 
-    def _pick(self, name: str, _: bool = False) -> None:
+    def _pick(self, name: str) -> None:
         self._chooser.pick(name)
         self._refresh()
 
@@ -144,7 +147,7 @@ class PicturePanel(QWidget):
 
     def _show_facts(self, facts: _Facts) -> None:
         self.resolution.setText(facts.resolution)
-        self.warning.setText("\n".join(f"{text[0].upper()}{text[1:]}." for text in facts.warnings))
+        self.warning.setText("\n".join(f"{sentence(text)}." for text in facts.warnings))
         self._warning_row.setVisible(bool(facts.warnings))
         self.trace.setVisible(facts.transparent)
         self.proportions.setVisible(facts.other_proportions)
@@ -152,31 +155,8 @@ class PicturePanel(QWidget):
             self._section.set_summary(picture.file.name)
 
 
-def _tile(text: str, tip: str) -> QToolButton:
-    button = QToolButton()
-    button.setObjectName("thumbnail")
-    button.setText(text)
-    button.setToolTip(tip)
-    button.setIconSize(_THUMBNAIL)
-    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    return button
-
-
-def _button(text: str, tip: str, handler: Callable[[], object]) -> QPushButton:
-    button = QPushButton(text)
-    button.setToolTip(wrapped_tip(tip))
-    button.clicked.connect(lambda: handler())
-    return button
-
-
 def _gallery_thumbnails(progress: Progress) -> dict[str, QImage]:
-    from PIL import ImageOps
-
-    size = (3 * _THUMBNAIL.width(), 3 * _THUMBNAIL.height())
-    return {
-        name: qimage_of(ImageOps.fit(load_image(gallery.gallery_asset(name), 400), size)) for name in gallery.names()
-    }
+    return {name: picture_thumbnail(gallery.gallery_asset(name), _THUMBNAIL) for name in gallery.names()}
 
 
 def _facts(puzzle: Puzzle, picture: Picture, progress: Progress) -> _Facts:

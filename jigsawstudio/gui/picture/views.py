@@ -7,7 +7,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QSlider
 
 from jigsawstudio.gui.actions import Action
-from jigsawstudio.gui.canvas.tool import Pointer, Tool
+from jigsawstudio.gui.canvas.tool import Tool
 from jigsawstudio.gui.canvas.view import Layer
 from jigsawstudio.gui.picture.backdrop import Backdrop
 from jigsawstudio.gui.picture.painting import View
@@ -31,8 +31,7 @@ class Views(QObject):
         self._window, self._canvas = window, window.canvas
         self.view = self._assembled = View.LINES
         self.backdrop = Backdrop(window)
-        self._panner = _Panner(window, self)
-        self._canvas.handles.insert(0, self._panner)
+        self._canvas.holds.append(lambda: self.view == View.EXPLODED)
         self._tool_before: Tool | None = None
         self._actions = QActionGroup(self)
         for key, (view, (text, tip)) in enumerate(_ROWS.items(), 1):
@@ -92,18 +91,3 @@ class Views(QObject):
     def _on_opened(self) -> None:
         if self._window.document.design.picture:
             self.choose(View.PICTURE)
-
-
-class _Panner(Tool):
-    """Takes every press in the exploded view, ahead of the handles that are hidden there."""
-
-    def __init__(self, window: MainWindow, views: Views) -> None:
-        super().__init__(window)
-        self._views = views
-
-    def press(self, pointer: Pointer) -> bool:
-        self._grip = pointer.point
-        return self._views.view == View.EXPLODED
-
-    def drag(self, pointer: Pointer) -> None:
-        self.canvas.pan_by(*((pointer.point - self._grip) / self.canvas.mm_per_pixel).round().astype(int).tolist())

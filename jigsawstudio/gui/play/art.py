@@ -9,7 +9,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
-from jigsawstudio.gui.canvas.paths import loops_of, path_of, pen, pieces_path, rect_of
+from jigsawstudio.gui.canvas.paths import board_path, draw_seams, pen, pieces_path, rect_of
+from jigsawstudio.gui.images import blank, qimage_of, silhouette, smoothly_scaled
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.artwork import Raster, face_image
@@ -24,17 +25,6 @@ _PIXELS = 8e6  # for all the pieces together, within the next two limits on the 
 _FEWEST_ACROSS, _MOST_ACROSS = 36, 300
 _SHADOW_ACROSS = 24
 _PICTURE_PIXELS, _LINE_PIXELS, _GHOST_OPACITY = 2e6, 3e5, 0.3
-_BATCH = 500
-_SMOOTH = (Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
-_PREMULTIPLIED = QImage.Format.Format_ARGB32_Premultiplied
-
-
-def image_of(pixels: np.ndarray) -> QImage:
-    """A copy of RGBA pixels in the format that Qt paints fastest."""
-    height, width, _ = pixels.shape
-    return QImage(np.ascontiguousarray(pixels).data, width, height, QImage.Format.Format_RGBA8888).convertedTo(
-        _PREMULTIPLIED
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +49,18 @@ class Art:
         images = piece_images(puzzle, self._scale, True, lambda _, done: progress("Cutting", 0.7 * done))
         self._sprites = []
         for index, image in enumerate(images):
-            self._sprites.append(self._sprite(image.left, image.top, image_of(image.pixels), pieces_path(cut, [index])))
+            self._sprites.append(
+                self._sprite(image.left, image.top, qimage_of(image.pixels), pieces_path(cut, [index]))
+            )
             progress("Cutting", 0.7 + 0.3 * index / len(images))
-        self.board = path_of(loops_of(cut.chains.take(cut.seams.on_rim)), closed=True)
+        self.board = board_path(cut)
         self._ghost_place, self._ghost = rect_of(cut.bounds), _ghost(puzzle, self.board)
 
     def _sprite(self, left: int, top: int, image: QImage, outline: QPainterPath) -> _Sprite:
         place = QRectF(*(side / self._scale for side in (left, top, image.width(), image.height())))
         sizes = [image]
         for _ in range(self._halvings):
-            sizes.append(sizes[-1].scaled((sizes[-1].width() + 1) // 2, (sizes[-1].height() + 1) // 2, *_SMOOTH))
+            sizes.append(smoothly_scaled(sizes[-1], (sizes[-1].width() + 1) // 2, (sizes[-1].height() + 1) // 2))
         for size in sizes:  # a hairline on each, so that the joints show at any zoom
             with QPainter(size) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -79,10 +71,7 @@ class Art:
         # A coarse silhouette, which blurs as it is enlarged.
         grain = self._game.pitch / _SHADOW_ACROSS
         width, height = math.ceil(place.width() / grain), math.ceil(place.height() / grain)
-        shadow = image.scaled(width, height, *_SMOOTH).copy(-1, -1, width + 2, height + 2)
-        with QPainter(shadow) as painter:
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-            painter.fillRect(shadow.rect(), _SHADOW)
+        shadow = silhouette(smoothly_scaled(image, width, height).copy(-1, -1, width + 2, height + 2), _SHADOW)
         across, down = place.width() / width, place.height() / height
         return _Sprite(place, sizes, place.adjusted(-across, -down, across, down), shadow)
 
@@ -130,8 +119,7 @@ def _ghost(puzzle: Puzzle, board: QPainterPath) -> QImage:
     pixels = _PICTURE_PIXELS if puzzle.design.picture else min(_LINE_PIXELS + 1000 * len(cut.pieces), _PIXELS)
     scale = math.sqrt(pixels / math.prod(cut.size))
     raster = Raster(cut.bounds, (math.ceil(cut.size[0] * scale), math.ceil(cut.size[1] * scale)))
-    ghost = QImage(*raster.size, _PREMULTIPLIED)
-    ghost.fill(Qt.GlobalColor.transparent)
+    ghost = blank(*raster.size)
     with QPainter(ghost) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(*raster.scale.tolist())
@@ -139,9 +127,8 @@ def _ghost(puzzle: Puzzle, board: QPainterPath) -> QImage:
         if puzzle.design.picture:
             painter.fillPath(board, Qt.GlobalColor.white)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-            painter.drawImage(rect_of(cut.bounds), image_of(np.asarray(face_image(puzzle, raster).convert("RGBA"))))
+            painter.drawImage(rect_of(cut.bounds), qimage_of(face_image(puzzle, raster)))
         else:
             painter.setPen(pen(QColor(Qt.GlobalColor.white)))
-            for start in range(0, len(cut.seams), _BATCH):
-                painter.drawPath(path_of(cut.chains.take(np.arange(start, min(start + _BATCH, len(cut.seams))))))
+            draw_seams(painter, cut, np.arange(len(cut.seams)))
     return ghost

@@ -10,7 +10,6 @@ from jigsawstudio.gui.play.lobby import Lobby
 from jigsawstudio.gui.play.page import GamePage
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.window import MainWindow
-from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
@@ -24,11 +23,7 @@ class Host(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
-        self._dealer = window.new_worker()
-        self._dealer.prepare = window.document.worker.prepare
-        self._disk = Worker(self, newest_wins=False)
-        self._disk.failed.connect(window.complain)
-        window.workers.append(self._disk)
+        self._dealer, self._disk = window.new_worker(kernels=True), window.new_worker(newest_wins=False)
         self.page: GamePage | None = None
         self.lobby = Lobby(window, self._disk)
         self._saver = timer(self, _SAVE_AFTER, self._save)

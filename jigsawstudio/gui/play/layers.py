@@ -31,26 +31,28 @@ def _reaching(game: Game, pieces: np.ndarray, area: QRectF, margin: float) -> np
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class Snapshot:
     """`mapping` takes mm to the image's pixels."""
 
     image: QImage
     mapping: QTransform
 
     @staticmethod
-    def over(view: QGraphicsView, rect: QRect, opaque: bool = False) -> "Layer":
+    def over(view: QGraphicsView, rect: QRect, opaque: bool = False) -> "Snapshot":
         """An unpainted layer for a part of the viewport."""
         ratio = view.devicePixelRatioF()
         shift = QTransform.fromTranslate(-round(rect.x() * ratio), -round(rect.y() * ratio))
         kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
         image = QImage(rect.size() * ratio, kind)
-        return Layer(image, view.viewportTransform() * QTransform.fromScale(ratio, ratio) * shift)
+        return Snapshot(image, view.viewportTransform() * QTransform.fromScale(ratio, ratio) * shift)
 
     @staticmethod
-    def of_pieces(view: QGraphicsView, room: QRect, game: Game, art: Art, pieces: np.ndarray, height: float) -> "Layer":
+    def of_pieces(
+        view: QGraphicsView, room: QRect, game: Game, art: Art, pieces: np.ndarray, height: float
+    ) -> "Snapshot":
         """The pieces as they lie now, as far as they are in `room`, which may reach past the viewport."""
         extent = view.viewportTransform().mapRect(extent_of(game.boxes()[pieces], art.overhang))
-        layer = Layer.over(view, extent.toAlignedRect() & room or QRect(0, 0, 1, 1))
+        layer = Snapshot.over(view, extent.toAlignedRect() & room or QRect(0, 0, 1, 1))
         layer.image.fill(Qt.GlobalColor.transparent)
         with layer.painter() as painter:
             list(art.paint_pieces(painter, _reaching(game, pieces, layer.area, art.overhang), height))
@@ -82,7 +84,7 @@ class Backdrop(QObject):
     def __init__(self, view: QGraphicsView, game: Game, art: Art) -> None:
         super().__init__(view)
         self._view, self._game, self._art = view, game, art
-        self.layer: Layer | None = None
+        self.layer: Snapshot | None = None
         self.lifted = _NO_PIECES
         """The pieces that are left out."""
         self._work: Iterator[None] | None = None
@@ -118,12 +120,12 @@ class Backdrop(QObject):
             self._timer.stop()
 
     def _paint_all(self) -> Iterator[None]:
-        layer = Layer.over(self._view, self._view.viewport().rect(), opaque=True)
+        layer = Snapshot.over(self._view, self._view.viewport().rect(), opaque=True)
         yield from self._paint(layer, layer.area)
         self.layer = layer
         self._view.viewport().update()
 
-    def _paint(self, layer: Layer, area: QRectF) -> Iterator[None]:
+    def _paint(self, layer: Snapshot, area: QRectF) -> Iterator[None]:
         pixels = layer.mapping.mapRect(area & layer.area).toAlignedRect().adjusted(-1, -1, 1, 1)
         area = layer.mapping.inverted()[0].mapRect(QRectF(pixels))
         stack = self._game.stacked()

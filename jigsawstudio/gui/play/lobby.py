@@ -3,21 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QImage, QKeySequence, QPixmap, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QProgressBar, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from jigsawstudio.gui.icons import icon
-from jigsawstudio.gui.play.art import image_of
-from jigsawstudio.gui.play.page import sized
-from jigsawstudio.gui.widgets import column, heading, label, row
+from jigsawstudio.gui.images import picture_thumbnail
+from jigsawstudio.gui.widgets import column, heading, label, large, row
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.pictures import gallery
-from jigsawstudio.pictures.loading import SUFFIXES, load_image, on_paper
+from jigsawstudio.pictures.loading import SUFFIXES
 from jigsawstudio.play.game import Options
 from jigsawstudio.play.levels import LEVELS, quick_design
 
@@ -75,7 +73,7 @@ class Lobby(QWidget):
         self.progress.setSizePolicy(policy)
         self.progress.hide()
         sections = (
-            row(sized(label("Play"), 30), None, back),
+            row(large(label("Play"), 30), None, back),
             column(heading("Your design"), row(self.play_design, self.resume)),
             column(heading("Quick start from a picture"), self._strip, row(self.choose, *self.levels.values())),
             column(heading("Options"), row(*self.switches.values())),
@@ -102,7 +100,8 @@ class Lobby(QWidget):
         picture = puzzle.design.picture
         if picture and picture.file != self._design_picture:
             self._design_picture = picture.file
-            self._load(len(gallery.names()), lambda: picture.file, chosen=True)
+            ours = [gallery.gallery_asset(name) for name in gallery.names()]
+            self._load([*ours, picture.file].index(picture.file), lambda: picture.file, chosen=True)
 
     def _switch(self, name: str) -> QCheckBox:
         store, (text, tip) = self._window.preferences.store, _OPTIONS[name]
@@ -122,7 +121,7 @@ class Lobby(QWidget):
     def _load(self, slot: int, read: Callable[[], Asset], chosen: bool) -> None:
         def work(_: Progress) -> tuple[Asset, QImage]:
             picture = read()
-            return picture, _thumbnail(picture)
+            return picture, picture_thumbnail(picture, _THUMBNAIL)
 
         self._loader.submit(work, lambda loaded: self._show(slot, chosen, *loaded))
 
@@ -147,10 +146,3 @@ def _thumbnail_button() -> QToolButton:
         "QToolButton { border-width: 2px; padding: 1px; } :checked { border-color: palette(highlight); }"
     )
     return button
-
-
-def _thumbnail(picture: Asset) -> QImage:
-    from PIL import ImageOps
-
-    fitted = ImageOps.fit(on_paper(load_image(picture, 512)), (2 * _THUMBNAIL.width(), 2 * _THUMBNAIL.height()))
-    return image_of(np.asarray(fitted.convert("RGBA")))

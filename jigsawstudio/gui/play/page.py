@@ -11,24 +11,15 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWi
 from jigsawstudio.gui.canvas.paths import rect_of
 from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.play.art import Art
-from jigsawstudio.gui.play.finish import Confetti
+from jigsawstudio.gui.play.confetti import Confetti
 from jigsawstudio.gui.play.table import Table
 from jigsawstudio.gui.timers import timer
-from jigsawstudio.gui.widgets import action_button, label
+from jigsawstudio.gui.widgets import action_button, label, large
+from jigsawstudio.gui.wording import clock_text
 from jigsawstudio.play.game import Game
 
 _TICK = 250  # ms
 _ASLEEP = 5000  # a longer tick means that the computer slept
-
-
-def clock_text(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes}:{second:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{second:02}"
-
-
-def sized(widget: QWidget, pixels: int) -> QWidget:
-    widget.setStyleSheet(f"font-size: {pixels}px; font-weight: 600;")
-    return widget
 
 
 class GamePage(QWidget):
@@ -75,7 +66,7 @@ class GamePage(QWidget):
         line.addWidget(self._action("back", "Studio", "Ctrl+P", "The game is kept", self.studio_wanted.emit))
         line.addWidget(self._action("piece", "New game", "Ctrl+N", "Choose another puzzle", self.lobby_wanted.emit))
         line.addStretch(1)
-        line.addWidget(sized(self.clock, 18))
+        line.addWidget(large(self.clock, 18))
         line.addSpacing(8)
         line.addWidget(self.status)
         line.addStretch(1)
@@ -101,7 +92,7 @@ class GamePage(QWidget):
         line = QHBoxLayout(bar)
         line.setContentsMargins(16, 14, 16, 14)
         line.addStretch(1)
-        line.addWidget(sized(self.verdict, 22))
+        line.addWidget(large(self.verdict, 22))
         line.addSpacing(24)
         line.addWidget(again)
         line.addWidget(leave)

@@ -9,15 +9,13 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.play.art import FELT, Art
-from jigsawstudio.gui.play.layers import Backdrop, Layer, extent_of
-from jigsawstudio.gui.play.motion import animation
+from jigsawstudio.gui.play.layers import Backdrop, Snapshot, extent_of
+from jigsawstudio.gui.timers import animation
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.play.game import Game
 
 _LIFT = 0.1  # how high a held piece floats, in pieces
 _MOST_GLOWING = 50
-_PAN = 80
-_ARROWS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
 @dataclass(eq=False)
@@ -26,7 +24,7 @@ class _Hand:
 
     piece: int
     grip: QPointF
-    layer: Layer
+    layer: Snapshot
     shift: QPointF
 
 
@@ -40,7 +38,7 @@ class Table(NavigableView):
         self.backdrop = Backdrop(self, game, art)
         self._hand: _Hand | None = None
         self._panning: QPoint | None = None
-        self._glowing: Layer | None = None
+        self._glowing: Snapshot | None = None
         self._glow = animation(self, 0.45, 0.0, 0.45, lambda _: self._repaint(self._glowing))
         self._glide = animation(self, None, None, 0.9, self.fit)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
@@ -116,10 +114,8 @@ class Table(NavigableView):
             self._turn(QPointF(*self.place_at(QPointF(self.viewport().mapFromGlobal(QCursor.pos())))))
         elif key == Qt.Key.Key_Escape:
             self.put_back()
-        elif key in _ARROWS:
-            self.pan_by(_PAN * _ARROWS[key][0], _PAN * _ARROWS[key][1])
         else:
-            event.ignore()
+            super().keyPressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.put_back()
@@ -142,7 +138,7 @@ class Table(NavigableView):
         if held := self._hand:
             self._pick_up(self._set_down(), held.grip + held.shift)
 
-    def _repaint(self, layer: Layer | None, shift: QPointF | None = None) -> None:
+    def _repaint(self, layer: Snapshot | None, shift: QPointF | None = None) -> None:
         if layer:
             rect = self.viewportTransform().mapRect(layer.area.translated(shift or QPointF())).toAlignedRect()
             self.viewport().update(rect.adjusted(-2, -2, 2, 2))
@@ -156,7 +152,7 @@ class Table(NavigableView):
         group = self.backdrop.lifted = self.game.group_of(piece)
         view, grip = self.viewport().rect(), self.mapFromScene(place)
         room = QRect(grip - view.bottomRight(), grip + view.bottomRight())  # all that a drag can bring into view
-        self._hand = _Hand(piece, place, Layer.of_pieces(self, room, self.game, self._art, group, _LIFT), QPointF())
+        self._hand = _Hand(piece, place, Snapshot.of_pieces(self, room, self.game, self._art, group, _LIFT), QPointF())
         self.backdrop.mend(self._extent(group))
         self.touched.emit()
 
@@ -179,7 +175,7 @@ class Table(NavigableView):
         if snapped:
             self.backdrop.renew()  # the pieces that it joined may have sunk
             glowing = group if len(group) <= _MOST_GLOWING else np.array([piece])
-            self._glowing = Layer.of_pieces(self, self.viewport().rect(), game, self._art, glowing, 0)
+            self._glowing = Snapshot.of_pieces(self, self.viewport().rect(), game, self._art, glowing, 0)
             self._glow.start()
         self.moved.emit()
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,12 +12,12 @@ from jigsawstudio.editing.points import anchor_of
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.curves import Points
-from jigsawstudio.gui.canvas.paths import pen
-from jigsawstudio.gui.edit.keys import ARROWS
-from jigsawstudio.gui.edit.sketch import Form, Mark, Stroke, paint_sketch, tinted
+from jigsawstudio.gui.canvas.paths import pen, polyline_path
+from jigsawstudio.gui.canvas.sketch import Form, Mark, Stroke, paint_sketch
+from jigsawstudio.gui.keys import ARROWS, ENTER, with_shift
 from jigsawstudio.gui.tab_designer.draft import LIMITS, Draft, Grip, Role
 from jigsawstudio.gui.tab_designer.thumbnails import edge_strokes
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.theme import colors, tinted
 
 _MARGIN = 10
 _REACH = 9
@@ -34,9 +33,10 @@ class _Drag:
 
 
 class EdgeView(QWidget):
-    """Emits `edited(draft, gesture)`; the gesture is the same through one drag."""
+    """Emits `edited(draft, gesture)`; the gesture is the same through one drag, until it is `abandoned`."""
 
     edited = Signal(object, object)
+    abandoned = Signal(object)
 
     def __init__(self, draft: Draft) -> None:
         super().__init__()
@@ -88,13 +88,14 @@ class EdgeView(QWidget):
         self._drag = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, shift = Qt.Key(event.key()), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        key, shift = Qt.Key(event.key()), with_shift(event)
         if not event.isAutoRepeat():
             self._key_gesture = object()
         if key == Qt.Key.Key_Escape and (drag := self._drag):
             self._drag = None
-            self._offer(drag.before, drag)
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.show_draft(drag.before)
+            self.abandoned.emit(drag)
+        elif key in ENTER:
             grips = sorted(self.draft.grips(self.active), key=lambda grip: grip.index)
             step = grips.index(self.active) + (-1 if shift else 1) if self.active in grips else 0
             self.active = grips[step % len(grips)]
@@ -115,7 +116,7 @@ class EdgeView(QWidget):
             paint_sketch(painter, [Stroke(card, rim, shades.board)], ())
             painter.setClipPath(card)
             painter.setTransform(self.to_screen())
-            base = Stroke(_polyline([(-9, 0), (9, 0)]), pen(tinted(shades.muted, 0.35)))
+            base = Stroke(polyline_path([(-9, 0), (9, 0)]), pen(tinted(shades.muted, 0.35)))
             strokes = [base, *edge_strokes(draft.chain, 9, 2, beyond=9), *self._guides()]
             ends = [Mark((x, 0), Form.DOT, 3, shades.ink, True) for x in (0, 1)]
             paint_sketch(painter, strokes, ends + [self.mark_of(grip) for grip in reversed(draft.grips(self.active))])
@@ -125,13 +126,13 @@ class EdgeView(QWidget):
         draft, shades = self.draft, colors()
         arm = pen(tinted(shades.accent, 0.55))
         if draft.name == "bump":  # its points are handles, off the line
-            return [Stroke(_polyline(ends), arm) for ends in draft.chain.reshape(-1, 2, 2)]
+            return [Stroke(polyline_path(ends), arm) for ends in draft.chain.reshape(-1, 2, 2)]
         if draft.regions is None:
             handles = [grip.index for grip in draft.grips(self.active) if grip.role is Role.HANDLE]
-            return [Stroke(_polyline(draft.points[[anchor_of(point), point]]), arm) for point in handles]
-        strokes = [Stroke(_polyline([(0, 0), *draft.points, (1, 0)]), pen(tinted(shades.muted, 0.45)))]
+            return [Stroke(polyline_path(draft.points[[anchor_of(point), point]]), arm) for point in handles]
+        strokes = [Stroke(polyline_path([(0, 0), *draft.points, (1, 0)]), pen(tinted(shades.muted, 0.45)))]
         for low, high in draft.regions:
-            box = _polyline([low, (high[0], low[1]), high, (low[0], high[1]), low])
+            box = polyline_path([low, (high[0], low[1]), high, (low[0], high[1]), low])
             strokes.append(Stroke(box, pen(tinted(shades.good, 0.8)), tinted(shades.good, 0.12)))
         return strokes
 
@@ -170,9 +171,3 @@ class EdgeView(QWidget):
 
 def _crosses(draft: Draft) -> bool:
     return lines_cross(Chains.of([20 * draft.chain]))  # as on a piece of the usual size, in mm
-
-
-def _polyline(points: ArrayLike) -> QPainterPath:
-    path = QPainterPath()
-    path.addPolygon([QPointF(*point) for point in np.asarray(points, float)])
-    return path

@@ -1,6 +1,7 @@
 """The tab designer: one edge to shape, samples of it, and the library."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ from jigsawstudio.gui.tab_designer import choices
 from jigsawstudio.gui.tab_designer.draft import Draft
 from jigsawstudio.gui.tab_designer.edge_view import EdgeView
 from jigsawstudio.gui.tab_designer.thumbnails import SampleRow, shape_icon, shape_title
-from jigsawstudio.gui.widgets import heading, hint, label, row, tool_button, wrapped_tip
+from jigsawstudio.gui.widgets import heading, hint, label, push_button, row, tool_button, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
@@ -62,6 +63,7 @@ class TabDesigner(QWidget):
         self.picker.activated.connect(lambda index: window.attempt(self._choose, self.picker.itemData(index)))
         self.symmetric.toggled.connect(lambda on: setattr(self.edge, "symmetric", on))
         self.edge.edited.connect(self._take)
+        self.edge.abandoned.connect(self._document.abandon)
         self.ticks.itemChanged.connect(lambda: window.attempt(self._tick))
         self.new_name.returnPressed.connect(self.save.click)
         preferences = window.preferences
@@ -73,10 +75,7 @@ class TabDesigner(QWidget):
         self._follow()
 
     def _button(self, text: str, tip: str, handler: Callable[[], object]) -> QPushButton:
-        button = QPushButton(text)
-        button.setToolTip(wrapped_tip(tip))
-        button.clicked.connect(lambda: self._window.attempt(handler))
-        return button
+        return push_button(text, tip, partial(self._window.attempt, handler))
 
     def _lay_out(self) -> None:
         self.picker.setAccessibleName("Shape to design")

@@ -11,9 +11,9 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.gui.canvas.paths import path_of, pen
-from jigsawstudio.gui.edit.sketch import Stroke, paint_sketch, tinted
+from jigsawstudio.gui.canvas.sketch import Stroke, paint_sketch
 from jigsawstudio.gui.tab_designer.draft import Draft
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.theme import colors, tinted
 from jigsawstudio.model.tab_shape import TabShape
 
 _ICON_PIXELS = 72

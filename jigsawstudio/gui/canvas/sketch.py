@@ -8,8 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.gui.canvas.paths import path_of, pen
 from jigsawstudio.gui.icons import icon
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.theme import colors, tinted
+
+_MOST_BOLD_CURVES = 700
+"""Qt strokes longer paths too slowly with a wide pen."""
 
 
 class Form(Enum):
@@ -41,10 +46,12 @@ class Stroke:
     fill: QColor | None = None
 
 
-def tinted(color: QColor, opacity: float) -> QColor:
-    result = QColor(color)
-    result.setAlphaF(opacity)
-    return result
+def cased_line(chains: Chains, width: float = 2, color: QColor | None = None) -> list[Stroke]:
+    """In the accent colour unless given another. A casing in the board's colour keeps it clear on a picture."""
+    path, color = path_of(chains), color or colors().accent
+    if len(chains.curves) > _MOST_BOLD_CURVES:
+        return [Stroke(path, pen(color))]
+    return [Stroke(path, pen(tinted(colors().board, 0.85), width + 2.5)), Stroke(path, pen(color, width))]
 
 
 def paint_sketch(painter: QPainter, strokes: Sequence[Stroke], marks: Sequence[Mark]) -> None:
@@ -111,6 +118,9 @@ class Sketch(QGraphicsItem):
         for box in boxes:
             self._box |= box.adjusted(-margin, -margin, margin, margin)
         self.update()
+
+    def clear(self) -> None:
+        self.draw(0)
 
     def boundingRect(self) -> QRectF:
         return self._box

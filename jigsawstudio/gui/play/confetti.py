@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from jigsawstudio.geometry import chance
-from jigsawstudio.gui.play.motion import animation
+from jigsawstudio.gui.timers import animation
 
 _COLOURS = ("#ffd166", "#ef6f6c", "#3cc0c9", "#f7f3e8", "#8fd694", "#b79ced")
 _SCRAPS = 160
