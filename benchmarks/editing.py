@@ -1,50 +1,30 @@
 """One drag step in a 2,000-piece puzzle, from the mouse event through the live check to the repainted canvas.
 
-Run with `python benchmarks/editing.py`; add `--cpu` on a busy machine to count processor time instead.
+Times are wall-clock, so run it on a quiet machine.
 """
 
-import os
-import sys
-import tempfile
-import time
-
 import numpy as np
-from measuring import report
+from measuring import fresh, report
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
+from studio import at_rest, frame, show, studio
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.gui.edit.targets import Part
-from jigsawstudio.gui.features import build_window
-from jigsawstudio.model.design import Design
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
-from jigsawstudio.pipeline.generation import generate
 
 TARGET_MS = 16
 STEPS = 120
-SIZE = (1200.0, 800.0)
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
-clock = time.thread_time if "--cpu" in sys.argv else time.perf_counter
 
 
 def send(canvas, kind, place, button=LEFT, held=LEFT):
     """Returns the milliseconds until the event is handled and painted."""
     position = canvas.viewportTransform().map(QPointF(*place))
     event = QMouseEvent(kind, position, position, button, held, Qt.KeyboardModifier.NoModifier)
-    start = clock()
-    QApplication.sendEvent(canvas.viewport(), event)
-    for _ in range(2):  # the scene asks for a repaint in one pass, and gets it in the next
-        QApplication.processEvents()
-    return 1000 * (clock() - start)
-
-
-def settle(window):
-    while any(worker.busy for worker in window.workers) or not window.canvas.lines.complete:
-        QApplication.processEvents()
-        time.sleep(0.005)
-    QApplication.processEvents()
+    return frame(QApplication.sendEvent, canvas.viewport(), event)
 
 
 def drag_steps(window, start):
@@ -57,7 +37,7 @@ def drag_steps(window, start):
     send(window.canvas, QEvent.Type.MouseButtonRelease, path[-1], held=NO_BUTTON)
     name = window.document.history.undoText()
     window.document.history.undo()
-    settle(window)
+    at_rest(window)
     return name, times
 
 
@@ -72,35 +52,29 @@ def places_to_drag(window, seam):
             yield np.array(grips[len(grips) // 4].at)
 
 
-def designs():
-    picture = Picture(file=gallery_asset("harbour"))
-    return {"classic": Design(), "starfish": Design(style="starfish"), "picture": Design(picture=picture)}
+def measure(window, case):
+    cut = window.document.puzzle.cut
+    middles = cut.junctions[cut.ends].mean(axis=1)
+    central = np.argsort(bezier.norms(middles - np.divide(cut.size, 2)))[:5]
+    seam = central[cut.chains.lengths[central].argmax()]
+    for zoom in ("whole", "zoomed"):
+        if zoom == "zoomed":
+            window.canvas.zoom_to(*middles[seam])
+        at_rest(window)
+        for start in places_to_drag(window, seam):
+            name, times = drag_steps(window, start)
+            median, slow = np.percentile(times, [50, 95])
+            report(f"{case}, {zoom}: {name}, 95%", slow, "ms", TARGET_MS, f"median {median:.1f}")
 
 
 def main():
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["JIGSAWSTUDIO_HOME"] = home
-        application = QApplication([])
-        for case, design in designs().items():
-            window = build_window(generate(design.but(size=SIZE, pieces=2000), force=True))
-            window.resize(1600, 1000)
-            window.show()
-            settle(window)
-            cut = window.document.puzzle.cut
-            middles = cut.junctions[cut.ends].mean(axis=1)
-            central = np.argsort(bezier.norms(middles - np.divide(SIZE, 2)))[:5]
-            seam = central[cut.chains.lengths[central].argmax()]
-            for view in ("whole", "zoomed"):
-                if view == "zoomed":
-                    window.canvas.zoom_to(*middles[seam])
-                for start in places_to_drag(window, seam):
-                    name, times = drag_steps(window, start)
-                    median, slow = np.percentile(times, [50, 95])
-                    report(f"{case}, {view}: {name}, 95%", slow, "ms", TARGET_MS, f"median {median:.1f}")
-            window.may_close = lambda: True
-            window.close()
-        application.quit()
+    picture = Picture(file=gallery_asset("harbour"))
+    with studio() as window:
+        window.resize(1600, 1000)
+        for style, view in (("classic", "lines"), ("starfish", "lines"), ("classic", "picture"), ("classic", "pieces")):
+            show(window, fresh(style, 2000, picture=picture))
+            window.action(f"view-{view}").trigger()
+            measure(window, f"{style}, {view}")
 
 
 if __name__ == "__main__":
