@@ -1,6 +1,6 @@
 """Repairs that need no style: close gaps, merge slivers, widen thin places, add tabs, and last of all merge."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -101,18 +101,22 @@ class _Mender:
         return self._merge([seams[self.cut.chains.take(seams).lengths.argmax()] for seams in choices])
 
     def _widen(self, faults: Sequence[Fault]) -> bool:
-        faults = [fault for fault in faults if len(self._own_seams(fault))]
-        tries = min((self.easings[fault.piece] for fault in faults), default=len(_EASINGS))
-        if tries >= len(_EASINGS):
-            return self._merge([self._nearest_seam(fault) for fault in faults])
-        faults = [fault for fault in faults if self.easings[fault.piece] == tries]
-        self.easings.update({fault.piece for fault in faults})
+        by_tries: defaultdict[int, list[Fault]] = defaultdict(list)
+        for fault in faults:
+            if len(self._own_seams(fault)):
+                by_tries[min(self.easings[fault.piece], len(_EASINGS))].append(fault)
+        hopeless = by_tries.pop(len(_EASINGS), [])
+        for tries, group in sorted(by_tries.items()):
+            self.easings.update({fault.piece for fault in group})
+            self._ease(group, *_EASINGS[tries])
+        return self._merge([self._nearest_seam(fault) for fault in hopeless]) or bool(by_tries)
+
+    def _ease(self, faults: Sequence[Fault], radius: float, rounds: int) -> None:
         for fault in faults:
             if fault.kind == FaultKind.CROSSING:
                 self.cut = unlooped(self.cut, self._nearest_seam(fault), _places([fault])[0])
-        (radius, rounds), neck = _EASINGS[tries], self.material.min_neck
+        neck = self.material.min_neck
         self.cut = eased(self.cut, self.movable, _places(faults), radius * neck, rounds, neck, self.rules.keep_out)
-        return True
 
     def _nearest_seam(self, fault: Fault) -> int:
         seams = self._own_seams(fault)

@@ -8,6 +8,7 @@ import shapely
 
 from jigsawstudio import Design, Material, generate
 from jigsawstudio.checks.faults import Rules, find_faults, inspect
+from jigsawstudio.checks.lookalikes import alike_forms, forms_of
 from jigsawstudio.checks.repair import repair
 from jigsawstudio.checks.weakness import weak_spots
 from jigsawstudio.geometry import curves as bezier
@@ -143,6 +144,17 @@ def test_a_sheet_of_plain_squares_is_locked_with_tabs_alone():
 
 def test_identical_tabs_are_noted_as_lookalikes():
     assert "4 seams have a lookalike" in inspect(square(), PLYWOOD, Rules(unique=True))[1][0].text
+
+
+@pytest.mark.parametrize("style", ["classic", "hex", "starfish"])
+def test_the_search_for_lookalikes_agrees_with_comparing_every_pair(style):
+    cut = generate(Design(style=style, size=(200, 150), pieces=80)).cut
+    forms = forms_of(cut.chains.flatten(0.04), cut.seams.inner)
+    apart = np.fmin(*(np.abs(forms[:, None] - others).max(axis=2) for others in (forms, -forms[:, ::-1])))
+    np.fill_diagonal(apart, np.inf)
+    alike = np.flatnonzero((apart < 1).any(axis=1))
+    assert len(alike) > 3
+    assert np.unique(alike_forms(forms, 1)).tolist() == alike.tolist()
 
 
 def test_repairing_one_fault_leaves_the_others():

@@ -9,7 +9,7 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed.tabs import draw_tabs, redrawn, tab_settings
 
-_ROUNDS = 40
+_ROUNDS = 60
 _FEW = 10
 _SPARE = 0.02  # mm on top of the kerf, since the checker flattens the curves a little differently
 _WIDEST = 2
@@ -28,19 +28,17 @@ class Variety:
         """Draw one of each pair of lookalikes among `seams` again. Returns the cut and the seams that changed."""
         drawn, records = cut.seams.records, cut.seams.records.copy()
         movable = np.isin(np.arange(len(drawn)), seams) & self.free & (drawn["tab_shape"] != b"")
-        suspects, before, crowded = seams, np.inf, False
+        asked, before = seams, np.inf
         for turn in range(0 if self.hopeless else _ROUNDS):
             self.job.progress("Telling tabs apart", turn / _ROUNDS)
-            pairs = alike_forms(self.forms, self.job.material.kerf + _SPARE, suspects)
-            pairs = pairs[movable[pairs].any(axis=1)]
-            suspects = np.unique(np.where(movable[pairs[:, 1]], pairs[:, 1], pairs[:, 0]))
-            if not len(suspects) and crowded:  # a search finds only the nearest few, and others may lie behind them
-                suspects, before, crowded = seams, np.inf, False
-                continue
+            pairs = alike_forms(self.forms, self.job.material.kerf + _SPARE, asked)
+            open_to_change = (movable & np.isin(np.arange(len(drawn)), asked))[pairs]
+            asked = np.unique(pairs[open_to_change])  # one that is spared may have a second match
+            suspects = np.unique(np.where(open_to_change[:, 1], pairs[:, 1], pairs[:, 0])[open_to_change.any(axis=1)])
             self.hopeless = len(suspects) > max(before * (0.95 if before < _ROOM else 0.7), _FEW)
             if self.hopeless or not len(suspects):
                 break
-            before, crowded = len(suspects), crowded or len(suspects) > 0.08 * len(seams)
+            before = len(suspects)
             records[suspects] = _nudged(drawn[suspects], turn, min(0.8 + turn / 3, _WIDEST))
             self.update(suspects, records[suspects])
         changed = np.flatnonzero(records["tab_seed"] != drawn["tab_seed"])
