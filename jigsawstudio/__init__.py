@@ -10,6 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct, structs
+
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
@@ -21,6 +23,7 @@ from jigsawstudio.model.materials import material_named
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.settings import changed, describe
 
 if TYPE_CHECKING:
     from jigsawstudio.export.writing import Exported
@@ -55,7 +58,7 @@ def generate(design: Design, progress: Progress = silent, force: bool = False) -
     """Make, check and repair the cut. Raises `FaultsRemain` if it would not cut right, unless `force`."""
     from jigsawstudio.pipeline import generation
 
-    return generation.generate(design, progress, force)
+    return generation.generate(_as_meant(design), progress, force)
 
 
 def check(source: "Puzzle | Path | str", material: Material | None = None, repair: bool = False) -> "Puzzle":
@@ -67,6 +70,7 @@ def check(source: "Puzzle | Path | str", material: Material | None = None, repai
     from jigsawstudio.pipeline.checking import checked, fix
     from jigsawstudio.pipeline.importing import import_cut
 
+    material = _as_meant(material)
     if isinstance(source, Path | str) and not is_archive(source):
         puzzle = import_cut(source, material or Material())
     else:
@@ -91,7 +95,7 @@ def export(
 
     from jigsawstudio.export.writing import export_files
 
-    puzzle = replace(puzzle, design=puzzle.design.but(machine=machine or puzzle.design.machine))
+    puzzle = replace(puzzle, design=puzzle.design.but(machine=_as_meant(machine) or puzzle.design.machine))
     return export_files(puzzle, paths, piece, progress, force)
 
 
@@ -107,6 +111,17 @@ def save(puzzle: "Puzzle", path: Path | str) -> None:
     from jigsawstudio.model.archive import save_puzzle
 
     save_puzzle(puzzle, path)
+
+
+def _as_meant(value: Any) -> Any:
+    """A recipe written by hand, with lists as tuples and each setting read and checked as the command line would."""
+    if isinstance(value, list | tuple):
+        return tuple(map(_as_meant, value))
+    if not isinstance(value, Struct):
+        return value
+    fields = {name: _as_meant(field) for name, field in structs.asdict(value).items()}
+    settings = {field.name: fields[field.name] for field in describe(type(value))}
+    return changed(structs.replace(value, **fields), settings)
 
 
 def __getattr__(name: str) -> Any:
