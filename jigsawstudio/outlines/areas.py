@@ -121,7 +121,8 @@ class Enclosure:
 
 def enclosed(chains: Chains, tolerance: float) -> Enclosure:
     """Loops that meet are united. A loop inside another is a hole, one inside that an island, and so on."""
-    faces, strays = _faces(chains.flatten(tolerance).linestrings())
+    # Loose fragments are joined first, since an overlay takes time for each separate line.
+    faces, strays = _faces(shapely.line_merge(shapely.multilinestrings(chains.flatten(tolerance).linestrings())))
     _, inside = shapely.STRtree(shapely.point_on_surface(faces)).query(shells_of(faces), "contains")
     area = shapely.union_all(faces[np.bincount(inside, minlength=len(faces)) % 2 == 1])
     return Enclosure(area, shapely.get_parts(shapely.line_merge(shapely.MultiLineString(strays.tolist()))))
