@@ -11,7 +11,7 @@ from steering_aids import SCENES, scene, share_followed, steered
 from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.pipeline.generation import generate
 
-MOST_RATIO = 1 / 3
+MOST_RATIO = 0.333
 """On a picture with clear regions, following at least triples the share."""
 
 
