@@ -55,7 +55,8 @@ def _mended(seams: Seams, place: Points) -> Seams:
 
 def stroke_curves(points: ArrayLike, tremor: float) -> Curves:
     """A smooth line along a hand's stroke, without the wobbles that are smaller than `tremor` (mm)."""
-    corners = shapely.get_coordinates(shapely.simplify(shapely.linestrings(np.asarray(points, float)), tremor))
+    stroke = shapely.remove_repeated_points(shapely.linestrings(np.asarray(points, float)))
+    corners = shapely.get_coordinates(shapely.simplify(stroke, tremor))
     steps = np.diff(corners, axis=0)
     heading = bezier.units(steps)
     tangents = bezier.units(np.concatenate([heading[:1], heading[:-1] + heading[1:], heading[-1:]]))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
@@ -42,6 +43,7 @@ class Document(QObject):
         self.may_drop_pins: Callable[[], bool] = lambda: True
         self._preview: Puzzle | None = None
         self._pending: Effect | None = None
+        self._after_edit: Callable[[], None] | None = None
         self._waiting: list[Callable[[], object]] = []
         self.worker.busy_changed.connect(self._serve_waiting)
 
@@ -88,6 +90,10 @@ class Document(QObject):
             self.design_changed.emit()
             self.refused.emit(error)
             return
+        if self._pending is Effect.EDIT:  # starting now would cancel it
+            self.design, self._after_edit = design, partial(self.change_design, name, design, gesture)
+            self.design_changed.emit()
+            return
         if is_pinned(self.puzzle) and reshaped_by_picture(self.design, design):
             design = design.but(size=bare_size(self.puzzle.cut))  # a picture is not worth the hand edits
         effect = effect_of(self.puzzle, design)
@@ -113,17 +119,12 @@ class Document(QObject):
 
     def edit_on_worker(self, name: str, edit: Callable[[Cut, Progress], Cut]) -> None:
         """A hand edit that would stall the window."""
-
-        def take(cut: Cut) -> None:
-            self._pending = None
-            self.edit(name, cut)
-
-        self._pending = Effect.CHECK
-        self.worker.submit(partial(edit, self.puzzle.cut), take, self._refuse)
+        old = self.puzzle.cut
+        self._start_edit(partial(edit, old), lambda cut: self.cancel() if cut is old else self.edit(name, cut))
 
     def run(self, name: str, work: Callable[[Puzzle, Progress], Puzzle]) -> None:
         """Change and check a part of the puzzle on the worker, as one undo step."""
-        self._start(name, Effect.CHECK, partial(work, self.puzzle), None)
+        self._start_edit(partial(work, self.puzzle), lambda puzzle: self._push(name, State(puzzle), True, None))
 
     def preview(self, cut: Cut, faults: Sequence[Fault] | None = None) -> None:
         self._preview = self._with_cut(cut, faults)
@@ -162,7 +163,7 @@ class Document(QObject):
         """For undo steps alone."""
         other_design = state.puzzle.design != self.design
         self.state, self.design = state, state.puzzle.design
-        self._preview = self._pending = None
+        self._preview = self._pending = self._after_edit = None
         if state.checked:
             self.worker.cancel()
         else:
@@ -187,6 +188,16 @@ class Document(QObject):
         self._pending = effect
         local = effect in (Effect.CHECK, Effect.MOVE_WHIMSIES)
         self.worker.submit(work, lambda puzzle: self._push(name, State(puzzle), local, gesture), self._refuse)
+
+    def _start_edit(self, work: Callable[[Progress], Any], take: Callable[[Any], None]) -> None:
+        def finish(handler: Callable[[Any], None], outcome: object) -> None:
+            next_change = self._after_edit
+            handler(outcome)
+            if next_change:
+                next_change()
+
+        self._pending = Effect.EDIT
+        self.worker.submit(work, partial(finish, take), partial(finish, self._refuse))
 
     def _push(self, name: str, state: State, local: bool, gesture: object) -> None:
         self.history.push(Step(self, name, state, local, gesture))

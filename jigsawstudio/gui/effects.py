@@ -1,4 +1,4 @@
-"""What a change of design does to the cut."""
+"""What a change does to the cut."""
 
 from enum import Enum, auto
 
@@ -12,6 +12,8 @@ from jigsawstudio.styles.tabbed.settings import TabSettings
 
 class Effect(Enum):
     NONE = auto()
+    EDIT = auto()
+    """The cut changes by hand, and the design does not."""
     CHECK = auto()
     MOVE_WHIMSIES = auto()
     REGENERATE = auto()

@@ -391,3 +391,19 @@ def test_escape_goes_back_to_the_select_tool(maker, key):
     assert maker.window.canvas.tool is not maker.tool
     maker.key(Key.Key_Escape)
     assert maker.window.canvas.tool is maker.tool
+
+
+def test_a_change_of_design_waits_for_an_edit_on_the_worker(maker):
+    maker.key(Key.Key_A, CONTROL)
+    maker.window.action("flip").trigger()
+    maker.window.action("variation").trigger()
+    seed = maker.document.design.seed
+    maker.settle()
+    assert maker.steps == ["Flip 17 tabs", "New variation"] and maker.document.puzzle.design.seed == seed != 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_split_drawn_there_and_back_is_explained(maker):
+    maker.key(Key.Key_K)
+    maker.mouse.drag((55, 55), (62, 62), (55, 55))
+    assert maker.window.banner.trouble and not maker.steps

@@ -262,3 +262,10 @@ def test_a_whimsy_stands_out_on_the_picture(window, load, seen):
     pixel = window.canvas.mm_per_pixel
     beside = [seen(*(wall + np.multiply(way, pixel)))[:, 0] for way in ((1.5, 0), (0, 1.5), (-1.5, 0), (0, -1.5))]
     assert np.median(np.max(beside, axis=0)) > 170
+
+
+def test_another_puzzle_starts_with_the_usual_view_and_tool(window, views, load, small_puzzle):
+    load(RAMP)
+    window.action("tool-whimsy").trigger()
+    window.document.open(small_puzzle)
+    assert views.view == View.LINES and window.canvas.tool is window.canvas.default_tool

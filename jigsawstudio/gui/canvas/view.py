@@ -64,6 +64,7 @@ class Canvas(NavigableView):
         self._pan_from: QPointF | None = None
         document.changed.connect(self._on_changed)
         document.shown_changed.connect(self._draw)
+        document.replaced.connect(lambda: self.set_tool(None))
         document.replaced.connect(self.fit)
         self._draw()
         self.restyle()

@@ -91,3 +91,5 @@ class Views(QObject):
     def _on_opened(self) -> None:
         if self._window.document.design.picture:
             self.choose(View.PICTURE)
+        elif self.view == View.PICTURE:
+            self.choose(View.LINES)
