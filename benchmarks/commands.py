@@ -7,14 +7,11 @@ import os
 import secrets
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
-from measuring import COUNTS, MOST_GROWTH, fresh, report, timed
+from measuring import COUNTS, MOST_GROWTH, fresh, report, run_parts, timed
 
 import jigsawstudio as js
-from jigsawstudio.pipeline.warmup import warm_up
 
 PEERS_WORK = "generate --style starfish --size 640x640 --pieces 1024"
 
@@ -72,8 +69,4 @@ def files(folder):
 
 
 if __name__ == "__main__":
-    warm_up()
-    parts = {part.__name__: part for part in (commands, first, files)}
-    for name in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            parts[name](Path(scratch))
+    run_parts(commands, first, files)

@@ -5,11 +5,9 @@ import resource
 import secrets
 import statistics
 import sys
-import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
-from measuring import COUNTS, MOST_GROWTH, fresh, median_of, report, timed
+from measuring import COUNTS, MOST_GROWTH, fresh, median_of, report, run_parts, timed
 from msgspec.structs import replace
 
 import jigsawstudio as js
@@ -18,7 +16,6 @@ from jigsawstudio.checks.repair import repair
 from jigsawstudio.outlines.shapes import SHAPES
 from jigsawstudio.pipeline.growing import divide
 from jigsawstudio.pipeline.jobs import job_for
-from jigsawstudio.pipeline.warmup import warm_up
 from jigsawstudio.styles.registry import STYLES
 
 PITCHES = {"dendrite": 39, "coral": 39}
@@ -82,8 +79,4 @@ def repairs(_folder):
 
 
 if __name__ == "__main__":
-    warm_up()
-    parts = {part.__name__: part for part in (targets, styles, repairs)}
-    for name in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            parts[name](Path(scratch))
+    run_parts(targets, styles, repairs)

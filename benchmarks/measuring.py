@@ -3,9 +3,13 @@
 import math
 import secrets
 import statistics
+import sys
+import tempfile
 import time
+from pathlib import Path
 
 from jigsawstudio import Design
+from jigsawstudio.pipeline.warmup import warm_up
 
 COUNTS = (12, 150, 1000, 10_000)
 MOST_GROWTH = 12
@@ -32,3 +36,12 @@ def median_of(runs, work):
 def report(name, figure, unit, target=None, remark=""):
     verdict = "" if target is None else f"target {target:g}{'' if figure <= target else '   MISSED'}"
     print(f"{name:<64}{figure:9.3f} {unit:<3}{verdict:<22}{remark}".rstrip(), flush=True)
+
+
+def run_parts(*parts):
+    """Run those named on the command line, or all, each with a scratch folder."""
+    warm_up()
+    by_name = {part.__name__: part for part in parts}
+    for name in sys.argv[1:] or by_name:
+        with tempfile.TemporaryDirectory() as scratch:
+            by_name[name](Path(scratch))

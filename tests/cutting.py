@@ -8,13 +8,13 @@ import ezdxf
 import numpy as np
 import shapely
 import svgelements
+from plain_regions import region_from
 
 from jigsawstudio.export.sheet import CUTTING
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.pipeline.generation import generate
 
@@ -96,7 +96,7 @@ def puzzle_of(style="classic", pieces=24, size=(150.0, 100.0), **design):
 
 def puzzle_in(area, lines=()):
     """Straight seams in a shapely area. They may end anywhere, as in a faulty file."""
-    region = Region.of_area(area)
+    region = region_from(area)
     seams = Seams.of([bezier.polyline(line) for line in lines])
     ends = seams.chains.ends
     landing = shapely.dwithin(area.boundary, shapely.points(ends.reshape(-1, 2)), 1e-6).reshape(-1, 2)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from plain_regions import region_from
 
 from jigsawstudio.checks.faults import Rules, find_faults
 from jigsawstudio.geometry import curves as bezier
@@ -19,7 +20,7 @@ PLYWOOD, ACRYLIC = Material(), Material(min_neck=3)
 
 
 def rectangle(width=300, height=200):
-    return Region.of_area(shapely.box(0, 0, width, height))
+    return region_from(shapely.box(0, 0, width, height))
 
 
 def circle(radius=120):

@@ -11,12 +11,12 @@ from jigsawstudio.export.lettering import figures
 from jigsawstudio.export.shaping import grow, outlines_of
 from jigsawstudio.export.sheet import COARSE, CUT, ENGRAVE, Layer, Layout, Sheet
 from jigsawstudio.export.writing import CUT_WRITERS, checked_paths, cut_files
+from jigsawstudio.geometry.affine import scaled
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.files import write_files
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import check_ranges
-from jigsawstudio.outlines.affine import scaled
 
 _PAIRS = 5
 _LASER_STEP = 0.04

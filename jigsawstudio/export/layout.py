@@ -15,6 +15,7 @@ from jigsawstudio.export.shared_seams import arrange_shared
 from jigsawstudio.export.sheet import COARSE, ENGRAVE, MARK, Layer, Layout, Sheet
 from jigsawstudio.export.spaced import arrange_spaced, fit_notes
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.affine import apply, transformed, translated
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.design import Design
@@ -24,7 +25,6 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.model.settings import check_ranges
-from jigsawstudio.outlines.affine import apply, transformed, translated
 
 MOST_SHEETS = 2_000
 

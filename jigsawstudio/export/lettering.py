@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.affine import scaled
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.outlines.affine import scaled
 
 _GLYPHS = {
     # Runs of points on a 6 × 10 grid, y down: two points make a line and four a cubic.

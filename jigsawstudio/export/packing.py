@@ -8,11 +8,11 @@ import shapely
 
 from jigsawstudio.export.placing import QUARTER_TURNS, shifted
 from jigsawstudio.export.profiles import Size
+from jigsawstudio.geometry.affine import apply
+from jigsawstudio.geometry.cells import covered
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.progress import Progress
-from jigsawstudio.outlines.affine import apply
-from jigsawstudio.pictures.cells import covered
 
 _CELLS_PER_PIECE = 96
 _MOST_CELLS = 4e7

@@ -10,9 +10,9 @@ from reportlab.pdfgen.canvas import Canvas
 from jigsawstudio.export.lettering import roomiest_spots
 from jigsawstudio.export.placing import UNMOVED, shifted
 from jigsawstudio.export.printing_page import BOLD, GREY, Page
+from jigsawstudio.geometry.affine import transformed
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.outlines.affine import transformed
 from jigsawstudio.pictures.artwork import picture_image
 from jigsawstudio.pictures.coverage import area_of
 from jigsawstudio.pictures.placement import picture_bounds

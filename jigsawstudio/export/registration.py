@@ -8,9 +8,9 @@ import shapely
 from jigsawstudio.export.placing import mirror
 from jigsawstudio.export.sheet import OUTLINE, Layer, Sheet
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.affine import transformed
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
-from jigsawstudio.outlines.affine import transformed
 
 MARK_RADIUS = 2.5
 _CLEAR = 1.0

@@ -12,9 +12,9 @@ from jigsawstudio.export.sheet import COARSE, CUT, FINE, Layer
 from jigsawstudio.export.splitting import split_for_bed
 from jigsawstudio.export.toolpath import plan
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.affine import apply, transformed
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING
-from jigsawstudio.outlines.affine import apply, transformed
 
 
 def arrange_shared(cut: Cut, pieces: np.ndarray, room: Size | None, bridge: float) -> Iterator[Arrangement]:

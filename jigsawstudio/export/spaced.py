@@ -16,11 +16,11 @@ from jigsawstudio.export.sheet import CUT, OUTLINE, Layer
 from jigsawstudio.export.splitting import too_large
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.affine import apply
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.outlines.affine import apply
 
 
 def arrange_spaced(

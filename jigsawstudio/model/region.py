@@ -32,13 +32,6 @@ class Region:
     engravings: Chains = NO_CHAINS
     notes: tuple[Note, ...] = ()
 
-    @staticmethod
-    def of_area(area: shapely.Geometry) -> "Region":
-        """The region with the straight sides of a shapely polygon or multipolygon."""
-        rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
-        kinds = np.where(shapely.is_ccw(rings), SeamKind.OUTLINE, SeamKind.HOLE)
-        return Region(Seams.of([bezier.polyline(shapely.get_coordinates(ring)) for ring in rings], kind=kinds))
-
     @cached_property
     def area(self) -> shapely.MultiPolygon:
         """What a style divides: the parts, less holes and whimsies. Prepared for fast tests."""

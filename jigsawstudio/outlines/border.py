@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.affine import scaled, translated
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
@@ -15,7 +16,6 @@ from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.region import FLATNESS, Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.outlines import areas, shapes
-from jigsawstudio.outlines.affine import scaled, translated
 from jigsawstudio.outlines.drawing import USUAL_SIDE, guess_unit
 from jigsawstudio.outlines.figures import corner_and_size
 from jigsawstudio.outlines.frame import frame_around

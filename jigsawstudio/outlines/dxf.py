@@ -12,10 +12,10 @@ from ezdxf import recover, units
 from ezdxf.document import Drawing
 from ezdxf.lldxf.tagger import binary_tags_loader
 
+from jigsawstudio.geometry.affine import transformed
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.units import INCH
-from jigsawstudio.outlines.affine import transformed
 from jigsawstudio.outlines.dxf_runs import take_runs
 from jigsawstudio.outlines.figures import Budget, Figure, Sketch, from_complex, quadratic, straight
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.affine import scaled
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.outlines.affine import scaled
 from jigsawstudio.pictures.raster import Box
 
 NOT_CUTS = ("engrave", "mark", "picture", "guide")

@@ -8,11 +8,11 @@ from xml.etree.ElementTree import Element
 import numpy as np
 import svgelements
 
+from jigsawstudio.geometry.affine import transformed, translated
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.units import INCH
 from jigsawstudio.outlines import shapes
-from jigsawstudio.outlines.affine import transformed, translated
 from jigsawstudio.outlines.figures import Budget, Figure, Sketch
 from jigsawstudio.outlines.svg_paths import NUMBER, parse_path
 from jigsawstudio.outlines.svg_styles import Style, StyleSheet, is_zero, paint, tag_of

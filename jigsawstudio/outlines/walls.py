@@ -12,13 +12,13 @@ import shapely
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.affine import scaled
 from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.region import FLATNESS
 from jigsawstudio.outlines import areas
-from jigsawstudio.outlines.affine import scaled
 
 _STRAIGHT = -1
 _SHORTEST = 0.001

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.affine import apply, scaled, transformed
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.model.asset import Asset
@@ -16,7 +17,6 @@ from jigsawstudio.model.files import resource
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.settings import choose
 from jigsawstudio.outlines import areas
-from jigsawstudio.outlines.affine import apply, scaled, transformed
 from jigsawstudio.outlines.figures import chains_of, corner_and_size
 from jigsawstudio.outlines.silhouette import Silhouette, load_silhouette
 

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.cells import centres_of, covered, grid_of, sampled
 from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides
-from jigsawstudio.pictures.cells import centres_of, covered, grid_of, sampled
 from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import colours_on, contrast_of, stroke_area
 

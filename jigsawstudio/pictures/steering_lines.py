@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 import shapely
 
+from jigsawstudio.geometry.cells import centres_of, covered, grid_of
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.geometry.fitting import fit_curves
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
-from jigsawstudio.pictures.cells import centres_of, covered, grid_of
 from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import brushed_area
 from jigsawstudio.pictures.steering_patches import colour_patches

@@ -11,14 +11,12 @@ from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
 from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pipeline.checking import checked, faults_of, fix, made_sound
+from jigsawstudio.pipeline.checking import checked, made_sound
 from jigsawstudio.pipeline.growing import divide
 from jigsawstudio.pipeline.jobs import job_for, most_pieces, refuse_crowding
 from jigsawstudio.pipeline.patches import redo_pieces
 from jigsawstudio.styles.registry import style_named
 from jigsawstudio.styles.style import Job
-
-__all__ = ["checked", "faults_of", "fix", "generate", "job_for"]
 
 _COUNT_TOLERANCE = 0.1
 _FORCED_CROWDING = 1.5

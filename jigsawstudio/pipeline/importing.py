@@ -10,6 +10,7 @@ from jigsawstudio.checks.faults import Rules, inspect
 from jigsawstudio.checks.weld import Lines
 from jigsawstudio.checks.weld_cut import crossings, welded_cut
 from jigsawstudio.checks.weld_steps import point_tree
+from jigsawstudio.geometry.affine import translated
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.cut import Cut
@@ -20,7 +21,6 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import SeamKind, Seams
-from jigsawstudio.outlines.affine import translated
 from jigsawstudio.outlines.drawing import MOST_MEGABYTES, Drawing, read_drawing
 from jigsawstudio.outlines.figures import Figure, corner_and_size
 

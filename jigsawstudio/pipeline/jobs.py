@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from jigsawstudio.checks.faults import Rules
+from jigsawstudio.geometry.cells import centres_of, covered
 from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.design import IMPORTED, Design, check_count
 from jigsawstudio.model.progress import Progress, silent
@@ -91,6 +92,5 @@ def _asked_area(job: Job) -> Callable[[np.ndarray], np.ndarray] | None:
     if (field := job.size_field) is None:
         return None
     grid = Grid.over(job.region.bounds, math.sqrt(job.region.area.area) / 40)
-    rows, columns = np.nonzero(grid.inside(job.region.walls.chains.flatten(0.5)))
-    scale = job.pitch**2 * np.mean(field(grid.from_cells(np.stack([columns, rows], axis=1) + 0.5)) ** -2.0)
+    scale = job.pitch**2 * np.mean(field(centres_of(grid)[covered(grid, job.region.area)]) ** -2.0)
     return lambda points: scale * field(points) ** 2

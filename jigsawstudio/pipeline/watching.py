@@ -7,10 +7,8 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import MOST_STEPS, Design, Phase
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.settings import Value
 from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pipeline.checking import made_sound
 from jigsawstudio.pipeline.growing import replay
 from jigsawstudio.pipeline.jobs import job_for, refuse_crowding
 from jigsawstudio.pipeline.zones import grow_zones, is_zoned
@@ -19,7 +17,7 @@ from jigsawstudio.styles.style import Colonies
 
 
 class GrowthRun:
-    """Starts where `design.growth` leaves off. Generating `self.design` gives the very cut that `finish` does."""
+    """Starts where `design.growth` leaves off. Generating `self.design` gives the draft, checked and repaired."""
 
     def __init__(self, design: Design, progress: Progress = silent) -> None:
         grow = style_named(design.style).grow
@@ -57,6 +55,3 @@ class GrowthRun:
     def draft(self) -> Cut:
         """The cut as it stands, not checked."""
         return self._growth.cut(settings_of(self.design))
-
-    def finish(self, progress: Progress = silent) -> Puzzle:
-        return made_sound(self.design, self.draft(), progress)

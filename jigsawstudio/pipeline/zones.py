@@ -13,13 +13,13 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import chance
+from jigsawstudio.geometry.cells import centres_of, covered, grid_of
 from jigsawstudio.model.assembly import assemble, attach, remove_seams
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pictures.cells import centres_of, covered, grid_of
 from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import brushed_area
 from jigsawstudio.pictures.steering_lines import LEAST_ZONE, Density, guide_lines

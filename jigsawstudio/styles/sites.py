@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import chance
+from jigsawstudio.geometry.cells import centres_of, covered
 from jigsawstudio.geometry.curves import Points
 from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.styles.style import Job
@@ -18,9 +19,7 @@ def spread_sites(job: Job) -> Points:
         return job.sites
     parts = shapely.get_parts(job.region.area)
     grid = Grid.over(job.region.bounds, job.pitch / _SAMPLES_PER_PITCH)
-    walls = job.region.walls.chains.flatten(job.pitch / 50)
-    rows, columns = np.nonzero(grid.inside(walls))
-    samples = grid.from_cells(np.stack([columns, rows], axis=1) + 0.5)
+    samples = centres_of(grid)[covered(grid, job.region.area)]
     samples = np.concatenate([samples, shapely.get_coordinates(shapely.point_on_surface(parts))])
     part = np.zeros(len(samples), np.int64)
     if len(parts) > 1:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 import shapely
+from plain_regions import region_from
 
 from jigsawstudio import Design, Material, generate
 from jigsawstudio.checks.faults import Rules, find_faults, inspect
@@ -13,11 +14,10 @@ from jigsawstudio.checks.repair import repair
 from jigsawstudio.checks.weakness import weak_spots
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.assembly import assemble, attach
-from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 
 PLYWOOD = Material()
-SQUARE = Region.of_area(shapely.box(0, 0, 80, 80))
+SQUARE = region_from(shapely.box(0, 0, 80, 80))
 CENTRE = (40, 40)
 
 
@@ -98,7 +98,7 @@ def test_the_minimum_neck_itself_passes(neck, faults):
 @pytest.mark.parametrize(("degrees", "notes"), [(26, 1), (31, 0)])
 def test_a_sharp_corner_of_the_outline_is_a_note_under_28_degrees(degrees, notes):
     half = 100 * math.tan(math.radians(degrees / 2))
-    wedge = Region.of_area(shapely.Polygon([(0, 0), (100, -half), (100, half)])).divided_by(Seams.of([]))
+    wedge = region_from(shapely.Polygon([(0, 0), (100, -half), (100, half)])).divided_by(Seams.of([]))
     assert [len(found) for found in inspect(wedge, PLYWOOD)] == [0, notes]
 
 
@@ -138,7 +138,7 @@ def test_a_sheet_of_plain_squares_is_locked_with_tabs_alone():
     seams = [bezier.lines((a, b), (a, b + 30)) for a, b in steps] + [
         bezier.lines((b, a), (b + 30, a)) for a, b in steps
     ]
-    mended = repair(Region.of_area(shapely.box(0, 0, 120, 120)).divided_by(Seams.of(seams)), PLYWOOD)
+    mended = repair(region_from(shapely.box(0, 0, 120, 120)).divided_by(Seams.of(seams)), PLYWOOD)
     assert (mended.piece_count, find_faults(mended, PLYWOOD)) == (16, ())
 
 
@@ -152,9 +152,9 @@ def test_the_search_for_lookalikes_agrees_with_comparing_every_pair(style):
     forms = forms_of(cut.chains.flatten(0.04), cut.seams.inner)
     apart = np.fmin(*(np.abs(forms[:, None] - others).max(axis=2) for others in (forms, -forms[:, ::-1])))
     np.fill_diagonal(apart, np.inf)
-    alike = np.flatnonzero((apart < 1).any(axis=1))
-    assert len(alike) > 3
-    assert np.unique(alike_forms(forms, 1)).tolist() == alike.tolist()
+    alike = np.flatnonzero((apart < 1.8).any(axis=1))
+    assert 0 < len(alike) < len(forms)
+    assert np.unique(alike_forms(forms, 1.8)).tolist() == alike.tolist()
 
 
 def test_repairing_one_fault_leaves_the_others():

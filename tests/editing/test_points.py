@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import shapely
 from editing_aids import assert_partition, sample, seam_near
+from plain_regions import region_from
 
 from jigsawstudio.editing import warping
 from jigsawstudio.editing.junctions import partners
@@ -9,14 +10,13 @@ from jigsawstudio.editing.patch import Crossing
 from jigsawstudio.editing.points import add_point, control_points, move_point, pull_seam, remove_point
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 
 
 def zigzag(hole=None):
     """A sheet of 100 x 60 with one angular seam down its middle."""
     sheet = shapely.box(0, 0, 100, 60)
-    region = Region.of_area(sheet.difference(hole) if hole else sheet)
+    region = region_from(sheet.difference(hole) if hole else sheet)
     cut = region.divided_by(Seams.of([bezier.polyline([(50, 0), (45, 20), (55, 40), (50, 60)])]))
     return cut, seam_near(cut, 50, 30)
 

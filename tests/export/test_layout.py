@@ -9,11 +9,11 @@ from cutting import cut_while_loose, faces_of, lines_of, on_machine, puzzle_of
 from jigsawstudio.export.layout import lay_out
 from jigsawstudio.export.profiles import bed_of, beds, profiles
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.affine import apply
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine, ProfileName
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
-from jigsawstudio.outlines.affine import apply
 from jigsawstudio.pictures.gallery import gallery_asset
 
 

@@ -12,11 +12,11 @@ from scipy import ndimage
 from jigsawstudio.export.layout import lay_out
 from jigsawstudio.export.printing import pdf_bytes
 from jigsawstudio.export.writing import export_files
+from jigsawstudio.geometry.affine import apply
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
-from jigsawstudio.outlines.affine import apply
 from jigsawstudio.pictures.tracing import trace_outline
 from jigsawstudio.pipeline.generation import generate
 

@@ -7,10 +7,10 @@ import shapely
 from cutting import cut_while_loose, loops_of, on_machine, puzzle_in, puzzle_of
 
 from jigsawstudio.export.layout import lay_out
+from jigsawstudio.geometry.affine import apply
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline
-from jigsawstudio.outlines.affine import apply
 
 
 def spaced(puzzle, piece=None, **settings):

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
+from plain_regions import region_from
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
@@ -19,7 +20,6 @@ from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 
 
@@ -27,7 +27,7 @@ from jigsawstudio.model.seams import Seams
 def puzzle():
     arch = np.array([[(20, 0), (35, 10), (5, 20), (20, 30)]], float)
     seams = Seams.of([arch, bezier.lines((40, 0), (40, 30))], tab_shape="cœur".encode(), pinned=[True, False])
-    cut = Region.of_area(shapely.box(0, 0, 60, 30)).divided_by(seams)
+    cut = region_from(shapely.box(0, 0, 60, 30)).divided_by(seams)
     drawing = Asset("火 & <ice>.svg", b"<svg/>")
     design = Design(
         size=(60, 30),

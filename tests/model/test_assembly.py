@@ -3,13 +3,14 @@ import math
 import numpy as np
 import pytest
 import shapely
+from plain_regions import region_from
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.assembly import remove_seams
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 
-PLATE = Region.of_area(shapely.box(0, 0, 100, 60).difference(shapely.box(10, 10, 20, 20)))
+PLATE = region_from(shapely.box(0, 0, 100, 60).difference(shapely.box(10, 10, 20, 20)))
 TEE = [bezier.lines((50, 0), (50, 30)), bezier.lines((50, 30), (50, 60)), bezier.lines((50, 30), (100.01, 30))]
 
 

@@ -10,6 +10,8 @@ import sweep
 from jigsawstudio import Design, FaultsRemain, Material, Outline, Whimsy, export
 from jigsawstudio.checks.lookalikes import lookalike_seams
 from jigsawstudio.model.cut import PieceKind
+from jigsawstudio.model.progress import silent
+from jigsawstudio.pipeline.checking import made_sound
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.patches import move_whimsies, redo_pieces
 from jigsawstudio.pipeline.watching import GrowthRun
@@ -79,8 +81,8 @@ def test_watched_growth_can_be_made_again_from_its_design(style):
     for step in range(16):
         run.step({} if step < 8 else change)
         if step == 4:
-            run.finish()
-    watched = run.finish()
+            run.draft()
+    watched = made_sound(run.design, run.draft(), silent)
     assert [phase.steps for phase in watched.design.growth] == [8, 8]
     assert lines_of(generate(watched.design).cut) == lines_of(watched.cut)
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
+from plain_regions import region_from
 from tabbed_jobs import ACRYLIC, PLYWOOD, STYLES, TABBED, circle, faults_in, filled, islands, job_for, rectangle, tabbed
 
 from jigsawstudio.checks.lookalikes import lookalike_seams
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Cancelled
-from jigsawstudio.model.region import Region
 from jigsawstudio.styles.tabbed.filling import reroll
 from jigsawstudio.styles.tabbed.tabs import draw_tabs
 
@@ -113,7 +113,7 @@ def test_false_edges_are_straight_and_all_stays_locked(style):
 def test_a_patch_gets_one_piece_around_each_site_and_the_styles_own_tab():
     patch = shapely.union_all(filled(count=150, grid=(15, 10)).polygons([16, 17, 18, 31, 32, 33])).exterior
     sites = np.array([(x, y) for x in (30, 50, 70) for y in (30, 50)], float)
-    cut = filled("bulb", Region.of_area(shapely.Polygon(patch)), 6, sites=sites)
+    cut = filled("bulb", region_from(shapely.Polygon(patch)), 6, sites=sites)
     assert sorted(cut.piece_at(*site) for site in sites) == list(range(6))
     assert set(cut.seams.records["tab_shape"][tabbed(cut)]) == {b"bulb"}
 

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 import shapely
+from plain_regions import region_from
 from tabbed_jobs import circle, faults_in, filled, islands, job_for, rectangle
 
 from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.model.region import Region
 from jigsawstudio.styles.tabbed import courses, radial
 from jigsawstudio.styles.tabbed.cells import plain_cut
 from jigsawstudio.styles.tabbed.merging import corners
@@ -56,7 +56,7 @@ def test_edge_pieces_are_neither_slivers_nor_sharp(style, region):
 
 
 def test_seams_keep_to_their_side_of_a_narrow_slit():
-    region = Region.of_area(shapely.box(0, 0, 300, 200) - shapely.Polygon([(149, -1), (150, 130), (151, -1)]))
+    region = region_from(shapely.box(0, 0, 300, 200) - shapely.Polygon([(149, -1), (150, 130), (151, -1)]))
     for style in LATTICES:
         assert faults_in(filled(style, region, 60)) == []
 

@@ -1,0 +1,29 @@
+"""Points and chains under a transform: a 2 × 3 matrix, or a 3 × 3 one whose last row is ignored."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.chains import Chains
+
+
+def apply(transforms: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Not a matrix product, whose rounding depends on a point's place in the array: equal points must stay equal."""
+    x, y = points[..., 0], points[..., 1]
+    rows = np.moveaxis(transforms, (-2, -1), (0, 1))[:2]
+    return np.stack([a * x + b * y + c for a, b, c in rows], axis=-1)
+
+
+def transformed(chains: Chains, transforms: np.ndarray) -> Chains:
+    """The chains under one transform, or under one each."""
+    if transforms.ndim == 3:
+        transforms = transforms[ragged.owners(chains.starts), None]
+    return Chains(apply(transforms, chains.curves), chains.starts)
+
+
+def scaled(chains: Chains, scale: float, shift: ArrayLike = 0.0) -> Chains:
+    return Chains(chains.curves * scale + np.asarray(shift), chains.starts)
+
+
+def translated(chains: Chains, shift: ArrayLike) -> Chains:
+    return scaled(chains, 1, shift)
