@@ -41,12 +41,10 @@ def weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: flo
     corners, solid = (shapely.get_coordinates(shapely.segmentize(shape, neck)) for shape in (piece, core))
     far = shapely.points(corners[KDTree(solid).query(corners)[0] > reach])
     far = far[~shapely.dwithin(core, far, reach)]
-    if len(cores) == 1 and not len(far):
-        return ()
-
-    thin = shapely.get_parts(piece.difference(core.buffer(radius + 0.02 * neck)))
-    spots = []
-    for place in _necks(cores):
+    necks, spots = _necks(cores), []
+    placed = not len(far) and shapely.contains(piece, necks).all()
+    thin = () if placed else shapely.get_parts(piece.difference(core.buffer(radius + 0.02 * neck)))
+    for place in necks:
         if len(thin) and not piece.contains(place):
             place = thin[np.argmin(shapely.distance(thin, place))].point_on_surface()
         spots.append(WeakSpot(FaultKind.THIN_NECK, place, not shapely.dwithin(inner_seams, place, 0.6 * neck)))

@@ -30,7 +30,7 @@ class MazeSettings(Settings, frozen=True):
     lobe_width: Annotated[
         float, about("Lobe width", "How wide the winding arms are. 0 follows from the piece size.", 0, 200, "mm")
     ] = 0.0
-    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 24
+    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 28
     stiffness: Annotated[
         float, about("Stiffness", "Stiff seams make long, calm bends; supple ones branch and curl.", 0, 1, live=True)
     ] = 0.5

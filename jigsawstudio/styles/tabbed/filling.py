@@ -5,6 +5,7 @@ import numpy as np
 from jigsawstudio.checks.faults import Rules, find_faults
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault
 from jigsawstudio.styles.style import Job
@@ -18,6 +19,7 @@ from jigsawstudio.styles.tabbed.voronoi import voronoi
 _STRENGTH = Rules(locks=False, sliver_share=0, spare_neck=0.015, crumbs=True)
 _ROUNDS = 24
 _PASSES = 3
+_ALONG = np.linspace(0.1, 0.9, 25)
 
 _REMEDIES = (
     # flip, slide away from the fault (in piece sizes), size
@@ -95,15 +97,16 @@ def _blamed(
         if not len(seams):
             continue
         sizes = cut.seams.records["tab_size"][seams]
-        gaps = np.array([bezier.norms(_inner_points(cut.chains[seam]) - (fault.x, fault.y)).min() for seam in seams])
+        gaps = bezier.norms(_inner_points(cut.chains, seams) - (fault.x, fault.y)).min(axis=1)
         near = gaps < np.minimum(gaps.min() + 0.1 * sizes, 2 * neck + 0.1 * sizes)
         if near.any() and not any(seam in blamed for seam in seams[near]):
             blamed[seams[near][(gaps / sizes + tries[seams])[near].argmin()]] = fault.x, fault.y
     return np.array(list(blamed), np.int64), np.array(list(blamed.values()))
 
 
-def _inner_points(chain: np.ndarray) -> np.ndarray:
-    return bezier.point_at(chain, np.linspace(0.1, 0.9, 25) * len(chain))
+def _inner_points(chains: Chains, seams: np.ndarray) -> np.ndarray:
+    first, last = chains.starts[seams, None], chains.starts[seams + 1, None]
+    return bezier.point_at(chains.curves, first + _ALONG * (last - first))
 
 
 def _remedied(records: np.ndarray, faults: np.ndarray, tries: np.ndarray) -> np.ndarray:
