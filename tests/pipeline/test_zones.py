@@ -7,7 +7,9 @@ from steering_aids import SCENES, asset_of, scene, share_followed, steered
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.progress import silent
 from jigsawstudio.outlines.whimsies import library_names
+from jigsawstudio.pipeline.checking import made_sound
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.jobs import job_for
 from jigsawstudio.pipeline.patches import redo_pieces
@@ -105,7 +107,7 @@ def test_growth_can_be_watched_in_zones():
     before = run.colonies().labels
     for _ in range(30):
         run.step({})
-    after, puzzle = run.colonies().labels, run.finish(lambda *_: None)
+    after, puzzle = run.colonies().labels, made_sound(run.design, run.draft(), silent)
     assert (before != after).mean() > 0.03
     assert len(np.unique(after[after >= 0])) == pytest.approx(60, rel=0.1)
     assert share_followed(puzzle) > 0.6
