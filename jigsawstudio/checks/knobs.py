@@ -10,6 +10,7 @@ import shapely
 
 from jigsawstudio.checks.faults import Rules, find_faults
 from jigsawstudio.checks.locking import loose_groups
+from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.geometry.stations import stations
@@ -66,7 +67,7 @@ def _offers(cut: Cut, seams: np.ndarray, material: Material, rules: Rules) -> It
             for seam in seams[:3].tolist():
                 left, right = cut.areas[cut.sides[seam]]
                 for side in (1, -1) if left > right else (-1, 1):
-                    chain = _with_knob(cut.chains[seam], position, side, radius)
+                    chain = _with_knob(cut.chains[seam], position, side, radius, int(cut.seams.records["id"][seam]))
                     if chain is not None and not _enters(chain, rules.keep_out):
                         yield seam, chain
 
@@ -75,17 +76,19 @@ def _enters(chain: Curves, area: shapely.Geometry | None) -> bool:
     return area is not None and area.intersects(shapely.linestrings(bezier.flatten(chain, 0.05)))
 
 
-def _with_knob(chain: Curves, position: float, side: int, radius: float) -> Curves | None:
+def _with_knob(chain: Curves, position: float, side: int, radius: float, seed: int) -> Curves | None:
     """The chain with a tab towards its left (`side` 1) or right, or None if it is too short for one."""
+    larger, taller, lean, slide = chance.signed(seed, "knob", np.arange(4))  # or all of them would be lookalikes
+    radius *= 1.08 + 0.08 * larger
     marks = stations(chain, _FOOT * radius / 8)
-    middle = round(position * (len(marks) - 1))
+    middle = round((position + 0.06 * slide) * (len(marks) - 1))
     if not 8 < middle < len(marks) - 9:
         return None
     before, after = bezier.between(chain, 0, marks[middle - 8]), bezier.between(chain, marks[middle + 8], len(chain))
     a, b = before[-1, 3], after[0, 0]
     along = bezier.units(b - a)
     out = side * bezier.to_left(along)
-    centre = (a + b) / 2 + out * 1.45 * radius
+    centre = (a + b) / 2 + (out * (1.45 + 0.15 * taller) + along * 0.2 * lean) * radius
     start = math.atan2(-along[1], -along[0]) + side * _CHIN
     head = bezier.arc(centre, radius, start, -side * (math.pi + 2 * _CHIN))
     rise, fall = bezier.units(head[0, 1] - head[0, 0]), bezier.units(head[-1, 3] - head[-1, 2])

@@ -19,6 +19,7 @@ from jigsawstudio.styles.registry import style_named
 from jigsawstudio.styles.style import Job
 
 _COUNT_TOLERANCE = 0.1
+_LEAST_SHARE = 0.5
 _FORCED_CROWDING = 1.5
 
 
@@ -37,16 +38,22 @@ def generate(design: Design, progress: Progress = silent, force: bool = False, k
     elif crowding > 1:
         puzzle = checked(design, divide(design, job))  # repair would only merge the pieces that were insisted on
     else:
-        puzzle = _with_count_note(made_sound(design, divide(design, job), progress), job)
+        puzzle = _counted(made_sound(design, divide(design, job), progress), job, force)
     if puzzle.faults and not force:
         raise FaultsRemain(_verdict(puzzle), puzzle)
     return puzzle
 
 
-def _with_count_note(puzzle: Puzzle, job: Job) -> Puzzle:
+def _counted(puzzle: Puzzle, job: Job, force: bool) -> Puzzle:
+    """Say so if the count is off, and refuse if most pieces had to be merged away."""
     asked, made = job.count + job.region.whimsy_count, puzzle.cut.piece_count
     if job.grid or job.piece_size or abs(made - asked) <= _COUNT_TOLERANCE * asked:
         return puzzle
+    if made < _LEAST_SHARE * asked and not force and not puzzle.design.guides.keep_whole:
+        raise FaultsRemain(
+            f"the outline is too narrow for pieces that lock in {job.material.title}: only {made:,} of {asked:,} "
+            "came out sound, so make it larger"
+        )
     note = Note(f"The piece count is {made:,}, not {asked:,}: that is what this outline and style allow")
     return replace(puzzle, notes=(*puzzle.notes, note))
 

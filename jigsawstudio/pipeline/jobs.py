@@ -60,7 +60,7 @@ def refuse_crowding(design: Design, job: Job) -> None:
             most = fewer
         fit = "piece fits" if most == 1 else "pieces fit"
         raise FaultsRemain(
-            f"the pieces would have thin necks: at most {most:,} {design.style} {fit} this size in {job.material.title}"
+            f"the pieces would be too small: at most {most:,} {design.style} {fit} this size in {job.material.title}"
         )
 
 

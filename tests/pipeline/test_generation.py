@@ -74,6 +74,12 @@ def test_too_many_pieces_are_refused_with_a_count_that_works(style):
     assert generate(design.but(pieces=most)).cut.piece_count == pytest.approx(most, rel=0.15)
 
 
+@pytest.mark.parametrize("style", ["classic", "voronoi", "starfish"])
+def test_a_strip_too_narrow_for_tabs_is_refused_rather_than_left_in_one_piece(style):
+    with pytest.raises(FaultsRemain, match="too narrow"):
+        generate(Design(style=style, size=(5, 2000), pieces=20))
+
+
 @pytest.mark.parametrize("style", ["starfish", "maze"])
 def test_watched_growth_can_be_made_again_from_its_design(style):
     run = GrowthRun(Design(style=style, size=(150, 100), pieces=20))

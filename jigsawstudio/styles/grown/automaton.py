@@ -19,6 +19,7 @@ from jigsawstudio.styles.style import Colonies, Job
 NECKS_PER_CELL = 0.8
 """Arms are two or three cells wide, and would break with smaller cells than this."""
 _COARSEST_GRID = 8
+_FEWEST_CELLS = 4
 _ITERATIONS = 12
 _TENSIONS = (-0.04, -0.1, -0.1, -0.09, -0.04)
 """One round of relaxation each: first the staircase melts, then the arms swell to an even width."""
@@ -31,7 +32,7 @@ class AutomatonSettings(Settings, frozen=True):
             "Grid size",
             "Cells across one piece: about 10 gives starfish, 18 or more gives branches. "
             "It is lowered, as far as 8, where the arms would be too thin for the material.",
-            4,
+            _FEWEST_CELLS,
             100,
         ),
     ] = 10
@@ -74,7 +75,8 @@ class AutomatonSettings(Settings, frozen=True):
 
 
 def least_pitch(settings: AutomatonSettings, material: Material) -> float:
-    return min(settings.grid_size, _COARSEST_GRID) * (settings.cell_size or NECKS_PER_CELL * material.min_neck)
+    by_material = min(settings.grid_size, _COARSEST_GRID) * NECKS_PER_CELL * material.min_neck
+    return max(by_material, _FEWEST_CELLS * settings.cell_size)
 
 
 def cell_of(settings: AutomatonSettings, pitch: float, material: Material) -> float:
