@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QFileDialog, QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from jigsawstudio.gui.actions import Action, Menus
 from jigsawstudio.gui.canvas.tool import Tool
@@ -17,6 +17,7 @@ from jigsawstudio.gui.panels.banner import Banner
 from jigsawstudio.gui.panels.stage import Stage
 from jigsawstudio.gui.panels.top_bar import TopBar
 from jigsawstudio.gui.preferences import Preferences
+from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.widgets import action_button, column, label, primary_button, row, tool_button
 from jigsawstudio.gui.worker import Worker
 from jigsawstudio.model.errors import InputError
@@ -24,6 +25,7 @@ from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
 
 Place = tuple[float, float]
 _USUAL_SIZE = QSize(1366, 740)
+_IDLE_MILLISECONDS = 150
 
 
 class MainWindow(QMainWindow):
@@ -49,6 +51,8 @@ class MainWindow(QMainWindow):
         self._drops: dict[str, Callable[[str, Place], object]] = {}
         self._docks: list[QDockWidget] = []
         self._put_away: list[QWidget] = []
+        self._chores: list[Callable[[], object]] = []
+        self._idle = timer(self, _IDLE_MILLISECONDS, self._do_chore)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.stage)
         self.setCentralWidget(self._pages)
@@ -156,6 +160,11 @@ class MainWindow(QMainWindow):
     def busy(self) -> bool:
         return any(worker.busy for worker in self.workers)
 
+    def when_idle(self, chore: Callable[[], object]) -> None:
+        """For building ahead what would stall the window at its first use. Chores are done one at a time."""
+        self._chores.append(chore)
+        self._idle.start()
+
     def new_worker(self, kernels: bool = False, newest_wins: bool = True) -> Worker:
         """Its errors show in the window. Work that needs `kernels` waits while they are first compiled."""
         worker = Worker(self, newest_wins)
@@ -237,6 +246,12 @@ class MainWindow(QMainWindow):
         self.hide()
         for worker in self.workers:
             worker.close()
+
+    def _do_chore(self) -> None:
+        if self.isVisible() and not self.busy and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self._chores.pop(0)()
+        if self._chores:
+            self._idle.start()
 
     def _dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title, self)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
+from editing_aids import sample
 from gui_aids import LEFT, NO_KEYS, drop
 from picture_files import asset_of, ramp, ring
 from PIL import Image
@@ -269,3 +270,9 @@ def test_another_puzzle_starts_with_the_usual_view_and_tool(window, views, load,
     window.action("tool-whimsy").trigger()
     window.document.open(small_puzzle)
     assert views.view == View.LINES and window.canvas.tool is window.canvas.default_tool
+
+
+def test_an_imported_cut_takes_a_picture_and_offers_no_other_shape(window, panel, load):
+    window.document.open(sample("imported"))
+    load(asset_of(ramp(400, 100).convert("RGBA"), "wide.png"))
+    assert window.document.design.picture and not (panel.proportions.isVisible() or panel.trace.isVisible())

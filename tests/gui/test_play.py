@@ -27,7 +27,7 @@ class Player:
         self.wait()
 
     def wait(self):
-        self.qtbot.waitUntil(lambda: not any(worker.busy for worker in self.window.workers), timeout=120_000)
+        self.qtbot.waitUntil(lambda: not self.window.busy, timeout=120_000)
         if self.host.page:
             self.page, self.table, self.game = self.host.page, self.host.page.table, self.host.page.game
             self.qtbot.waitUntil(lambda: self.table.backdrop.complete)
@@ -226,3 +226,17 @@ def test_a_damaged_picture_or_game_is_refused_in_the_window(qtbot, window, tmp_p
     assert "broken.png is damaged" in window.banner.text
     player.choose(player.lobby.resume)
     assert "game" in window.banner.text and player.lobby.isVisible()
+
+
+def test_a_held_piece_shows_the_part_that_was_out_of_view(playing, qtbot):
+    table, place = playing.table, playing.place(0)
+    table.zoom_by(3, QPointF(playing.pixel(place)))
+    table.pan_by(3 - playing.pixel(place).x(), 300 - playing.pixel(place).y())
+    playing.wait()
+    piece = playing.game.cut.polygons([0])[0]
+    hidden = np.array([-0.5 * piece.boundary.distance(shapely.Point(playing.home(0))), 0])
+    assert playing.pixel(place + hidden).x() < 0
+    target = place + np.array([400 * table.mm_per_pixel, 0])
+    under = playing.colour_at(target + hidden)
+    playing.hold(0, target)
+    qtbot.waitUntil(lambda: playing.colour_at(target + hidden) != under)

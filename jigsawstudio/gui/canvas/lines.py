@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 from jigsawstudio.geometry import ragged
 from jigsawstudio.gui.canvas.paths import path_of, pen
 from jigsawstudio.gui.canvas.tiles import Tile, TilesItem
-from jigsawstudio.gui.theme import colors, tinted
+from jigsawstudio.gui.theme import LIGHT, colors, tinted
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.model.cut import Cut
 
@@ -91,7 +91,8 @@ class CutLines(QObject):
         return 2 * (line * 2**20 + column) + cut.seams.records["pinned"]
 
     def _color(self, key: int) -> QColor:
-        return colors().pin if key % 2 else self._ink or colors().ink
+        shades = LIGHT if self._ink else colors()  # a painted view is as bright in either theme
+        return shades.pin if key % 2 else self._ink or shades.ink
 
     def _build(self) -> None:
         assert self._cut

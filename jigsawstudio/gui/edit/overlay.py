@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainterPath
 
 from jigsawstudio.editing import warping
+from jigsawstudio.editing.patch import patch_of
 from jigsawstudio.editing.pins import pinned_pieces
 from jigsawstudio.editing.points import anchor_of, soft_stops
 from jigsawstudio.geometry import curves as bezier
@@ -112,7 +113,7 @@ class Overlay(QObject):
         self._cut, pieces = cut, pinned_pieces(cut)
         self._pinned = np.empty((0, 2))
         if 0 < len(pieces) <= _MOST_BADGES:
-            polygons = cut.polygons(pieces, 0.2)
+            polygons = patch_of(cut, pieces).polygons(tolerance=0.2)  # tracing the whole cut would stall
             middles = shapely.centroid(polygons)
             clear = shapely.contains_xy(polygons, *shapely.get_coordinates(middles).T)
             middles[~clear] = shapely.point_on_surface(polygons[~clear])

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Cutting(QObject):
-    """The dialog is built at first use, which keeps it out of the launch."""
+    """The dialog is built after the launch, to keep that quick."""
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
@@ -27,6 +27,7 @@ class Cutting(QObject):
         self.materials = MaterialPanel(window)
         self.piece_tool = PieceTool(window, self.export)
         self.replay_tool = ReplayTool(window)
+        window.when_idle(lambda: self.dialog.ensurePolished())
 
     @cached_property
     def dialog(self) -> "ExportDialog":

@@ -2,15 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QApplication, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from jigsawstudio.gui.form import SettingsForm, step_name
 from jigsawstudio.gui.growth import GrowthPlayer
 from jigsawstudio.gui.icons import thumbnail
 from jigsawstudio.gui.panels.growth_bar import GrowthBar
 from jigsawstudio.gui.resizing import bare_size, pitch_of
-from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.widgets import hint, row, stack, tile, tile_grid, tool_button
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.model.cut import PieceKind
@@ -20,7 +19,6 @@ from jigsawstudio.styles.grown.automaton import AutomatonSettings, cell_of
 from jigsawstudio.styles.registry import STYLES, settings_of
 
 _COLUMNS = 5
-_IDLE_MILLISECONDS = 150
 _IMPORTED = "This cut was imported, so it has no style. You can check, fix, edit and export it."
 
 
@@ -44,8 +42,8 @@ class StylePanel(QWidget):
             signal.connect(self._show_world)
         self._show_world()
         self._refresh()
-        self._idle = timer(self, _IDLE_MILLISECONDS, self._build_ahead, repeat=True)
-        self._idle.start()
+        for struct in {type(style.defaults) for style in STYLES.values()}:
+            window.when_idle(partial(self._form_for, struct))
 
     def _thumbnail(self, name: str) -> QToolButton:
         style = STYLES[name]
@@ -111,13 +109,6 @@ class StylePanel(QWidget):
             self._layout.insertWidget(self._layout.indexOf(self._world), form)
             form.ensurePolished()
         return self._forms[struct]
-
-    def _build_ahead(self) -> None:
-        """One form at a time while nothing else goes on, since building one beside a busy worker stalls the window."""
-        if not (missing := {type(style.defaults) for style in STYLES.values()} - self._forms.keys()):
-            self._idle.stop()
-        elif not (self._window.busy or QApplication.mouseButtons() != Qt.MouseButton.NoButton):
-            self._form_for(missing.pop())
 
     def _show_world(self) -> None:
         puzzle = self._document.puzzle

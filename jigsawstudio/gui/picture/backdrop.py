@@ -132,6 +132,7 @@ class Backdrop(QGraphicsObject):
             painter.setClipRegion(QRegion(painter.window()) - QRegion(transform.mapRect(place).toRect()))
             painter.setWorldTransform(transform)
             painter.drawImage(rect_of(self._overview.raster.box), self._overview.image)
-        painter.restore()
-        for piece, path in self._patches:
+        painter.setClipping(False)
+        for piece, path in self._patches:  # with hard edges, which are quick and lie under the cut lines
             self._frame.repaint_piece(painter, piece, path)
+        painter.restore()

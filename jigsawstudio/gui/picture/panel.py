@@ -12,6 +12,7 @@ from jigsawstudio.gui.form import SettingsForm, step_name
 from jigsawstudio.gui.icons import icon
 from jigsawstudio.gui.images import picture_thumbnail
 from jigsawstudio.gui.picture.choosing import SCREEN_PIXELS, PictureChooser
+from jigsawstudio.gui.resizing import stretches
 from jigsawstudio.gui.widgets import (
     ICON_SIZE,
     action_button,
@@ -27,6 +28,7 @@ from jigsawstudio.gui.widgets import (
 )
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.gui.wording import sentence
+from jigsawstudio.model.design import IMPORTED
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
@@ -161,10 +163,11 @@ def _gallery_thumbnails(progress: Progress) -> dict[str, QImage]:
 
 def _facts(puzzle: Puzzle, picture: Picture, progress: Progress) -> _Facts:
     design, bounds, (across, down) = puzzle.design, picture_bounds(puzzle.cut), pixel_size(picture.file)
-    size = design.size if isinstance(design.size, tuple) and design.outline.file is None else (across, down)
+    designed = design.style != IMPORTED
+    size = design.size if isinstance(design.size, tuple) and designed and stretches(design) else (across, down)
     return _Facts(
         f"{print_dpi(picture, bounds):,} dpi  ({across} × {down})",
         print_warnings(picture, bounds),
-        load_image(picture.file, SCREEN_PIXELS).mode == "RGBA",
+        designed and load_image(picture.file, SCREEN_PIXELS).mode == "RGBA",
         abs(size[0] / size[1] * down / across - 1) > 0.005,
     )

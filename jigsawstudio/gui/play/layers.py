@@ -15,6 +15,7 @@ from jigsawstudio.gui.timers import timer
 from jigsawstudio.play.game import Game
 
 _SLICE = 0.006  # seconds of painting between two looks at the event queue
+_BAND = 100  # rows of pixels that are cleared at a step
 _NO_PIECES = np.empty(0, np.int64)
 
 
@@ -22,6 +23,12 @@ def extent_of(boxes: np.ndarray, margin: float = 0) -> QRectF:
     """The rectangle around boxes of shape (n, 2, 2)."""
     (left, top), (right, bottom) = boxes[:, 0].min(axis=0) - margin, boxes[:, 1].max(axis=0) + margin
     return rect_of((left, top, right, bottom))
+
+
+def paint_briefly(work: Iterator[None]) -> bool:
+    """Go on with some painting for a moment, and return whether it is finished."""
+    deadline = time.perf_counter() + _SLICE
+    return not any(time.perf_counter() > deadline for _ in work)
 
 
 def _reaching(game: Game, pieces: np.ndarray, area: QRectF, margin: float) -> np.ndarray:
@@ -39,24 +46,22 @@ class Snapshot:
 
     @staticmethod
     def over(view: QGraphicsView, rect: QRect, opaque: bool = False) -> "Snapshot":
-        """An unpainted layer for a part of the viewport."""
+        """An unpainted snapshot for a part of the viewport."""
         ratio = view.devicePixelRatioF()
         shift = QTransform.fromTranslate(-round(rect.x() * ratio), -round(rect.y() * ratio))
         kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
         image = QImage(rect.size() * ratio, kind)
         return Snapshot(image, view.viewportTransform() * QTransform.fromScale(ratio, ratio) * shift)
 
-    @staticmethod
-    def of_pieces(
-        view: QGraphicsView, room: QRect, game: Game, art: Art, pieces: np.ndarray, height: float
-    ) -> "Snapshot":
-        """The pieces as they lie now, as far as they are in `room`, which may reach past the viewport."""
-        extent = view.viewportTransform().mapRect(extent_of(game.boxes()[pieces], art.overhang))
-        layer = Snapshot.over(view, extent.toAlignedRect() & room or QRect(0, 0, 1, 1))
-        layer.image.fill(Qt.GlobalColor.transparent)
-        with layer.painter() as painter:
-            list(art.paint_pieces(painter, _reaching(game, pieces, layer.area, art.overhang), height))
-        return layer
+    def paint_pieces(self, game: Game, art: Art, pieces: np.ndarray, height: float) -> Iterator[None]:
+        """Paint the pieces alone, as they lie now, a little at each step."""
+        with QPainter(self.image) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            for top in range(0, self.image.height(), _BAND):
+                painter.fillRect(0, top, self.image.width(), _BAND, Qt.GlobalColor.transparent)
+                yield
+        with self.painter() as painter:
+            yield from art.paint_pieces(painter, _reaching(game, pieces, self.area, art.overhang), height)
 
     @property
     def area(self) -> QRectF:
@@ -111,13 +116,10 @@ class Backdrop(QObject):
     def _paint_some(self) -> None:
         if self._work is None:
             self._work, self._outdated = self._paint_all(), False
-        deadline = time.perf_counter() + _SLICE
-        for _ in self._work:
-            if time.perf_counter() > deadline:
-                return
-        self._work = None
-        if not self._outdated:
-            self._timer.stop()
+        if paint_briefly(self._work):
+            self._work = None
+            if not self._outdated:
+                self._timer.stop()
 
     def _paint_all(self) -> Iterator[None]:
         layer = Snapshot.over(self._view, self._view.viewport().rect(), opaque=True)

@@ -1,5 +1,6 @@
 """The table: pick up, drag, turn and drop."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,8 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.play.art import FELT, Art
-from jigsawstudio.gui.play.layers import Backdrop, Snapshot, extent_of
-from jigsawstudio.gui.timers import animation
+from jigsawstudio.gui.play.layers import Backdrop, Snapshot, extent_of, paint_briefly
+from jigsawstudio.gui.timers import animation, timer
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.play.game import Game
 
@@ -26,6 +27,8 @@ class _Hand:
     grip: QPointF
     layer: Snapshot
     shift: QPointF
+    widening: Iterator[None] | None = None
+    """Paints what of the group was out of view."""
 
 
 class Table(NavigableView):
@@ -40,6 +43,7 @@ class Table(NavigableView):
         self._panning: QPoint | None = None
         self._glowing: Snapshot | None = None
         self._glow = animation(self, 0.45, 0.0, 0.45, lambda _: self._repaint(self._glowing))
+        self._widener = timer(self, 0, self._widen)
         self._glide = animation(self, None, None, 0.9, self.fit)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.finished.connect(self.fit)
@@ -146,19 +150,42 @@ class Table(NavigableView):
     def _extent(self, pieces: np.ndarray) -> QRectF:
         return extent_of(self.game.boxes()[pieces], self._art.overhang)
 
+    def _pixels_of(self, pieces: np.ndarray, room: QRect) -> QRect:
+        return self.viewportTransform().mapRect(self._extent(pieces)).toAlignedRect() & room or QRect(0, 0, 1, 1)
+
+    def _snapshot(self, pieces: np.ndarray, height: float) -> Snapshot:
+        """Of as much of the pieces as is in view."""
+        snapshot = Snapshot.over(self, self._pixels_of(pieces, self.viewport().rect()))
+        list(snapshot.paint_pieces(self.game, self._art, pieces, height))
+        return snapshot
+
+    def _paint_wider(self, hand: _Hand, group: np.ndarray, pixels: QRect) -> Iterator[None]:
+        snapshot = Snapshot.over(self, pixels)
+        yield from snapshot.paint_pieces(self.game, self._art, group, _LIFT)
+        hand.layer = snapshot
+        self._repaint(snapshot, hand.shift)
+
+    def _widen(self) -> None:
+        if self._hand and self._hand.widening and not paint_briefly(self._hand.widening):
+            self._widener.start()
+
     def _pick_up(self, piece: int, place: QPointF) -> None:
         self._glow.stop()
         self.game.lift(piece)
         group = self.backdrop.lifted = self.game.group_of(piece)
+        hand = self._hand = _Hand(piece, place, self._snapshot(group, _LIFT), QPointF())
         view, grip = self.viewport().rect(), self.mapFromScene(place)
         room = QRect(grip - view.bottomRight(), grip + view.bottomRight())  # all that a drag can bring into view
-        self._hand = _Hand(piece, place, Snapshot.of_pieces(self, room, self.game, self._art, group, _LIFT), QPointF())
+        if not view.contains(wider := self._pixels_of(group, room)):
+            hand.widening = self._paint_wider(hand, group, wider)
+            self._widener.start()
         self.backdrop.mend(self._extent(group))
         self.touched.emit()
 
     def _set_down(self) -> int:
         """Tell the game where the held group is, and return its piece. The caller mends the backdrop."""
         assert self._hand
+        self._hand.widening = None
         piece, shift, self._hand = self._hand.piece, self._hand.shift, None
         self.backdrop.lifted = self.backdrop.lifted[:0]
         self.game.move(piece, (shift.x(), shift.y()))
@@ -175,7 +202,7 @@ class Table(NavigableView):
         if snapped:
             self.backdrop.renew()  # the pieces that it joined may have sunk
             glowing = group if len(group) <= _MOST_GLOWING else np.array([piece])
-            self._glowing = Snapshot.of_pieces(self, self.viewport().rect(), game, self._art, glowing, 0)
+            self._glowing = self._snapshot(glowing, 0)
             self._glow.start()
         self.moved.emit()
 
