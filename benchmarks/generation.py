@@ -69,7 +69,7 @@ def styles(folder):
 
 def repairs(_folder):
     """A plywood cut is checked for a weaker material, in which some of its arms are too thin."""
-    weaker = replace(js.Material(), min_neck=3.4)
+    weaker = replace(js.Material(), min_neck=3.85)
     repair(js.generate(fresh("starfish", 150)).cut, weaker)
     for count in COUNTS:
         cut = js.generate(fresh("starfish", count)).cut

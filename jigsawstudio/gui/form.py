@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QWidge
 
 from jigsawstudio.gui.widgets import Entry, labelled, row, stack, wrapped_tip
 from jigsawstudio.gui.wording import plain_number
-from jigsawstudio.model.settings import Field, Value, describe
+from jigsawstudio.model.settings import AUTO, Field, Value, describe
 from jigsawstudio.model.units import parse_length
 
 if TYPE_CHECKING:
@@ -63,13 +63,16 @@ class NumberControl(QWidget):
 
     def _show_text(self) -> None:
         unit = self._field.unit
-        if unit == "mm":
+        if self._field.auto and not self._value:
+            self.entry.show_text(AUTO.title())
+        elif unit == "mm":
             self.entry.show_text(self._preferences.length(self._value, 3 if self._value < 1 else 2))
         else:
             self.entry.show_text(f"{plain_number(self._value, 4)}{' ' * (len(unit) > 1)}{unit}")
 
     def _read(self, text: str) -> Value:
-        return self._field.read(parse_length(text, self._preferences.unit) if self._field.unit == "mm" else text)
+        is_length = self._field.unit == "mm" and text.strip().lower() != AUTO
+        return self._field.read(parse_length(text, self._preferences.unit) if is_length else text)
 
     def _value_at(self, notch: int) -> float:
         here, beside = (self._low + self._span * (n / self._notches) ** self._power for n in (notch, notch + 1))

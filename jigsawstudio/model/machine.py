@@ -44,7 +44,9 @@ class Machine(Settings, frozen=True):
         about("Registration marks", "The same marks in the cut file and the print. Auto: when there is a picture."),
     ] = "auto"
     jig: Annotated[bool, about("Corner jig", "Adds a file for a bracket that holds the print in register.")] = False
-    stroke: Annotated[float, about("Line width", "Of the SVG's cut lines. 0 takes the profile's.", 0, 5, "mm")] = 0.0
+    stroke: Annotated[
+        float, about("Line width", "Of the SVG's cut lines. 0 takes the profile's.", 0, 5, "mm", auto=True)
+    ] = 0.0
     dxf: Annotated[
         Literal["auto", "r2000", "r12"], about("DXF version", "R12 suits old programs. Auto takes the profile's.")
     ] = "auto"

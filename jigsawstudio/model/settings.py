@@ -18,6 +18,7 @@ from jigsawstudio.model.units import parse_count, parse_length, parse_number
 Value = bool | int | float | str
 Kind = Literal["switch", "whole", "number", "choice", "text"]
 
+AUTO = "auto"
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -29,10 +30,21 @@ AnySettings = TypeVar("AnySettings", bound=msgspec.Struct)
 
 
 def about(
-    title: str, help: str, low: float | None = None, high: float | None = None, unit: str = "", live: bool = False
+    title: str,
+    help: str,
+    low: float | None = None,
+    high: float | None = None,
+    unit: str = "",
+    live: bool = False,
+    auto: bool = False,
 ) -> msgspec.Meta:
-    """`help` says what the setting does to the puzzle. A `live` setting may change in mid-growth."""
-    return msgspec.Meta(title=title, description=help, ge=low, le=high, extra={"unit": unit, "live": live})
+    """`help` says what the setting does to the puzzle. A `live` setting may change in mid-growth.
+
+    With `auto`, 0 leaves the value to the studio, and can be typed as "auto".
+    """
+    return msgspec.Meta(
+        title=title, description=help, ge=low, le=high, extra={"unit": unit, "live": live, "auto": auto}
+    )
 
 
 @dataclass(frozen=True)
@@ -47,10 +59,13 @@ class Field:
     choices: tuple[str, ...]
     unit: str
     live: bool
+    auto: bool
 
     def read(self, value: Value) -> Value:
         """Convert a plain value, or text as typed, and check its range."""
         text = str(value).strip()
+        if self.auto and text.lower() == AUTO:
+            return 0.0
         if self.kind == "text":
             return str(value)
         if self.kind == "choice":

@@ -4,8 +4,11 @@ Discs join across the corners, each link taking the gap between four discs. The 
 board therefore never join those on the black, and the two kinds of piece wind through each other.
 """
 
+import gc
 import heapq
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated
 
@@ -265,6 +268,19 @@ def _within_patch(edges: Edges, patch: Region) -> Edges:
     return Edges(curves, touching | (np.bincount(ends.ravel(), minlength=1)[ends] == 1))
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Linking makes a list for every disc and no garbage, which the collector would search again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_uncollected()
 def _fill(job: Job) -> Cut:
     settings, neck = job.settings, job.material.min_neck
     usual = (settings.smallest + settings.largest) / 2

@@ -73,6 +73,10 @@ def test_flow_combs_the_maze():
     assert upright > 2 * level
 
 
+def test_auto_leaves_the_cell_size_to_the_studio():
+    assert cut_of(cell_size="Auto").length == cut_of().length != cut_of(cell_size="4mm").length
+
+
 def test_cells_too_small_for_the_material_are_refused():
     with pytest.raises(InputError, match=r"at least 1\.6 mm in 3 mm plywood"):
         cut_of(cell_size=1)

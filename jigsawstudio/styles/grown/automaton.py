@@ -37,7 +37,8 @@ class AutomatonSettings(Settings, frozen=True):
         ),
     ] = 10
     cell_size: Annotated[
-        float, about("Cell size", "Arms are two or three cells wide. 0 follows from the grid size.", 0, 100, "mm")
+        float,
+        about("Cell size", "Arms are two or three cells wide. 0 follows from the grid size.", 0, 100, "mm", auto=True),
     ] = 0.0
     position_noise: Annotated[
         float, about("Position noise", "Moves the seeds off their rows, so that pieces differ more in size.", 0, 1)

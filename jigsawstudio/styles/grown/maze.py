@@ -28,7 +28,8 @@ _PICTURE_CELLS = 400_000
 
 class MazeSettings(Settings, frozen=True):
     lobe_width: Annotated[
-        float, about("Lobe width", "How wide the winding arms are. 0 follows from the piece size.", 0, 200, "mm")
+        float,
+        about("Lobe width", "How wide the winding arms are. 0 follows from the piece size.", 0, 200, "mm", auto=True),
     ] = 0.0
     steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 28
     stiffness: Annotated[

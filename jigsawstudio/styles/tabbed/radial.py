@@ -1,5 +1,6 @@
 """Lattices around a centre: rings, and shattered glass."""
 
+import bisect
 import cmath
 import itertools
 import math
@@ -61,10 +62,11 @@ class _Ray:
 
     def stop_near(self, radius: float, reach: float) -> float:
         """A stop that is within reach, so that no edge is very short, or else a new one."""
-        nearest = min(self.stops, key=lambda stop: abs(stop - radius))
+        at = bisect.bisect(self.stops, radius)
+        nearest = min(self.stops[max(at - 1, 0) : at + 1], key=lambda stop: abs(stop - radius))
         if abs(nearest - radius) < reach:
             return nearest
-        self.stops.append(radius)
+        self.stops.insert(at, radius)
         return radius
 
     def at(self, radius: float) -> complex:
@@ -109,5 +111,5 @@ def shatter(job: Job, pitch: float) -> Lattice:
             )
             wedges.append((a, next(ends), b, next(ends)))
     for ray in rays:
-        cracks += itertools.pairwise(map(ray.at, sorted(ray.stops)))
+        cracks += itertools.pairwise(map(ray.at, ray.stops))
     return shaken(Lattice(straight(*(centre + np.array(cracks).T)), pitch, short=0.72, scale=scale), job, 0.05)
