@@ -17,6 +17,7 @@ from jigsawstudio.geometry.kernel import in_parallel
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.material import Material
+from jigsawstudio.model.seams import NOTHING
 
 _COARSE = 0.02
 _FINE = 0.002
@@ -68,12 +69,14 @@ def inspect(
     if not len(chosen):
         return (), ()
     around = chosen if pieces is None else cut.pieces_of(cut.seams_of(chosen))
-    seams = cut.seams_of(around)
+    seams = np.arange(len(cut.seams)) if pieces is None else cut.seams_of(around)
     neck, (grip, coarse) = rules.neck_of(material), rules.lock_measures(material)
     lines = (cut.chains if len(seams) == len(cut.seams) else cut.chains.take(seams)).flatten(coarse)
     suspects = chosen[screen(cut, chosen, seams, lines, neck + 2 * coarse).suspect]
 
     found = [*_loose_ends(cut, chosen), *_weaknesses(cut, suspects, material, rules), *_slivers(cut, chosen, rules)]
+    if pieces is None:
+        found += _off_the_material(cut)
     if rules.locks:
         loose = chosen[loose_groups(cut, around, seams, lines, grip)[chosen] >= 0]
         found += [_fault(FaultKind.UNLOCKED, cut, *spot) for spot in zip(loose, _middles(cut, loose), strict=True)]
@@ -91,6 +94,12 @@ def _middles(cut: Cut, pieces: np.ndarray) -> np.ndarray:
     if not len(pieces):
         return np.empty((0, 2))
     return shapely.get_coordinates(shapely.point_on_surface(cut.polygons(pieces, 0.05)))
+
+
+def _off_the_material(cut: Cut) -> list[Fault]:
+    """An inner seam with nothing beside it has passed through the outline."""
+    seams = np.flatnonzero(cut.seams.inner & (cut.sides.min(axis=1) == NOTHING))
+    return [Fault(FaultKind.CROSSING, *cut.chains[seam][0, 0].tolist(), detail="of the outline") for seam in seams[:1]]
 
 
 def _loose_ends(cut: Cut, pieces: np.ndarray) -> list[Fault]:

@@ -15,6 +15,7 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.seams import NOTHING
 
 _MOST_ROUNDS = 60
 _EASINGS = ((2.0, 1), (2.0, 1), (2.5, 2), (3.0, 3), (4.0, 5), (6.0, 10), (8.0, 16))
@@ -35,7 +36,7 @@ def repair(
     ignored = set() if only is None else {_name(f) for f in faults} - {_name(f) for f in only}
     mender = _Mender(cut, material, rules, spare_pins)
     for done in range(_MOST_ROUNDS):
-        faults = tuple(fault for fault in faults if _name(fault) not in ignored)
+        faults = tuple(fault for fault in faults if _name(fault) not in ignored and fault.piece != NOTHING)
         if not faults:
             break
         progress("Repairing", done / _MOST_ROUNDS)

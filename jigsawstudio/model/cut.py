@@ -108,6 +108,12 @@ class Cut:
         playable = np.append(self.pieces["kind"] != PieceKind.FRAME, False)
         return playable[self.sides[:, 0]] & playable[self.sides[:, 1]]
 
+    @property
+    def astray(self) -> np.ndarray:
+        """Which inner seams lack a plain piece on a side, as happens when one meets a wall from behind."""
+        plain = np.append(self.pieces["kind"] == PieceKind.PIECE, False)
+        return self.seams.inner & ~(plain[self.sides[:, 0]] & plain[self.sides[:, 1]])
+
     @cached_property
     def counted(self) -> np.ndarray:
         """Which pieces count: not the frame, nor a separate part under a fifth of the usual piece."""

@@ -5,7 +5,9 @@ import shapely
 
 from jigsawstudio.checks.lookalikes import alike_forms, forms_of
 from jigsawstudio.geometry import chance, ragged
+from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
+from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Grid
@@ -114,7 +116,28 @@ def _told_apart(lines: Polylines, job: Job, spacing: float) -> Polylines:
 
 def cut_along(chains: Chains, web: Web, region: Region) -> Cut:
     """The Cut whose inner seams are `chains`, one for each line of the web."""
-    cut = region.divided_by(Seams.of(chains), web.anchors[web.ends] >= 0)
+    landing = web.anchors[web.ends] >= 0
+    cut = region.divided_by(Seams.of(chains), landing)
+    if (astray := cut.astray[cut.seams.inner] & landing.any(axis=1)).any():
+        # The web knows a rough shore only roughly, so an end can reach it from behind a headland.
+        chains = chains.replaced(
+            {int(i): _straight_ashore(chains[i], landing[i], region) for i in np.flatnonzero(astray)}
+        )
+        cut = region.divided_by(Seams.of(chains), landing)
+    while (astray := cut.astray[cut.seams.inner] & landing.any(axis=1)).any():
+        chains, landing = chains.take(~astray), landing[~astray]
+        cut = region.divided_by(Seams.of(chains), landing)
     # Two colonies that also meet through a channel too narrow for a cell are one piece.
     idle = cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1])
     return assemble(cut.seams.take(~idle), cut) if idle.any() else cut
+
+
+def _straight_ashore(chain: Curves, landing: np.ndarray, region: Region) -> Curves:
+    """End in a straight line to the nearest wall, which nothing can be in the way of."""
+    for lands in landing:
+        chain = bezier.reverse(chain)
+        if lands:
+            inland = bezier.between(chain, 0, len(chain) - 0.5)
+            shore = shapely.shortest_line(region.area.boundary, shapely.Point(inland[-1, 3])).coords[0]
+            chain = np.concatenate([inland, bezier.lines(inland[-1, 3], shore)])
+    return chain

@@ -13,7 +13,7 @@ import shapely
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.tabbed.lattice import chords, junctions
@@ -44,8 +44,7 @@ class Edges:
     def divide_safely(self, region: Region) -> tuple["Edges", Cut]:
         """The edges less any that joined a hairline slit from the wrong side, and the cut that those make."""
         cut = self.divide(region)
-        in_piece = np.append(cut.pieces["kind"] == PieceKind.PIECE, False)
-        astray = self.landing.any(axis=1) & ~in_piece[cut.sides[cut.seams.inner]].all(axis=1)
+        astray = self.landing.any(axis=1) & cut.astray[cut.seams.inner]
         return self.take(~astray).divide_safely(region) if astray.any() else (self, cut)
 
 
