@@ -51,11 +51,13 @@ class Outcome:
 
 
 def island(dice: random.Random) -> Asset:
-    """An outline file with bays and headlands, and sometimes a lake or a second island."""
+    """An outline file with bays and headlands, and sometimes a rough shore, a lake or a second island."""
+    waves = dice.choice([12, 12, 900])
 
     def shore(x: float, y: float, radius: float) -> str:
-        angles = np.linspace(0, math.tau, 240, endpoint=False)
-        swell = sum(dice.uniform(0, 0.4) / k * np.cos(k * angles + dice.uniform(0, math.tau)) for k in range(2, 12))
+        angles = np.linspace(0, math.tau, 220 + 2 * waves, endpoint=False)
+        heights = {k: dice.uniform(0, 0.4) / k / max(1, k / 12) ** 0.3 for k in range(2, waves)}
+        swell = sum(height * np.cos(k * angles + dice.uniform(0, math.tau)) for k, height in heights.items())
         points = complex(x, y) + radius * (1 + swell) * np.exp(1j * angles)
         return "M" + " ".join(f"{point.real:.2f},{point.imag:.2f}" for point in points) + "Z"
 

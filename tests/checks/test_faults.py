@@ -115,6 +115,11 @@ def test_two_seams_that_all_but_touch_beside_a_junction_free_a_crumb():
     assert [fault.kind for fault in find_faults(grazing(0.4), PLYWOOD, Rules(crumbs=True))] == ["thin neck"]
 
 
+def test_a_seam_that_meets_the_outline_from_outside_is_a_crossing():
+    cut = square(top=after_detour((40, 0), (42, -3), (44, 3), (40, 9)))
+    assert "crossing" in [fault.kind for fault in inspect(cut, PLYWOOD, Rules(unique=True))[0]]
+
+
 def test_a_wide_kerf_unlocks_shallow_tabs():
     pair = SQUARE.divided_by(Seams.of([tabbed((40, 0), (40, 80), neck=9.2)]))
     assert find_faults(pair, Material(kerf=0.2)) == ()

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
+from plain_regions import region_from
 from scipy import ndimage
 
 from jigsawstudio import Design, InputError, Outline, generate
@@ -89,6 +92,18 @@ def test_the_number_of_cores_changes_nothing(monkeypatch):
         monkeypatch.setattr(kernel, "CORES", cores)
         cuts.append(generate(design).cut.chains.curves.tobytes())
     assert cuts[0] == cuts[1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_seams_land_on_the_near_side_of_a_rough_shore(seed):
+    turns = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
+    shore = (150 + np.random.default_rng(seed).normal(0, 0.5, len(turns))) * np.exp(1j * turns)
+    region = region_from(shapely.Polygon(np.stack([shore.real, shore.imag], axis=1)))
+    job = replace(job_for(SMALL), region=region, count=100)
+    cut = Automaton(job).cut(job.settings)
+    assert not cut.astray.any()
+    assert cut.areas.sum() == pytest.approx(region.area.area)
+    assert cut.piece_count >= 98
 
 
 def test_sites_are_even_and_reach_every_part():
