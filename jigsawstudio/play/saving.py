@@ -1,4 +1,4 @@
-"""Keeping the game in progress between sessions."""
+"""Keeping the game in progress when the studio closes."""
 
 import hashlib
 from pathlib import Path
