@@ -99,7 +99,7 @@ def _middles(cut: Cut, pieces: np.ndarray) -> np.ndarray:
 def _off_the_material(cut: Cut) -> list[Fault]:
     """An inner seam with nothing beside it has passed through the outline."""
     seams = np.flatnonzero(cut.seams.inner & (cut.sides.min(axis=1) == NOTHING))
-    return [Fault(FaultKind.CROSSING, *cut.chains[seam][0, 0].tolist(), detail="of the outline") for seam in seams[:1]]
+    return [Fault(FaultKind.CROSSING, x, y, detail="of the outline") for x, y in cut.chains.ends[seams[:1], 0].tolist()]
 
 
 def _loose_ends(cut: Cut, pieces: np.ndarray) -> list[Fault]:

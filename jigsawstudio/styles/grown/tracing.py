@@ -121,7 +121,7 @@ def cut_along(chains: Chains, web: Web, region: Region) -> Cut:
     if (astray := cut.astray[cut.seams.inner] & landing.any(axis=1)).any():
         # The web knows a rough shore only roughly, so an end can reach it from behind a headland.
         chains = chains.replaced(
-            {int(i): _straight_ashore(chains[i], landing[i], region) for i in np.flatnonzero(astray)}
+            {i: _straight_ashore(chains[i], landing[i], region) for i in np.flatnonzero(astray).tolist()}
         )
         cut = region.divided_by(Seams.of(chains), landing)
     while (astray := cut.astray[cut.seams.inner] & landing.any(axis=1)).any():
