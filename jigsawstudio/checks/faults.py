@@ -68,7 +68,7 @@ def inspect(
     chosen = np.arange(len(cut.pieces)) if pieces is None else np.unique(np.asarray(pieces, np.int64))
     if not len(chosen):
         return (), ()
-    around = chosen if pieces is None else cut.pieces_of(cut.seams_of(chosen))
+    around = chosen if pieces is None or not rules.locks else cut.pieces_of(cut.seams_of(chosen))
     seams = np.arange(len(cut.seams)) if pieces is None else cut.seams_of(around)
     neck, (grip, coarse) = rules.neck_of(material), rules.lock_measures(material)
     lines = (cut.chains if len(seams) == len(cut.seams) else cut.chains.take(seams)).flatten(coarse)
@@ -131,7 +131,7 @@ def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) 
         for row, polygon in zip(rows[first:last], polygons[first:last], strict=True):
             piece, waist = pieces[row], closer.waist[row]
             own = shapely.multilinestrings(strings[inner & ((sides[:, 0] == piece) | (sides[:, 1] == piece))])
-            for spot in _spots(polygon, own, waist, closer.pinch[row], material, rules):
+            for spot in _spots(polygon, own, closer.at_seam[row], closer.pinch[row], material, rules):
                 measured = spot.kind == FaultKind.THIN_NECK and np.isfinite(waist)
                 detail = f"down to {np.floor(10 * waist + 0.01) / 10:.1f} mm" if measured else ""
                 if spot.drawn:
@@ -144,11 +144,12 @@ def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) 
 
 
 def _spots(
-    piece: shapely.Polygon, seams: shapely.Geometry, waist: float, pinch: np.ndarray, material: Material, rules: Rules
+    piece: shapely.Polygon, seams: shapely.Geometry, at_seam: bool, pinch: np.ndarray, material: Material, rules: Rules
 ) -> list[WeakSpot]:
     spots = list(weak_spots(piece, seams, rules.neck_of(material)))
-    # A larger disc can hide a neck by no longer fitting behind it, so a margin has to work both ways.
-    for share in (1, 1 - rules.spare_neck) if rules.spare_neck and np.isfinite(waist) else ():
+    # A larger disc can hide a neck by no longer fitting behind it, and allows a longer spike,
+    # so a margin has to work both ways.
+    for share in (1, 1 - rules.spare_neck) if rules.spare_neck and at_seam else ():
         if all(spot.drawn for spot in spots):
             spots += [spot for spot in weak_spots(piece, seams, share * material.min_neck) if not spot.drawn]
     # Behind a pinch lies a crumb too small for the disc test. Lines that the beam joins have as good as crossed.
@@ -160,6 +161,8 @@ def _spots(
 
 
 def _slivers(cut: Cut, pieces: np.ndarray, rules: Rules) -> list[Fault | Note]:
+    if not rules.sliver_share:
+        return []
     pieces = pieces[cut.pieces["kind"][pieces] != PieceKind.FRAME]
     asked = np.median(cut.areas[cut.counted])
     if rules.asked_area:

@@ -17,18 +17,20 @@ _STEP = 0.4
 """The boundary is probed at least this often, in necks."""
 _NECK_DETOUR = 1.45
 """A waist hangs something on itself only if the way round is this many necks long."""
-_SPIKE_DETOUR = 3.0
-"""Across the root of a spike, the way round is longer than this many necks."""
+_SPIKE_DETOUR = 2.8
+"""Across the root of a spike the way round is over three necks; the rest allows for the margins of the caller."""
 
 
 @dataclass(frozen=True, eq=False)
 class Screening:
     """For each piece: whether it may be weak, its narrowest waist at an inner seam (or inf), a crossing (or nan).
 
+    `at_seam` if an inner seam has a part in what may be weak.
     A pinch is a waist with any crumb behind it, however small: its width (or inf), x and y.
     """
 
     suspect: np.ndarray
+    at_seam: np.ndarray
     waist: np.ndarray
     crossing: np.ndarray
     pinch: np.ndarray
@@ -43,7 +45,7 @@ def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, ne
     probes = np.diff(lines.starts) + np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0) / (_STEP * neck)
     room = int(ragged.sums(probes[line] + 1, starts[of_piece]).max()) + 8
     local_edges, inner = 2 * line + (edges & 1), cut.seams.inner[seams]
-    found = np.full((len(pieces), 7), (0, np.inf, np.nan, np.nan, np.inf, 0, 0))
+    found = np.full((len(pieces), 8), (0, np.inf, np.nan, np.nan, np.inf, 0, 0, 0))
 
     def work(first: int, last: int) -> None:
         scratch = np.empty((room, 6)), np.empty((room, 4))
@@ -52,7 +54,7 @@ def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, ne
         )
 
     in_parallel(work, len(pieces), 100)
-    return Screening(found[:, 0] > 0, found[:, 1], found[:, 2:4], found[:, 4:])
+    return Screening(found[:, 0] > 0, found[:, 7] > 0, found[:, 1], found[:, 2:4], found[:, 4:7])
 
 
 @kernel
@@ -166,7 +168,8 @@ def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarra
     if narrowest and at_seam and width < min(PINCH * neck, found[piece, 4]) and detour > 3 * width + _STEP * neck:
         found[piece, 0], found[piece, 4] = 1, width
         found[piece, 5], found[piece, 6] = x + dx / 2, y + dy / 2
-    if narrowest and detour > _NECK_DETOUR * neck:
-        found[piece, 0], found[piece, 1] = 1, min(found[piece, 1], width if at_seam else math.inf)
-    elif detour > _SPIKE_DETOUR * neck:
+    is_waist = narrowest and detour > _NECK_DETOUR * neck
+    if is_waist or detour > _SPIKE_DETOUR * neck:
         found[piece, 0] = 1
+        if at_seam:
+            found[piece, 1], found[piece, 7] = min(found[piece, 1], width if is_waist else math.inf), 1

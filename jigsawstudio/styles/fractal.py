@@ -32,6 +32,7 @@ from jigsawstudio.styles.tabbed.shapes import QUARTER, as_complex, as_pairs, her
 MOST_DISCS = 2_000_000
 _RADII = (1.35, 2.8)
 """In minimum necks. Smaller discs are linked by too thin a neck, and between larger ones the gaps end in spikes."""
+_SPAN = 2 * MOST_DISCS
 _FEWEST_DISCS = 3
 _OVERHANG = 0.85  # of a disc, beyond the two ends of a row together
 _EVENINGS = 4  # how often the largest clusters are halved, and the smallest grown in their place
@@ -131,8 +132,8 @@ class _Clusters:
         queue = [self._turn(disc) for disc in np.flatnonzero(self.discs.inside).tolist() if self.members[disc]]
         heapq.heapify(queue)
         clusters = total = len(queue)
-        while queue and (clusters > job.count or queue[0][0] < 0):
-            _, size, cluster = heapq.heappop(queue)
+        while queue and (clusters > job.count or queue[0] < 0):
+            size, cluster = divmod(heapq.heappop(queue) % _SPAN**2, _SPAN)
             if size != len(self.members[cluster]):
                 continue
             if clusters % 4096 == 0:
@@ -143,11 +144,15 @@ class _Clusters:
                 heapq.heappush(queue, self._turn(self.piece[disc]))
             clusters -= bool(free) or size < 1.2 * _CRUMB * self.usual  # one that is shut in so small is merged later
 
-    def _turn(self, cluster: int) -> tuple[float, int, int]:
-        """A cluster that is too small to be a piece has a negative turn: it must grow whatever the count."""
+    def _turn(self, cluster: int) -> int:
+        """Its turn, size and number as one integer, which a large queue sorts much faster than a tuple.
+
+        A cluster that is too small to be a piece has a negative turn: it must grow whatever the count.
+        """
         size = len(self.members[cluster])
         fullness = size / self.appetite[cluster]
-        return (-1 / fullness if size < self.viable else fullness), size, cluster
+        turn = math.floor(1024 * (-1 / fullness if size < self.viable else fullness))
+        return (turn * _SPAN + size) * _SPAN + cluster
 
     def halve(self, largest: float) -> None:
         """Cut each cluster that has grown too large at its middle link."""

@@ -15,6 +15,7 @@ from jigsawstudio.checks.weakness import weak_spots
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.seams import Seams
+from jigsawstudio.pipeline.jobs import with_margin
 
 PLYWOOD = Material()
 SQUARE = region_from(shapely.box(0, 0, 80, 80))
@@ -118,6 +119,17 @@ def test_two_seams_that_all_but_touch_beside_a_junction_free_a_crumb():
 def test_a_seam_that_meets_the_outline_from_outside_is_a_crossing():
     cut = square(top=after_detour((40, 0), (42, -3), (44, 3), (40, 9)))
     assert "crossing" in [fault.kind for fault in inspect(cut, PLYWOOD, Rules(unique=True))[0]]
+
+
+@pytest.mark.parametrize("width", [0.6, 1.2, 1.8])
+def test_the_margin_of_repair_hides_no_spike_of_any_length(width):
+    verdicts = set()
+    for length in np.arange(2.9, 3.9, 0.02):
+        finger = (0, 40), (5, 40), (5, 40 + length), (5 + width, 40 + length), (5 + width, 40)
+        cut = square(left=after_detour(*finger))
+        verdicts.add(tuple(bool(find_faults(cut, PLYWOOD, rules)) for rules in (Rules(), with_margin(Rules()))))
+    assert {(False, False), (True, True)} <= verdicts
+    assert (True, False) not in verdicts
 
 
 def test_a_wide_kerf_unlocks_shallow_tabs():

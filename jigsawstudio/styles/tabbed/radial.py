@@ -83,6 +83,10 @@ def shatter(job: Job, pitch: float) -> Lattice:
     def scale(points: np.ndarray) -> np.ndarray:
         return _NEAR + _GROWTH * np.minimum(np.abs(points - centre) / reach, 1)
 
+    def beyond_bounds(from_impact: complex) -> float:
+        point = centre + from_impact
+        return max(left - point.real, point.real - right, top - point.imag, point.imag - bottom)
+
     draws = (draw for batch in itertools.count() for draw in chance.signed(job.seed, "shards", batch, _BATCH).tolist())
     rough, turn = 0.5 + 0.5 * settings.jitter, next(draws)
     rays = [
@@ -102,7 +106,7 @@ def shatter(job: Job, pitch: float) -> Lattice:
             wedges += [(a, on_a, fork, fork.stops[0]), (fork, fork.stops[0], b, on_b)]
             continue
         cracks.append((a.at(on_a), b.at(on_b)))
-        if min(on_a, on_b) < reach:
+        if any(beyond_bounds(end) < size for end in cracks[-1]):
             outer = math.sqrt(radius**2 + 2 * size**2 * (1 + 0.4 * rough * next(draws)) / gap)
             slant = 0.5 * rough * gap * outer * math.copysign(0.35 + 0.65 * abs(next(draws)), on_b - on_a)
             ends = (
