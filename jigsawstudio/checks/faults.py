@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from jigsawstudio.checks.locking import loose_groups
 from jigsawstudio.checks.lookalikes import lookalike_seams
-from jigsawstudio.checks.screening import screen
+from jigsawstudio.checks.screening import STEP, screen
 from jigsawstudio.checks.weakness import WeakSpot, parts_at, weak_spots
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Polylines
@@ -19,9 +19,12 @@ from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import NOTHING
 
+_SLIVER = 0.2
 _COARSE = 0.02
 _FINE = 0.002
 """How closely curves are followed, in necks: in the quick pass over every piece, and in the close look at a few."""
+_TAPER = 2 * _COARSE / STEP
+"""The slope that the quick pass's errors, one on each side of a piece, can give to sides that run level."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +34,19 @@ class Rules:
     `asked_area` gives the piece area asked for at some points; without it the median piece is the measure.
     `spare_grip` (mm) is asked for on top of the kerf, and `spare_neck` (a share) on top of the minimum neck.
     With `crumbs`, even a scrap that would not be missed must hang on half a neck.
+    Such margins only add faults: they hide none, and leave the notes as they are.
+    `hasty` names only the worst place of a piece that is plainly weak, which saves measuring it.
     `unique` notes lookalike seams. Repair draws no seam through `keep_out`.
     """
 
     locks: bool = True
     unique: bool = False
     asked_area: Callable[[np.ndarray], np.ndarray] | None = None
-    sliver_share: float = 0.2
+    sliver_share: float = _SLIVER
     spare_grip: float = 0.0
     spare_neck: float = 0.0
     crumbs: bool = False
+    hasty: bool = False
     keep_out: shapely.Geometry | None = None
 
     def neck_of(self, material: Material) -> float:
@@ -48,7 +54,7 @@ class Rules:
 
     def lock_measures(self, material: Material) -> tuple[float, float]:
         """The grip that holds, and how closely curves are followed to measure it."""
-        return material.kerf + self.spare_grip, _COARSE * self.neck_of(material)
+        return material.kerf + self.spare_grip, _COARSE * material.min_neck
 
 
 ANY_CUT = Rules()
@@ -70,9 +76,10 @@ def inspect(
         return (), ()
     around = chosen if pieces is None or not rules.locks else cut.pieces_of(cut.seams_of(chosen))
     seams = np.arange(len(cut.seams)) if pieces is None else cut.seams_of(around)
-    neck, (grip, coarse) = rules.neck_of(material), rules.lock_measures(material)
+    grip, coarse = rules.lock_measures(material)
     lines = (cut.chains if len(seams) == len(cut.seams) else cut.chains.take(seams)).flatten(coarse)
-    suspects = chosen[screen(cut, chosen, seams, lines, neck + 2 * coarse).suspect]
+    width = rules.neck_of(material) + 2 * coarse
+    suspects = chosen[screen(cut, chosen, seams, lines, material.min_neck, width, _TAPER).suspect]
 
     found = [*_loose_ends(cut, chosen), *_weaknesses(cut, suspects, material, rules), *_slivers(cut, chosen, rules)]
     if pieces is None:
@@ -114,17 +121,20 @@ def _loose_ends(cut: Cut, pieces: np.ndarray) -> list[Fault]:
 def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) -> list[Fault | Note]:
     if not len(pieces):
         return []
-    neck = rules.neck_of(material)
+    neck = material.min_neck
     seams = cut.seams_of(pieces)
     lines = cut.chains.take(seams).flatten(_FINE * neck)
-    closer = screen(cut, pieces, seams, lines, neck)
-    strings, inner = lines.linestrings(), cut.seams.inner[seams]
-    sides = cut.sides[seams]
+    closer = screen(cut, pieces, seams, lines, neck, rules.neck_of(material))
     crossed = np.isfinite(closer.crossing[:, 0])
     distinct = np.flatnonzero(crossed)[np.unique(closer.crossing[crossed].round(2), axis=0, return_index=True)[1]]
     found: list[Fault | Note] = [_fault(FaultKind.CROSSING, cut, pieces[row], closer.crossing[row]) for row in distinct]
-    rows = np.flatnonzero(closer.suspect & ~crossed)
-    polygons = cut.polygons(pieces[rows], _FINE * neck) if len(rows) else rows
+    condemned = rules.hasty & np.isfinite(closer.stalk[:, 0]) & ~crossed
+    found += [_fault(FaultKind.THIN_NECK, cut, pieces[row], closer.stalk[row, 1:]) for row in np.flatnonzero(condemned)]
+    rows = np.flatnonzero(closer.suspect & ~crossed & ~condemned)
+    if not len(rows):
+        return found
+    strings, inner, sides = lines.linestrings(), cut.seams.inner[seams], cut.sides[seams]
+    polygons = cut.polygons(pieces[rows], _FINE * neck)
 
     def look(first: int, last: int) -> list[Fault | Note]:
         seen: list[Fault | Note] = []
@@ -146,10 +156,10 @@ def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) 
 def _spots(
     piece: shapely.Polygon, seams: shapely.Geometry, at_seam: bool, pinch: np.ndarray, material: Material, rules: Rules
 ) -> list[WeakSpot]:
-    spots = list(weak_spots(piece, seams, rules.neck_of(material)))
+    spots = list(weak_spots(piece, seams, material.min_neck))
     # A larger disc can hide a neck by no longer fitting behind it, and allows a longer spike,
     # so a margin has to work both ways.
-    for share in (1, 1 - rules.spare_neck) if rules.spare_neck and at_seam else ():
+    for share in (1 + rules.spare_neck, 1 - rules.spare_neck) if rules.spare_neck and at_seam else ():
         if all(spot.drawn for spot in spots):
             spots += [spot for spot in weak_spots(piece, seams, share * material.min_neck) if not spot.drawn]
     # Behind a pinch lies a crumb too small for the disc test. Lines that the beam joins have as good as crossed.
@@ -169,12 +179,13 @@ def _slivers(cut: Cut, pieces: np.ndarray, rules: Rules) -> list[Fault | Note]:
         places = np.empty((len(cut.pieces) + 1, 2))
         places[cut.sides] = cut.junctions[cut.ends]
         asked = rules.asked_area(places[pieces])
-    small = pieces[cut.areas[pieces] < rules.sliver_share * asked]
+    shares = cut.areas[pieces] / asked
+    small, shares = pieces[shares < rules.sliver_share], shares[shares < rules.sliver_share]
     found: list[Fault | Note] = []
-    for piece, place in zip(small, _middles(cut, small), strict=True):
+    for piece, share, place in zip(small, shares, _middles(cut, small), strict=True):
         if cut.seams.inner[cut.seams_of([piece])].any():
             found.append(_fault(FaultKind.SLIVER, cut, piece, place, f"{cut.areas[piece]:.0f} mm²"))
-        else:
+        elif share < _SLIVER:
             found.append(Note(f"A small part ({cut.areas[piece]:.0f} mm²) stays as drawn", *place.tolist()))
     return found
 

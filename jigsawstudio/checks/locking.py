@@ -9,17 +9,17 @@ from jigsawstudio.model.cut import Cut
 
 DIRECTIONS = 90
 _ANGLES = np.linspace(0, np.pi, DIRECTIONS, endpoint=False)
-_AXES = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_AXES = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], dtype=np.float32)
 
 
 def grips(lines: Polylines) -> np.ndarray:
     """How far each line stands across each direction: for its left piece pushing its right, and the reverse."""
-    found = np.zeros((len(lines), 2, DIRECTIONS))
+    found = np.zeros((len(lines), 2, DIRECTIONS), np.float32)
 
     def work(first: int, last: int) -> None:
-        _measure_grips(lines.points, lines.starts, _AXES, first, last, np.empty((2, DIRECTIONS)), found)
+        _measure_grips(lines.points, lines.starts, _AXES, first, last, np.empty_like(_AXES), found)
 
-    in_parallel(work, len(lines), 400)
+    in_parallel(work, len(lines), 200)
     return found
 
 
@@ -34,7 +34,11 @@ def _measure_grips(
         for k in range(len(cos)):
             highest[k], lowest[k] = -np.inf, np.inf
         for at in range(starts[line], starts[line + 1]):
-            x, y = points[at, 0], points[at, 1]
+            # Measured from the line's start, single precision is ample, and twice as quick.
+            x, y = (
+                np.float32(points[at, 0] - points[starts[line], 0]),
+                np.float32(points[at, 1] - points[starts[line], 1]),
+            )
             for k in range(len(cos)):
                 along = x * cos[k] + y * sin[k]
                 high, low = max(highest[k], along), min(lowest[k], along)

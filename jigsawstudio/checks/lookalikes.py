@@ -4,7 +4,7 @@ import numpy as np
 
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.kernel import kernel
+from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.model.cut import Cut
 
 _SAMPLES = 24
@@ -16,10 +16,10 @@ FLATNESS = 0.04
 
 def lookalike_seams(cut: Cut, kerf: float, lines: Polylines | None = None) -> np.ndarray:
     """Pairs of inner seams that stay within the kerf of each other when laid end on end. `lines` saves flattening."""
-    return alike_forms(forms_of(lines or cut.chains.flatten(FLATNESS), cut.seams.inner), kerf)
+    return Likeness(forms_of(lines or cut.chains.flatten(FLATNESS), cut.seams.inner), kerf).pairs()
 
 
-def forms_of(lines: Polylines, inner: np.ndarray) -> np.ndarray:
+def forms_of(lines: Polylines, inner: np.ndarray | np.bool_ = np.True_) -> np.ndarray:
     """Even points along each line as complex numbers, with its chord laid level.
 
     A line that never turns back on itself holds nothing, so nobody would take it for a fit: its form is nan.
@@ -33,36 +33,56 @@ def forms_of(lines: Polylines, inner: np.ndarray) -> np.ndarray:
     return forms
 
 
-def alike_forms(forms: np.ndarray, kerf: float, among: np.ndarray | None = None) -> np.ndarray:
-    """Pairs of forms that are alike, either way round: one for each form (of `among`) that has a match.
+class Likeness:
+    """Forms, kept ready for finding those within `kerf` of each other while some of them change."""
 
-    A form is paired with an earlier one if it can be, so changing the later of each pair leaves no two alike.
-    """
-    known = np.isfinite(forms[:, 0])
-    asked = np.flatnonzero(known) if among is None else among[known[among]]
-    if not len(asked) or not kerf:
-        return np.empty((0, 2), np.int64)
-    # Each form is turned to bulge upward. Only one that hardly bulges either way can match another's reverse.
-    members = np.flatnonzero(known)
-    bulge = forms.imag.mean(axis=1)
-    upright = np.where(bulge[:, None] < 0, -forms[:, ::-1], forms)
-    level = asked[np.abs(bulge[asked]) < kerf]
-    wanted, askers = np.concatenate([upright[asked], -upright[level, ::-1]]), np.concatenate([asked, level])
+    def __init__(self, forms: np.ndarray, kerf: float) -> None:
+        self._kerf = kerf
+        self._upright = _upright(forms)
+        self._telling = _telling(self._upright[np.isfinite(forms[:, 0])][:500].view(float))
+        self._marks, self._cells = self._marked(self._upright)
 
-    telling = _telling(upright[members[:500]].view(float))
-    marks, sought = (rows.view(float)[:, telling] / kerf for rows in (upright[members], wanted))
-    cells, places = (np.floor(rows[:, :3]).astype(np.int64) % _SIDE for rows in (marks, sought))
-    keys = (cells @ (_SIDE**2, _SIDE, 1)).astype(np.int16)
-    order, starts = np.argsort(keys, kind="stable"), ragged.starts_of(np.bincount(keys, minlength=_SIDE**3))
-    matches = np.full(len(wanted), -1)
-    sought, marks = np.ascontiguousarray(sought), np.ascontiguousarray(marks[order])
-    _match(wanted, askers, sought, places, upright, members[order], marks, starts, float(kerf), matches)
-    return np.unique(np.sort(np.stack([askers, matches], axis=1)[matches >= 0], axis=1), axis=0)
+    def change(self, which: np.ndarray, forms: np.ndarray) -> None:
+        self._upright[which] = _upright(forms)
+        self._marks[which], self._cells[which] = self._marked(self._upright[which])
+
+    def _marked(self, forms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The telling coordinates in kerfs, and the cell of the cube that the first three fall in."""
+        marks = np.nan_to_num(forms.view(float).take(self._telling, axis=1)) / (self._kerf or 1)
+        return marks, (np.floor(marks[:, :3]).astype(np.int64) % _SIDE @ (_SIDE**2, _SIDE, 1)).astype(np.int16)
+
+    def pairs(self, among: np.ndarray | None = None) -> np.ndarray:
+        """Pairs of forms that are alike, either way round: one for each form (of `among`) that has a match.
+
+        A form is paired with an earlier one if it can be, so changing the later of each pair leaves no two alike.
+        """
+        upright, known = self._upright, np.isfinite(self._upright[:, 0])
+        members = np.flatnonzero(known)
+        asked = members if among is None else among[known[among]]
+        if not len(asked) or not self._kerf:
+            return np.empty((0, 2), np.int64)
+        # Only a form that hardly bulges either way can match another's reverse.
+        level = asked[upright[asked].imag.mean(axis=1) < self._kerf]
+        wanted, askers = np.concatenate([upright[asked], -upright[level, ::-1]]), np.concatenate([asked, level])
+        members = members[np.argsort(self._cells[members], kind="stable")]
+        starts = ragged.starts_of(np.bincount(self._cells[members], minlength=_SIDE**3))
+        sought, marks, matches = self._marked(wanted), self._marks.take(members, axis=0), np.full(len(wanted), -1)
+
+        def work(first: int, last: int) -> None:
+            _match(wanted, askers, *sought, upright, members, marks, starts, float(self._kerf), first, last, matches)
+
+        in_parallel(work, len(wanted), 1000)
+        return np.unique(np.sort(np.stack([askers, matches], axis=1)[matches >= 0], axis=1), axis=0)
+
+
+def _upright(forms: np.ndarray) -> np.ndarray:
+    """Each form turned to bulge upward."""
+    return np.where(forms.imag.mean(axis=1)[:, None] < 0, -forms[:, ::-1], forms)
 
 
 def _telling(coordinates: np.ndarray) -> list[int]:
     """The few coordinates that best tell the rows apart: each varies most beyond what the earlier ones explain."""
-    centred = coordinates - coordinates.mean(axis=0)
+    centred = coordinates - coordinates.sum(axis=0) / max(len(coordinates), 1)
     spread, chosen = np.einsum("ij,ik->jk", centred, centred), []
     for _ in range(_MARKS):
         chosen.append(best := int(spread.diagonal().argmax()))
@@ -75,18 +95,21 @@ def _match(
     wanted: np.ndarray,
     askers: np.ndarray,
     sought: np.ndarray,
-    places: np.ndarray,
+    cells: np.ndarray,
     forms: np.ndarray,
     members: np.ndarray,
     marks: np.ndarray,
     starts: np.ndarray,
     kerf: float,
+    first: int,
+    last: int,
     matches: np.ndarray,
 ) -> None:
     """`sought` and `marks` are the telling coordinates, in kerfs, of the wanted forms and of the members."""
-    for row in range(len(wanted)):
+    for row in range(first, last):
+        home = cells[row]
         for step in range(27):
-            x, y, z = places[row, 0] + step // 9 - 1, places[row, 1] + step // 3 % 3 - 1, places[row, 2] + step % 3 - 1
+            x, y, z = home // _SIDE**2 + step // 9 - 1, home // _SIDE + step // 3 % 3 - 1, home + step % 3 - 1
             cell = (x % _SIDE * _SIDE + y % _SIDE) * _SIDE + z % _SIDE
             for slot in range(starts[cell], starts[cell + 1]):
                 other, apart = members[slot], 0.0

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -30,9 +30,14 @@ def repair(
     only: Sequence[Fault] | None = None,
     spare_pins: bool = False,
     progress: Progress = silent,
+    faults: Sequence[Fault] | None = None,
 ) -> Cut:
-    """Mend every fault, or `only` some and whatever mending those brings about. Walls never move."""
-    faults = find_faults(cut, material, rules)
+    """Mend every fault, or `only` some and whatever mending those brings about. Walls never move.
+
+    `faults` saves finding them again.
+    """
+    rules = replace(rules, unique=False)
+    faults = find_faults(cut, material, rules) if faults is None else faults
     ignored = set() if only is None else {_name(f) for f in faults} - {_name(f) for f in only}
     mender = _Mender(cut, material, rules, spare_pins)
     for done in range(_MOST_ROUNDS):

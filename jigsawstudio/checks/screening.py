@@ -13,12 +13,16 @@ from jigsawstudio.model.cut import Cut
 PINCH = 0.5
 """The widest pinch that is looked for, in necks."""
 _BLOCK = 6
-_STEP = 0.4
+STEP = 0.4
 """The boundary is probed at least this often, in necks."""
 _NECK_DETOUR = 1.45
 """A waist hangs something on itself only if the way round is this many necks long."""
 _SPIKE_DETOUR = 2.8
 """Across the root of a spike the way round is over three necks; the rest allows for the margins of the caller."""
+_STALK_DETOUR = 3.6
+
+_Gauge = tuple[float, float, float]
+"""The neck, the width and the taper of `screen`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,7 @@ class Screening:
 
     `at_seam` if an inner seam has a part in what may be weak.
     A pinch is a waist with any crumb behind it, however small: its width (or inf), x and y.
+    A stalk, given likewise, is a waist with so much behind it that it can only be a thin neck or a spike's root.
     """
 
     suspect: np.ndarray
@@ -34,27 +39,33 @@ class Screening:
     waist: np.ndarray
     crossing: np.ndarray
     pinch: np.ndarray
+    stalk: np.ndarray
 
 
-def screen(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, neck: float) -> Screening:
-    """`lines` are the flattened `seams`, which are sorted and include all that bound `pieces`."""
+def screen(
+    cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, neck: float, width: float, taper: float = 0.0
+) -> Screening:
+    """`lines` are the flattened `seams`, which are sorted and include all that bound `pieces`.
+
+    Places narrower than `width` are looked for. Coarse lines can straighten a shallow waist out, so with a `taper`
+    (a slope) sides that close in by less than that over one step count as a waist too.
+    """
     rings, of_piece = ragged.gather(cut.rings.of_piece, pieces)
     index, starts = ragged.gather(cut.rings.starts, rings)
     edges = cut.rings.edges[index]
     line = np.searchsorted(seams, edges >> 1)
-    probes = np.diff(lines.starts) + np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0) / (_STEP * neck)
+    probes = np.diff(lines.starts) + np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0) / (STEP * neck)
     room = int(ragged.sums(probes[line] + 1, starts[of_piece]).max()) + 8
     local_edges, inner = 2 * line + (edges & 1), cut.seams.inner[seams]
-    found = np.full((len(pieces), 8), (0, np.inf, np.nan, np.nan, np.inf, 0, 0, 0))
+    gauge = float(neck), float(width), float(taper)
+    found = np.full((len(pieces), 11), (0, np.inf, np.nan, np.nan, np.inf, 0, 0, 0, np.inf, 0, 0))
 
     def work(first: int, last: int) -> None:
         scratch = np.empty((room, 6)), np.empty((room, 4))
-        _screen(
-            lines.points, lines.starts, inner, local_edges, starts, of_piece, float(neck), first, last, *scratch, found
-        )
+        _screen(lines.points, lines.starts, inner, local_edges, starts, of_piece, gauge, first, last, *scratch, found)
 
-    in_parallel(work, len(pieces), 100)
-    return Screening(found[:, 0] > 0, found[:, 7] > 0, found[:, 1], found[:, 2:4], found[:, 4:7])
+    in_parallel(work, len(pieces), 30)
+    return Screening(found[:, 0] > 0, found[:, 7] > 0, found[:, 1], found[:, 2:4], found[:, 4:7], found[:, 8:])
 
 
 @kernel
@@ -65,7 +76,7 @@ def _screen(
     edges: np.ndarray,
     ring_starts: np.ndarray,
     of_piece: np.ndarray,
-    neck: float,
+    gauge: _Gauge,
     first: int,
     last: int,
     path: np.ndarray,
@@ -73,7 +84,8 @@ def _screen(
     found: np.ndarray,
 ) -> None:
     """Rows of `path` are x, y, distance along the ring, the ring's length, its first row, and 1 on an inner seam."""
-    step = _STEP * neck
+    neck = gauge[0]
+    step = STEP * neck
     for piece in range(first, last):
         count = 0
         for ring in range(of_piece[piece], of_piece[piece + 1]):
@@ -98,13 +110,16 @@ def _screen(
                 path[row, 3], path[row, 4] = along, start
             if along < 8 * neck:
                 found[piece, 0] = 1
-        _compare_sides(path, count, neck, boxes, found, piece)
+        _compare_sides(path, count, gauge, boxes, found, piece)
 
 
 @kernel
-def _compare_sides(path: np.ndarray, count: int, neck: float, boxes: np.ndarray, found: np.ndarray, piece: int) -> None:
+def _compare_sides(
+    path: np.ndarray, count: int, gauge: _Gauge, boxes: np.ndarray, found: np.ndarray, piece: int
+) -> None:
     """Look at every two steps of the path that come near each other, passing over far blocks of them at once."""
-    step, blocks = _STEP * neck, (count + _BLOCK - 2) // _BLOCK
+    neck, widest, _ = gauge
+    step, blocks = STEP * neck, (count + _BLOCK - 2) // _BLOCK
     for block in range(blocks):
         left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
         for i in range(block * _BLOCK, min((block + 1) * _BLOCK + 1, count)):
@@ -115,7 +130,7 @@ def _compare_sides(path: np.ndarray, count: int, neck: float, boxes: np.ndarray,
         for b in range(a, blocks):
             dx = max(0.0, boxes[a, 0] - boxes[b, 2], boxes[b, 0] - boxes[a, 2])
             dy = max(0.0, boxes[a, 1] - boxes[b, 3], boxes[b, 1] - boxes[a, 3])
-            if dx * dx + dy * dy >= neck * neck:
+            if dx * dx + dy * dy >= widest * widest:
                 continue
             for i in range(a * _BLOCK, min((a + 1) * _BLOCK, count - 1)):
                 x, y = path[i, 0], path[i, 1]
@@ -123,7 +138,7 @@ def _compare_sides(path: np.ndarray, count: int, neck: float, boxes: np.ndarray,
                 for j in range(max(b * _BLOCK, i + 2), min((b + 1) * _BLOCK, count - 1)):
                     dx, dy = path[j, 0] - x, path[j, 1] - y
                     apart, gap = dx * dx + dy * dy, path[j, 2] - path[i, 2]
-                    if apart > (neck + step) * (neck + step):
+                    if apart > (widest + step) * (widest + step):
                         continue
                     vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
                     same_ring = path[j, 4] == path[i, 4]
@@ -137,13 +152,14 @@ def _compare_sides(path: np.ndarray, count: int, neck: float, boxes: np.ndarray,
                         s, t = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
                         if 1e-7 < s <= 1 + 1e-7 and -1e-7 <= t < 1 - 1e-7:
                             found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + s * ux, y + s * uy
-                    _look_across(path, i, j, neck, found, piece)
-                    _look_across(path, j, i, neck, found, piece)
+                    _look_across(path, i, j, gauge, found, piece)
+                    _look_across(path, j, i, gauge, found, piece)
 
 
 @kernel
-def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarray, piece: int) -> None:
+def _look_across(path: np.ndarray, i: int, j: int, gauge: _Gauge, found: np.ndarray, piece: int) -> None:
     """From corner `i` to the nearest point of step `j`."""
+    neck, widest, taper = gauge
     x, y = path[i, 0], path[i, 1]
     px, py = x - path[j, 0], y - path[j, 1]
     vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
@@ -152,7 +168,7 @@ def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarra
     t = min(1.0, max(0.0, (px * vx + py * vy) / (vx * vx + vy * vy)))
     dx, dy = t * vx - px, t * vy - py
     width = math.sqrt(dx * dx + dy * dy)
-    if width >= neck:
+    if width >= widest:
         return
     detour = math.inf
     if path[i, 4] == path[j, 4]:
@@ -163,11 +179,13 @@ def _look_across(path: np.ndarray, i: int, j: int, neck: float, found: np.ndarra
     back = 0.0 if i == path[i, 4] else (path[i - 1, 0] - x) * dx + (path[i - 1, 1] - y) * dy
     beyond = -1 if t == 0 and j > path[j, 4] else 2 if t == 1 and path[j + 1, 2] < path[j, 3] else 0
     past = (x + dx - path[j + beyond, 0]) * dx + (y + dy - path[j + beyond, 1]) * dy if beyond else 0.0
-    narrowest = onward <= 1e-9 and back <= 1e-9 and past <= 1e-9
+    narrowest = max(onward, back, past) <= 1e-9 + taper * width * STEP * neck
     at_seam = path[i, 5] + path[j, 5] > 0
-    if narrowest and at_seam and width < min(PINCH * neck, found[piece, 4]) and detour > 3 * width + _STEP * neck:
+    if narrowest and at_seam and width < min(PINCH * neck, found[piece, 4]) and detour > 3 * width + STEP * neck:
         found[piece, 0], found[piece, 4] = 1, width
         found[piece, 5], found[piece, 6] = x + dx / 2, y + dy / 2
+    if narrowest and at_seam and width < found[piece, 8] and detour > _STALK_DETOUR * neck:
+        found[piece, 8], found[piece, 9], found[piece, 10] = width, x + dx / 2, y + dy / 2
     is_waist = narrowest and detour > _NECK_DETOUR * neck
     if is_waist or detour > _SPIKE_DETOUR * neck:
         found[piece, 0] = 1

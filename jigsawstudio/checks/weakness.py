@@ -22,7 +22,7 @@ class WeakSpot:
     drawn: bool
 
 
-@lru_cache(512)  # repair looks again and again at shore pieces that have not changed
+@lru_cache(4096)  # repair and the last check look again at pieces that have not changed
 def weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: float) -> tuple[WeakSpot, ...]:
     from scipy.spatial import KDTree
 

@@ -38,7 +38,8 @@ class Polylines:
 
     def distances(self) -> np.ndarray:
         """The distance to each point from the very first, walking along every line in turn."""
-        steps = np.concatenate([[0], bezier.norms(np.diff(self.points, axis=0))])
+        places = bezier.as_complex(self.points)
+        steps = np.abs(np.diff(places, prepend=places[:1]))
         steps[self.starts[:-1]] = 0
         return np.cumsum(steps)
 
@@ -51,9 +52,10 @@ class Polylines:
         lengths = along[last] - along[first]
         steps = np.maximum(np.rint(lengths / np.asarray(spacing)), least).astype(np.int64)
         starts = ragged.starts_of(steps + 1)
-        line = ragged.owners(starts)
-        wanted = along[first][line] + ragged.ranks(starts) * (lengths / steps)[line]
-        points = np.stack([np.interp(wanted, along, axis) for axis in self.points.T], axis=1)
+        stride = lengths / steps
+        wanted = np.repeat(stride, steps + 1) * np.arange(starts[-1])
+        wanted += np.repeat(along[first] - stride * starts[:-1], steps + 1)
+        points = bezier.as_pairs(np.interp(wanted, along, bezier.as_complex(self.points)))
         points[starts[:-1]], points[starts[1:] - 1] = self.points[first], self.points[last]
         return Polylines(points, starts)
 

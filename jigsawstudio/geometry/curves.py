@@ -64,26 +64,26 @@ def is_closed(chain: Curves) -> bool:
     return bool((chain[0, 0] == chain[-1, 3]).all())
 
 
-def _complex(curves: Curves) -> np.ndarray:
-    """Points as complex numbers, which numpy combines several times faster than pairs."""
-    return np.ascontiguousarray(curves, float).view(complex)[..., 0]
+def as_complex(points: Points) -> np.ndarray:
+    """Points as complex numbers, which numpy combines several times faster than pairs. It may share their memory."""
+    return np.ascontiguousarray(points, float).view(complex)[..., 0]
 
 
-def _pairs(points: np.ndarray) -> Points:
-    return np.ascontiguousarray(points[..., None]).view(float)
+def as_pairs(points: np.ndarray) -> Points:
+    return np.ascontiguousarray(points[..., None], complex).view(float)
 
 
 def evaluate(curves: Curves, t: ArrayLike) -> Points:
     """The point of each curve at its `t`; exactly the end points at 0 and 1."""
-    z, t = _complex(curves), np.asarray(t, float)
+    z, t = as_complex(curves), np.asarray(t, float)
     s = 1 - t
-    return _pairs(s * s * (s * z[..., 0] + 3 * t * z[..., 1]) + t * t * (3 * s * z[..., 2] + t * z[..., 3]))
+    return as_pairs(s * s * (s * z[..., 0] + 3 * t * z[..., 1]) + t * t * (3 * s * z[..., 2] + t * z[..., 3]))
 
 
 def derivative(curves: Curves, t: ArrayLike) -> Points:
-    d, t = np.diff(_complex(curves), axis=-1), np.asarray(t, float)
+    d, t = np.diff(as_complex(curves), axis=-1), np.asarray(t, float)
     s = 1 - t
-    return _pairs(3 * (s * s * d[..., 0] + 2 * s * t * d[..., 1] + t * t * d[..., 2]))
+    return as_pairs(3 * (s * s * d[..., 0] + 2 * s * t * d[..., 1] + t * t * d[..., 2]))
 
 
 def portions(curves: Curves, start: ArrayLike, stop: ArrayLike) -> Curves:
@@ -122,7 +122,7 @@ def swept_areas(curves: Curves) -> np.ndarray:
 
 def steps_for(curves: Curves, tolerance: float) -> np.ndarray:
     """How many even steps in t keep a polyline within `tolerance` of each curve (Wang's bound)."""
-    bend = np.abs(np.diff(_complex(curves), 2, axis=1))
+    bend = np.abs(np.diff(as_complex(curves), 2, axis=1))
     return np.maximum(np.ceil(np.sqrt(0.75 * np.maximum(bend[:, 0], bend[:, 1]) / tolerance)), 1).astype(np.int64)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains, Polylines
-from jigsawstudio.geometry.curves import Curves, Points
+from jigsawstudio.geometry.curves import Curves, Points, as_complex, as_pairs
 
 
 def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:
@@ -13,7 +13,7 @@ def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:
 
     The points should be about evenly spaced. A cubic spans at most `longest` steps, and is halved until it fits.
     """
-    points = np.ascontiguousarray(lines.points).view(complex)[:, 0]
+    points = as_complex(lines.points)
     slopes = _slopes(points, lines.starts)
     steps = np.diff(lines.starts) - 1
     spans = -(-steps // longest)
@@ -37,7 +37,7 @@ def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:
     first = np.concatenate(done_first)
     order = np.argsort(first, kind="stable")
     fitted = np.concatenate(done_curves).take(order, axis=0)
-    return Chains(fitted[..., None].view(float), np.searchsorted(first[order], lines.starts))
+    return Chains(as_pairs(fitted), np.searchsorted(first[order], lines.starts))
 
 
 def fit_curves(points: Points, tolerance: float) -> Curves:
@@ -74,7 +74,7 @@ def _fit_spans(
     starts = ragged.starts_of(steps - 1)
     span, rank = ragged.owners(starts), ragged.ranks(starts) + 1
     at = first[span] + rank
-    miss = bezier.evaluate(curves.take(span, axis=0)[..., None].view(float), rank / steps[span]).view(complex)[:, 0]
+    miss = as_complex(bezier.evaluate(as_pairs(curves.take(span, axis=0)), rank / steps[span]))
     miss -= points[at]
     across = np.abs((miss * slopes[at].conj()).imag) / np.maximum(np.abs(slopes[at]), 1e-12)
     error = np.zeros(len(first))

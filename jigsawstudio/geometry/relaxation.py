@@ -11,19 +11,19 @@ import numpy as np
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.kernel import in_parallel, kernel
+from jigsawstudio.geometry.repulsion import Repulsion
 
 FREE, FIXED = -1, -2
 WALL_SPACING = 0.5
 """Of the point spacing."""
 
-_MOST_NEIGHBOURS = 32
 _MOMENTUM = 0.6
 _LONGEST_MOVE = 0.25
 _EVENING = 0.25
 _JUNCTION_PULL = 0.5
 _REPEL_EVERY = 2
 """Repulsion is the dearest force and the slowest to change, so it serves for more than one iteration."""
-_THREAD_SHARE = 4000
+_THREAD_SHARE = 60_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Forces:
 
     Lines lengthen and buckle when `tension` is negative. Ends on a wall follow their line by `sliding`.
     `combing` turns lines along `flow`, an angle in radians that swings by `swing` over each `wavelength`.
+    `sparse` lets only every second point repel, which is three times as quick where lines keep well apart.
     """
 
     spacing: float
@@ -45,6 +46,7 @@ class Forces:
     flow: float = 0.0
     swing: float = 0.0
     wavelength: float = 1.0
+    sparse: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,124 +71,73 @@ def relax(web: Web, forces: Forces, iterations: int, mobility: np.ndarray | None
     count, starts = len(web.lines.points), web.lines.starts
     if not count:
         return web
-    here = np.concatenate([web.lines.points, web.walls.points]) / forces.spacing
-    line = ragged.owners(starts)
-    reach = forces.reach / forces.spacing
-    neighbours, crowd = _neighbours(here, starts, line, reach)
-    there, velocity = here.copy(), np.zeros((count, 2))
-    mobility = np.ones(count) if mobility is None else mobility
-    grain = _grain(here[:count] * forces.spacing, forces)
-    weights = np.repeat([forces.repulsion, forces.wall_repulsion * WALL_SPACING], [count, len(here) - count])
-    pushes, stiffness = np.empty((count, 2)), (float(forces.bending), float(forces.tension))
-    anchors, pulls = web.anchors.copy(), np.empty((len(web.anchors), 3))
+    # Rows of x and y in single precision let the processor move four points at once.
+    origin = web.lines.points[0]
+    here = np.empty((2, count + len(web.walls.points)), np.float32)
+    for axis in range(2):
+        here[axis, :count] = (web.lines.points[:, axis] - origin[axis]) / forces.spacing
+        here[axis, count:] = (web.walls.points[:, axis] - origin[axis]) / forces.spacing
+    strengths = forces.repulsion, forces.wall_repulsion * WALL_SPACING
+    repulsion = Repulsion(here, starts, forces.reach / forces.spacing, strengths, forces.sparse)
+    there, (velocity, pushes, bends) = here.copy(), np.zeros((3, 2, count), np.float32)
+    grain = _grain(web.lines.points, forces) if forces.combing else None
+    freedom = np.ones(count, np.float32) if mobility is None else mobility.astype(np.float32)
+    inside = np.ones(count, np.float32)
+    inside[starts[:-1]] = inside[starts[1:] - 1] = 0
+    stiffness = np.float32(forces.bending), np.float32(forces.tension)
+    anchors, pulls = web.anchors.copy(), np.empty((len(web.anchors), 3), np.float32)
     wall_starts, wall = web.walls.starts, ragged.owners(web.walls.starts)
 
-    def repel(first: int, last: int) -> None:
-        _repel(here, neighbours, crowd, weights, reach, first, last, pushes)
-
     def move(first: int, last: int) -> None:
-        _move(here, there, velocity, mobility, grain, starts, line, pushes, *stiffness, first, last)
+        _move(here, there, velocity, freedom, inside, bends, pushes, *stiffness, first, last)
 
     for iteration in range(iterations):
         if iteration % _REPEL_EVERY == 0:
-            in_parallel(repel, count, _THREAD_SHARE)
-        in_parallel(move, count, 4 * _THREAD_SHARE)
-        _move_junctions(there, mobility, starts, web.ends, anchors, wall_starts, wall, float(forces.sliding), pulls)
+            repulsion.push(here, pushes)
+            if grain is not None:
+                _comb(here, grain, pushes)
+        _bend(here, inside, bends)
+        in_parallel(move, count - 2, _THREAD_SHARE)
+        _move_junctions(
+            here, there, freedom, starts, web.ends, anchors, wall_starts, wall, float(forces.sliding), pulls
+        )
         here, there = there, here
-    points = np.where(mobility[:, None] > 0, here[:count] * forces.spacing, web.lines.points)
+    points = np.empty((count, 2))
+    for axis in range(2):
+        points[:, axis] = here[axis, :count] * np.float64(forces.spacing) + origin[axis]
+    if mobility is not None:
+        points[mobility == 0] = web.lines.points[mobility == 0]
     return replace(web, lines=Polylines(points, starts), anchors=anchors)
 
 
 def _grain(points: np.ndarray, forces: Forces) -> np.ndarray:
     """The flow at each point as a vector at twice its angle, since a line has no head or tail."""
-    if not forces.combing:
-        return np.empty((0, 2))
     downstream = points[:, 0] * math.cos(forces.flow) + points[:, 1] * math.sin(forces.flow)
-    angle = 2 * (forces.flow + forces.swing * np.sin(math.tau * downstream / forces.wavelength))
-    return forces.combing * np.stack([np.cos(angle), np.sin(angle)], axis=1)
-
-
-def _neighbours(
-    points: np.ndarray, starts: np.ndarray, line: np.ndarray, reach: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The points within reach of each moving point, and how many they are."""
-    cells = np.floor(points / reach).astype(np.int64)
-    size = 1 << max(8, (len(points) // 2).bit_length())
-    stride = int(math.sqrt(size) * 1.3) | 1
-    keys = (cells[:, 0] + cells[:, 1] * stride) & (size - 1)
-    sources = np.delete(np.arange(len(points)), np.concatenate([starts[:-1], starts[1:] - 1]))
-    buckets = ragged.starts_of(np.bincount(keys[sources], minlength=size))
-    members = np.empty(len(sources), np.int64)
-    _fill_buckets(keys, sources, buckets.copy(), members)
-    table, crowd = np.empty((len(line), _MOST_NEIGHBOURS), np.int32), np.empty(len(line), np.int32)
-    places = points.take(members, axis=0)
-
-    def work(first: int, last: int) -> None:
-        _search(points, places, starts, line, keys, stride, buckets, members, reach, first, last, table, crowd)
-
-    in_parallel(work, len(line), _THREAD_SHARE)
-    return table, crowd
+    phase = (math.tau * downstream / forces.wavelength).astype(np.float32)
+    angle = 2 * (forces.flow + forces.swing * np.sin(phase))
+    return forces.combing * np.stack([np.cos(angle), np.sin(angle)])
 
 
 @kernel
-def _fill_buckets(keys: np.ndarray, sources: np.ndarray, cursors: np.ndarray, members: np.ndarray) -> None:
-    for source in sources:
-        members[cursors[keys[source]]] = source
-        cursors[keys[source]] += 1
+def _comb(here: np.ndarray, grain: np.ndarray, pushes: np.ndarray) -> None:
+    """Add the forces that turn each step towards the grain."""
+    two, tiny = np.float32(2), np.float32(1e-9)
+    for i in range(pushes.shape[1] - 2):
+        x, y, cos, sin = here[0, i + 1], here[1, i + 1], grain[0, i + 1], grain[1, i + 1]
+        ax, ay, bx, by = here[0, i] - x, here[1, i] - y, here[0, i + 2] - x, here[1, i + 2] - y
+        turn_a = (sin * (ax * ax - ay * ay) - cos * two * ax * ay) / (ax * ax + ay * ay + tiny)
+        turn_b = (sin * (bx * bx - by * by) - cos * two * bx * by) / (bx * bx + by * by + tiny)
+        pushes[0, i + 1] += turn_a * ay + turn_b * by
+        pushes[1, i + 1] -= turn_a * ax + turn_b * bx
 
 
 @kernel
-def _search(
-    points: np.ndarray,
-    places: np.ndarray,
-    starts: np.ndarray,
-    line: np.ndarray,
-    keys: np.ndarray,
-    stride: int,
-    buckets: np.ndarray,
-    members: np.ndarray,
-    reach: float,
-    first: int,
-    last: int,
-    table: np.ndarray,
-    crowd: np.ndarray,
-) -> None:
-    mask, own = len(buckets) - 2, int(reach)
-    for i in range(first, last):
-        x, y, found = points[i, 0], points[i, 1], 0
-        # A line does not repel the stretch of itself that would be within reach if it were straight.
-        low, high = max(i - own, starts[line[i]]), min(i + own, starts[line[i] + 1] - 1)
-        for cell in range(9):
-            key = (keys[i] + cell % 3 - 1 + (cell // 3 - 1) * stride) & mask
-            for slot in range(buckets[key], buckets[key + 1]):
-                dx, dy, j = places[slot, 0] - x, places[slot, 1] - y, members[slot]
-                table[i, found] = j
-                found += (dx * dx + dy * dy < reach * reach) & ((j < low) | (j > high)) & (found < _MOST_NEIGHBOURS - 1)
-        crowd[i] = found
-
-
-@kernel
-def _repel(
-    here: np.ndarray,
-    neighbours: np.ndarray,
-    crowd: np.ndarray,
-    weights: np.ndarray,
-    reach: float,
-    first: int,
-    last: int,
-    pushes: np.ndarray,
-) -> None:
-    per_reach = 1 / reach
-    for i in range(first, last):
-        x, y, fx, fy = here[i, 0], here[i, 1], 0.0, 0.0
-        for slot in range(crowd[i]):
-            j = neighbours[i, slot]
-            dx, dy = x - here[j, 0], y - here[j, 1]
-            distance = math.sqrt(dx * dx + dy * dy) + 1e-9
-            near = max(0.0, 1 - distance * per_reach)
-            push = near * near / distance * weights[j]
-            fx, fy = fx + push * dx, fy + push * dy
-        pushes[i, 0], pushes[i, 1] = fx, fy
+def _bend(here: np.ndarray, inside: np.ndarray, bends: np.ndarray) -> None:
+    """How far each point lies from the middle of its neighbours, doubled; nothing at the end of a line."""
+    for axis in range(2):
+        along, bend = here[axis], bends[axis]
+        for i in range(len(inside) - 2):
+            bend[i + 1] = (along[i] - along[i + 1] + (along[i + 2] - along[i + 1])) * inside[i + 1]
 
 
 @kernel
@@ -195,50 +146,36 @@ def _move(
     there: np.ndarray,
     velocity: np.ndarray,
     mobility: np.ndarray,
-    grain: np.ndarray,
-    starts: np.ndarray,
-    line: np.ndarray,
+    inside: np.ndarray,
+    bends: np.ndarray,
     pushes: np.ndarray,
     bending: float,
     tension: float,
     first: int,
     last: int,
 ) -> None:
-    for i in range(first, last):
-        head, tail = starts[line[i]], starts[line[i] + 1] - 1
-        x, y = here[i, 0], here[i, 1]
-        there[i, 0], there[i, 1] = x, y
-        if not head < i < tail or mobility[i] == 0:
-            continue
-        ax, ay, bx, by = here[i - 1, 0] - x, here[i - 1, 1] - y, here[i + 1, 0] - x, here[i + 1, 1] - y
-        bend_x, bend_y = ax + bx, ay + by
-        fx, fy = -2 * bend_x, -2 * bend_y
-        if i - 1 > head:
-            fx, fy = fx + here[i - 2, 0] - x - 2 * ax, fy + here[i - 2, 1] - y - 2 * ay
-        if i + 1 < tail:
-            fx, fy = fx + here[i + 2, 0] - x - 2 * bx, fy + here[i + 2, 1] - y - 2 * by
-        fx, fy = tension * bend_x - bending * fx, tension * bend_y - bending * fy
-
-        fx, fy = fx + pushes[i, 0], fy + pushes[i, 1]
-        if len(grain):
-            turn_a = (grain[i, 1] * (ax * ax - ay * ay) - grain[i, 0] * 2 * ax * ay) / (ax * ax + ay * ay + 1e-9)
-            turn_b = (grain[i, 1] * (bx * bx - by * by) - grain[i, 0] * 2 * bx * by) / (bx * bx + by * by + 1e-9)
-            fx, fy = fx + turn_a * ay + turn_b * by, fy - turn_a * ax - turn_b * bx
+    """Move the points after `first` to `last`. A branch, or an index with a sign, would stop four going at once."""
+    evening, momentum, longest = np.float32(_EVENING), np.float32(_MOMENTUM), np.float32(_LONGEST_MOVE)
+    pull, tiny = tension + bending + bending, np.float32(1e-9)
+    for before in range(np.uint64(first), np.uint64(last)):
+        i, after = before + np.uint64(1), before + np.uint64(2)
+        fx = pull * bends[0, i] - bending * (bends[0, before] + bends[0, after]) + pushes[0, i]
+        fy = pull * bends[1, i] - bending * (bends[1, before] + bends[1, after]) + pushes[1, i]
 
         # Forces shape the line only across it. Along it, the points just keep their spacing even.
-        tx, ty = bx - ax, by - ay
-        slide = ((_EVENING * bend_x - fx) * tx + (_EVENING * bend_y - fy) * ty) / (tx * tx + ty * ty + 1e-9)
-        vx = _MOMENTUM * velocity[i, 0] + (fx + slide * tx) * mobility[i]
-        vy = _MOMENTUM * velocity[i, 1] + (fy + slide * ty) * mobility[i]
-        if vx * vx + vy * vy > _LONGEST_MOVE**2:
-            brake = _LONGEST_MOVE / math.sqrt(vx * vx + vy * vy)
-            vx, vy = vx * brake, vy * brake
-        velocity[i, 0], velocity[i, 1] = vx, vy
-        there[i, 0], there[i, 1] = x + vx, y + vy
+        tx, ty = here[0, after] - here[0, before], here[1, after] - here[1, before]
+        slide = ((evening * bends[0, i] - fx) * tx + (evening * bends[1, i] - fy) * ty) / (tx * tx + ty * ty + tiny)
+        freedom = mobility[i] * inside[i]
+        vx = momentum * velocity[0, i] + (fx + slide * tx) * freedom
+        vy = momentum * velocity[1, i] + (fy + slide * ty) * freedom
+        brake = longest / max(longest, np.sqrt(vx * vx + vy * vy))
+        velocity[0, i], velocity[1, i] = vx * brake, vy * brake
+        there[0, i], there[1, i] = here[0, i] + vx * brake, here[1, i] + vy * brake
 
 
 @kernel
 def _move_junctions(
+    here: np.ndarray,
     points: np.ndarray,
     mobility: np.ndarray,
     starts: np.ndarray,
@@ -257,8 +194,8 @@ def _move_junctions(
         beside = starts[(end >> 1) + 1] - 2 if end & 1 else starts[end >> 1] + 1
         at = beside + 1 if end & 1 else beside - 1
         share = sliding if anchors[junction] >= 0 else _JUNCTION_PULL * mobility[at]
-        pulls[junction, 0] += points[at, 0] + share * (points[beside, 0] - points[at, 0])
-        pulls[junction, 1] += points[at, 1] + share * (points[beside, 1] - points[at, 1])
+        pulls[junction, 0] += here[0, at] + share * (points[0, beside] - here[0, at])
+        pulls[junction, 1] += here[1, at] + share * (points[1, beside] - here[1, at])
         pulls[junction, 2] += 1
     for junction in range(len(pulls)):
         x, y = pulls[junction, 0] / pulls[junction, 2], pulls[junction, 1] / pulls[junction, 2]
@@ -269,9 +206,9 @@ def _move_junctions(
             for offset in range(-1, 2):
                 step = start + (rank + offset) % size
                 at = len(mobility) + step
-                ux, uy = points[at + 1, 0] - points[at, 0], points[at + 1, 1] - points[at, 1]
-                t = ((x - points[at, 0]) * ux + (y - points[at, 1]) * uy) / (ux * ux + uy * uy + 1e-12)
-                px, py = points[at, 0] + min(1.0, max(0.0, t)) * ux, points[at, 1] + min(1.0, max(0.0, t)) * uy
+                ux, uy = points[0, at + 1] - points[0, at], points[1, at + 1] - points[1, at]
+                t = ((x - points[0, at]) * ux + (y - points[1, at]) * uy) / (ux * ux + uy * uy + 1e-12)
+                px, py = points[0, at] + min(1.0, max(0.0, t)) * ux, points[1, at] + min(1.0, max(0.0, t)) * uy
                 distance = (px - x) * (px - x) + (py - y) * (py - y)
                 if distance < best:
                     best, foot_x, foot_y, anchors[junction] = distance, px, py, step
@@ -281,4 +218,4 @@ def _move_junctions(
         junction = ends[end >> 1, end & 1]
         at = starts[(end >> 1) + 1] - 1 if end & 1 else starts[end >> 1]
         if anchors[junction] != FIXED:
-            points[at, 0], points[at, 1] = pulls[junction, 0], pulls[junction, 1]
+            points[0, at], points[1, at] = pulls[junction, 0], pulls[junction, 1]

@@ -95,7 +95,7 @@ class Shape:
         owner, rank = bent[ragged.owners(starts)], ragged.ranks(starts)
 
         # Most sides are whole steps, known by their middle. The rest were cut short where shapes cross.
-        middles, wanted = (np.sum(ends, axis=1).view(complex)[:, 0] for ends in (steps, sides))
+        middles, wanted = (bezier.as_complex(np.sum(ends, axis=1)) for ends in (steps, sides))
         order = np.argsort(middles, kind="stable")
         step = order[np.searchsorted(middles[order], wanted).clip(max=len(order) - 1)]
         step[middles[step] != wanted] = _STRAIGHT
@@ -137,7 +137,7 @@ def fitted(area: shapely.Geometry, tolerance: float) -> Chains:
     for ring in shapely.get_rings(shapely.orient_polygons(areas.polygons_in(area))):
         points = shapely.get_coordinates(shapely.simplify(ring, tolerance / 20))[:-1]
         ahead = np.roll(points, -1, axis=0) - points
-        heading, lengths = ahead.view(complex)[:, 0], bezier.norms(ahead)
+        heading, lengths = bezier.as_complex(ahead), bezier.norms(ahead)
         long = lengths > 8 * np.median(lengths)
         breaks = np.flatnonzero((np.abs(np.angle(heading / np.roll(heading, 1))) > _CORNER) | long | np.roll(long, 1))
         breaks = breaks if len(breaks) else np.zeros(1, int)

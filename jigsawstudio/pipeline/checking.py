@@ -1,7 +1,6 @@
 """Checking a cut against its design, and repairing it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from numpy.typing import ArrayLike
 
@@ -36,13 +35,11 @@ def fix(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress: Progress 
 def made_sound(design: Design, cut: Cut, progress: Progress) -> Puzzle:
     """Check a cut fresh from a style and repair it, leaving pinned seams alone."""
     progress("Checking", 0)
-    rules = rules_for(design)
-    cut = repair(cut, design.material, with_margin(replace(rules, unique=False)), spare_pins=True, progress=progress)
-    # The margin can hide a fault that lies right on the limit, so the plain rules have the last word.
-    puzzle = checked(design, cut)
-    if puzzle.faults:
-        return checked(design, repair(cut, design.material, rules, spare_pins=True, progress=progress))
-    return puzzle
+    rules = with_margin(rules_for(design))
+    faults, notes = inspect(cut, design.material, rules)
+    if not faults:
+        return Puzzle(design, cut, (), _design_notes(design, cut) + notes)
+    return checked(design, repair(cut, design.material, rules, spare_pins=True, progress=progress, faults=faults))
 
 
 def _design_notes(design: Design, cut: Cut) -> tuple[Note, ...]:

@@ -17,6 +17,7 @@ import shapely
 
 from jigsawstudio.geometry import chance, planar, ragged
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.curves import as_complex, as_pairs
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
@@ -27,7 +28,7 @@ from jigsawstudio.styles.style import Job, Style
 from jigsawstudio.styles.tabbed.clipping import Edges, Shore
 from jigsawstudio.styles.tabbed.lattice import junctions
 from jigsawstudio.styles.tabbed.merging import Merger
-from jigsawstudio.styles.tabbed.shapes import QUARTER, as_complex, as_pairs, hermite
+from jigsawstudio.styles.tabbed.shapes import QUARTER, hermite
 
 MOST_DISCS = 2_000_000
 _RADII = (1.35, 2.8)

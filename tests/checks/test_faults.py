@@ -9,7 +9,7 @@ from plain_regions import region_from
 
 from jigsawstudio import Design, Material, generate
 from jigsawstudio.checks.faults import Rules, find_faults, inspect
-from jigsawstudio.checks.lookalikes import alike_forms, forms_of
+from jigsawstudio.checks.lookalikes import Likeness, forms_of
 from jigsawstudio.checks.repair import repair
 from jigsawstudio.checks.weakness import weak_spots
 from jigsawstudio.geometry import curves as bezier
@@ -171,7 +171,7 @@ def test_the_search_for_lookalikes_agrees_with_comparing_every_pair(style):
     np.fill_diagonal(apart, np.inf)
     alike = np.flatnonzero((apart < 1.8).any(axis=1))
     assert 0 < len(alike) < len(forms)
-    assert np.unique(alike_forms(forms, 1.8)).tolist() == alike.tolist()
+    assert np.unique(Likeness(forms, 1.8).pairs()).tolist() == alike.tolist()
 
 
 def test_repairing_one_fault_leaves_the_others():
@@ -189,3 +189,25 @@ def test_the_quick_screening_misses_no_piece_that_the_disc_test_condemns(style, 
     weak = {piece for piece, polygon in enumerate(polygons) if weak_spots(polygon, seams, neck)}
     assert 0 < len(weak) < len(polygons)
     assert {fault.piece for fault in find_faults(cut, Material(min_neck=neck), Rules(locks=False))} == weak
+
+
+def stub(waist, head, slope):
+    """A seam with a short, round-ended finger that is a hair narrower at its root."""
+    x, w, h = 12, waist / 2, head / 2
+    side = np.array([[(x - w - 2, 0), (x - w - 0.5, 0), (x - w, 0.6), (x - h, 1.5 + slope)]])
+    cap = bezier.arc((x, 1.5 + slope), h, math.pi, -math.pi)
+    chain = np.concatenate([side, cap, bezier.reverse(side * (-1, 1) + (2 * x, 0))])
+    chain[..., 1] += 40
+    chain[1:, 0] = chain[:-1, 3]
+    return np.concatenate([bezier.lines((0, 40), chain[0, 0]), chain, tabbed(chain[-1, 3], CENTRE)])
+
+
+def test_a_waist_too_shallow_for_the_quick_pass_to_see_is_found_with_and_without_a_margin():
+    chance, weak = np.random.default_rng(1), 0
+    for _ in range(60):
+        cut = square(left=stub(*chance.uniform((1.3, 1.99, 0), (1.9, 2.03, 1))))
+        if any(weak_spots(piece, shapely.Point(), 2) for piece in cut.polygons(tolerance=0.004)):
+            weak += 1
+            for rules in Rules(), with_margin(Rules()):
+                assert [fault.kind for fault in find_faults(cut, PLYWOOD, rules)] == ["thin neck"]
+    assert weak >= 10

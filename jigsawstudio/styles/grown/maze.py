@@ -31,7 +31,7 @@ class MazeSettings(Settings, frozen=True):
         float,
         about("Lobe width", "How wide the winding arms are. 0 follows from the piece size.", 0, 200, "mm", auto=True),
     ] = 0.0
-    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 28
+    steps: Annotated[int, about("How far it goes", "More steps wind the lobes deeper into each other.", 1, 400)] = 20
     stiffness: Annotated[
         float, about("Stiffness", "Stiff seams make long, calm bends; supple ones branch and curl.", 0, 1, live=True)
     ] = 0.5
@@ -57,15 +57,16 @@ class Maze:
         )
 
     def step(self, settings: MazeSettings) -> None:
-        self.web = relax(self._nudged(self.web.evened(self.spacing)), self._forces(settings), _ITERATIONS)
+        web = self.web.evened(self.spacing)
+        self.web = relax(web if self.steps else self._nudged(web), self._forces(settings), _ITERATIONS)
         self.steps += 1
 
     def _nudged(self, web: Web) -> Web:
         """A straight seam under pressure needs a push to choose the side to which it buckles."""
         points, starts = web.lines.points, web.lines.starts
-        push = chance.signed(self.job.seed, "buckle", self.steps, np.arange(points.size)).reshape(-1, 2)
+        push = chance.signed(self.job.seed, "buckle", np.arange(points.size)).reshape(-1, 2)
         push[starts[:-1]] = push[starts[1:] - 1] = 0
-        lines = Polylines(points + push * self.spacing * 0.3 / (1 + self.steps), starts)
+        lines = Polylines(points + push * self.spacing * 0.35, starts)
         return Web(lines, web.ends, web.anchors, web.walls)
 
     def _forces(self, settings: MazeSettings) -> Forces:
@@ -74,13 +75,14 @@ class Maze:
             3.8 * self.spacing,
             bending=0.1 + 0.06 * settings.stiffness,
             tension=-0.1,
-            repulsion=0.26,
+            repulsion=0.29,
             wall_repulsion=0.35,
             sliding=0.02,
-            combing=0.04 * settings.flow,
+            combing=0.06 * settings.flow,
             flow=math.radians(settings.flow_direction),
             swing=0.6,
             wavelength=5 * self.job.pitch,
+            sparse=True,
         )
 
     def usual_steps(self, settings: MazeSettings) -> int:
@@ -98,5 +100,6 @@ class Maze:
 
     def cut(self, settings: MazeSettings) -> Cut:
         # Letting the pressure off for a moment rounds the bends that crowding has squared.
-        web = relax(self.web.evened(self.spacing), replace(self._forces(settings), tension=-0.01), _ITERATIONS)
+        calm = replace(self._forces(settings), tension=-0.01, sparse=False)
+        web = relax(self.web.evened(self.spacing), calm, _ITERATIONS)
         return smooth_cut(web, self.job, self.spacing)

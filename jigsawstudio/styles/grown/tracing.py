@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.checks.lookalikes import alike_forms, forms_of
+from jigsawstudio.checks.lookalikes import Likeness, forms_of
 from jigsawstudio.geometry import chance, ragged
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
@@ -96,10 +96,10 @@ def smooth_cut(web: Web, job: Job, spacing: float) -> Cut:
 def _told_apart(lines: Polylines, job: Job, spacing: float) -> Polylines:
     """Bow one of each two lookalike lines a little, so that no piece fits in a wrong place."""
     line, kerf, bowed = ragged.owners(lines.starts), job.material.kerf, None
-    forms = forms_of(lines, np.ones(len(lines), bool))
+    # The fitted curves differ a little from these polylines, hence the wider net.
+    likeness = Likeness(forms_of(lines), 1.5 * kerf)
     for attempt in range(_MOST_BOWINGS):
-        # The fitted curves differ a little from these polylines, hence the wider net.
-        bowed = np.unique(alike_forms(forms, 1.5 * kerf, bowed)[:, 1])
+        bowed = np.unique(likeness.pairs(bowed)[:, 1])
         if not len(bowed):
             break
         index, starts = ragged.gather(lines.starts, bowed)
@@ -109,8 +109,8 @@ def _told_apart(lines: Polylines, job: Job, spacing: float) -> Polylines:
         )
         push[starts[1:] - 1] = 0
         lines = Polylines(lines.points.copy(), lines.starts)
-        lines.points[index] += push[:, None].view(float)
-        forms[bowed] = forms_of(Polylines(lines.points[index], starts), np.ones(len(bowed), bool))
+        lines.points[index] += bezier.as_pairs(push)
+        likeness.change(bowed, forms_of(Polylines(lines.points[index], starts)))
     return lines
 
 

@@ -13,12 +13,13 @@ import shapely
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import as_complex, as_pairs
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.tabbed.lattice import chords, junctions
 from jigsawstudio.styles.tabbed.merging import SHARPEST_CORNER
-from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, hermite, straight
+from jigsawstudio.styles.tabbed.shapes import hermite, straight
 
 _HEALTHY = math.radians(55)
 _STEPS = np.linspace(0, 1, 7)

@@ -1,9 +1,12 @@
 """Filling a region with a tabbed lattice, and drawing tabs again until they are sound."""
 
+from itertools import groupby
+from operator import itemgetter
+
 import numpy as np
 
 from jigsawstudio.checks.faults import Rules, find_faults
-from jigsawstudio.geometry import chance
+from jigsawstudio.geometry import chance, ragged
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
@@ -16,8 +19,8 @@ from jigsawstudio.styles.tabbed.tabs import redrawn
 from jigsawstudio.styles.tabbed.variety import Variety, spread_out, wants_variety
 from jigsawstudio.styles.tabbed.voronoi import voronoi
 
-_STRENGTH = Rules(locks=False, sliver_share=0, spare_neck=0.015, crumbs=True)
-_ROUNDS = 24
+_STRENGTH = Rules(locks=False, sliver_share=0, spare_neck=0.015, crumbs=True, hasty=True)
+_ROUNDS = 40
 _PASSES = 3
 _ALONG = np.linspace(0.1, 0.9, 25)
 
@@ -88,20 +91,22 @@ def _blamed(
     cut: Cut, faults: tuple[Fault, ...], tabbed: np.ndarray, tries: np.ndarray, neck: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each fault a tab near it, with the fault's place. Of two that clash, each gives way in turn."""
-    blamed: dict[int, tuple[float, float]] = {}
-    for fault in faults:
-        piece = int(cut.piece_index(fault.piece))
-        rings = cut.rings.starts[cut.rings.of_piece[piece : piece + 2]]
-        seams = cut.rings.edges[slice(*rings)] >> 1
-        seams = seams[tabbed[seams]]
-        if not len(seams):
-            continue
-        sizes = cut.seams.records["tab_size"][seams]
-        gaps = bezier.norms(_inner_points(cut.chains, seams) - (fault.x, fault.y)).min(axis=1)
-        near = gaps < np.minimum(gaps.min() + 0.1 * sizes, 2 * neck + 0.1 * sizes)
-        if near.any() and not any(seam in blamed for seam in seams[near]):
-            blamed[seams[near][(gaps / sizes + tries[seams])[near].argmin()]] = fault.x, fault.y
-    return np.array(list(blamed), np.int64), np.array(list(blamed.values()))
+    places = np.array([(fault.x, fault.y) for fault in faults]).reshape(-1, 2)
+    edges, starts = ragged.gather(cut.rings.starts[cut.rings.of_piece], cut.piece_index([f.piece for f in faults]))
+    seams = cut.rings.edges[edges] >> 1
+    seams, fault = seams[tabbed[seams]], ragged.owners(starts)[tabbed[seams]]
+    sizes = cut.seams.records["tab_size"][seams]
+    gaps = bezier.norms(_inner_points(cut.chains, seams) - places[fault, None]).min(axis=1)
+    least = np.full(len(faults), 2.0 * neck)
+    np.minimum.at(least, fault, gaps)
+    order = np.lexsort((gaps / sizes + tries[seams], fault))
+    order = order[(gaps < least[fault] + 0.1 * sizes)[order]]
+    blamed: dict[int, int] = {}
+    for index, group in groupby(zip(fault[order].tolist(), seams[order].tolist(), strict=True), itemgetter(0)):
+        near = [seam for _, seam in group]
+        if blamed.keys().isdisjoint(near):
+            blamed[near[0]] = index
+    return np.array(list(blamed), np.int64), places[list(blamed.values())]
 
 
 def _inner_points(chains: Chains, seams: np.ndarray) -> np.ndarray:

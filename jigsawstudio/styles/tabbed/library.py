@@ -8,13 +8,14 @@ from urllib.parse import quote
 import msgspec
 import numpy as np
 
+from jigsawstudio.geometry.curves import as_complex, as_pairs
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.files import read_file, resource, user_folder, write_files
 from jigsawstudio.model.seams import SEAM
 from jigsawstudio.model.settings import choose
 from jigsawstudio.model.tab_shape import TabShape
-from jigsawstudio.styles.tabbed.shapes import KINDS, as_complex, as_pairs, measure
+from jigsawstudio.styles.tabbed.shapes import KINDS, measure
 
 LIBRARY = "library"
 MOST_CUBICS = 200

@@ -7,8 +7,8 @@ import numpy as np
 
 from jigsawstudio.geometry import chance, planar
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.curves import as_complex
 from jigsawstudio.model.cut import Cut, PieceKind
-from jigsawstudio.styles.tabbed.shapes import as_complex
 
 SHARPEST_CORNER = math.radians(39)  # leaves 35° after the shoulders of two tabs have bent it
 

@@ -5,6 +5,7 @@ import shapely
 
 from jigsawstudio.geometry import chance, ragged
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.curves import as_complex, as_pairs
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed import library
@@ -12,7 +13,7 @@ from jigsawstudio.styles.tabbed.cells import cells_per_piece, shortest_tabbed_ed
 from jigsawstudio.styles.tabbed.lattice import Lattice, chords
 from jigsawstudio.styles.tabbed.merging import corners, perimeters
 from jigsawstudio.styles.tabbed.settings import USUAL_TAB_SIZE, GridSettings
-from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, straight
+from jigsawstudio.styles.tabbed.shapes import straight
 from jigsawstudio.styles.tabbed.tabs import rebased, tab_settings
 
 _SWAY = 0.16  # radians

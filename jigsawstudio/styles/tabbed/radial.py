@@ -10,14 +10,15 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import chance
+from jigsawstudio.geometry.curves import as_complex
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed.courses import grid
 from jigsawstudio.styles.tabbed.lattice import Lattice, drawn_to, shaken, waved
-from jigsawstudio.styles.tabbed.shapes import as_complex, hermite, straight
+from jigsawstudio.styles.tabbed.shapes import hermite, straight
 
 _HUB = 0.6  # the radius of the centre piece, in rings
 _FIRST_RAYS = 7
-_NEAR, _GROWTH = 0.82, 0.34  # a shard's size at the impact, and what it gains on the way out
+_NEAR, _GROWTH = 0.838, 0.347  # a shard's size at the impact, and what it gains on the way out
 _BATCH = np.arange(1024)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jigsawstudio.geometry import chance
+from jigsawstudio.geometry.curves import as_complex, as_pairs
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.tab_shape import TabShape
 
@@ -16,14 +17,6 @@ SPLINE = "spline"
 QUARTER = 0.5523  # the handle of a quarter circle
 _T = np.linspace(0, 1, 9)[1:]
 _SAMPLES = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
-
-
-def as_complex(points: np.ndarray) -> np.ndarray:
-    return points[..., 0] + 1j * points[..., 1]
-
-
-def as_pairs(points: np.ndarray) -> np.ndarray:
-    return np.stack([points.real, points.imag], axis=-1)
 
 
 def hermite(start: np.ndarray, leaving: np.ndarray, arriving: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -8,13 +8,14 @@ import numpy as np
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import as_complex, as_pairs
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed import library, shapes
 from jigsawstudio.styles.tabbed.settings import USUAL_TAB_SIZE, TabSettings
-from jigsawstudio.styles.tabbed.shapes import Flanks, as_complex, as_pairs
+from jigsawstudio.styles.tabbed.shapes import Flanks
 
 _DRAWS = 6
 _MOST_BROADENING = 2.5

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jigsawstudio.checks.lookalikes import FLATNESS, alike_forms, forms_of
+from jigsawstudio.checks.lookalikes import FLATNESS, Likeness, forms_of
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.cut import Cut
@@ -21,7 +21,7 @@ class Variety:
 
     def __init__(self, cut: Cut, free: np.ndarray, job: Job) -> None:
         self.free, self.job = free, job
-        self.forms = forms_of(cut.chains.flatten(FLATNESS), cut.seams.inner)
+        self.likeness = Likeness(forms_of(cut.chains.flatten(FLATNESS), cut.seams.inner), job.material.kerf + _SPARE)
         self.hopeless = False  # tiny tabs leave too few forms to go round
 
     def restored(self, cut: Cut, seams: np.ndarray) -> tuple[Cut, np.ndarray]:
@@ -31,8 +31,8 @@ class Variety:
         asked, before = seams, np.inf
         for turn in range(0 if self.hopeless else _ROUNDS):
             self.job.progress("Telling tabs apart", turn / _ROUNDS)
-            pairs = alike_forms(self.forms, self.job.material.kerf + _SPARE, asked)
-            open_to_change = (movable & np.isin(np.arange(len(drawn)), asked))[pairs]
+            pairs = self.likeness.pairs(asked)
+            open_to_change = movable[pairs] & np.isin(pairs, asked)
             asked = np.unique(pairs[open_to_change])  # one that is spared may have a second match
             suspects = np.unique(np.where(open_to_change[:, 1], pairs[:, 1], pairs[:, 0])[open_to_change.any(axis=1)])
             self.hopeless = len(suspects) > max(before * (0.95 if before < _ROOM else 0.7), _FEW)
@@ -45,7 +45,7 @@ class Variety:
         return redrawn(cut, changed, records[changed], self.job), changed
 
     def update(self, seams: np.ndarray, records: np.ndarray) -> None:
-        self.forms[seams] = forms_of(draw_tabs(records, self.job).flatten(FLATNESS), np.ones(len(seams), bool))
+        self.likeness.change(seams, forms_of(draw_tabs(records, self.job).flatten(FLATNESS)))
 
 
 def wants_variety(job: Job) -> bool:

@@ -6,11 +6,12 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import planar
+from jigsawstudio.geometry.curves import as_complex, as_pairs
 from jigsawstudio.styles.sites import spread_sites
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed.lattice import Lattice, chords, junctions, waved
 from jigsawstudio.styles.tabbed.settings import LatticeSettings
-from jigsawstudio.styles.tabbed.shapes import as_complex, as_pairs, straight
+from jigsawstudio.styles.tabbed.shapes import straight
 
 _SHORTEST_EDGE = 0.22  # in cells; a shorter one shrinks to a junction
 
