@@ -64,7 +64,7 @@ def styles(folder):
         remark = f"{counts} pieces: {' / '.join(f'{s:.3f}' for s in seconds.values())} s"
         report(f"{style}, 10,000 against 1,000", seconds[10_000] / seconds[1000], "×", MOST_GROWTH, remark)
         report(f"{style}, peak memory", megabytes, "MB", 1000)
-        report(f"{style}, 1,000 pieces in a {shape} with five whimsies", shaped, "s")
+        report(f"{style}, 1,000 pieces, {shape} outline, five whimsies", shaped, "s")
 
 
 def repairs(_folder):

@@ -119,6 +119,10 @@ def stalls(window):
         linger(3)
         window.canvas.set_tool(None)
 
+    def restyle(theme):
+        window.action(f"theme-{theme}").trigger()
+        linger(0.5)
+
     for style in ("classic", "starfish"):
         for name, work in (
             ("generate", partial(choose, style)),
@@ -132,6 +136,8 @@ def stalls(window):
             ("replay", replay),
             ("merge", merge),
             ("undo the merge", document.undo),
+            ("dark theme", partial(restyle, "dark")),
+            ("light theme", partial(restyle, "light")),
         ):
             report(f"longest stall, 10,000 {style}: {name}", longest_stall(window, work), "ms", STALL)
 

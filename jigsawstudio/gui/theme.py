@@ -1,10 +1,13 @@
 """The light and the dark look."""
 
-from dataclasses import dataclass, fields
+import re
+from dataclasses import dataclass
 from string import Template
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from jigsawstudio.model.files import resource
 
@@ -51,12 +54,16 @@ _ROLES = {
     "panel": ("Window", "ToolTipBase", "AlternateBase"),
     "field": ("Base", "Button"),
     "hover": ("Light", "Midlight"),
-    "border": ("Mid", "Dark", "Shadow"),
-    "text": ("WindowText", "Text", "ButtonText", "ToolTipText", "BrightText"),
-    "muted": ("PlaceholderText",),
-    "accent": ("Highlight", "Accent", "Link", "LinkVisited"),
+    "border": ("Mid", "Dark"),
+    "text": ("WindowText", "Text", "ButtonText", "ToolTipText"),
+    "muted": ("Shadow", "PlaceholderText"),
+    "accent": ("Highlight", "Accent", "Link"),
     "on_accent": ("HighlightedText",),
+    "chosen": ("LinkVisited",),
+    "fault": ("BrightText",),
 }
+"""The style sheet takes each colour from the first of its roles in the palette, so one sheet serves both looks."""
+_BATCH = 30
 
 
 def colors() -> Colors:
@@ -66,21 +73,38 @@ def colors() -> Colors:
 def apply_theme(shades: Colors) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    names = {field.name: getattr(shades, field.name).name() for field in fields(shades)}
-    icons = resource("icons").as_posix()
-    sheet = Template(resource("window.qss").read_text("utf-8")).substitute(names, icons=icons)
-    if sheet == application.styleSheet():
-        return
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+        application.setPalette(_palette(shades))
+        application.setStyleSheet(_style_sheet())
+    elif shades is not colors():
+        application.setPalette(_palette(shades))
+        # A new sheet would restyle every widget at once and stall the window; most are hidden, and can wait.
+        widgets = sorted(application.allWidgets(), key=QWidget.isVisible, reverse=True)
+        _restyle(widgets, sum(map(QWidget.isVisible, widgets)))
+
+
+def _palette(shades: Colors) -> QPalette:
     palette = QPalette(shades.field, shades.panel)
     for name, roles in _ROLES.items():
         for role in roles:
             palette.setColor(getattr(QPalette.ColorRole, role), getattr(shades, name))
             if name == "text":
                 palette.setColor(QPalette.ColorGroup.Disabled, getattr(QPalette.ColorRole, role), shades.muted)
-    if not application.styleSheet():
-        application.setStyle("Fusion")
-    application.setPalette(palette)
-    application.setStyleSheet(sheet)
+    return palette
+
+
+def _style_sheet() -> str:
+    names = {name: "palette(" + re.sub(r"\B(?=[A-Z])", "-", roles[0]).lower() + ")" for name, roles in _ROLES.items()}
+    return Template(resource("window.qss").read_text("utf-8")).substitute(names, icons=resource("icons").as_posix())
+
+
+def _restyle(widgets: list[QWidget], now: int = _BATCH) -> None:
+    for widget in filter(isValid, widgets[:now]):
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+    if later := widgets[now:]:
+        QTimer.singleShot(1, lambda: _restyle(later))
 
 
 def tinted(color: QColor, opacity: float) -> QColor:
