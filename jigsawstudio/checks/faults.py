@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from jigsawstudio.checks.locking import loose_groups
+from jigsawstudio.checks.locking import all_loose_groups, loose_groups
 from jigsawstudio.checks.lookalikes import lookalike_seams
 from jigsawstudio.checks.screening import STEP, screen
 from jigsawstudio.checks.weakness import WeakSpot, parts_at, weak_spots
@@ -85,11 +85,18 @@ def inspect(
     if pieces is None:
         found += _off_the_material(cut)
     if rules.locks:
-        loose = chosen[loose_groups(cut, around, seams, lines, grip)[chosen] >= 0]
-        found += [_fault(FaultKind.UNLOCKED, cut, *spot) for spot in zip(loose, _middles(cut, loose), strict=True)]
+        found += _unlocked(cut, chosen[loose_groups(cut, around, seams, lines, grip)[chosen] >= 0])
     if rules.unique and pieces is None:
         found += _lookalikes(cut, lines, material.kerf)
     return tuple(f for f in found if isinstance(f, Fault)), tuple(n for n in found if isinstance(n, Note))
+
+
+def find_unlocked(cut: Cut, material: Material, rules: Rules) -> tuple[Fault, ...]:
+    return _unlocked(cut, np.flatnonzero(all_loose_groups(cut, *rules.lock_measures(material)) >= 0))
+
+
+def _unlocked(cut: Cut, pieces: np.ndarray) -> tuple[Fault, ...]:
+    return tuple(_fault(FaultKind.UNLOCKED, cut, *spot) for spot in zip(pieces, _middles(cut, pieces), strict=True))
 
 
 def _fault(kind: FaultKind, cut: Cut, piece: int, place: ArrayLike, detail: str = "") -> Fault:

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.checks.faults import Rules, find_faults
-from jigsawstudio.checks.locking import loose_groups
+from jigsawstudio.checks.locking import all_loose_groups
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.curves import Curves
@@ -26,8 +26,7 @@ _CHIN = math.radians(40)
 
 def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float, flatness: float) -> list[np.ndarray]:
     """For each loose group among the pieces, the movable seams that it shares with others, longest first."""
-    everything = np.arange(len(cut.pieces)), np.arange(len(cut.seams))
-    groups = np.append(loose_groups(cut, *everything, cut.chains.flatten(flatness), kerf), -1)
+    groups = np.append(all_loose_groups(cut, kerf, flatness), -1)
     seams = cut.seams_of(np.flatnonzero(groups >= 0))
     seams = seams[movable[seams]]
     seams = seams[np.argsort(-cut.chains.take(seams).lengths, kind="stable")]

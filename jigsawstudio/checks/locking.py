@@ -46,6 +46,10 @@ def _measure_grips(
                 retreat[k], advance[k] = max(retreat[k], high - along), max(advance[k], along - low)
 
 
+def all_loose_groups(cut: Cut, kerf: float, flatness: float) -> np.ndarray:
+    return loose_groups(cut, np.arange(len(cut.pieces)), np.arange(len(cut.seams)), cut.chains.flatten(flatness), kerf)
+
+
 def loose_groups(cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, kerf: float) -> np.ndarray:
     """For each piece of the cut: -1 if it is locked to the main body of its part, else a label for its loose group.
 

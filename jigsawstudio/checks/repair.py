@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from jigsawstudio.checks.easing import eased
-from jigsawstudio.checks.faults import ANY_CUT, Rules, find_faults
+from jigsawstudio.checks.faults import ANY_CUT, Rules, find_faults, find_unlocked
 from jigsawstudio.checks.gaps import closed_up, unlooped
 from jigsawstudio.checks.knobs import ties_of, with_knobs
 from jigsawstudio.model.assembly import remove_seams
@@ -51,7 +51,7 @@ def repair(
         again = np.union1d(mender.cut.piece_index([fault.piece for fault in faults]), _changed(before, mender.cut))
         faults = find_faults(mender.cut, material, rules, again[again >= 0])
         if rules.locks and all(fault.kind == FaultKind.UNLOCKED for fault in faults):
-            faults = find_faults(mender.cut, material, rules)  # locking is a matter of the whole
+            faults = find_unlocked(mender.cut, material, rules)  # locking is a matter of the whole
     return mender.cut
 
 

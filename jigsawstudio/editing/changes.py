@@ -1,5 +1,6 @@
 """The difference between two cuts: what an undo step stores."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,8 @@ from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING, Seams
+
+_BATCH = 4096  # curves that stay in the processor's cache while they are compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +57,12 @@ def _bytes_of(chains: Chains) -> tuple[bytes, bytes]:
 
 def _differ(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Which rows differ in any bit: `==` would take -0.0 for 0.0, and a file spells them differently."""
-    if not len(a):
-        return np.zeros(0, bool)
-    return (a.reshape(len(a), -1).view(np.uint8) != b.reshape(len(b), -1).view(np.uint8)).any(axis=1)
+    differ = np.zeros(len(a), bool)
+    if len(a):
+        word = f"u{math.gcd(a.strides[0], 8)}"
+        unequal = a.ravel().view(word) != b.ravel().view(word)
+        differ[np.flatnonzero(unequal) // (len(unequal) // len(a))] = True
+    return differ
 
 
 def _same_records(old: np.ndarray, new: np.ndarray, partners: np.ndarray) -> np.ndarray:
@@ -72,12 +78,26 @@ def _same_pieces(old: Cut, new: Cut) -> np.ndarray:
 def _same_seams(old: Cut, new: Cut) -> np.ndarray:
     pairs = _same_records(old.seams.records, new.seams.records, new.seam_index(old.seams.records["id"]))
     pairs = pairs[:, np.diff(old.chains.starts)[pairs[0]] == np.diff(new.chains.starts)[pairs[1]]]
-    before, after = old.chains.take(pairs[0]), new.chains.take(pairs[1])
-    return pairs[:, ragged.sums(_differ(before.curves, after.curves), before.starts) == 0]
+    (before, starts), (after, _) = (
+        ragged.gather(old.chains.starts, pairs[0]),
+        ragged.gather(new.chains.starts, pairs[1]),
+    )
+    differ = np.zeros(len(before), bool)
+    for start in range(0, len(before), _BATCH):
+        batch = slice(start, start + _BATCH)
+        differ[batch] = _differ(
+            old.chains.curves.take(before[batch], axis=0), new.chains.curves.take(after[batch], axis=0)
+        )
+    return np.delete(pairs, np.searchsorted(starts, np.flatnonzero(differ), side="right") - 1, axis=1)
 
 
 def _exchanged(cut: Cut, leaving: _Own, coming: _Own) -> Cut:
     engravings = cut.engravings if coming.engravings is None else coming.engravings
-    seams = Seams.joined(cut.seams.without(cut.seam_index(leaving.seams.records["id"])), coming.seams)
+    seams = Seams.joined(cut.seams, coming.seams)
+    staying = np.delete(np.arange(len(seams)), cut.seam_index(leaving.seams.records["id"]))
     pieces = np.concatenate([np.delete(cut.pieces, cut.piece_index(leaving.pieces["id"])), coming.pieces])
-    return Cut(seams.take(np.argsort(seams.records["id"])), pieces[np.argsort(pieces["id"])], engravings)
+    return Cut(
+        seams.take(staying[np.argsort(seams.records["id"][staying], kind="stable")]),
+        pieces[np.argsort(pieces["id"])],
+        engravings,
+    )

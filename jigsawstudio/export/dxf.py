@@ -13,7 +13,9 @@ from jigsawstudio.export.sheet import Layer, Sheet
 if TYPE_CHECKING:
     from ezdxf.document import Drawing
 
-_ENTITIES = "  2\nENTITIES\n"
+_ENTITIES = b"  2\nENTITIES\n"
+_BATCH = 20_000
+"""Curves spelled at a time. Text of many megabytes would be slower to handle, and hold up the window meanwhile."""
 _MILLIMETRES = 4
 
 
@@ -26,11 +28,18 @@ def dxf_bytes(sheet: Sheet, profile: Profile) -> bytes:
     try:
         document = ezdxf.document.Drawing.new(profile.dxf.upper())
         _describe(document, sheet, profile)
-        entities = "".join(text for layer in sheet.layers for text in _polylines(document, layer, sheet, profile))
+        entities = [
+            "".join(_polylines(document, layer, strokes, sheet, profile)).encode()
+            for layer in sheet.layers
+            for strokes in np.split(
+                np.arange(len(layer.strokes)), np.flatnonzero(np.diff(layer.strokes.starts[:-1] // _BATCH)) + 1
+            )
+        ]
         document.write(stream := io.StringIO())
     finally:
         ezdxf.options.write_fixed_meta_data_for_testing = before
-    return stream.getvalue().replace(_ENTITIES, _ENTITIES + entities, 1).encode()
+    head, mark, tail = stream.getvalue().encode().partition(_ENTITIES)
+    return b"".join([head, mark, *entities, tail])
 
 
 def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
@@ -47,10 +56,10 @@ def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
         document.layers.add(layer.name, color=profile.indices[layer.operation])
 
 
-def _polylines(document: "Drawing", layer: Layer, sheet: Sheet, profile: Profile) -> Iterator[str]:
+def _polylines(document: "Drawing", layer: Layer, strokes: np.ndarray, sheet: Sheet, profile: Profile) -> Iterator[str]:
     old = profile.dxf == "r12"
-    flat = layer.strokes.flatten(layer.flatness)
-    closed = layer.closed
+    flat = layer.strokes.take(strokes).flatten(layer.flatness)
+    closed = layer.closed[strokes]
     repeats = closed & (not profile.repeat_point)
     points = np.delete(flat.points, flat.starts[1:][repeats] - 1, axis=0) * (1, -1) + (0, sheet.height)
     counts = np.diff(flat.starts) - repeats

@@ -12,6 +12,8 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.curves import NO_CURVES, Curves, Points
 
+_BATCH = 2048  # curves whose points stay in the processor's cache while they are worked out
+
 
 @dataclass(frozen=True, eq=False)
 class Polylines:
@@ -142,9 +144,13 @@ class Chains:
         counts = steps.copy()
         counts[self.starts[1:] - 1] += 1
         starts = ragged.starts_of(counts)
-        owner = ragged.owners(starts)
-        t = (np.arange(len(owner)) - starts[owner]) / steps[owner]
-        return Polylines(bezier.evaluate(self.curves.take(owner, axis=0), t), starts[self.starts])
+        points = np.empty((starts[-1], 2))
+        for first in range(0, len(counts), _BATCH):
+            last = min(first + _BATCH, len(counts))
+            owner = np.repeat(np.arange(first, last), counts[first:last])
+            t = (np.arange(starts[first], starts[last]) - starts[owner]) / steps[owner]
+            points[starts[first] : starts[last]] = bezier.evaluate(self.curves.take(owner, axis=0), t)
+        return Polylines(points, starts[self.starts])
 
     def nearest(self, points: Points) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each point: the nearest chain, the place on it (curve index plus t), and the distance."""

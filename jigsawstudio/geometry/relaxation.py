@@ -149,8 +149,8 @@ def _move(
     inside: np.ndarray,
     bends: np.ndarray,
     pushes: np.ndarray,
-    bending: float,
-    tension: float,
+    bending: np.float32,
+    tension: np.float32,
     first: int,
     last: int,
 ) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from string import Template
 
 from PySide6.QtCore import QTimer
@@ -82,6 +83,9 @@ def apply_theme(shades: Colors) -> None:
         # A new sheet would restyle every widget at once and stall the window; most are hidden, and can wait.
         widgets = sorted(application.allWidgets(), key=QWidget.isVisible, reverse=True)
         _restyle(widgets, sum(map(QWidget.isVisible, widgets)))
+        for window in filter(QWidget.isVisible, application.topLevelWidgets()):
+            window.setUpdatesEnabled(False)  # painting takes as long again, so it gets a turn of its own
+            QTimer.singleShot(1, window, partial(window.setUpdatesEnabled, True))
 
 
 def _palette(shades: Colors) -> QPalette:

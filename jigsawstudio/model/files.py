@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from jigsawstudio.model.errors import InputError
 MEGABYTE = 2**20
 
 
+@cache
 def resource(name: str) -> Path:
     return Path(str(resources.files("jigsawstudio.resources") / name))
 

@@ -77,7 +77,8 @@ class Seams:
 
     def take(self, which: ArrayLike) -> "Seams":
         """The seams chosen by index or mask."""
-        return Seams(self.chains.take(which), self.records[np.asarray(which)] if np.size(which) else self.records[:0])
+        index = np.arange(len(self))[np.asarray(which)] if np.size(which) else np.arange(0)
+        return Seams(self.chains.take(index), self.records.take(index))
 
     def without(self, indices: ArrayLike) -> "Seams":
         return self.take(np.delete(np.arange(len(self)), np.asarray(indices, np.int64)))

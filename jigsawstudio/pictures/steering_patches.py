@@ -50,11 +50,17 @@ def _finest(grid: Grid, picture: Picture, bounds: Box, spacing: int) -> tuple[np
 
     colours = ndimage.gaussian_filter(colours_on(grid, picture, bounds), (_BLUR, _BLUR, 0))
     contrast = contrast_of(colours, _REACH)
-    labels = _seeds(contrast, spacing)
-    _spread(colours, labels, np.where(labels < 0, np.inf, 0.0))
+    labels = first_patches(colours, contrast, spacing)
     patches = _Patches(labels, colours, contrast, np.zeros(labels.shape))
     patches.dissolve(FAINTEST)
     return np.unique(patches.owners(), return_inverse=True)[1][labels], colours, contrast
+
+
+def first_patches(colours: np.ndarray, contrast: np.ndarray, spacing: int) -> np.ndarray:
+    """A label for each cell, with one patch to each square of `spacing` cells."""
+    labels = _seeds(contrast, spacing)
+    _spread(colours, labels, np.where(labels < 0, np.inf, 0.0))
+    return labels
 
 
 def _seeds(contrast: np.ndarray, spacing: int) -> np.ndarray:

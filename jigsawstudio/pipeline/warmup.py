@@ -23,12 +23,21 @@ def is_warm() -> bool:
 
 
 def warm_up() -> None:
-    """Make and lay out one small puzzle, which calls every kernel on that path."""
+    """Call every kernel on a little work."""
+    import numpy as np
+
     from jigsawstudio.export.layout import lay_out
     from jigsawstudio.model.design import Design
+    from jigsawstudio.model.machine import Machine
+    from jigsawstudio.pictures.steering_patches import first_patches
     from jigsawstudio.pipeline.generation import generate
 
     lay_out(generate(Design(style="starfish", size=(100, 100), pieces=9), force=True))
+    maze = Design(
+        style="maze", settings={"flow": 1.0, "steps": 2}, size=(40, 20), pieces=2, machine=Machine(layout="spaced")
+    )
+    lay_out(generate(maze, force=True))
+    first_patches(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
     with suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
         _stamp().touch()

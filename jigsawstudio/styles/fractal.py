@@ -34,6 +34,7 @@ MOST_DISCS = 2_000_000
 _RADII = (1.35, 2.8)
 """In minimum necks. Smaller discs are linked by too thin a neck, and between larger ones the gaps end in spikes."""
 _SPAN = 2 * MOST_DISCS
+_TURNS = 8  # for each disc in a cluster. Those that share a turn go row by row, which spares the memory cache
 _FEWEST_DISCS = 3
 _OVERHANG = 0.85  # of a disc, beyond the two ends of a row together
 _EVENINGS = 4  # how often the largest clusters are halved, and the smallest grown in their place
@@ -152,7 +153,7 @@ class _Clusters:
         """
         size = len(self.members[cluster])
         fullness = size / self.appetite[cluster]
-        turn = math.floor(1024 * (-1 / fullness if size < self.viable else fullness))
+        turn = math.floor(_TURNS * (-self.viable / fullness if size < self.viable else fullness))
         return (turn * _SPAN + size) * _SPAN + cluster
 
     def halve(self, largest: float) -> None:

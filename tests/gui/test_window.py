@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QToolButton
 from jigsawstudio.gui.panels.basics import Basics
 from jigsawstudio.gui.panels.shortcuts import ShortcutsDialog
 from jigsawstudio.gui.panels.style import StylePanel
-from jigsawstudio.gui.theme import DARK, LIGHT, colors
+from jigsawstudio.gui.theme import DARK, LIGHT, apply_theme, colors
 
 
 def test_units_theme_and_layout_are_remembered(open_window):
@@ -21,6 +21,24 @@ def test_units_theme_and_layout_are_remembered(open_window):
     assert second.findChild(QDockWidget, "Figures and faults").isHidden()
     second.action("theme-light").trigger()
     assert second.canvas.viewport().grab().toImage().pixelColor(2, 2) == LIGHT.canvas
+
+
+def test_a_switch_of_theme_restyles_hidden_panels_as_a_fresh_start_would(qtbot, window, settle):
+    def looks():
+        qtbot.wait(300)
+        settle()
+        return [section.body.widget().grab().toImage() for section in window.accordion.sections.values()]
+
+    window.action("theme-light").trigger()
+    light = looks()
+    window.action("theme-dark").trigger()
+    switched = looks()
+    QApplication.instance().setStyleSheet("")
+    apply_theme(DARK)
+    assert switched == looks()
+    assert not any(a == b for a, b in zip(light, switched, strict=True))
+    hint = next(label for label in window.findChildren(QLabel) if label.property("role") == "hint")
+    assert hint.palette().windowText().color() == DARK.muted
 
 
 def test_the_window_fits_a_small_laptop_with_any_section_open(window):
