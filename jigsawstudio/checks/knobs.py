@@ -36,7 +36,7 @@ def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float, flat
 
 def with_knobs(cut: Cut, ties: list[np.ndarray], material: Material, rules: Rules) -> tuple[Cut, list[int]]:
     """Put a sound tab on one seam of each tie. Also returns the best seam of each tie that had room for none."""
-    strength = replace(rules, locks=False, sliver_share=0)
+    strength = replace(rules, locks=False, sliver_share=0, hasty=True)
     offers = {int(tie[0]): islice(_offers(cut, tie, material, rules), _MOST_TRIES) for tie in ties if len(tie)}
     bids = {key: next(others, None) for key, others in offers.items()}
     done: set[int] = set()

@@ -1,7 +1,5 @@
 """From seams to a Cut: joining ends to the lines they meet, and finding the pieces."""
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -85,39 +83,43 @@ def split(seams: Seams, which: np.ndarray, places: np.ndarray) -> tuple[Seams, n
     The first part of a seam keeps its id. A divided seam carries no tab record. A lone loop is opened at its first
     new junction, so that it keeps none at its old start.
     """
-    joint = np.rint(places)
-    ends = planar.junctions_of(seams.chains)[1]
-    lone = (ends[:, 0] == ends[:, 1]) & (np.bincount(ends.ravel())[ends[:, 0]] == 2)
-    junctions = np.empty((len(which), 2))
-    parts, sources, divided = [], [], []
-    for seam in np.unique(which):
-        chain, here = seams.chains[seam], np.flatnonzero(which == seam)
-        near = bezier.norms(bezier.point_at(chain, places[here]) - bezier.point_at(chain, joint[here])) < SNAP
-        stops = np.where(near, joint[here], places[here])
-        junctions[here] = bezier.point_at(chain, stops)
-        marks = np.unique(np.concatenate([[0, len(chain)], stops]))
-        if len(marks) == 2:
-            continue
-        pieces = _divided(chain, marks)
-        if lone[seam] and 0 < stops.min() <= stops.max() < len(chain):
-            pieces[0] = np.concatenate([pieces.pop(), pieces[0]])
-        parts += pieces
-        sources += [seam] * len(pieces)
-        divided.append(seam)
-    if not parts:
+    chains = seams.chains
+    first, last = chains.starts[which], chains.starts[which + 1]
+    curve = np.minimum(first + places.astype(np.int64), last - 1)
+    t = places - (curve - first)
+    exact, joint = (bezier.evaluate(chains.curves[curve], at) for at in (t, np.rint(t)))
+    near = bezier.norms(exact - joint) < SNAP
+    junctions, t = np.where(near[:, None], joint, exact), np.where(near, np.rint(t), t)
+    # As complex numbers, marks sort by their curve and then by their t.
+    marks = np.where(t == 1, curve + 1, curve + 1j * t)
+    inside = (marks != first) & (marks != last)
+    if not inside.any():
         return seams, junctions
-    added = Seams(Chains.of(parts), seams.records[sources]).marked(slice(None), tab_shape=b"", base=0)
+    divided = np.unique(which[inside])
+    ends = planar.junctions_of(chains)[1]
+    lone = (ends[:, 0] == ends[:, 1]) & (np.bincount(ends.ravel())[ends[:, 0]] == 2)
+    lone[which[~inside]] = False
+    parts, sources = _parts(chains, divided, marks[inside], lone)
+    added = Seams(parts, seams.records[sources]).marked(slice(None), tab_shape=b"", base=0)
     added = added.marked(np.flatnonzero(np.diff(sources) == 0) + 1, id=NOTHING)
     return Seams.joined(seams.without(divided), added), junctions
 
 
-def _divided(chain: np.ndarray, marks: np.ndarray) -> list[np.ndarray]:
-    stops = np.union1d(marks, np.arange(len(chain)))
-    index = stops[:-1].astype(int)
-    curves = chain[index]
-    partial = np.diff(stops) < 1
-    curves[partial] = bezier.portions(curves[partial], (stops[:-1] - index)[partial], (stops[1:] - index)[partial])
-    return [curves[start:stop] for start, stop in pairwise(np.searchsorted(stops, marks))]
+def _parts(chains: Chains, divided: np.ndarray, marks: np.ndarray, lone: np.ndarray) -> tuple[Chains, np.ndarray]:
+    """The `divided` chains in parts, and the chain of each part. A `lone` chain's last part runs on into its first."""
+    stops = np.union1d(marks, ragged.gather(chains.starts, divided)[0])
+    index, start = stops.real.astype(np.int64), stops.imag
+    stop = np.where(np.diff(index, append=-1) == 0, np.roll(start, -1), 1)
+    curves, partial = chains.curves[index], (start > 0) | (stop < 1)
+    curves[partial] = bezier.portions(curves[partial], start[partial], stop[partial])
+
+    source = np.searchsorted(chains.starts, index, side="right") - 1
+    begins = np.isin(stops, marks) | ((stops == chains.starts[source]) & ~lone[source])
+    last_mark = np.zeros(len(chains), np.int64)
+    np.maximum.at(last_mark, source[begins], np.flatnonzero(begins))
+    order = np.lexsort((~lone[source] | (np.arange(len(stops)) < last_mark[source]), source))
+    heads = np.flatnonzero(begins[order])
+    return Chains(curves[order], np.append(heads, len(order))), source[heads]
 
 
 def attach(walls: Seams, new: Seams, landing: np.ndarray | None = None) -> Seams:

@@ -14,6 +14,7 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar, ragged
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.geometry.curves import Curves
+from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.model.seams import NOTHING, Seams
 
 
@@ -164,6 +165,12 @@ class Cut:
         flat = chains.flatten(tolerance)
         rings = shapely.linearrings(flat.points, indices=ragged.owners(flat.starts))
         return shapely.polygons(rings, indices=ragged.owners(of_piece))
+
+    def painted(self, grid: Grid) -> np.ndarray:
+        """The plain piece under the middle of each cell, or NOTHING."""
+        number = np.append(np.where(self.pieces["kind"] == PieceKind.PIECE, np.arange(len(self.pieces)) + 1, 0), 0)
+        left, right = number[self.sides].T
+        return grid.paint(self.chains.flatten(grid.cell_width / 4), left - right) - 1
 
     def seams_near(self, left: float, top: float, right: float, bottom: float) -> np.ndarray:
         """The seams that may enter a box."""

@@ -27,7 +27,8 @@ def build_region(design: Design) -> tuple[Region, Design]:
     border = border_of(design)
     if not design.whimsies:
         return border.region, design
-    region, whimsies = _with_whimsies(border, room_of(design), tuple(design.whimsies), design.seed)
+    seed = 0 if all(whimsy.centre for whimsy in design.whimsies) else design.seed  # so the cache outlasts a new seed
+    region, whimsies = _with_whimsies(border, room_of(design), tuple(design.whimsies), seed)
     return region, design.but(whimsies=whimsies)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.cells import centres_of, covered, grid_of, sampled
 from jigsawstudio.geometry.raster import Grid
-from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides
+from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import colours_on, contrast_of, stroke_area
 
@@ -20,18 +20,18 @@ _PAINT_BLUR = 3
 _LEAST_DETAIL = 0.5  # a spread of contrast below this is a plain picture
 
 
-def size_field(design: Design, bounds: Box) -> Callable[[np.ndarray], np.ndarray] | None:
+def size_field(guides: Guides, picture: Picture | None, bounds: Box) -> Callable[[np.ndarray], np.ndarray] | None:
     """The relative width of the pieces wanted at each of some points, or None if it is the same everywhere."""
-    mapped = size_map(design, bounds)
-    if mapped is None or design.guides.size_ratio == 1:
+    mapped = size_map(guides, picture, bounds)
+    if mapped is None or guides.size_ratio == 1:
         return None
     grid, levels = mapped
-    return partial(sampled, grid, design.guides.size_ratio ** (levels / 2))
+    return partial(sampled, grid, guides.size_ratio ** (levels / 2))
 
 
-def size_map(design: Design, bounds: Box) -> tuple[Grid, np.ndarray] | None:
+def size_map(guides: Guides, picture: Picture | None, bounds: Box) -> tuple[Grid, np.ndarray] | None:
     """A level for each cell, from -1 for the smallest pieces to 1 for the largest."""
-    guides, grid = design.guides, grid_of(bounds, _CELLS)
+    grid = grid_of(bounds, _CELLS)
     corners = np.reshape(bounds, (2, 2))
     middle, half = corners.mean(axis=0), (corners[1] - corners[0]) / 2
     if guides.size_map == "radial":
@@ -39,8 +39,8 @@ def size_map(design: Design, bounds: Box) -> tuple[Grid, np.ndarray] | None:
     if guides.size_map == "linear":
         way = np.array([math.cos(math.radians(guides.size_angle)), math.sin(math.radians(guides.size_angle))])
         return grid, ((centres_of(grid) - middle) @ way / (half @ np.abs(way))).clip(-1, 1)
-    if guides.size_map == "detail" and design.picture:
-        return grid, _plainness(colours_on(grid, design.picture, bounds))
+    if guides.size_map == "detail" and picture:
+        return grid, _plainness(colours_on(grid, picture, bounds))
     if guides.size_map == "painted" and guides.size_strokes:
         return grid, _painted(grid, guides, bounds)
     return None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -10,7 +11,8 @@ from jigsawstudio.geometry.cells import centres_of, covered, grid_of
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.geometry.fitting import fit_curves
-from jigsawstudio.model.design import Design
+from jigsawstudio.model.guides import Guides
+from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.region import Region
 from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import brushed_area
@@ -29,23 +31,32 @@ _SMOOTHING = 2.2  # cells
 _KEPT, _OUTSIDE = -1, -2
 
 
-def guide_lines(design: Design, bounds: Box, region: Region, density: Density) -> list[Curves]:
-    """Smooth lines that meet each other exactly, or end on the region's walls. `bounds` are the whole puzzle's."""
+class Steering(NamedTuple):
+    """All of a design that the lines depend on. `bounds` are the whole puzzle's."""
+
+    picture: Picture | None
+    guides: Guides
+    neck: float
+    bounds: Box
+
+
+def guide_lines(steering: Steering, region: Region, density: Density) -> list[Curves]:
+    """Smooth lines that meet each other exactly, or end on the region's walls."""
     from scipy import ndimage
 
-    neck = design.material.min_neck
+    picture, guides, neck, bounds = steering
     grid = grid_of(region.bounds, _CELLS, _LEAST_CELL * neck)
     cell = math.sqrt(grid.cell_width * grid.cell_height)
     half_width = max(_HALF_WIDTH * neck / cell, 3)
     inside = covered(grid, region.area)
     labels = np.zeros(inside.shape, np.int64)
-    if design.picture and design.guides.follow:
+    if picture and guides.follow:
         weights = inside * density(centres_of(grid)) * cell**2 / LEAST_ZONE
         spacing = math.ceil(2 * half_width)
-        labels = colour_patches(grid, design.picture, bounds, weights, design.guides.follow, spacing)
+        labels = colour_patches(grid, picture, bounds, weights, guides.follow, spacing)
 
     labels[~inside] = _OUTSIDE
-    whole = covered(grid, _rounded(brushed_area(design.guides.keep_whole, bounds), cell * half_width)) & inside
+    whole = covered(grid, _rounded(brushed_area(guides.keep_whole, bounds), cell * half_width)) & inside
     labels[whole] = _KEPT
     # Only the cores of the patches claim ground, so that a thin strip or a sharp point goes to its neighbours.
     depth = ndimage.distance_transform_edt(_interior(labels))

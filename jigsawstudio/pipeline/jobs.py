@@ -31,7 +31,7 @@ def job_for(design: Design, progress: Progress = silent) -> Job:
         check_count(count)
     else:
         count = max(1, (math.prod(design.grid) if design.grid else design.pieces) - region.whimsy_count)
-    field = size_field(design, region.bounds) if style.varies_size else None
+    field = size_field(design.guides, design.picture, region.bounds) if style.varies_size else None
     return Job(
         region,
         settings,

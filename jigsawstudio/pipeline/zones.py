@@ -1,6 +1,6 @@
 """Following the picture and keeping areas whole, in any style.
 
-The region is divided into zones along the guide lines. The style fills each zone as if it were a puzzle of its own,
+The region is divided into zones along the guide lines. The style fills each zone as if it were a separate part,
 and the lines become seams. A zone that is kept whole gets no seam inside.
 """
 
@@ -22,11 +22,11 @@ from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.outlines.regions import build_region
 from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import brushed_area
-from jigsawstudio.pictures.steering_lines import LEAST_ZONE, Density, guide_lines
+from jigsawstudio.pictures.steering_lines import Steering
+from jigsawstudio.pipeline.zone_plan import longest_inner_seam, planned
 from jigsawstudio.styles.sites import spread_sites
 from jigsawstudio.styles.style import Colonies, Growth, Job
 
-_CELLS = 20_000  # for averaging the density
 _SHOWN_PER_PIECE, _MOST_SHOWN = 400, 2_000_000  # cells in a picture of growth
 _COUNTED = 0.2  # a separate part with less than this share of a piece is not counted as one
 _LEAST_WHOLE = 0.7  # a kept zone with less than this share of a piece joins a neighbour
@@ -75,20 +75,18 @@ class Zones:
     @staticmethod
     def of(design: Design, job: Job) -> "Zones":
         job.progress("Finding the colour edges" if _follows(design) else "Setting areas aside", 0)
-        density = _density(job)
-        plan = job.region.divided_by(Seams.of(guide_lines(design, _bounds(design), job.region, density)))
-        job.progress("Dividing into zones", 0)
-        plan = _without_crumbs(plan, density, keep_out(design))
-        shares, kept = _shares(plan, density), _kept(plan, keep_out(design))
+        steering = Steering(design.picture, design.guides, design.material.min_neck, _bounds(design))
+        plan, shares, kept = planned(steering, job.region, job.count, job.size_field is not None)
         free = np.flatnonzero((plan.pieces["kind"] == PieceKind.PIECE) & ~kept & (shares >= _COUNTED))
         joining = kept & (shares < _LEAST_WHOLE)
         count = job.count - int((kept & ~joining).sum())
 
         if _follows(design):
+            counts = _allotted(count, shares, free)
+            groups = _kept_apart(plan, np.flatnonzero(counts > 1))
             jobs = [
-                _zone_job(job, plan, zone, pieces, len(free))
-                for zone, pieces in enumerate(_allotted(count, shares, free))
-                if pieces > 1
+                _group_job(job, region_of(plan, zones), int(counts[zones].sum()), group, len(groups))
+                for group, zones in enumerate(groups)
             ]
         else:
             # Pieces keep their size around a large kept area, as long as the count stays near to the request.
@@ -105,12 +103,12 @@ class Zones:
             landing = np.concatenate([np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner]) for cut in cuts])
             seams = attach(seams, inner.marked(slice(None), id=NOTHING), landing)
         cut = assemble(seams, engravings=self.plan.engravings)
-        small = [_longest_inner_seam(cut, cut.piece_at(x, y)) for x, y in self.joining]
+        small = [longest_inner_seam(cut, cut.piece_at(x, y)) for x, y in self.joining]
         return remove_seams(cut, [seam for seam in small if seam != NOTHING]) if small else cut
 
 
 class _ZonedGrowth:
-    """A `Growth` made of one for each zone."""
+    """A `Growth` made of one for each job."""
 
     def __init__(self, design: Design, job: Job, grow: Callable[[Job], Growth]) -> None:
         self._zones = Zones.of(design, job)
@@ -142,9 +140,7 @@ class _ZonedGrowth:
     @cached_property
     def _ground(self) -> np.ndarray:
         """Each zone as one colony."""
-        plan = self._zones.plan
-        label = np.append(np.where(plan.pieces["kind"] == PieceKind.PIECE, np.arange(len(plan.pieces)) + 1, 0), 0)
-        return self._grid.paint(plan.chains.flatten(0.1), label[plan.sides[:, 0]] - label[plan.sides[:, 1]]) - 1
+        return self._zones.plan.painted(self._grid)
 
     @cached_property
     def _cells(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -154,47 +150,7 @@ class _ZonedGrowth:
         return [(inside, centres[inside]) for inside in cells]
 
 
-def _density(job: Job) -> Density:
-    def relative(points: np.ndarray) -> np.ndarray:
-        flat = points.reshape(-1, 2)
-        return (job.size_field(flat) ** -2.0 if job.size_field else np.ones(len(flat))).reshape(points.shape[:-1])
-
-    grid = grid_of(job.region.bounds, _CELLS)
-    samples = relative(centres_of(grid)[covered(grid, job.region.area)])
-    scale = job.pitch**-2 / (samples.mean() if len(samples) else 1)
-    return lambda points: scale * relative(points)
-
-
-def _shares(plan: Cut, density: Density) -> np.ndarray:
-    """How many pieces each zone has room for."""
-    zones, spots = plan.polygons(), centres_of(grid_of(plan.bounds, _CELLS)).reshape(-1, 2)
-    zone, spot = shapely.STRtree(shapely.points(spots)).query(zones, "contains")
-    zone = np.concatenate([zone, np.arange(len(zones))])  # one more sample each, for those that fall between cells
-    spots = np.concatenate([spots[spot], shapely.get_coordinates(shapely.point_on_surface(zones))])
-    return plan.areas * np.bincount(zone, density(spots)) / np.bincount(zone)
-
-
-def _kept(plan: Cut, whole: shapely.Geometry | None) -> np.ndarray:
-    return (plan.pieces["kind"] == PieceKind.PIECE) & shapely.intersects(plan.polygons(), whole)
-
-
-def _without_crumbs(plan: Cut, density: Density, whole: shapely.Geometry | None) -> Cut:
-    """Merge each zone that is too small for a piece into a neighbour."""
-    while True:
-        crumbs = np.flatnonzero((_shares(plan, density) < LEAST_ZONE) & ~_kept(plan, whole))
-        seams = [seam for crumb in crumbs.tolist() if (seam := _longest_inner_seam(plan, crumb)) != NOTHING]
-        if not seams:
-            return plan
-        plan = remove_seams(plan, seams)
-
-
-def _longest_inner_seam(cut: Cut, piece: int) -> int:
-    seams = cut.seams_of([piece])
-    seams = seams[cut.seams.inner[seams]]
-    return int(seams[cut.chains.lengths[seams].argmax()]) if len(seams) else NOTHING
-
-
-def _allotted(count: int, shares: np.ndarray, free: np.ndarray) -> list[int]:
+def _allotted(count: int, shares: np.ndarray, free: np.ndarray) -> np.ndarray:
     """Share `count` out among the `free` zones, at least one each, so that the pieces' sizes differ least."""
     counts = np.zeros(len(shares), np.int64)
     if len(free):
@@ -203,7 +159,7 @@ def _allotted(count: int, shares: np.ndarray, free: np.ndarray) -> list[int]:
         while given.sum() < count:
             given[(wanted / np.sqrt(given * (given + 1))).argmax()] += 1
         counts[free] = given
-    return counts.tolist()
+    return counts
 
 
 def region_of(plan: Cut, zones: Sequence[int] | np.ndarray) -> Region:
@@ -212,10 +168,25 @@ def region_of(plan: Cut, zones: Sequence[int] | np.ndarray) -> Region:
     return Region(Seams.of(walls, kind=np.where(walls.swept_areas > 0, SeamKind.OUTLINE, SeamKind.HOLE)))
 
 
-def _zone_job(job: Job, plan: Cut, zone: int, count: int, zones: int) -> Job:
-    def progress(stage: str, done: float) -> None:
-        job.progress(stage, min((zone + done) / zones, 1))
+def _kept_apart(plan: Cut, zones: np.ndarray) -> list[list[int]]:
+    """The zones in a few groups within which none touch, since one job of many parts is far quicker than many jobs."""
+    junctions = {zone: set(plan.ends[plan.seams_of([zone])].ravel().tolist()) for zone in zones.tolist()}
+    groups: list[list[int]] = []
+    taken: list[set[int]] = []
+    for zone in sorted(junctions, key=lambda zone: -len(junctions[zone])):
+        group = next((group for group, others in enumerate(taken) if others.isdisjoint(junctions[zone])), len(groups))
+        if group == len(groups):
+            groups.append([])
+            taken.append(set())
+        groups[group].append(zone)
+        taken[group] |= junctions[zone]
+    return groups
 
-    seed = chance.subseed(job.seed, "zone", zone)
-    part = replace(job, region=region_of(plan, [zone]), count=count, seed=seed, grid=None, piece_size=None, sites=None)
+
+def _group_job(job: Job, region: Region, count: int, group: int, groups: int) -> Job:
+    def progress(stage: str, done: float) -> None:
+        job.progress(stage, (group + done) / groups)
+
+    seed = chance.subseed(job.seed, "zones", group)
+    part = replace(job, region=region, count=count, seed=seed, grid=None, piece_size=None, sites=None)
     return replace(part, sites=spread_sites(part), progress=progress)

@@ -31,7 +31,7 @@ MAPS = {
 @pytest.mark.parametrize("name", MAPS)
 def test_each_map_spans_the_size_range(name):
     guides, small, large = MAPS[name]
-    widths = size_field(Design(guides=guides, picture=busy_on_the_left()), BOUNDS)(np.array([small, large], float))
+    widths = size_field(guides, busy_on_the_left(), BOUNDS)(np.array([small, large], float))
     assert widths[1] / widths[0] == pytest.approx(2, rel=0.06)
 
 
@@ -40,7 +40,7 @@ def test_each_map_spans_the_size_range(name):
     [Guides(), Guides(size_map="detail"), Guides(size_map="painted"), Guides(size_map="radial", size_ratio=1)],
 )
 def test_there_is_no_field_when_nothing_varies(guides):
-    assert size_field(Design(guides=guides), BOUNDS) is None
+    assert size_field(guides, None, BOUNDS) is None
 
 
 @pytest.mark.parametrize("style", ["voronoi", "starfish", "maze"])

@@ -47,7 +47,7 @@ class Overlays(QObject):
             self._drawn = state
             self.whole.setPath(area_path(brushed_area(design.guides.keep_whole, bounds)))
             self.sizes.setPixmap(QPixmap())
-            if sizing and (mapped := size_map(design, bounds)):
+            if sizing and (mapped := size_map(design.guides, design.picture, bounds)):
                 grid, levels = mapped
                 self.sizes.setPixmap(_size_pixmap(levels[1:-1, 1:-1]))
                 self.sizes.setTransform(QTransform(grid.cell_width, 0, 0, grid.cell_height, *bounds[:2]))

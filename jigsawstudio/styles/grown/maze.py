@@ -10,7 +10,7 @@ from jigsawstudio.geometry import chance
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.raster import Grid
 from jigsawstudio.geometry.relaxation import Forces, Web, relax
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import Settings, about
@@ -93,10 +93,7 @@ class Maze:
         left, top, right, bottom = self.job.region.bounds
         cell = max(self.spacing / 4, math.sqrt((right - left) * (bottom - top) / _PICTURE_CELLS))
         grid = Grid.over(self.job.region.bounds, cell)
-        colony = np.append(np.where(cut.pieces["kind"] == PieceKind.PIECE, np.arange(len(cut.pieces)) + 1, 0), 0)[
-            cut.sides
-        ]
-        return Colonies(grid.paint(cut.chains.flatten(cell / 4), colony[:, 0] - colony[:, 1]) - 1, grid.bounds)
+        return Colonies(cut.painted(grid), grid.bounds)
 
     def cut(self, settings: MazeSettings) -> Cut:
         # Letting the pressure off for a moment rounds the bends that crowding has squared.
