@@ -83,7 +83,7 @@ def _screen(
     boxes: np.ndarray,
     found: np.ndarray,
 ) -> None:
-    """Rows of `path` are x, y, distance along the ring, the ring's length, its first row, and 1 on an inner seam."""
+    """Rows of `path` are x, y, distance along the ring, the ring's length, its first row, and which inner seam."""
     neck = gauge[0]
     step = STEP * neck
     for piece in range(first, last):
@@ -100,7 +100,7 @@ def _screen(
                     for part in range(parts):
                         path[count, 0] = points[at, 0] + dx * part / parts
                         path[count, 1] = points[at, 1] + dy * part / parts
-                        path[count, 2], path[count, 5] = along + length * part / parts, inner[line]
+                        path[count, 2], path[count, 5] = along + length * part / parts, inner[line] * (line + 1)
                         count += 1
                     along += length
                     at += way
@@ -152,6 +152,11 @@ def _compare_sides(
                         s, t = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
                         if 1e-7 < s <= 1 + 1e-7 and -1e-7 <= t < 1 - 1e-7:
                             found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + s * ux, y + s * uy
+                    elif path[i, 5] != path[j, 5] and abs(dx * uy - dy * ux) < 1e-10:
+                        # Two seams on one straight line: they meet unless one only carries the other on.
+                        t = (dx * ux + dy * uy + (vx * ux + vy * uy) / 2) / (ux * ux + uy * uy)
+                        if 0 <= t <= 1:
+                            found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + t * ux, y + t * uy
                     _look_across(path, i, j, gauge, found, piece)
                     _look_across(path, j, i, gauge, found, piece)
 

@@ -45,7 +45,8 @@ def resized(design: Design, cut: Cut, size: Pair | float | None) -> Design:
         return x, y
 
     def brushed(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
-        return tuple(replace(s, points=tuple(map(moved, s.points)), radius=s.radius * scale) for s in strokes)
+        """A stroke follows the size by itself, once it knows the bounds that it was painted on."""
+        return tuple(replace(s, painted_on=s.painted_on or picture_bounds(cut)) for s in strokes)
 
     guides, picture = design.guides, design.picture
     return design.but(

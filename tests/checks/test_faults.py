@@ -211,3 +211,9 @@ def test_a_waist_too_shallow_for_the_quick_pass_to_see_is_found_with_and_without
             for rules in Rules(), with_margin(Rules()):
                 assert [fault.kind for fault in find_faults(cut, PLYWOOD, rules)] == ["thin neck"]
     assert weak >= 10
+
+
+def test_two_seams_that_run_on_one_line_cross():
+    stem = bezier.lines((40, 0), (40, 10))
+    seams = [np.concatenate([stem, tabbed((40, 10), end)]) for end in ((0, 50), (80, 50))]
+    assert [fault.kind for fault in find_faults(SQUARE.divided_by(Seams.of(seams)), PLYWOOD)] == ["crossing"]

@@ -7,8 +7,10 @@ from steering_aids import scene, share_followed, steered
 
 from jigsawstudio.gui.guides.overlays import Overlays
 from jigsawstudio.gui.guides.panel import SteeringPanel
+from jigsawstudio.gui.panels.basics import Basics
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.pipeline.zones import keep_out
 
 
 @pytest.fixture
@@ -56,6 +58,17 @@ def test_a_keep_whole_stroke_clears_its_seams_shows_and_is_one_undo_step(window,
     window.document.undo()
     assert window.document.puzzle.cut.chains.curves.tobytes() == before.chains.curves.tobytes()
     assert not overlay.isVisible()
+
+
+def test_a_stroke_keeps_its_place_on_the_puzzle_when_the_size_is_typed_anew(window, settle, mouse, qtbot):
+    qtbot.keyClick(window.canvas, Qt.Key.Key_B)
+    mouse.click(90, 60)
+    settle()
+    size = window.findChild(Basics).size
+    size.selectAll()
+    qtbot.keyClicks(size, "450x300\r")
+    settle()
+    assert keep_out(window.document.puzzle.design).bounds == pytest.approx((112.5, 67.5, 157.5, 112.5), abs=0.1)
 
 
 def test_alt_rubs_out_escape_cancels_and_clear_clears(window, panel, settle, mouse, qtbot):

@@ -130,7 +130,7 @@ def test_moving_a_whimsy_redoes_only_the_pieces_around_it(style):
     assert lines_of(puzzle.cut, puzzle.cut.chains.boxes[:, 0] > 230) <= lines_of(moved.cut)
 
 
-@pytest.mark.parametrize("number", [*range(30), 5007, 5099])
+@pytest.mark.parametrize("number", [*range(30), 5007, 5099, 20003, 20879])
 def test_a_slice_of_the_sweep(number):
     outcome = sweep.judge(number)
     assert outcome.verdict != "failed", outcome.detail

@@ -50,15 +50,21 @@ def trace(labels: np.ndarray, grid: Grid, region: Region, spacing: float) -> Web
 
     walls = region.walls.chains.flatten(spacing / 100).resampled(WALL_SPACING * spacing, least=4)
     anchors = np.full(len(junctions), FREE)
-    landing = shore.ravel()[corners[tips]]
-    if landing.any():
-        tree = shapely.STRtree(shapely.points(walls.points))
-        nearest = tree.nearest(shapely.points(points[tips[landing]]))
-        anchors[ends[landing]] = nearest
-        before = (tips + np.array([0, 1]))[landing]
-        points = np.insert(points, before, walls.points[nearest], axis=0)
-        starts = starts + np.concatenate([[0], np.cumsum(landing.sum(axis=1))])
-    return Web(Polylines(points, starts), ends, anchors, walls)
+    ashore = np.flatnonzero(shore.ravel()[junctions])
+    places = grid.from_cells(np.stack([junctions % grid.columns, junctions // grid.columns], axis=1))
+    anchors[ashore] = shapely.STRtree(shapely.points(walls.points)).nearest(shapely.points(places[ashore]))
+
+    # Lines that reach the edge at one corner go on to the wall as one, or they would be cut twice.
+    forks = ashore[np.bincount(ends.ravel())[ashore] > 1]
+    feet, anchors[forks] = anchors[forks], FREE
+    stems = np.stack([places[forks], walls.points[feet]], axis=1).reshape(-1, 2)
+    landing = anchors[ends] >= 0
+    points = np.insert(points, (tips + np.array([0, 1]))[landing], walls.points[anchors[ends[landing]]], axis=0)
+    counts = np.append(np.diff(starts) + landing.sum(axis=1), np.full(len(forks), 2))
+    ends = np.concatenate([ends, np.stack([forks, len(anchors) + np.arange(len(forks))], axis=1)])
+    return Web(
+        Polylines(np.concatenate([points, stems]), ragged.starts_of(counts)), ends, np.append(anchors, feet), walls
+    )
 
 
 @kernel
