@@ -41,7 +41,7 @@ class Rules:
 
     locks: bool = True
     unique: bool = False
-    asked_area: Callable[[np.ndarray], np.ndarray] | None = None
+    asked_area: Callable[[np.ndarray], np.ndarray | float] | None = None
     sliver_share: float = _SLIVER
     spare_grip: float = 0.0
     spare_neck: float = 0.0
@@ -181,7 +181,7 @@ def _slivers(cut: Cut, pieces: np.ndarray, rules: Rules) -> list[Fault | Note]:
     if not rules.sliver_share:
         return []
     pieces = pieces[cut.pieces["kind"][pieces] != PieceKind.FRAME]
-    asked = np.median(cut.areas[cut.counted])
+    asked: np.ndarray | float = cut.usual_area
     if rules.asked_area:
         places = np.empty((len(cut.pieces) + 1, 2))
         places[cut.sides] = cut.junctions[cut.ends]

@@ -60,7 +60,7 @@ def with_knobs(cut: Cut, ties: list[np.ndarray], material: Material, rules: Rule
 
 def _offers(cut: Cut, seams: np.ndarray, material: Material, rules: Rules) -> Iterator[tuple[int, Curves]]:
     smallest = max(0.85 * material.min_neck, 5 * material.kerf)
-    usual = max(smallest, 0.14 * math.sqrt(np.median(cut.areas[cut.counted])))
+    usual = max(smallest, 0.14 * math.sqrt(cut.usual_area))
     for radius in dict.fromkeys((usual, max(smallest, usual * 0.6), smallest)):
         for position in (0.5, 0.33, 0.67):
             for seam in seams[:3].tolist():

@@ -42,7 +42,7 @@ def weld(lines: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
     strokes = _strokes(lines)
     steps = Steps.of(strokes.chains, near)
     reach = np.full((len(strokes), 2), max(kerf / 2, near))
-    tips = strokes.chains.ends[~_closed(strokes.chains)].reshape(-1, 2)
+    tips = strokes.chains.ends[~strokes.chains.closed].reshape(-1, 2)
     overlaps = _long_overlaps(steps)
     doubles = steps.between(*overlaps.T)[0] if len(overlaps) else NO_CHAINS
     if len(overlaps):
@@ -122,7 +122,7 @@ def _divided(strokes: Lines, steps: Steps, meetings: np.ndarray) -> Lines:
     """Divide the strokes at every meeting. Meetings close together become one junction."""
     positions, index = np.unique(np.concatenate([steps.ends, meetings]), return_inverse=True)
     ends, links = np.split(index.reshape(-1, 2), [len(strokes)])
-    closed = _closed(strokes.chains)
+    closed = strokes.chains.closed
     beside = np.flatnonzero(np.diff(positions) <= steps.near)
     junction = planar.components(len(positions), np.concatenate([links, ends[closed], beside[:, None] + (0, 1)]))
 
@@ -166,27 +166,18 @@ def _swept(graph: Lines, near: float, tips: Points) -> Lines:
 def _beside_dust(chains: Chains, ends: np.ndarray, near: float) -> np.ndarray:
     """The last line around each crumb that would burn away."""
     edges, starts = planar.trace_rings(chains, ends)
-    ring = rings_of_edges(edges, starts)
+    ring = planar.rings_of_edges(edges, starts)
     areas, perimeters = planar.ring_areas(chains, edges, starts), ragged.sums(chains.lengths[edges >> 1], starts)
     dust = (areas > -1e-9) & (areas < np.maximum(_DUST, perimeters * near / 8))
     last = np.maximum.reduceat(np.where(ring[edges] != ring[edges ^ 1], edges >> 1, -1), starts[:-1])
     return last[dust & (last >= 0)]
 
 
-def rings_of_edges(edges: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """The ring that each half-edge is in."""
-    return ragged.owners(starts)[np.argsort(edges)]
-
-
-def _closed(chains: Chains) -> np.ndarray:
-    return (chains.ends[:, 0] == chains.ends[:, 1]).all(axis=1)
-
-
 def _double_cuts(doubles: Chains, near: float) -> tuple[Fault, ...]:
     """One fault for each run of doubled stretches, in the middle of its longest."""
     if not len(doubles):
         return ()
-    joints, ends = planar.junctions_of(Chains(doubles.curves, np.arange(len(doubles.curves) + 1)))
+    joints, ends = planar.junctions_of(Chains.singly(doubles.curves))
     run = planar.components(len(joints), np.concatenate([ends, close_pairs(joints, near)]))
     run = run[ends[doubles.starts[:-1], 0]]
     totals = np.bincount(run, doubles.lengths)

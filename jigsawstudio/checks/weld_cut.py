@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.checks.weld import Lines, joined, rings_of_edges, weld
+from jigsawstudio.checks.weld import Lines, joined, weld
 from jigsawstudio.checks.weld_steps import close_pairs
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar
@@ -63,7 +63,7 @@ def _faces(graph: Lines) -> np.ndarray:
     if not len(graph):
         raise InputError(_NO_PIECE)
     edges, starts = planar.trace_rings(graph.chains, planar.junctions_of(graph.chains)[1])
-    return planar.enclosing_rings(graph.chains, edges, starts)[rings_of_edges(edges, starts)].reshape(-1, 2)
+    return planar.enclosing_rings(graph.chains, edges, starts)[planar.rings_of_edges(edges, starts)].reshape(-1, 2)
 
 
 def _stray_ends(graph: Lines, faces: np.ndarray) -> np.ndarray:
@@ -89,14 +89,14 @@ def _bridges(graph: Lines, stray: np.ndarray, reach: float) -> Chains:
     others = np.delete(tips, view, axis=0)
     pairs = others[close_pairs(others, reach)]
     curves = np.concatenate([bezier.lines(landed[::2], landed[1::2]), bezier.lines(pairs[:, 0], pairs[:, 1])])
-    return Chains(curves, np.arange(len(curves) + 1))
+    return Chains.singly(curves)
 
 
 def _seams(graph: Lines, faces: np.ndarray) -> Seams:
     """Each wall is turned to have what it is named for on its right."""
     ends = planar.junctions_of(graph.chains)[1]
     edges, starts = planar.trace_rings(graph.chains, ends)
-    ring, count = rings_of_edges(edges, starts).reshape(-1, 2), len(starts) - 1
+    ring, count = planar.rings_of_edges(edges, starts).reshape(-1, 2), len(starts) - 1
     across = faces[:, ::-1]
 
     def all_round(holds: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ import click
 
 from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.fault import Fault, Note
+from jigsawstudio.model.units import number_of
 
 if TYPE_CHECKING:
     from jigsawstudio.export.sheet import Layout
@@ -62,10 +63,10 @@ class Report:
         origin = "" if design.style == IMPORTED else f", {design.style}, seed {design.seed}"
         minutes, seconds = divmod(round(layout.seconds), 60)
         return [
-            f"{_counted(cut.piece_count, 'piece')}, {cut.size[0]:.2f} × {cut.size[1]:.2f} mm{origin}",
+            f"{number_of(cut.piece_count, 'piece')}, {cut.size[0]:.2f} × {cut.size[1]:.2f} mm{origin}",
             f"{design.material.title}: kerf {design.material.kerf:g} mm, minimum neck {design.material.min_neck:g} mm",
             f"Cut {layout.cut_length / 1000:,.2f} m, travel {layout.travel / 1000:,.2f} m, "
-            f"{_counted(layout.pierces, 'pierce')}, about {minutes:,} min {seconds} s",
+            f"{number_of(layout.pierces, 'pierce')}, about {minutes:,} min {seconds} s",
             *(f"Note: {note}" for note in self._notes()),
             *([f"Before repair: {_tally(self.found)}"] if self.found else []),
             *(f"Fault: {fault}" for fault in faults),
@@ -103,8 +104,4 @@ def _listed(faults: Sequence[Fault]) -> list[dict[str, Any]]:
 
 def _tally(faults: Sequence[Fault]) -> str:
     kinds = Counter(fault.kind for fault in faults).most_common()
-    return f"{_counted(len(faults), 'fault')} ({', '.join(f'{kind}: {count:,}' for kind, count in kinds)})"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{number_of(len(faults), 'fault')} ({', '.join(f'{kind}: {count:,}' for kind, count in kinds)})"

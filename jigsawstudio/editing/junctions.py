@@ -8,6 +8,7 @@ from jigsawstudio.editing.patch import reshaped, seams_at
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.curves import Curves, Points
+from jigsawstudio.geometry.stations import ruler
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
@@ -90,7 +91,7 @@ def _slide(cut: Cut, junction: int, target: Points, changes: dict[int, Curves]) 
     if first != second:
         wall = rejoined(wall, changes.get(second, cut.chains[second]))
     place = float(Chains.of([wall]).nearest(target[None])[1][0])
-    places, along = warping.ruler(wall)
+    places, along = ruler(wall)
     margin = min(CLEARANCE, along[-1] / 3)
     place = float(np.clip(place, *np.interp([margin, along[-1] - margin], along, places)))
     joint = round(place)

@@ -80,7 +80,7 @@ def lines_cross(chains: Chains) -> bool:
     """Whether any chains meet away from their ends."""
     flat = chains.flatten(_FLATNESS)
     # A closed line has no ends for shapely, and so may touch nothing: give each its first step separately.
-    closed = (flat.points[flat.starts[:-1]] == flat.points[flat.starts[1:] - 1]).all(axis=1)
+    closed = chains.closed
     breaks = flat.starts[:-1][closed] + 1
     points = np.insert(flat.points, breaks, flat.points[breaks], axis=0)
     counts = np.diff(flat.starts) - closed

@@ -13,6 +13,7 @@ from jigsawstudio.editing.junctions import from_end, move_junctions, partners
 from jigsawstudio.editing.patch import check_inner, reshaped
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.curves import Curves, Points
+from jigsawstudio.geometry.stations import ruler
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
@@ -101,7 +102,7 @@ def remove_point(cut: Cut, seam: int, point: int) -> Cut:
 
 def soft_stops(chain: Curves, place: float, reach: float) -> np.ndarray:
     """The distances along a chain at which a pull at `place` begins, peaks and ends."""
-    places, along = warping.ruler(chain)
+    places, along = ruler(chain)
     held = np.interp(place, places, along).clip(0.02 * along[-1], 0.98 * along[-1])
     return np.array([max(held - reach, 0), held, held, min(held + reach, along[-1])])
 

@@ -15,6 +15,7 @@ from jigsawstudio.editing.patch import Crossing, check_inner, grafted, patch_of,
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.curves import Curves, Points
+from jigsawstudio.geometry.stations import ruler
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.errors import InputError
@@ -59,7 +60,7 @@ def find_tab(cut: Cut, seam: int) -> Tab | None:
     span = float(bezier.norms(chord))
     if not cut.seams.inner[seam] or not span:
         return None
-    places, distances = warping.ruler(chain)
+    places, distances = ruler(chain)
     points = bezier.point_at(chain, places)
     along = chord / span
     forward = (points - chain[0, 0]) @ along

@@ -7,13 +7,13 @@ from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.curves import Curves, Points
+from jigsawstudio.geometry.stations import MARKS_PER_CURVE, ruler
 
 Shift = Callable[[Points, np.ndarray], Points]
 """How far to move some points, given where they are and how far along the chain."""
 
 _SMOOTH = np.cos(np.radians(2))
 _PROBE = 1e-6
-_SAMPLES = 16
 
 
 def leaving(curves: Curves) -> Points:
@@ -53,13 +53,6 @@ def anchors_of(chain: Curves) -> Points:
     return np.concatenate([chain[:, 0], chain[-1:, 3]])
 
 
-def ruler(chain: Curves) -> tuple[np.ndarray, np.ndarray]:
-    """Places on the chain and their distances from its start, to interpolate either from the other."""
-    places = np.arange(_SAMPLES * len(chain) + 1) / _SAMPLES
-    steps = bezier.norms(np.diff(bezier.point_at(chain, places), axis=0))
-    return places, np.concatenate([[0], np.cumsum(steps)])
-
-
 def with_anchors(chain: Curves, places: ArrayLike) -> Curves:
     """The same line, with a joint at each of the places."""
     stops = np.union1d(places, np.arange(len(chain) + 1))
@@ -80,7 +73,7 @@ def fused(first: Curves, second: Curves) -> tuple[np.ndarray, float]:
 
 def warped(chain: Curves, shift: Shift) -> Curves:
     """Move each anchor by `shift`, and turn its handles as the line beside it turns."""
-    anchors, along = anchors_of(chain), ruler(chain)[1][::_SAMPLES]
+    anchors, along = anchors_of(chain), ruler(chain)[1][::MARKS_PER_CURVE]
     moves, result = shift(anchors, along), chain.copy()
     for anchor, handle, rows, way in ((0, 1, slice(-1), 1), (3, 2, slice(1, None), -1)):
         arms = _PROBE * (chain[:, handle] - chain[:, anchor])
@@ -97,7 +90,7 @@ def pulled(chain: Curves, stops: ArrayLike, shift: Callable[[Points], Points]) -
     two moves fully. A stop takes a joint that is near it, so that repeated pulls do not heap up anchors.
     """
     places, along = ruler(chain)
-    wanted, joints = np.asarray(stops, float), along[::_SAMPLES]
+    wanted, joints = np.asarray(stops, float), along[::MARKS_PER_CURVE]
     nearest = np.abs(wanted[:, None] - joints).argmin(axis=1)
     room = np.repeat([wanted[1] - wanted[0], wanted[3] - wanted[2]], 2)
     room[1:3] = room.min() / 2
@@ -105,7 +98,7 @@ def pulled(chain: Curves, stops: ArrayLike, shift: Callable[[Points], Points]) -
     marks = np.where(near, nearest, np.interp(wanted, along, places))
     rows = np.searchsorted(np.union1d(marks, np.arange(len(chain) + 1)), marks)
     chain = with_anchors(chain, marks)
-    levels = ruler(chain)[1][::_SAMPLES][rows]
+    levels = ruler(chain)[1][::MARKS_PER_CURVE][rows]
 
     def faded(points: Points, distances: np.ndarray) -> Points:
         share = np.interp(distances, levels, [0, 1, 1, 0])

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,18 +29,19 @@ def dxf_bytes(sheet: Sheet, profile: Profile) -> bytes:
     try:
         document = ezdxf.document.Drawing.new(profile.dxf.upper())
         _describe(document, sheet, profile)
-        entities = [
-            "".join(_polylines(document, layer, strokes, sheet, profile)).encode()
-            for layer in sheet.layers
-            for strokes in np.split(
-                np.arange(len(layer.strokes)), np.flatnonzero(np.diff(layer.strokes.starts[:-1] // _BATCH)) + 1
-            )
-        ]
+        batches = (batch for layer in sheet.layers for batch in _batches(layer))
+        entities = ["".join(_polylines(document, batch, sheet, profile)).encode() for batch in batches]
         document.write(stream := io.StringIO())
     finally:
         ezdxf.options.write_fixed_meta_data_for_testing = before
     head, mark, tail = stream.getvalue().encode().partition(_ENTITIES)
     return b"".join([head, mark, *entities, tail])
+
+
+def _batches(layer: Layer) -> Iterator[Layer]:
+    breaks = np.flatnonzero(np.diff(layer.strokes.starts[:-1] // _BATCH)) + 1
+    for strokes in np.split(np.arange(len(layer.strokes)), breaks):
+        yield replace(layer, strokes=layer.strokes.take(strokes))
 
 
 def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
@@ -56,10 +58,10 @@ def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
         document.layers.add(layer.name, color=profile.indices[layer.operation])
 
 
-def _polylines(document: "Drawing", layer: Layer, strokes: np.ndarray, sheet: Sheet, profile: Profile) -> Iterator[str]:
+def _polylines(document: "Drawing", layer: Layer, sheet: Sheet, profile: Profile) -> Iterator[str]:
     old = profile.dxf == "r12"
-    flat = layer.strokes.take(strokes).flatten(layer.flatness)
-    closed = layer.closed[strokes]
+    flat = layer.strokes.flatten(layer.flatness)
+    closed = layer.strokes.closed
     repeats = closed & (not profile.repeat_point)
     points = np.delete(flat.points, flat.starts[1:][repeats] - 1, axis=0) * (1, -1) + (0, sheet.height)
     counts = np.diff(flat.starts) - repeats

@@ -11,7 +11,7 @@ from jigsawstudio.export.profiles import Size
 from jigsawstudio.geometry.affine import apply
 from jigsawstudio.geometry.cells import covered
 from jigsawstudio.geometry.kernel import kernel
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.progress import Progress
 
 _CELLS_PER_PIECE = 96
@@ -101,7 +101,7 @@ def _options(shape: int, polygon: shapely.Polygon, gap: float, cell: float, rota
         turned = shapely.transform(grown, partial(apply, turn))
         corner, far = np.reshape(turned.bounds, (2, 2))
         columns, rows = np.ceil((far - corner) / cell).astype(int).tolist()
-        cells = covered(Grid(corner[0], corner[1], cell, cell, columns, rows), turned)
+        cells = covered(Raster((*corner, *(corner + cell * np.array([columns, rows]))), (columns, rows)), turned)
         options.append(_Option(shape, shifted(turn, -corner), cells, _runs(cells), rows, columns))
     return options
 

@@ -10,11 +10,12 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import Box
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.artwork import face_image
 from jigsawstudio.pictures.coverage import piece_masks
-from jigsawstudio.pictures.raster import Box, Raster
 from jigsawstudio.pictures.surfaces import EDGE_COLOURS, Surface, surface_of
 
 SIZES = ((2400, 1600), (2400, 1800), (2000, 2000), (1800, 2400))
@@ -66,7 +67,7 @@ class _Studio:
         surface = surface_of(material)
         self.edge = EDGE_COLOURS[surface]
         self.groove = self.edge if surface != Surface.ACRYLIC or not puzzle.design.picture else _SHADOW
-        piece_pixels = math.sqrt(np.median(puzzle.cut.areas)) * scale
+        piece_pixels = math.sqrt(puzzle.cut.usual_area) * scale
         self.line = float(np.clip(piece_pixels / 60, 0.7, 2.6))
         self.depth = int(np.clip(0.42 * material.thickness * scale, 2, 24))
         fall = Image.radial_gradient("L").resize(size, Image.Resampling.BICUBIC, (45, 65, 256, 245))
@@ -113,6 +114,6 @@ def _lines(chains: Chains, raster: Raster, width: float) -> Image.Image:
     image = Image.new("L", [side * _OVERSAMPLING for side in raster.size])
     draw = ImageDraw.Draw(image)
     if len(chains):
-        for line in Chains(raster.pixels(chains.curves) * _OVERSAMPLING, chains.starts).flatten(0.3):
+        for line in Chains(raster.to_cells(chains.curves) * _OVERSAMPLING, chains.starts).flatten(0.3):
             draw.line(line.ravel().tolist(), 255, round(width * _OVERSAMPLING))
     return image.reduce(_OVERSAMPLING)

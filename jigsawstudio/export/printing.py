@@ -13,6 +13,7 @@ from jigsawstudio.export.printing_solution import draw_solution
 from jigsawstudio.export.profiles import profile_of
 from jigsawstudio.export.sheet import Layout, Sheet
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import Puzzle
@@ -20,7 +21,6 @@ from jigsawstudio.model.units import INCH
 from jigsawstudio.pictures.bleeding import bled_image
 from jigsawstudio.pictures.coverage import area_of
 from jigsawstudio.pictures.placement import picture_bounds, picture_box, pixels_per_mm
-from jigsawstudio.pictures.raster import Raster
 
 PIECE_BLEED = 0.5
 

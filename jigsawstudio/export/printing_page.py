@@ -13,7 +13,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from jigsawstudio.export.numerals import spelled
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.pictures.raster import Box
+from jigsawstudio.geometry.curves import Box
 
 REGULAR, BOLD = "Helvetica", "Helvetica-Bold"
 GREY = "#666666"

@@ -11,12 +11,13 @@ from jigsawstudio.export.lettering import roomiest_spots
 from jigsawstudio.export.placing import UNMOVED, shifted
 from jigsawstudio.export.printing_page import BOLD, GREY, Page
 from jigsawstudio.geometry.affine import transformed
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.units import number_of
 from jigsawstudio.pictures.artwork import picture_image
 from jigsawstudio.pictures.coverage import area_of
 from jigsawstudio.pictures.placement import picture_bounds
-from jigsawstudio.pictures.raster import Raster
 
 _PAPERS = ((297, 210), (420, 297), (594, 420), (841, 594), (1189, 841), (1682, 1189), (2378, 1682))
 _MARGIN, _HEADING = 12.0, 14.0
@@ -51,7 +52,7 @@ def draw_solution(canvas: Canvas, puzzle: Puzzle) -> None:
         with page.moved(transform):
             page.clip(area_of(cut, pieces))
             page.picture(Image.blend(image, Image.new("RGB", image.size, "white"), 0.55), raster.box, quality=80)
-    line = min(0.3, math.sqrt(np.median(cut.areas)) * scale / 60)
+    line = min(0.3, math.sqrt(cut.usual_area) * scale / 60)
     page.stroke(transformed(cut.engravings, transform), GREY, line / 2)
     page.stroke(transformed(cut.chains, transform), _INK, line)
     sizes = np.minimum(sizes * scale, min(_LARGEST, max(_LEGIBLE, 0.75 * np.median(sizes) * scale)))
@@ -71,4 +72,4 @@ def _label_spots(polygons: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _facts(puzzle: Puzzle) -> str:
     count, (width, height) = puzzle.cut.piece_count, puzzle.cut.size
-    return f"{count:,} piece{'s' * (count != 1)}  ·  {round(width, 1):g} × {round(height, 1):g} mm"
+    return f"{number_of(count, 'piece')}  ·  {round(width, 1):g} × {round(height, 1):g} mm"

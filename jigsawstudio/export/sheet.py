@@ -38,11 +38,6 @@ class Layer:
         """The layer whose colour this one has."""
         return {HOLES: CUT, WHIMSIES: CUT, TRAY: OUTLINE}.get(self.name, self.name)
 
-    @property
-    def closed(self) -> np.ndarray:
-        ends = self.strokes.ends
-        return (ends[:, 0] == ends[:, 1]).all(axis=1)
-
 
 @dataclass(frozen=True, eq=False)
 class Sheet:

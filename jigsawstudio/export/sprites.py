@@ -13,14 +13,14 @@ from PIL import Image
 
 from jigsawstudio.export.sprites_index import Sprite, index_bytes
 from jigsawstudio.geometry.kernel import CORES
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.files import write_files
+from jigsawstudio.model.files import make_folder, write_files
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.artwork import face_image
 from jigsawstudio.pictures.piece_images import PieceImage, clip_pieces
 from jigsawstudio.pictures.placement import picture_bounds, picture_box, pixels_per_mm
-from jigsawstudio.pictures.raster import Raster
 
 INDEX = "pieces.json"
 ATLAS_SIDE = 4096
@@ -43,10 +43,7 @@ def write_sprites(
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> list[Path]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    make_folder(folder)
     write_files({folder / name: data for name, data in files.items()}, durable=False)
     return [folder / name for name in files]
 

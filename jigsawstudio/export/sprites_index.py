@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 
 from jigsawstudio.export.sprites_sides import piece_sides
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut, PieceKind
-from jigsawstudio.pictures.raster import Raster
 
 FORMAT = 1
 _COLLISION_SLACK = 0.025
@@ -37,7 +37,7 @@ def index_bytes(cut: Cut, raster: Raster, sprites: Sequence[Sprite], bevel: bool
 
     def described(piece: int, sprite: Sprite) -> dict[str, Any]:
         def local(points: np.ndarray) -> np.ndarray:
-            return (raster.pixels(points) - (sprite.x, sprite.y)).round(2) + 0.0
+            return (raster.to_cells(points) - (sprite.x, sprite.y)).round(2) + 0.0
 
         _, kind, row, column = cut.pieces[piece].tolist()
         return {

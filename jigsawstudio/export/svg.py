@@ -50,4 +50,4 @@ def _path_data(layer: Layer, scale: float) -> list[str]:
     rows = np.flatnonzero(written)
     points = curves.reshape(-1, 2).take(rows, axis=0) * scale
     paths = spelled(leads.reshape(-1, 2).take(rows, axis=0), points, 3).decode().split("\n")[1:]
-    return [f"{path} Z" if closed else path for path, closed in zip(paths, layer.closed.tolist(), strict=True)]
+    return [f"{path} Z" if closed else path for path, closed in zip(paths, layer.strokes.closed.tolist(), strict=True)]

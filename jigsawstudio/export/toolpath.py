@@ -13,7 +13,7 @@ import numpy as np
 from jigsawstudio.export.pairing import fans_of, shortest_hops
 from jigsawstudio.export.sheet import CUT, HOLES, OUTLINE, TRAY, WHIMSIES
 from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry import planar
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.model.seams import SeamKind, Seams
@@ -45,8 +45,7 @@ def plan(seams: Seams) -> ToolPath:
     places, ends = planar.junctions_of(chains)
     origins = ends.ravel()
     edges, starts = planar.trace_rings(chains, ends)
-    rings = np.empty(len(origins), np.int64)
-    rings[edges] = ragged.owners(starts)
+    rings = planar.rings_of_edges(edges, starts)
     faces = planar.enclosing_rings(chains, edges, starts)[rings] + 1
     beyond = faces[np.arange(len(faces)) ^ 1]
 

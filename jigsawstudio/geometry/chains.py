@@ -38,6 +38,14 @@ class Polylines:
     def linestrings(self) -> np.ndarray:
         return shapely.linestrings(self.points, indices=ragged.owners(self.starts))
 
+    def rings(self) -> np.ndarray:
+        return shapely.linearrings(self.points, indices=ragged.owners(self.starts))
+
+    @property
+    def heads(self) -> np.ndarray:
+        """The point at which each straight step starts."""
+        return np.delete(np.arange(len(self.points)), self.starts[1:] - 1)
+
     def distances(self) -> np.ndarray:
         """The distance to each point from the very first, walking along every line in turn."""
         places = bezier.as_complex(self.points)
@@ -63,7 +71,7 @@ class Polylines:
 
     def chains(self) -> "Chains":
         """The same lines as straight cubics."""
-        heads = np.delete(np.arange(len(self.points)), self.starts[1:] - 1)
+        heads = self.heads
         return Chains(bezier.lines(self.points[heads], self.points[heads + 1]), self.starts - np.arange(len(self) + 1))
 
 
@@ -77,6 +85,11 @@ class Chains:
     @staticmethod
     def of(chains: Sequence[Curves]) -> "Chains":
         return Chains(np.concatenate([NO_CURVES, *chains]), ragged.starts_of([len(chain) for chain in chains]))
+
+    @staticmethod
+    def singly(curves: Curves) -> "Chains":
+        """Each curve as a chain of its own."""
+        return Chains(curves, np.arange(len(curves) + 1))
 
     @staticmethod
     def joined(groups: Sequence["Chains"]) -> "Chains":
@@ -96,6 +109,11 @@ class Chains:
     def ends(self) -> np.ndarray:
         """The first and the last point of each chain, shape (n, 2, 2)."""
         return np.stack([self.curves[self.starts[:-1], 0], self.curves[self.starts[1:] - 1, 3]], axis=1)
+
+    @property
+    def closed(self) -> np.ndarray:
+        ends = self.ends
+        return (ends[:, 0] == ends[:, 1]).all(axis=1)
 
     @cached_property
     def lengths(self) -> np.ndarray:

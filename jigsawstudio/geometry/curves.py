@@ -12,6 +12,8 @@ from jigsawstudio.geometry import ragged
 
 Curves = np.ndarray
 Points = np.ndarray
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 
 NO_CURVES: Curves = np.empty((0, 4, 2))
 _GAUSS_T, _GAUSS_WEIGHT = np.polynomial.legendre.leggauss(7)
@@ -134,7 +136,7 @@ def flatten(chain: Curves, tolerance: float) -> Points:
     return np.concatenate([evaluate(chain[owner], ragged.ranks(starts) / steps[owner]), chain[-1:, 3]])
 
 
-def bounds(curves: Curves) -> tuple[float, float, float, float]:
+def bounds(curves: Curves) -> Box:
     """The exact box around the curves: left, top, right, bottom."""
     ends = curves[:, ::3]
     low = np.array([ends[..., 0].min(), ends[..., 1].min()])

@@ -51,6 +51,13 @@ def trace_rings(chains: Chains, ends: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return np.array(order, np.int64), np.array(ring_starts)
 
 
+def rings_of_edges(edges: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The ring that each half-edge is in."""
+    rings = np.empty(len(edges), np.int64)
+    rings[edges] = ragged.owners(starts)
+    return rings
+
+
 def ring_chains(chains: Chains, edges: np.ndarray, starts: np.ndarray) -> Chains:
     """Join half-edges end to end: one chain for each run of them."""
     parts = chains.take(edges >> 1, backward=(edges & 1) == 1)
@@ -78,7 +85,7 @@ def enclosing_rings(chains: Chains, edges: np.ndarray, starts: np.ndarray) -> np
         candidates, which = np.unique(ring, return_inverse=True)
         index, chosen = ragged.gather(starts, candidates)
         outlines = ring_chains(chains, edges[index], chosen).flatten(0.002)
-        polygons = shapely.polygons(shapely.linearrings(outlines.points, indices=ragged.owners(outlines.starts)))
+        polygons = shapely.polygons(outlines.rings())
         inside = np.flatnonzero(shapely.contains_xy(polygons[which], *spots[asker].T))
         inside = inside[np.argsort(-areas[ring[inside]], kind="stable")]  # the smallest is written last
         shell[islands[asker[inside]]] = ring[inside]

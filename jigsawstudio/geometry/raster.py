@@ -1,4 +1,4 @@
-"""Areas as grids of cells."""
+"""Cells or pixels in rows and columns, laid over an area."""
 
 import math
 from dataclasses import dataclass
@@ -7,40 +7,70 @@ import numpy as np
 
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.curves import Points
+from jigsawstudio.geometry.curves import Box, Points
 
 
 @dataclass(frozen=True)
-class Grid:
-    left: float
-    top: float
-    cell_width: float
-    cell_height: float
-    columns: int
-    rows: int
+class Raster:
+    """`size` cells across and down, over `box` in mm."""
+
+    box: Box
+    size: tuple[int, int]
 
     @staticmethod
-    def over(bounds: tuple[float, float, float, float], cell: float, rim: float = 0) -> "Grid":
+    def over(bounds: Box, cell: float, rim: float = 0) -> "Raster":
         """Nearly square cells that fill `bounds` but for `rim` cells along each side, with one more all round."""
         left, top, right, bottom = bounds
         columns, rows = (max(1, math.floor(side / cell - 2 * rim + 0.5)) for side in (right - left, bottom - top))
-        width, height = (right - left) / (columns + 2 * rim), (bottom - top) / (rows + 2 * rim)
-        return Grid(left + (rim - 1) * width, top + (rim - 1) * height, width, height, columns + 2, rows + 2)
+        across, down = (1 - rim) * (right - left) / (columns + 2 * rim), (1 - rim) * (bottom - top) / (rows + 2 * rim)
+        return Raster((left - across, top - down, right + across, bottom + down), (columns + 2, rows + 2))
+
+    @staticmethod
+    def around(box: Box, per_mm: float, origin: tuple[float, float] = (0, 0)) -> "Raster":
+        """The square cells that cover `box`, from rows and columns that have a corner at `origin`."""
+        corners = (np.reshape(box, (2, 2)) - origin) * per_mm
+        first = np.floor(corners[0] + 1e-6)
+        last = np.maximum(np.ceil(corners[1] - 1e-6), first + 1)
+        left, top, right, bottom = (np.array([first, last]) / per_mm + origin).ravel().tolist()
+        return Raster((left, top, right, bottom), (int(last[0] - first[0]), int(last[1] - first[1])))
 
     @property
-    def bounds(self) -> tuple[float, float, float, float]:
-        return self.left, self.top, self.left + self.columns * self.cell_width, self.top + self.rows * self.cell_height
+    def columns(self) -> int:
+        return self.size[0]
+
+    @property
+    def rows(self) -> int:
+        return self.size[1]
+
+    @property
+    def cell_width(self) -> float:
+        return (self.box[2] - self.box[0]) / self.columns
+
+    @property
+    def cell_height(self) -> float:
+        return (self.box[3] - self.box[1]) / self.rows
+
+    @property
+    def scale(self) -> np.ndarray:
+        """Cells per mm, across and down."""
+        return np.divide(self.size, np.subtract(self.box[2:], self.box[:2]))
 
     def to_cells(self, points: Points) -> Points:
-        return (points - (self.left, self.top)) / (self.cell_width, self.cell_height)
+        return (points - self.box[:2]) * self.scale
 
     def from_cells(self, cells: Points) -> Points:
-        return cells * (self.cell_width, self.cell_height) + (self.left, self.top)
+        return cells / self.scale + self.box[:2]
+
+    def window(self, box: Box) -> tuple[tuple[int, int, int, int], Box]:
+        """The cells that cover `box`, and their own box in mm."""
+        low, high = self.to_cells(np.reshape(box, (2, 2)))
+        corners = np.array([np.floor(low), np.ceil(high)]).clip(0, self.size).astype(int)
+        return tuple(corners.ravel().tolist()), tuple(self.from_cells(corners).ravel().tolist())
 
     def paint(self, lines: Polylines, steps: np.ndarray) -> np.ndarray:
         """A value for each cell's centre, which starts at 0 outside and rises by `steps[i]` to the left of line i."""
         x, y = (self.to_cells(lines.points) - 0.5).T
-        heads = np.delete(np.arange(len(x)), lines.starts[1:] - 1)
+        heads = lines.heads
         rows = np.ceil(y).astype(np.int64).clip(0, self.rows)
         starts = ragged.starts_of(np.abs(rows[heads + 1] - rows[heads]))
         head = heads[ragged.owners(starts)]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.gui.canvas.colonies import ColoniesItem, picture_of
 from jigsawstudio.gui.canvas.view import Layer
 from jigsawstudio.gui.effects import Effect, effect_of, is_pinned
@@ -28,7 +29,7 @@ class _Frame:
     growth: tuple[Phase, ...]
     settled: bool
     picture: QImage
-    bounds: tuple[float, float, float, float]
+    bounds: Box
 
 
 class _Replay:

@@ -20,8 +20,7 @@ def assemble(seams: Seams, before: Cut | None = None, engravings: Chains | None 
     """
     seams = _numbered(seams, before)
     edges, starts = planar.trace_rings(seams.chains, planar.junctions_of(seams.chains)[1])
-    face = np.empty(2 * len(seams), np.int64)
-    face[edges] = planar.enclosing_rings(seams.chains, edges, starts)[ragged.owners(starts)]
+    face = planar.enclosing_rings(seams.chains, edges, starts)[planar.rings_of_edges(edges, starts)]
     face[np.isin(face, face[1::2][seams.on_rim])] = NOTHING
     faces = np.unique(face[face != NOTHING])
     piece = np.where(face == NOTHING, NOTHING, np.searchsorted(faces, face))

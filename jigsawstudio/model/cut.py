@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar, ragged
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.geometry.curves import Curves
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.curves import Box, Curves
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.seams import NOTHING, Seams
 
 
@@ -123,12 +123,25 @@ class Cut:
         usual = self.areas[playable & ~alone] if (playable & ~alone).any() else self.areas[playable]
         return playable & ~(alone & (self.areas < np.median(usual) / 5))
 
+    @cached_property
+    def usual_area(self) -> float:
+        return float(np.median(self.areas[self.counted]))
+
+    @cached_property
+    def piece_boxes(self) -> np.ndarray:
+        """The top left and bottom right corner around each piece's control points, in shape (n, 2, 2)."""
+        seams = np.repeat(self.chains.boxes, 2, axis=0)
+        boxes = np.tile([[np.inf], [-np.inf]], (len(self.pieces) + 1, 1, 2))
+        np.minimum.at(boxes[:, 0], self.sides.ravel(), seams[:, :2])
+        np.maximum.at(boxes[:, 1], self.sides.ravel(), seams[:, 2:])
+        return boxes[:-1]
+
     @property
     def piece_count(self) -> int:
         return int(self.counted.sum())
 
     @cached_property
-    def bounds(self) -> tuple[float, float, float, float]:
+    def bounds(self) -> Box:
         """Left, top, right and bottom of the outline."""
         return bezier.bounds(self.chains.take(self.seams.on_rim).curves)
 
@@ -162,11 +175,9 @@ class Cut:
     def polygons(self, pieces: ArrayLike | None = None, tolerance: float = 0.02) -> np.ndarray:
         """The pieces (default: all) as shapely polygons, within `tolerance` of the curves."""
         chains, of_piece = self.outlines(pieces)
-        flat = chains.flatten(tolerance)
-        rings = shapely.linearrings(flat.points, indices=ragged.owners(flat.starts))
-        return shapely.polygons(rings, indices=ragged.owners(of_piece))
+        return shapely.polygons(chains.flatten(tolerance).rings(), indices=ragged.owners(of_piece))
 
-    def painted(self, grid: Grid) -> np.ndarray:
+    def painted(self, grid: Raster) -> np.ndarray:
         """The plain piece under the middle of each cell, or NOTHING."""
         number = np.append(np.where(self.pieces["kind"] == PieceKind.PIECE, np.arange(len(self.pieces)) + 1, 0), 0)
         left, right = number[self.sides].T

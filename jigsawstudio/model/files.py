@@ -38,6 +38,13 @@ def read_file(path: Path, limit: int) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+
+
 def write_files(contents: Mapping[Path, bytes], durable: bool = True) -> None:
     """Write each file beside its target, and rename them into place only when all are written.
 

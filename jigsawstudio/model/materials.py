@@ -2,14 +2,13 @@
 
 import re
 import tomllib
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.files import read_file, resource, user_folder, write_files
+from jigsawstudio.model.files import make_folder, read_file, resource, user_folder, write_files
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import check_ranges, choose
 from jigsawstudio.model.units import parse_length
@@ -91,8 +90,7 @@ def _others(name: str) -> list[Material]:
 
 
 def _store(materials: list[Material]) -> None:
-    with suppress(OSError):  # write_files says why
-        user_folder().mkdir(parents=True, exist_ok=True)
+    make_folder(user_folder())
     write_files({_own_file(): msgspec.json.format(msgspec.json.encode(materials))})
 
 

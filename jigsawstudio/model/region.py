@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
@@ -36,7 +36,7 @@ class Region:
     def area(self) -> shapely.MultiPolygon:
         """What a style divides: the parts, less holes and whimsies. Prepared for fast tests."""
         flat = self.walls.chains.flatten(FLATNESS)
-        rings = shapely.linearrings(flat.points, indices=ragged.owners(flat.starts))
+        rings = flat.rings()
         sizes = self.walls.chains.swept_areas
         shells = np.flatnonzero(sizes > 0)
         shells = shells[np.argsort(-sizes[shells], kind="stable")]
@@ -53,7 +53,7 @@ class Region:
         return area
 
     @cached_property
-    def bounds(self) -> tuple[float, float, float, float]:
+    def bounds(self) -> Box:
         """Left, top, right and bottom of the parts, without the frame."""
         return bezier.bounds(self.walls.chains.curves)
 

@@ -1,4 +1,4 @@
-"""Numbers, lengths and sizes as people type them."""
+"""Numbers, lengths and sizes as people type and read them."""
 
 import math
 import re
@@ -77,3 +77,8 @@ def parse_grid(text: str) -> tuple[int, int]:
     if len(sides) != 2:
         raise InputError(f"{text!r} is not columns by rows: write it like 15x10")
     return parse_count(sides[0]), parse_count(sides[1])
+
+
+def number_of(count: int, noun: str) -> str:
+    """As in "1 piece" and "1,000 pieces"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

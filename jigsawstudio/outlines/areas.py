@@ -43,16 +43,7 @@ def polylines_of(lines: np.ndarray) -> Polylines:
 
 def steps_of(lines: Polylines) -> np.ndarray:
     """The two ends of every straight step, shape (n, 2, 2)."""
-    return lines.points[_heads(lines)[:, None] + (0, 1)]
-
-
-def _heads(lines: Polylines) -> np.ndarray:
-    """The point at which each step starts."""
-    return np.delete(np.arange(len(lines.points)), lines.starts[1:] - 1)
-
-
-def singly(curves: np.ndarray) -> Chains:
-    return Chains(curves, np.arange(len(curves) + 1))
+    return lines.points[lines.heads[:, None] + (0, 1)]
 
 
 def refuse_tangles(chains: Chains, tolerance: float) -> None:
@@ -152,7 +143,7 @@ def _to_nearest_line(chains: Chains, ends: np.ndarray, gap: float) -> np.ndarray
     """The move that takes each end just across a line within `gap`, or none."""
     lines = chains.flatten(gap / 100)
     steps, tips = shapely.linestrings(steps_of(lines)), chains.ends.reshape(-1, 2)[ends]
-    along, heads = lines.distances(), _heads(lines)
+    along, heads = lines.distances(), lines.heads
     end, step = shapely.STRtree(steps).query(shapely.points(tips), "dwithin", gap)
     chain = ends[end] // 2
     tip_at = along[lines.starts[chain + ends[end] % 2] - ends[end] % 2]

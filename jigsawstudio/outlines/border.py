@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.affine import scaled, translated
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.asset import Asset
@@ -52,8 +51,7 @@ def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
     sized = _from_file(outline.file, sizing, min_neck) if outline.file else _built_in(outline, sizing, min_neck)
     loops, size = sized.loops, corner_and_size(sized.loops)[1]
     check_size(size, sized.reason)
-    flat = loops.flatten(FLATNESS)
-    insides = shapely.polygons(shapely.linearrings(flat.points, indices=ragged.owners(flat.starts)))
+    insides = shapely.polygons(loops.flatten(FLATNESS).rings())
     kinds = np.where(loops.swept_areas > 0, SeamKind.OUTLINE, SeamKind.HOLE)
     holes = _numbered(insides, np.flatnonzero(kinds == SeamKind.HOLE), sized.numbered)
     figures = [holes[number] for number in outline.whimsy_holes if number in holes]

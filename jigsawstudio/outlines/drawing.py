@@ -8,6 +8,7 @@ import numpy as np
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
@@ -21,7 +22,6 @@ from jigsawstudio.outlines.figures import (
     chains_of,
     corner_and_size,
 )
-from jigsawstudio.pictures.raster import Box
 
 SUFFIXES = (".svg", ".dxf")
 MOST_MEGABYTES = 256

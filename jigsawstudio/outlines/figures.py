@@ -9,8 +9,8 @@ import numpy as np
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.affine import scaled
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.pictures.raster import Box
 
 NOT_CUTS = ("engrave", "mark", "picture", "guide")
 MOST_CURVES = 5_000_000

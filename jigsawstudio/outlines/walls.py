@@ -90,7 +90,7 @@ class Shape:
         bent = np.flatnonzero(counts > 1)
         if not len(bent):
             return source, t
-        steps = areas.steps_of(areas.singly(self.curves[bent]).flatten(self.tolerance))
+        steps = areas.steps_of(Chains.singly(self.curves[bent]).flatten(self.tolerance))
         starts = ragged.starts_of(counts[bent])
         owner, rank = bent[ragged.owners(starts)], ragged.ranks(starts)
 

@@ -126,7 +126,7 @@ def _inside(lines: Chains, body: shapely.Polygon, margin: float) -> Chains:
     curves = lines.curves
     middles = bezier.evaluate(curves, 0.5)
     keep = shapely.contains_xy(body.buffer(-margin), *middles.T)
-    keep &= shapely.covers(body.buffer(margin), areas.singly(curves).flatten(margin).linestrings())
+    keep &= shapely.covers(body.buffer(margin), Chains.singly(curves).flatten(margin).linestrings())
     keep &= np.isin(np.arange(len(curves)), np.unique(np.rint(middles / margin * 20), axis=0, return_index=True)[1])
     curves = curves[keep]
     breaks = np.flatnonzero((curves[1:, 0] != curves[:-1, 3]).any(axis=1)) + 1

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from jigsawstudio.geometry.curves import Box
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.picture import Picture
@@ -12,7 +14,6 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.coverage import piece_masks
 from jigsawstudio.pictures.loading import load_image, on_paper, pixel_size
 from jigsawstudio.pictures.placement import picture_bounds, picture_box
-from jigsawstudio.pictures.raster import Box, Raster
 from jigsawstudio.pictures.surfaces import TILE_MM, surface_of, surface_tile
 
 if TYPE_CHECKING:
@@ -61,8 +62,8 @@ def resampled(source: "Image", box: Box, raster: Raster) -> "Image":
     """A new image of `source` lying in `box`, on white. On a raster of its own pixels, those pixels exactly."""
     from PIL import Image
 
-    window = Raster(box, source.size).pixels(np.reshape(raster.box, (2, 2)))
-    start, stop = raster.pixels(np.reshape(box, (2, 2))).round().clip(0, raster.size).astype(int)
+    window = Raster(box, source.size).to_cells(np.reshape(raster.box, (2, 2)))
+    start, stop = raster.to_cells(np.reshape(box, (2, 2))).round().clip(0, raster.size).astype(int)
     if (stop <= start).any():
         return Image.new("RGB", raster.size, "white")
     seen = (window[0] + np.array([start, stop]) / raster.size * np.diff(window, axis=0)).clip(0, source.size)

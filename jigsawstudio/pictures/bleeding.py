@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from jigsawstudio.geometry.curves import Box
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.artwork import picture_image, resampled
 from jigsawstudio.pictures.loading import load_image
 from jigsawstudio.pictures.placement import BLANK_SLACK, picture_box
-from jigsawstudio.pictures.raster import Box, Raster
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -26,7 +27,7 @@ def bled_image(picture: Picture, bounds: Box, raster: Raster) -> "Image":
     else:
         image = picture_image(picture, bounds, raster)
     covered = (np.subtract(placed, bounds) * (1, 1, -1, -1) <= BLANK_SLACK).reshape(2, 2)
-    edges = raster.pixels(np.reshape(placed, (2, 2))).round().clip(0, raster.size).astype(int)
+    edges = raster.to_cells(np.reshape(placed, (2, 2))).round().clip(0, raster.size).astype(int)
     for side, axis in np.argwhere(covered):
         edge, band = edges[side, axis], np.array([(0, 0), raster.size])
         depth = raster.size[axis] - edge if side else edge

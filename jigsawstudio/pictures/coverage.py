@@ -7,8 +7,8 @@ import shapely
 
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.pictures.raster import Raster
 
 _FLATNESS = 0.05
 """In pixels."""
@@ -23,14 +23,14 @@ def area_of(cut: Cut, pieces: np.ndarray) -> shapely.Geometry:
 def piece_masks(cut: Cut, pieces: np.ndarray, raster: Raster) -> Iterator[tuple[int, int, np.ndarray]]:
     """For each piece, the left and top of its pixels on the raster, and their alphas. A clear pixel surrounds it."""
     outlines, of_piece = cut.outlines(pieces)
-    flat = Chains(raster.pixels(outlines.curves), outlines.starts).flatten(_FLATNESS)
+    flat = Chains(raster.to_cells(outlines.curves), outlines.starts).flatten(_FLATNESS)
     points = flat.points.clip(0, raster.size)
     first_points = flat.starts[of_piece[:-1]]
     low = (np.floor(np.minimum.reduceat(points, first_points)).astype(int) - 1).clip(0)
     high = (np.ceil(np.maximum.reduceat(points, first_points)).astype(int) + 1).clip(max=raster.size)
     width, height = (high - low).T
 
-    heads = np.delete(np.arange(len(points)), flat.starts[1:] - 1)
+    heads = flat.heads
     piece = np.searchsorted(first_points, heads, side="right") - 1
     (x0, y0), (x1, y1) = points[heads].T, points[heads + 1].T
     y0, x0, y1, x1, piece = _split_at_whole(y0, x0, y1, x1, piece)

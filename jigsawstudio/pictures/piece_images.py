@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.artwork import face_image
 from jigsawstudio.pictures.coverage import piece_masks
-from jigsawstudio.pictures.raster import Raster
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -4,12 +4,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.picture import LEAST_ZOOM, MOST_ZOOM, Picture
 from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.model.units import INCH
 from jigsawstudio.pictures.loading import pixel_size
-from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.tracing import opaque_area
 
 LEAST_DPI = 150

@@ -8,10 +8,10 @@ import numpy as np
 
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.cells import centres_of, covered, grid_of, sampled
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.curves import Box
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.picture import Picture
-from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import colours_on, contrast_of, stroke_area
 
 _CELLS = 30_000
@@ -29,7 +29,7 @@ def size_field(guides: Guides, picture: Picture | None, bounds: Box) -> Callable
     return partial(sampled, grid, guides.size_ratio ** (levels / 2))
 
 
-def size_map(guides: Guides, picture: Picture | None, bounds: Box) -> tuple[Grid, np.ndarray] | None:
+def size_map(guides: Guides, picture: Picture | None, bounds: Box) -> tuple[Raster, np.ndarray] | None:
     """A level for each cell, from -1 for the smallest pieces to 1 for the largest."""
     grid = grid_of(bounds, _CELLS)
     corners = np.reshape(bounds, (2, 2))
@@ -55,7 +55,7 @@ def _plainness(colours: np.ndarray) -> np.ndarray:
     return (((plain + busy) - 2 * detail) / max(busy - plain, _LEAST_DETAIL)).clip(-1, 1)
 
 
-def _painted(grid: Grid, guides: Guides, bounds: Box) -> np.ndarray:
+def _painted(grid: Raster, guides: Guides, bounds: Box) -> np.ndarray:
     from scipy import ndimage
 
     levels = np.zeros((grid.rows, grid.columns))

@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.curves import Box
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.artwork import picture_image
-from jigsawstudio.pictures.raster import Box, Raster
 
 
 def stroke_area(stroke: Stroke, bounds: Box) -> shapely.Polygon:
@@ -31,7 +31,7 @@ def brushed_area(strokes: Sequence[Stroke], bounds: Box) -> shapely.Geometry:
 
 
 @lru_cache(4)
-def colours_on(grid: Grid, picture: Picture, bounds: Box) -> np.ndarray:
+def colours_on(grid: Raster, picture: Picture, bounds: Box) -> np.ndarray:
     """The CIELAB colour of each cell, in which a distance is how different two colours look. Do not change it.
 
     The outermost cells repeat their neighbours, so that the picture's own border is not taken for a colour edge.

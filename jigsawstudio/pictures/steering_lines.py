@@ -9,12 +9,11 @@ import shapely
 
 from jigsawstudio.geometry.cells import centres_of, covered, grid_of
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.curves import Curves
+from jigsawstudio.geometry.curves import Box, Curves
 from jigsawstudio.geometry.fitting import fit_curves
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.region import Region
-from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import brushed_area
 from jigsawstudio.pictures.steering_patches import colour_patches
 

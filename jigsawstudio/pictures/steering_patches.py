@@ -10,10 +10,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.geometry.kernel import kernel
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.picture import Picture
-from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import colours_on, contrast_of
 
 FAINTEST = 12.0
@@ -28,7 +28,7 @@ _FEWEST, _MOST = 0.03, 0.15
 
 
 def colour_patches(
-    grid: Grid, picture: Picture, bounds: Box, weights: np.ndarray, strength: float, spacing: int
+    grid: Raster, picture: Picture, bounds: Box, weights: np.ndarray, strength: float, spacing: int
 ) -> np.ndarray:
     """A label for each cell. `strength` runs from 0, the boldest edges only, to 1.
 
@@ -44,7 +44,7 @@ def colour_patches(
 
 
 @lru_cache(2)
-def _finest(grid: Grid, picture: Picture, bounds: Box, spacing: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _finest(grid: Raster, picture: Picture, bounds: Box, spacing: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each cell's label, colour and contrast. This is the slow part, and the same for every strength and count."""
     from scipy import ndimage
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from numpy.typing import ArrayLike
-
-from jigsawstudio.checks.faults import find_faults, inspect
+from jigsawstudio.checks.faults import inspect
 from jigsawstudio.checks.repair import repair
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import IMPORTED, Design
@@ -14,10 +12,6 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.outlines.regions import build_region
 from jigsawstudio.pictures.placement import picture_bounds, print_warnings
 from jigsawstudio.pipeline.jobs import rules_for, with_margin
-
-
-def faults_of(design: Design, cut: Cut, pieces: ArrayLike | None = None) -> tuple[Fault, ...]:
-    return find_faults(cut, design.material, rules_for(design), pieces)
 
 
 def checked(design: Design, cut: Cut) -> Puzzle:

@@ -8,7 +8,7 @@ import numpy as np
 
 from jigsawstudio.checks.faults import Rules
 from jigsawstudio.geometry.cells import centres_of, covered
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.design import IMPORTED, Design, check_count
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain
@@ -91,6 +91,6 @@ def with_margin(rules: Rules) -> Rules:
 def _asked_area(job: Job) -> Callable[[np.ndarray], np.ndarray] | None:
     if (field := job.size_field) is None:
         return None
-    grid = Grid.over(job.region.bounds, math.sqrt(job.region.area.area) / 40)
+    grid = Raster.over(job.region.bounds, math.sqrt(job.region.area.area) / 40)
     scale = job.pitch**2 * np.mean(field(centres_of(grid)[covered(grid, job.region.area)]) ** -2.0)
     return lambda points: scale * field(points) ** 2

@@ -14,13 +14,13 @@ import shapely
 
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry.cells import centres_of, covered, grid_of
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.assembly import assemble, attach, remove_seams
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pictures.raster import Box
 from jigsawstudio.pictures.steering_grid import brushed_area
 from jigsawstudio.pictures.steering_lines import Steering
 from jigsawstudio.pipeline.zone_plan import longest_inner_seam, planned
@@ -135,7 +135,7 @@ class _ZonedGrowth:
             found = part.labels[rows, columns]
             labels.flat[cells] = np.where(found < 0, found, first + found)
             first += job.count
-        return Colonies(labels, self._grid.bounds)
+        return Colonies(labels, self._grid.box)
 
     @cached_property
     def _ground(self) -> np.ndarray:

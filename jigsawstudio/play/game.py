@@ -54,17 +54,8 @@ class Game:
         return game
 
     @cached_property
-    def home_boxes(self) -> np.ndarray:
-        """The two corners of a box around each piece in the finished puzzle, shape (n, 2, 2)."""
-        seams = np.repeat(self.cut.chains.boxes, 2, axis=0)
-        boxes = np.tile([[np.inf], [-np.inf]], (len(self.cut.pieces) + 1, 1, 2))
-        np.minimum.at(boxes[:, 0], self.cut.sides.ravel(), seams[:, :2])
-        np.maximum.at(boxes[:, 1], self.cut.sides.ravel(), seams[:, 2:])
-        return boxes[:-1]
-
-    @cached_property
     def pitch(self) -> float:
-        return float(np.sqrt(np.median(self.cut.areas[self.cut.counted])))
+        return float(np.sqrt(self.cut.usual_area))
 
     @cached_property
     def on_edge(self) -> np.ndarray:
@@ -104,7 +95,7 @@ class Game:
 
     def boxes(self) -> np.ndarray:
         """The two corners of a box around each piece as it lies."""
-        return np.sort(turned(self.home_boxes, self.turns[:, None]), axis=1) + self.offsets[:, None]
+        return np.sort(turned(self.cut.piece_boxes, self.turns[:, None]), axis=1) + self.offsets[:, None]
 
     def stacked(self) -> np.ndarray:
         """The pieces on the table, from the bottom to the top."""

@@ -9,7 +9,7 @@ import numpy as np
 from jigsawstudio.model.archive import archive_bytes, load_puzzle
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.files import read_file, user_folder, write_files
+from jigsawstudio.model.files import make_folder, read_file, user_folder, write_files
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.play.game import BOARD, Game, Options
 
@@ -48,10 +48,7 @@ def has_saved_game() -> bool:
 def save_game(position: Position, puzzle: Puzzle | None = None) -> None:
     """Give `puzzle` with the first position of a game."""
     puzzle_path, position_path = _paths()
-    try:
-        user_folder().mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot keep the game in {user_folder()}: {error.strerror}") from None
+    make_folder(user_folder())
     files = {puzzle_path: archive_bytes(puzzle)} if puzzle else {}
     write_files(files | {position_path: msgspec.json.encode(position)})
 

@@ -6,7 +6,7 @@ import shapely
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry.cells import centres_of, covered
 from jigsawstudio.geometry.curves import Points
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.styles.style import Job
 
 _SAMPLES_PER_PITCH = 6
@@ -18,7 +18,7 @@ def spread_sites(job: Job) -> Points:
     if job.sites is not None:
         return job.sites
     parts = shapely.get_parts(job.region.area)
-    grid = Grid.over(job.region.bounds, job.pitch / _SAMPLES_PER_PITCH)
+    grid = Raster.over(job.region.bounds, job.pitch / _SAMPLES_PER_PITCH)
     samples = centres_of(grid)[covered(grid, job.region.area)]
     samples = np.concatenate([samples, shapely.get_coordinates(shapely.point_on_surface(parts))])
     part = np.zeros(len(samples), np.int64)

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
@@ -50,7 +51,7 @@ class Colonies:
     """A picture of growth: the piece that owns each cell (-1 for none), over `bounds` (left, top, right, bottom)."""
 
     labels: np.ndarray
-    bounds: tuple[float, float, float, float]
+    bounds: Box
 
 
 class Growth(Protocol):

@@ -8,7 +8,7 @@ from jigsawstudio.editing.points import move_point
 from jigsawstudio.editing.tabs import tab_job
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.pipeline.checking import faults_of
+from jigsawstudio.pipeline.checking import checked
 from jigsawstudio.styles.tabbed.shapes import measure
 
 
@@ -67,7 +67,7 @@ def test_each_roll_gives_another_sound_tab():
     for _ in range(5):
         cut = tabs.reroll_tab(cut, seam, tab_job(puzzle.design))
         seen.add(cut.chains[seam].tobytes())
-        assert not faults_of(puzzle.design, cut)
+        assert not checked(puzzle.design, cut).faults
     assert len(seen) == 5
 
 

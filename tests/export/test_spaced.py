@@ -31,7 +31,7 @@ def least_gap(shapes):
 
 def test_twelve_closed_paths_add_up_to_the_outline():
     (sheet,) = spaced(puzzle_of(grid=(4, 3)), compensate=False).sheets
-    assert sheet.layers[0].closed.tolist() == [True] * 12
+    assert sheet.layers[0].strokes.closed.tolist() == [True] * 12
     assert np.abs(sheet.cuts.swept_areas).sum() == pytest.approx(150 * 100)
 
 

@@ -43,7 +43,7 @@ def test_travel_is_short(style, share):
 def test_each_seam_is_cut_once_on_held_material_and_the_outline_last(style, seed):
     sheet = assert_safe_and_whole(puzzle_of(style, 30, (180.0, 120.0), seed=seed))
     assert [layer.name for layer in sheet.layers] == ["cut", "outline"]
-    assert sheet.layers[-1].closed.tolist() == [True]
+    assert sheet.layers[-1].strokes.closed.tolist() == [True]
     assert sheet.layers[-1].strokes.lengths.sum() == pytest.approx(600)
 
 
@@ -63,7 +63,7 @@ def test_engraving_comes_first_then_whimsies_and_a_tray_last():
     puzzle = puzzle_of(pieces=40, size=240.0, outline=Outline(shape="heart", frame=10), whimsies=CAT)
     sheet = assert_safe_and_whole(puzzle)
     assert [layer.name for layer in sheet.layers] == ["engrave", "whimsies", "cut", "tray", "outline"]
-    assert sheet.layers[1].closed.tolist() == [True]
+    assert sheet.layers[1].strokes.closed.tolist() == [True]
     wall, outside = np.abs(sheet.strokes("tray", "outline").swept_areas)
     assert wall < outside
 

@@ -8,7 +8,7 @@ from jigsawstudio.geometry import chance
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.geometry.fitting import fit_curves
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.raster import Raster
 
 PARABOLA = np.array([[[0, 0], [1 / 3, 0], [2 / 3, 1 / 3], [1, 1]]])
 DENSE = np.linspace(0, 1, 4001)
@@ -74,7 +74,7 @@ def test_fitted_curves_are_few_smooth_and_close():
 
 def test_the_raster_agrees_with_shapely():
     area = shapely.orient_polygons(shapely.Point(0, 0).buffer(20).difference(shapely.box(-3.1, -5.2, 7.3, 4.4)))
-    grid = Grid.over(area.bounds, 0.7)
+    grid = Raster.over(area.bounds, 0.7)
     centres = grid.from_cells(np.indices((grid.rows, grid.columns))[::-1].transpose(1, 2, 0) + 0.5)
     loops = Polylines.of([shapely.get_coordinates(ring) for ring in shapely.get_rings(area)])
     assert (grid.inside(loops) == shapely.contains_xy(area, centres[..., 0], centres[..., 1])).all()

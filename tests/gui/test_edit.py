@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from jigsawstudio.editing import warping
 from jigsawstudio.editing.tabs import find_tab
 from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry.stations import ruler
 from jigsawstudio.gui.canvas.markers import Markers
 from jigsawstudio.gui.edit import reshaping
 from jigsawstudio.gui.edit.targets import Part
@@ -45,7 +46,7 @@ class Maker:
         return [self.document.history.text(index) for index in range(self.document.history.index())]
 
     def on_seam(self, share=0.1):
-        places, along = warping.ruler(self.cut.chains[self.seam])
+        places, along = ruler(self.cut.chains[self.seam])
         return bezier.point_at(self.cut.chains[self.seam], np.interp(share * along[-1], along, places))
 
     def select_seam(self):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.gui.canvas.paths import rect_of
 from jigsawstudio.gui.theme import DARK, colors
 from jigsawstudio.styles.style import Colonies
@@ -39,7 +40,7 @@ class ColoniesItem(QGraphicsItem):
         super().__init__()
         self._picture, self._rect = QImage(), QRectF()
 
-    def show_picture(self, picture: QImage, bounds: tuple[float, float, float, float]) -> None:
+    def show_picture(self, picture: QImage, bounds: Box) -> None:
         self.prepareGeometryChange()
         self._picture, self._rect = picture, rect_of(bounds)
 

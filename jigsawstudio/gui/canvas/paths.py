@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from jigsawstudio.geometry import planar, ragged
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.progress import Progress, silent
 
@@ -65,7 +66,7 @@ def draw_seams(painter: QPainter, cut: Cut, seams: np.ndarray, progress: Progres
         painter.drawPath(path_of(cut.chains.take(seams[start : start + _SEAMS_PER_PATH])))
 
 
-def rect_of(bounds: tuple[float, float, float, float]) -> QRectF:
+def rect_of(bounds: Box) -> QRectF:
     left, top, right, bottom = bounds
     return QRectF(left, top, right - left, bottom - top)
 

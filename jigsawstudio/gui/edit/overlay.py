@@ -5,12 +5,12 @@ import shapely
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainterPath
 
-from jigsawstudio.editing import warping
 from jigsawstudio.editing.patch import patch_of
 from jigsawstudio.editing.pins import pinned_pieces
 from jigsawstudio.editing.points import anchor_of, soft_stops
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.stations import ruler
 from jigsawstudio.gui.canvas.paths import loops_of, path_of, pen
 from jigsawstudio.gui.canvas.sketch import Form, Mark, Sketch, Stroke, cased_line
 from jigsawstudio.gui.canvas.view import Layer
@@ -60,7 +60,7 @@ class Overlay(QObject):
             marks = [self._caption(cut, target.index, outline)]
         elif target and target.part is Part.SEAM:
             chain = cut.chains[target.index]
-            places, along = warping.ruler(chain)
+            places, along = ruler(chain)
             start, _, _, stop = np.interp(soft_stops(chain, target.place, reach), along, places)
             strokes = [Stroke(path_of(Chains.of([bezier.between(chain, start, stop)])), pen(tinted(accent, 0.25), 10))]
             if target.index != self._selection.seam:

@@ -38,7 +38,7 @@ class Reshaping:
         self._puzzle = document.puzzle
         cut = self._cut = self._puzzle.cut
         self._faults = self._puzzle.faults
-        rules, usual = rules_for(self._puzzle.design), np.median(cut.areas[cut.counted])
+        rules, usual = rules_for(self._puzzle.design), cut.usual_area
         # A sliver is measured against the whole puzzle's pieces, not the patch's.
         self._rules = replace(rules, asked_area=rules.asked_area or (lambda _: usual))
         self._patch = patch_around(cut, seams)

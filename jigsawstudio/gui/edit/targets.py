@@ -102,11 +102,7 @@ def seam_middles(cut: Cut) -> Points:
 
 def piece_middles(cut: Cut) -> Points:
     """The middle of the box around each piece. The frame has none, as it is no piece to pick among others."""
-    boxes = np.repeat(cut.chains.boxes, 2, axis=0)
-    low, high = np.full((2, len(cut.pieces) + 1, 2), [[[np.inf]], [[-np.inf]]])
-    np.minimum.at(low, cut.sides.ravel(), boxes[:, :2])
-    np.maximum.at(high, cut.sides.ravel(), boxes[:, 2:])
-    return np.where((cut.pieces["kind"] == PieceKind.FRAME)[:, None], np.nan, (low + high)[:-1] / 2)
+    return np.where((cut.pieces["kind"] == PieceKind.FRAME)[:, None], np.nan, cut.piece_boxes.mean(axis=1))
 
 
 def within(points: Points, corners: Points) -> np.ndarray:

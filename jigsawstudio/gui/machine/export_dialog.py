@@ -25,6 +25,7 @@ from jigsawstudio.gui.widgets import column, hint, label, row, wrapped_tip
 from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.gui.wording import duration, sentence
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.units import number_of
 
 _FORMATS = {
     ".svg": "The cut file, with true curves.",
@@ -132,7 +133,7 @@ class ExportDialog(QDialog):
             size if len(layout.sheets) == 1 else f"{len(layout.sheets)} sheets within {size}",
             f"cut {units.distance(layout.cut_length)}",
             f"travel {units.distance(layout.travel)}",
-            f"{layout.pierces:,} pierce{'s' * (layout.pierces != 1)}",
+            number_of(layout.pierces, "pierce"),
             f"about {duration(layout.seconds)}",
         )
         self.figures.setText("  ·  ".join(figures))

@@ -15,6 +15,7 @@ from jigsawstudio.gui.window import MainWindow
 from jigsawstudio.gui.wording import sentence
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind, Note
+from jigsawstudio.model.units import number_of
 
 Index = QModelIndex | QPersistentModelIndex
 _MOST_LISTED = 200
@@ -117,7 +118,7 @@ class FaultsPanel(QWidget):
         if self._chosen is None:
             self._go_to_chosen()
         self._sign.setPixmap((icon("warning", "fault") if count else icon("check", "good")).pixmap(18, 18))
-        self.verdict.setText(f"{count:,} fault{'s' * (count > 1)}" if count else "Ready to cut")
+        self.verdict.setText(number_of(count, "fault") if count else "Ready to cut")
         more = f"The first {_MOST_LISTED} are listed." * (count > _MOST_LISTED)
         self._detail.setText(
             f"{more or 'Click one to see it.'}" if count else f"No faults in {puzzle.design.material.title}."

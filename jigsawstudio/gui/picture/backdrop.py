@@ -7,12 +7,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QRegion
 from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.gui.canvas.paths import rect_of
 from jigsawstudio.gui.canvas.view import Layer
 from jigsawstudio.gui.picture.painting import MARGIN, Frame, Scene, Shapes, View
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.gui.window import MainWindow
-from jigsawstudio.pictures.raster import Raster
 
 _REST_MILLISECONDS = 50
 _SPARE = 0.2

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPainterPath, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from jigsawstudio.geometry.curves import Box
 from jigsawstudio.gui.canvas.paths import pen, rect_of
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Layer
@@ -18,7 +19,6 @@ from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.loading import load_image
 from jigsawstudio.pictures.placement import moved, picture_bounds, picture_box, zoomed
-from jigsawstudio.pictures.raster import Box
 
 _ZOOM_PER_NOTCH = 1.05
 _SNAP = 0.6

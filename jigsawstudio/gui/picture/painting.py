@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QTransform
 
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.gui.canvas.paths import board_path, draw_seams, path_of, pen
 from jigsawstudio.gui.images import blank, qimage_of, silhouette, smoothly_scaled
 from jigsawstudio.model.cut import Cut, PieceKind
@@ -19,7 +20,6 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.pictures.artwork import face_image, material_image
 from jigsawstudio.pictures.colouring import PALETTE, piece_colours
-from jigsawstudio.pictures.raster import Raster
 from jigsawstudio.pictures.surfaces import EDGE_COLOURS, surface_of
 
 _SHADOW = QColor(20, 12, 6, 95)
@@ -55,13 +55,6 @@ class Shapes:
     @cached_property
     def colours(self) -> np.ndarray:
         return piece_colours(self.cut)
-
-    @cached_property
-    def boxes(self) -> np.ndarray:
-        """The top left and bottom right corner of each piece, in shape (n, 2, 2)."""
-        rings, seams = self.cut.rings, self.cut.chains.boxes[self.cut.rings.edges >> 1]
-        first = rings.starts[rings.of_piece[:-1]]
-        return np.stack([np.minimum.reduceat(seams[:, :2], first), np.maximum.reduceat(seams[:, 2:], first)], axis=1)
 
     @cached_property
     def centres(self) -> np.ndarray:
@@ -109,7 +102,7 @@ class Frame:
         self.scene, self.raster, self._progress = scene, raster, progress
         self.scale = float(raster.scale[0])
         self._to_pixels = QTransform.fromScale(self.scale, self.scale).translate(-raster.box[0], -raster.box[1])
-        self._piece_pixels = float(np.sqrt(np.median(scene.puzzle.cut.areas))) * self.scale
+        self._piece_pixels = float(np.sqrt(scene.puzzle.cut.usual_area)) * self.scale
         self._face = QBrush()
         tops = blank(*self.raster.size)
         with QPainter(tops) as painter:
@@ -160,7 +153,7 @@ class Frame:
 
     def _paint_coloured(self, painter: QPainter) -> None:
         painter.fillPath(self.scene.shapes.board, QColor(PALETTE[-1]))
-        for piece, path in self._with_paths(self._in_view(self.scene.shapes.boxes)):
+        for piece, path in self._with_paths(self._in_view(self.scene.puzzle.cut.piece_boxes)):
             self.repaint_piece(painter, piece, path)
 
     def _paint_face(self, painter: QPainter) -> None:
@@ -180,7 +173,7 @@ class Frame:
 
     def _paint_apart(self, painter: QPainter) -> None:
         """Each piece shrinks where it lies, which looks like moving apart and keeps the whole in view."""
-        cut, boxes = self.scene.puzzle.cut, self.scene.shapes.boxes
+        cut, boxes = self.scene.puzzle.cut, self.scene.puzzle.cut.piece_boxes
         shrink = np.where(cut.pieces["kind"] == PieceKind.FRAME, 1, 1 / (1 + self.scene.spread))
         shifts = self.scene.shapes.centres * (1 - shrink[:, None])
         pieces = self._in_view(boxes * shrink[:, None, None] + shifts[:, None])

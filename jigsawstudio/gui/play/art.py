@@ -9,11 +9,12 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.gui.canvas.paths import board_path, draw_seams, pen, pieces_path, rect_of
 from jigsawstudio.gui.images import blank, qimage_of, silhouette, smoothly_scaled
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.pictures.artwork import Raster, face_image
+from jigsawstudio.pictures.artwork import face_image
 from jigsawstudio.pictures.piece_images import piece_images
 from jigsawstudio.play.game import BOARD, Game
 

@@ -33,7 +33,7 @@ def using(design: Design, names: Sequence[str]) -> Design:
 
 def piece_size(puzzle: Puzzle) -> float:
     cut = puzzle.cut
-    return float(np.sqrt(np.median(cut.areas[cut.counted])))
+    return float(np.sqrt(cut.usual_area))
 
 
 def sample_tabs(name: str, seeds: np.ndarray, size: float, job: Job) -> Chains:

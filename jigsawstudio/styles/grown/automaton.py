@@ -135,7 +135,7 @@ class Automaton:
 
     def colonies(self) -> Colonies:
         grid = self.world.grid
-        return Colonies(self.world.labels.copy(), grid.bounds)
+        return Colonies(self.world.labels.copy(), grid.box)
 
     def cut(self, settings: AutomatonSettings) -> Cut:
         region = self.job.region

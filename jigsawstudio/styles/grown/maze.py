@@ -8,7 +8,7 @@ import numpy as np
 
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.geometry.relaxation import Forces, Web, relax
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
@@ -92,8 +92,8 @@ class Maze:
         cut = cut_along(self.web.lines.chains(), self.web, self.job.region)
         left, top, right, bottom = self.job.region.bounds
         cell = max(self.spacing / 4, math.sqrt((right - left) * (bottom - top) / _PICTURE_CELLS))
-        grid = Grid.over(self.job.region.bounds, cell)
-        return Colonies(cut.painted(grid), grid.bounds)
+        grid = Raster.over(self.job.region.bounds, cell)
+        return Colonies(cut.painted(grid), grid.box)
 
     def cut(self, settings: MazeSettings) -> Cut:
         # Letting the pressure off for a moment rounds the bends that crowding has squared.

@@ -10,7 +10,7 @@ from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
 from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.geometry.kernel import kernel
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.geometry.relaxation import FREE, WALL_SPACING, Web
 from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.cut import Cut
@@ -23,7 +23,7 @@ _FIT = 0.03
 """How closely the cubics follow the points, in point spacings."""
 
 
-def trace(labels: np.ndarray, grid: Grid, region: Region, spacing: float) -> Web:
+def trace(labels: np.ndarray, grid: Raster, region: Region, spacing: float) -> Web:
     """The borders as staircases, each carried on to the nearest wall where it reaches the edge of the world."""
     across = (labels[:-1] != labels[1:]) & (labels[:-1] >= 0) & (labels[1:] >= 0)
     down = (labels[:, :-1] != labels[:, 1:]) & (labels[:, :-1] >= 0) & (labels[:, 1:] >= 0)

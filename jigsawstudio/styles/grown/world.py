@@ -6,7 +6,7 @@ import numpy as np
 
 from jigsawstudio.geometry import chance, planar
 from jigsawstudio.geometry.kernel import kernel
-from jigsawstudio.geometry.raster import Grid
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.styles.sites import deal, spread_sites
 from jigsawstudio.styles.style import Job
@@ -22,14 +22,14 @@ _LEAST_SHARE = 0.3
 class World:
     """`labels` holds each cell's colony, and has a border of OUTSIDE. `homes` are the seeds, as column and row."""
 
-    grid: Grid
+    grid: Raster
     labels: np.ndarray
     homes: np.ndarray
 
 
 def settle(job: Job, cell: float, noise: float) -> World:
     """Plant a seed for each piece, moved by up to `noise` half pieces, and let the colonies flood the world."""
-    grid = Grid.over(job.region.bounds, cell, rim=0.25)
+    grid = Raster.over(job.region.bounds, cell, rim=0.25)
     if grid.rows * grid.columns > MOST_CELLS:
         raise InputError(f"the world would have more than {MOST_CELLS:,} cells: use larger cells or fewer pieces")
     walls = job.region.walls.chains.flatten(cell / 50)
@@ -47,7 +47,7 @@ def settle(job: Job, cell: float, noise: float) -> World:
     return World(grid, labels.clip(min=OUTSIDE), homes)
 
 
-def _seeds(job: Job, grid: Grid, open_cells: np.ndarray, noise: float) -> np.ndarray:
+def _seeds(job: Job, grid: Raster, open_cells: np.ndarray, noise: float) -> np.ndarray:
     """Distinct open cells, as flat indices."""
     cells = np.flatnonzero(open_cells)
     if job.sites is not None or job.size_field is not None:

@@ -11,7 +11,7 @@ import numpy as np
 from jigsawstudio.geometry.curves import as_complex, as_pairs
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.files import read_file, resource, user_folder, write_files
+from jigsawstudio.model.files import make_folder, read_file, resource, user_folder, write_files
 from jigsawstudio.model.seams import SEAM
 from jigsawstudio.model.settings import choose
 from jigsawstudio.model.tab_shape import TabShape
@@ -107,10 +107,7 @@ def save_shape(shape: TabShape) -> None:
     if shape.name in (*KINDS, LIBRARY, *(known.name for known in built_in_shapes())):
         raise InputError(f"{shape.name!r} is a built-in tab: choose another name")
     path = _path_of(shape.name)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    make_folder(path.parent)
     write_files({path: msgspec.json.encode(shape)})
 
 
