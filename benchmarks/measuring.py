@@ -1,6 +1,7 @@
 """What every benchmark shares: fresh designs, a stopwatch, and one way to print a figure."""
 
 import math
+import resource
 import secrets
 import statistics
 import sys
@@ -12,6 +13,8 @@ from jigsawstudio import Design
 from jigsawstudio.pipeline.warmup import warm_up
 
 COUNTS = (12, 150, 1000, 10_000)
+PITCHES = {"dendrite": 39, "coral": 39}
+"""These have larger pieces than the usual 20 mm."""
 MOST_GROWTH = 12
 """10,000 pieces may take this many times as long as 1,000."""
 
@@ -27,6 +30,12 @@ def timed(work, *arguments, **options):
     start = time.perf_counter()
     work(*arguments, **options)
     return time.perf_counter() - start
+
+
+def peak_megabytes(usage=None):
+    """Of this process, unless given a child's resource usage."""
+    usage = usage or resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def median_of(runs, work):

@@ -7,7 +7,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("generation", "commands", "toolpath", "outlines", "sprites", "steering", "window", "views", "editing", "play")
+NAMES = (
+    "generation",
+    "commands",
+    "matrix",
+    "toolpath",
+    "outlines",
+    "sprites",
+    "steering",
+    "window",
+    "views",
+    "editing",
+    "play",
+)
 
 if __name__ == "__main__":
     statuses = []

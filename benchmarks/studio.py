@@ -83,12 +83,19 @@ def pan_frames(canvas):
     return [frame(canvas.pan_by, 12 * way, 7 * way) for way in [1] * 30 + [-1] * 30]
 
 
-def longest_stall(window, work):
-    """The longest that the event loop stands still, in ms, from the start of the work until all is at rest."""
+def done_and_stall(window, work):
+    """Seconds until the work is done and shown, and the longest (ms) that the window stands still until at rest."""
     beats = [time.perf_counter()]
     heart = timer(window, 1, lambda: beats.append(time.perf_counter()), repeat=True)
     heart.start()
     work()
+    until(lambda: not window.files.busy)
+    on_screen(window)
+    done = time.perf_counter() - beats[0]
     at_rest(window)
     heart.stop()
-    return 1000 * np.diff([*beats, time.perf_counter()]).max()
+    return done, 1000 * np.diff([*beats, time.perf_counter()]).max()
+
+
+def longest_stall(window, work):
+    return done_and_stall(window, work)[1]

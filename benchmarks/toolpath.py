@@ -14,7 +14,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from measuring import MOST_GROWTH, fresh, median_of, report
+from measuring import MOST_GROWTH, PITCHES, fresh, median_of, report
 
 from jigsawstudio.export.dxf import dxf_bytes
 from jigsawstudio.export.layout import lay_out
@@ -27,7 +27,6 @@ from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.styles.registry import STYLES
 
 GRIDS = ("classic", "spline", "bulb", "bump")
-WIDE_PIECES = ("dendrite", "coral")
 PROFILE = profile_of(Machine())
 FIRST_DXF = """
 import sys, time
@@ -44,7 +43,7 @@ print(time.perf_counter() - start)
 
 
 def puzzle_of(style, count):
-    return generate(fresh(style, count, 39 if style in WIDE_PIECES else 20), force=True)
+    return generate(fresh(style, count, PITCHES.get(style, 20)), force=True)
 
 
 def milliseconds(work, *arguments, runs=3):
@@ -80,10 +79,6 @@ def speed(folder):
                 save_puzzle(puzzle, folder / "a.jigsaw")
                 seconds = subprocess.check_output([sys.executable, "-c", FIRST_DXF, folder / "a.jigsaw"])
                 report(f"{name}: DXF with the import of ezdxf", float(seconds), "s", 1)
-            spaced = replace(puzzle, design=puzzle.design.but(machine=Machine(layout="spaced", bed="600x400")))
-            report(
-                f"{name}: spaced on 600 x 400 sheets", milliseconds(lay_out, spaced, runs=3 if count < 100 else 1), "ms"
-            )
         report(f"{style}: ordering and SVG, 10,000 pieces against 1,000", totals[-1] / totals[-2], "x", MOST_GROWTH)
 
 

@@ -15,9 +15,11 @@ import numpy as np
 from measuring import fresh, report
 from studio import FRAME, STALL, at_rest, frame, linger, longest_stall, on_screen, pan_frames, show, studio, until
 
+from jigsawstudio import Guides, Picture
 from jigsawstudio.export.writing import export_files
 from jigsawstudio.gui.growth import BOTH, COLONIES, GrowthPlayer
 from jigsawstudio.gui.machine.feature import Cutting
+from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.styles.registry import STYLES
 
 LAUNCH = """
@@ -58,6 +60,10 @@ def change(window):
         show(window, fresh(name, 150, pitch))
         times = [frame(vary) for _ in range(7)]
         report(f"a change to the new cut on screen, 150 {name}, median", np.median(times), "ms", 100)
+    for name in ("voronoi", "starfish", "maze"):
+        show(window, fresh(name, 150, picture=Picture(gallery_asset("koi")), guides=Guides(follow=0.7)))
+        times = [frame(vary) for _ in range(7)]
+        report(f"the same, 150 {name} that follow a busy picture", np.median(times), "ms", 100)
 
 
 def growth(window):

@@ -10,7 +10,7 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import changed
-from jigsawstudio.styles import fractal
+from jigsawstudio.styles.fractal import filling as fractal
 from jigsawstudio.styles.style import Job
 from jigsawstudio.styles.tabbed import presets
 

@@ -36,10 +36,15 @@ class Lines:
         return Lines(self.chains.take(which), self.hints[which])
 
 
-def weld(lines: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
-    """The graph, and a fault for each stretch that was drawn more than once."""
+def weld(strokes: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
+    """The graph of what `strokes_of` gives, and a fault for each stretch that was drawn more than once."""
     near = float(np.clip(kerf / 2, *_NEAR))
-    strokes = _strokes(lines)
+    graph, tips, doubles = _noded(strokes, kerf, near)
+    return _swept(graph, near, tips), _double_cuts(doubles, near)
+
+
+def _noded(strokes: Lines, kerf: float, near: float) -> tuple[Lines, Points, Chains]:
+    """The strokes divided where they meet, their ends as they were drawn, and the stretches that were drawn twice."""
     steps = Steps.of(strokes.chains, near)
     reach = np.full((len(strokes), 2), max(kerf / 2, near))
     tips = strokes.chains.ends[~strokes.chains.closed].reshape(-1, 2)
@@ -50,8 +55,7 @@ def weld(lines: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
         steps = Steps.of(strokes.chains, near)
         # A line that was trimmed stops where it comes near the one that stays, which may itself stand in for a third.
         reach = np.maximum(kerf / 2, np.where(trimmed, 2.5 * near, near))
-    graph = _divided(strokes, steps, np.concatenate([steps.meetings(), steps.landings(reach)]))
-    return _swept(graph, near, tips), _double_cuts(doubles, near)
+    return _divided(strokes, steps, np.concatenate([steps.meetings(), steps.landings(reach)])), tips, doubles
 
 
 def joined(lines: Lines, across_hints: bool = True) -> Lines:
@@ -76,21 +80,20 @@ def joined(lines: Lines, across_hints: bool = True) -> Lines:
         if len(edges) > starts[-1]:
             starts.append(len(edges))
     first = np.minimum.reduceat(np.array(edges) >> 1, starts[:-1])
-    chains = planar.ring_chains(lines.chains, np.array(edges), np.array(starts))
-    return Lines(chains, lines.hints[first]).take(np.argsort(first))
+    index, in_order = ragged.gather(np.array(starts), np.argsort(first))
+    return Lines(planar.ring_chains(lines.chains, np.array(edges)[index], in_order), lines.hints[np.sort(first)])
 
 
-def _strokes(lines: Lines) -> Lines:
+def strokes_of(lines: Lines) -> Lines:
     """Whole strokes from fragments. The widest come first and so have their way: an outline never moves."""
-    chains = lines.chains
-    drawn = (np.abs(chains.curves[:, 1:] - chains.curves[:, :1]) > 1e-6).any(axis=(1, 2))
-    counts = ragged.sums(drawn, chains.starts).astype(np.int64)
-    lines = Lines(Chains(chains.curves[drawn], ragged.starts_of(counts[counts > 0])), lines.hints[counts > 0])
+    drawn = (np.abs(lines.chains.curves[:, 1:] - lines.chains.curves[:, :1]) > 1e-6).any(axis=(1, 2))
+    counts = ragged.sums(drawn, lines.chains.starts).astype(np.int64)
+    lines = Lines(Chains(lines.chains.curves[drawn], ragged.starts_of(counts[counts > 0])), lines.hints[counts > 0])
     if not len(lines):
         raise InputError("it has no lines to cut")
     places, ends = planar.junctions_of(lines.chains)
     places = places[planar.components(len(places), close_pairs(places, _ROUNDING))]
-    lines = joined(Lines(lines.chains.with_ends(places[ends]), lines.hints), across_hints=False)
+    lines = joined(Lines(lines.chains.with_ends(places[ends], copy=False), lines.hints), across_hints=False)
     boxes = lines.chains.boxes
     return lines.take(np.argsort(-bezier.norms(boxes[:, 2:] - boxes[:, :2]), kind="stable"))
 
@@ -139,7 +142,7 @@ def _divided(strokes: Lines, steps: Steps, meetings: np.ndarray) -> Lines:
     first = first[(junction[first] != junction[first + 1]) | (np.diff(positions)[first] > 4 * steps.near)]
     chains, some = steps.between(positions[first], positions[first + 1])
     first = first[some]
-    return Lines(chains.with_ends(places[first[:, None] + (0, 1)]), strokes.hints[stroke[first]])
+    return Lines(chains.with_ends(places[first[:, None] + (0, 1)], copy=False), strokes.hints[stroke[first]])
 
 
 def _swept(graph: Lines, near: float, tips: Points) -> Lines:

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.checks.weld import Lines, joined, weld
+from jigsawstudio.checks.weld import Lines, joined, strokes_of, weld
 from jigsawstudio.checks.weld_steps import close_pairs
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar
@@ -21,16 +21,16 @@ _WIDEST_GAP = 2.0
 """In necks: the widest gap in an outline that is closed."""
 
 
-def welded_cut(lines: Lines, material: Material, engravings: Chains = NO_CHAINS) -> tuple[Cut, tuple[Fault, ...]]:
+def welded_cut(strokes: Lines, material: Material, engravings: Chains = NO_CHAINS) -> tuple[Cut, tuple[Fault, ...]]:
     """The Cut, and the faults that it cannot hold and so no longer has: double cuts, and loose ends in the waste."""
-    graph, faults = weld(lines, material.kerf)
+    graph, faults = weld(strokes, material.kerf)
     faces = _faces(graph)
     stray = _stray_ends(graph, faces)
     faults += tuple(Fault(FaultKind.LOOSE_END, x, y, detail="at the outline") for x, y in stray.tolist())
     bridges = _bridges(graph, stray, _WIDEST_GAP * material.min_neck)
     if len(bridges):
         hints = np.append(graph.hints, np.full(len(bridges), SeamKind.INNER))
-        graph = weld(Lines(Chains.joined([graph.chains, bridges]), hints), material.kerf)[0]
+        graph = weld(strokes_of(Lines(Chains.joined([graph.chains, bridges]), hints)), material.kerf)[0]
         faces = _faces(graph)
     in_waste = (faces == NOTHING).all(axis=1)
     if in_waste.all():

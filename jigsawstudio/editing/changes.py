@@ -7,10 +7,9 @@ import numpy as np
 
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.curves import BATCH
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING, Seams
-
-_BATCH = 4096  # curves that stay in the processor's cache while they are compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +82,8 @@ def _same_seams(old: Cut, new: Cut) -> np.ndarray:
         ragged.gather(new.chains.starts, pairs[1]),
     )
     differ = np.zeros(len(before), bool)
-    for start in range(0, len(before), _BATCH):
-        batch = slice(start, start + _BATCH)
+    for start in range(0, len(before), BATCH):
+        batch = slice(start, start + BATCH)
         differ[batch] = _differ(
             old.chains.curves.take(before[batch], axis=0), new.chains.curves.take(after[batch], axis=0)
         )

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,8 +14,6 @@ if TYPE_CHECKING:
     from ezdxf.document import Drawing
 
 _ENTITIES = b"  2\nENTITIES\n"
-_BATCH = 20_000
-"""Curves spelled at a time. Text of many megabytes would be slower to handle, and hold up the window meanwhile."""
 _MILLIMETRES = 4
 
 
@@ -29,19 +26,13 @@ def dxf_bytes(sheet: Sheet, profile: Profile) -> bytes:
     try:
         document = ezdxf.document.Drawing.new(profile.dxf.upper())
         _describe(document, sheet, profile)
-        batches = (batch for layer in sheet.layers for batch in _batches(layer))
+        batches = (batch for layer in sheet.layers for batch in layer.batches())
         entities = ["".join(_polylines(document, batch, sheet, profile)).encode() for batch in batches]
         document.write(stream := io.StringIO())
     finally:
         ezdxf.options.write_fixed_meta_data_for_testing = before
     head, mark, tail = stream.getvalue().encode().partition(_ENTITIES)
     return b"".join([head, mark, *entities, tail])
-
-
-def _batches(layer: Layer) -> Iterator[Layer]:
-    breaks = np.flatnonzero(np.diff(layer.strokes.starts[:-1] // _BATCH)) + 1
-    for strokes in np.split(np.arange(len(layer.strokes)), breaks):
-        yield replace(layer, strokes=layer.strokes.take(strokes))
 
 
 def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:

@@ -34,8 +34,11 @@ def shapes_of(cut: Cut, pieces: np.ndarray, progress: Progress) -> np.ndarray:
 
 
 def offset_shapes(shapes: np.ndarray, pieces: np.ndarray, offset: float, progress: Progress) -> np.ndarray:
+    """Each takes the place of its own in `shapes`, which are too large to keep twice."""
+
     def work(batch: np.ndarray) -> np.ndarray:
-        return np.array([without_specks(shape, _SPECK) for shape in grow(batch, offset)])
+        batch[:] = [without_specks(shape, _SPECK) for shape in grow(batch, offset)]
+        return batch
 
     shapes = in_batches(work, shapes, "Offsetting", progress)
     broken = (shapely.get_type_id(shapes) != shapely.GeometryType.POLYGON) | shapely.is_empty(shapes)

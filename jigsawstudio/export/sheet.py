@@ -1,6 +1,7 @@
 """A Layout: paths in cutting order, on named layers, on sheets. Writers only spell one in their format."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,7 @@ TRAVEL_SPEED = 200.0
 """mm/s, with the beam off."""
 ENGRAVE_SPEED = 80.0
 PIERCE_SECONDS = 0.15
+_BATCH = 20_000  # curves
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,12 @@ class Layer:
     def operation(self) -> str:
         """The layer whose colour this one has."""
         return {HOLES: CUT, WHIMSIES: CUT, TRAY: OUTLINE}.get(self.name, self.name)
+
+    def batches(self) -> Iterator["Layer"]:
+        """Some strokes at a time. Text of many megabytes is slower to spell, and holds up the window meanwhile."""
+        breaks = np.flatnonzero(np.diff(self.strokes.starts[:-1] // _BATCH)) + 1
+        for strokes in np.split(np.arange(len(self.strokes)), breaks):
+            yield replace(self, strokes=self.strokes.take(strokes))
 
 
 @dataclass(frozen=True, eq=False)

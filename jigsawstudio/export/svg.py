@@ -27,7 +27,7 @@ def svg_bytes(sheet: Sheet, profile: Profile) -> bytes:
         # Some programs read only the attributes and some only the style.
         paint = f'fill="none" stroke="{colour}" stroke-width="{stroke}"'
         paint += f' style="fill:none;stroke:{colour};stroke-width:{stroke}"'
-        paths = _path_data(layer, scale)
+        paths = [path for batch in layer.batches() for path in _path_data(batch, scale)]
         lines.append(f'<g id="{layer.name}" inkscape:groupmode="layer" inkscape:label="{layer.name}">')
         for number, data in enumerate([" ".join(paths)] if profile.compound else paths, 1):
             lines.append(f'<path id="{layer.name}-{number}" {paint} d="{data}"/>')

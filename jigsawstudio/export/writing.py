@@ -40,12 +40,14 @@ def export_files(
     piece: int | None = None,
     progress: Progress = silent,
     force: bool = False,
+    layout: Layout | None = None,
 ) -> Exported:
+    """`layout` saves laying the puzzle out again."""
     targets = checked_paths(paths)
     if puzzle.faults and not force:
         count = f"{len(puzzle.faults)} faults remain, the first" if len(puzzle.faults) > 1 else "a fault remains"
         raise FaultsRemain(f"{count}: {puzzle.faults[0]}. Repair the cut, or force the export", puzzle)
-    layout = lay_out(puzzle, piece, progress)
+    layout = layout or lay_out(puzzle, piece, progress)
     contents: dict[Path, bytes] = {}
     for done, path in enumerate(targets):
         progress("Writing", done / len(targets))

@@ -12,8 +12,6 @@ from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.curves import NO_CURVES, Curves, Points
 
-_BATCH = 2048  # curves whose points stay in the processor's cache while they are worked out
-
 
 @dataclass(frozen=True, eq=False)
 class Polylines:
@@ -137,8 +135,10 @@ class Chains:
         owner = ragged.owners(starts)
         turned = backward[owner]
         index = np.where(turned, index[starts[:-1]][owner] + index[starts[1:] - 1][owner] - index, index)
-        corners = 4 * index[:, None] + np.where(turned[:, None], np.arange(3, -1, -1), np.arange(4))
-        return Chains(self.curves.reshape(-1, 2).take(corners, axis=0), starts)
+        curves = self.curves.take(index, axis=0)
+        points = bezier.as_complex(curves)
+        points[turned] = points[turned, ::-1]
+        return Chains(curves, starts)
 
     def replaced(self, changes: Mapping[int, Curves]) -> "Chains":
         parts, counts, done = [], np.diff(self.starts), 0
@@ -147,9 +147,9 @@ class Chains:
             counts[index], done = len(changes[index]), self.starts[index + 1]
         return Chains(np.concatenate([*parts, self.curves[done:]]), ragged.starts_of(counts))
 
-    def with_ends(self, ends: np.ndarray) -> "Chains":
-        """Nudge the ends to the given points; the handles beside them follow."""
-        curves, shift = self.curves.copy(), ends - self.ends
+    def with_ends(self, ends: np.ndarray, copy: bool = True) -> "Chains":
+        """Nudge the ends to the given points; the handles beside them follow. With no `copy`, this one is spent."""
+        curves, shift = self.curves.copy() if copy else self.curves, ends - self.ends
         first, last = self.starts[:-1], self.starts[1:] - 1
         curves[first, 0], curves[last, 3] = ends[:, 0], ends[:, 1]
         curves[first, 1] += shift[:, 0]
@@ -163,8 +163,8 @@ class Chains:
         counts[self.starts[1:] - 1] += 1
         starts = ragged.starts_of(counts)
         points = np.empty((starts[-1], 2))
-        for first in range(0, len(counts), _BATCH):
-            last = min(first + _BATCH, len(counts))
+        for first in range(0, len(counts), bezier.BATCH):
+            last = min(first + bezier.BATCH, len(counts))
             owner = np.repeat(np.arange(first, last), counts[first:last])
             t = (np.arange(starts[first], starts[last]) - starts[owner]) / steps[owner]
             points[starts[first] : starts[last]] = bezier.evaluate(self.curves.take(owner, axis=0), t)

@@ -16,6 +16,8 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
 NO_CURVES: Curves = np.empty((0, 4, 2))
+BATCH = 2048
+"""So many curves stay in the processor's cache while they are worked on."""
 _GAUSS_T, _GAUSS_WEIGHT = np.polynomial.legendre.leggauss(7)
 
 
@@ -113,7 +115,11 @@ def between(chain: Curves, start: float, stop: float) -> Curves:
 
 def lengths(curves: Curves) -> np.ndarray:
     """Each curve's length, by Gauss quadrature: within 0.1% unless it has a cusp."""
-    return norms(derivative(curves[:, None], (_GAUSS_T + 1) / 2)) @ _GAUSS_WEIGHT / 2
+    found = np.empty(len(curves))
+    for first in range(0, len(curves), BATCH):
+        speeds = norms(derivative(curves[first : first + BATCH, None], (_GAUSS_T + 1) / 2))
+        found[first : first + BATCH] = speeds @ _GAUSS_WEIGHT / 2
+    return found
 
 
 def swept_areas(curves: Curves) -> np.ndarray:

@@ -12,6 +12,7 @@ from jigsawstudio.gui.canvas.tool import Tool
 from jigsawstudio.gui.canvas.view import Canvas
 from jigsawstudio.gui.document import Document
 from jigsawstudio.gui.kernels import Kernels
+from jigsawstudio.gui.layouts import Layouts
 from jigsawstudio.gui.panels.accordion import Accordion, Section
 from jigsawstudio.gui.panels.banner import Banner
 from jigsawstudio.gui.panels.stage import Stage
@@ -36,7 +37,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.preferences = Preferences(self)
         self.document = Document(puzzle, self)
-        self.kernels = Kernels()
+        self.kernels, self.layouts = Kernels(), Layouts()
         self.document.worker.prepare = self.kernels.wait
         self.files = Worker(self, newest_wins=False)
         self.workers = [self.document.worker, self.files]

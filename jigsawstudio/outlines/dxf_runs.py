@@ -4,6 +4,7 @@ Cut files and maps hold them by the hundred thousand, and ezdxf makes an object 
 taken out, and a POINT that holds the run's number stands in for it. ezdxf still decides where it lies and if it shows.
 """
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -15,20 +16,31 @@ _PLACING = (b"330", b"67", b"8", b"60")
 """The group codes for an entity's owner, space, layer and visibility, which all in a run share."""
 _FLAT = {b"42": 0, b"210": 0, b"220": 0, b"230": 1}
 """The bulge and the extrusion of a straight line that is drawn as seen from above."""
+_ENTITY = re.compile(rb"\n *0\r?\n(?:LINE|LWPOLYLINE|POLYLINE)\r?\n")
+_BATCH = 500_000
+"""Bytes read at a time. As objects they take twenty times the room."""
 _CLOSED = 1
 _FITTED_OR_MESH = 2 | 4 | 16 | 64
 
 
 def take_runs(data: bytes) -> tuple[bytes, list[Chains]]:
     """The file with a POINT in place of each run and no other, and the lines of each run."""
-    tags = _Tags(data)
+    rest: list[bytes] = []
+    runs: list[Chains] = []
+    start = 0
+    while start < len(data):
+        stop = found.start() + 1 if (found := _ENTITY.search(data, start + _BATCH)) else len(data)
+        _take(_Tags(data[start:stop]), rest, runs)
+        start = stop
+    return b"\n".join(rest), runs
+
+
+def _take(tags: "_Tags", rest: list[bytes], runs: list[Chains]) -> None:
     lines, straight = _straight_lines(tags)
     placing = np.stack([tags.stated(code) for code in _PLACING], axis=1)
     follows = np.append(False, straight[1:] & straight[:-1] & (placing[1:] == placing[:-1]).all(axis=1))
     before = ragged.starts_of(straight)
 
-    rest: list[bytes] = []
-    runs: list[Chains] = []
     for first, stop in pairwise([*np.flatnonzero(~follows).tolist(), len(straight)]):
         if straight[first]:
             stated = (b"%b\n%b" % tag for tag in zip(_PLACING, placing[first], strict=True) if tag[1])
@@ -36,7 +48,6 @@ def take_runs(data: bytes) -> tuple[bytes, list[Chains]]:
             runs.append(lines.take(np.arange(before[first], before[stop])))
         elif tags.kinds[first] != b"POINT":
             rest += tags.text[2 * tags.starts[first] : 2 * tags.starts[stop]]
-    return b"\n".join(rest), runs
 
 
 class _Tags:

@@ -19,6 +19,8 @@ from jigsawstudio.outlines.svg_styles import Style, StyleSheet, is_zero, paint, 
 
 _INCHES = {"mm": 1 / INCH, "cm": 10 / INCH, "m": 1000 / INCH, "in": 1.0, "pt": 1 / 72, "pc": 1 / 6}
 _LENGTH = re.compile(rf"\s*({NUMBER.pattern})\s*(\S*)\s*")
+_CHUNK = re.compile(rb"(?s).{1,500000}[^>]*>?")
+"""The parser holds up the window while it works, so it gets whole tags by the half megabyte."""
 _SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
 _GROUPS = ("g", "a", "switch", "svg")
 _LINELESS = {"text": "text", "flowRoot": "text", "image": "image"}
@@ -29,7 +31,7 @@ _INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 def read_svg(data: bytes, budget: Budget) -> Sketch:
     budget.foresee(data.count(b"<") // 2)
     try:
-        root = ElementTree.fromstring(data.lstrip(b" \t\r\n"))
+        root = ElementTree.fromstringlist(_CHUNK.findall(data.lstrip(b" \t\r\n")))
     except ElementTree.ParseError as error:
         raise InputError(f"it is cut short or is not SVG ({error}): save it again") from None
     except (ValueError, LookupError):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from jigsawstudio.checks.faults import Rules, inspect
-from jigsawstudio.checks.weld import Lines
+from jigsawstudio.checks.weld import Lines, strokes_of
 from jigsawstudio.checks.weld_cut import crossings, welded_cut
 from jigsawstudio.checks.weld_steps import point_tree
 from jigsawstudio.geometry.affine import translated
@@ -59,11 +59,11 @@ def import_drawing(drawing: Drawing, material: Material, progress: Progress = si
 
 
 def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...]]:
-    figures, chains = drawing.having("cut"), drawing.cuts
-    if corner_and_size(chains)[1].max() > 2 * LONGEST_SIDE:
+    figures = drawing.having("cut")
+    if corner_and_size(drawing.cuts)[1].max() > 2 * LONGEST_SIDE:
         raise InputError(f"it is more than {LONGEST_SIDE:,.0f} mm across: check its units")
     hints = np.repeat([_hint(figure) for figure in figures], [len(figure.chains) for figure in figures])
-    cut, faults = welded_cut(Lines(chains, hints), material, _within_reach(drawing.engravings))
+    cut, faults = welded_cut(strokes_of(Lines(drawing.cuts, hints)), material, _within_reach(drawing.engravings))
     if min(cut.size) < SHORTEST_SIDE or max(cut.size) > LONGEST_SIDE:
         span = f"{SHORTEST_SIDE:g} to {LONGEST_SIDE:,.0f} mm"
         raise InputError(

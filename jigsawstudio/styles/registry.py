@@ -4,7 +4,7 @@ from typing import Any
 
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.settings import changed, choose
-from jigsawstudio.styles import fractal
+from jigsawstudio.styles.fractal import filling as fractal
 from jigsawstudio.styles.grown import presets as grown
 from jigsawstudio.styles.style import Style
 from jigsawstudio.styles.tabbed import presets as tabbed

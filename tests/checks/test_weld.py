@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import shapely
 
-from jigsawstudio.checks.weld import Lines
+from jigsawstudio.checks.weld import Lines, strokes_of
 from jigsawstudio.checks.weld_cut import crossings, welded_cut
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry.chains import Chains
@@ -25,7 +25,8 @@ def circle(x, y, radius):
 
 
 def welded(*chains, hints=None):
-    return welded_cut(Lines(Chains.of(chains), np.array(hints or [SeamKind.INNER] * len(chains))), Material())
+    lines = Lines(Chains.of(chains), np.array(hints or [SeamKind.INNER] * len(chains)))
+    return welded_cut(strokes_of(lines), Material())
 
 
 def loose_ends(cut):

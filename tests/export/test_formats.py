@@ -1,4 +1,5 @@
 import re
+import sys
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -11,9 +12,13 @@ from jigsawstudio.export.dxf import dxf_bytes
 from jigsawstudio.export.layout import lay_out
 from jigsawstudio.export.numerals import spelled
 from jigsawstudio.export.profiles import profile_of, profiles
+from jigsawstudio.export.sheet import Layer
 from jigsawstudio.export.svg import svg_bytes
+from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline
+from jigsawstudio.outlines import dxf_runs
+from jigsawstudio.outlines.drawing import read_drawing
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -127,3 +132,21 @@ def test_a_repeated_point_keeps_the_last_side_for_readers_that_ignore_the_flag(r
     outline = dxf_document(written(dxf_bytes, repeat_point=repeat)).modelspace()[-1]
     assert outline.closed
     assert (shapely.LineString(outline.get_points("xy")).length == pytest.approx(500)) == repeat
+
+
+@pytest.mark.parametrize(("write", "version"), [(svg_bytes, "auto"), (dxf_bytes, "r2000"), (dxf_bytes, "r12")])
+def test_a_file_is_the_same_however_it_is_batched(monkeypatch, write, version):
+    whole = written(write, dxf=version)
+    monkeypatch.setattr(sys.modules[Layer.__module__], "_BATCH", 7)
+    assert written(write, dxf=version) == whole
+
+
+@pytest.mark.parametrize("version", ["r2000", "r12"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_a_dxf_reads_the_same_however_it_is_batched(monkeypatch, version, line_end):
+    file = Asset("a.dxf", written(dxf_bytes, dxf=version).replace(b"\n", line_end))
+    whole = read_drawing(file)
+    monkeypatch.setattr(dxf_runs, "_BATCH", 50)
+    batched = read_drawing(file)
+    assert len(batched.figures) > len(whole.figures)
+    assert np.array_equal(batched.cuts.curves, whole.cuts.curves)

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import pytest
@@ -9,7 +10,9 @@ from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionButton
 
 from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.machine.feature import Cutting
+from jigsawstudio.gui.panels.figures import Figures
 from jigsawstudio.model.fault import Fault, FaultKind
+from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.materials import material_named, own_materials
 
 
@@ -110,6 +113,23 @@ def test_the_preview_follows_the_options_and_the_cut_stays(qtbot, window, dialog
     assert dialog.isVisible() and window.document.puzzle.cut is cut
     assert dialog.figures.text().startswith(f"{len(dialog.job.layout.sheets)} sheets")
     qtbot.waitUntil(lambda: dialog.lines.moves_shown == len(dialog.job.timeline.curves))
+
+
+def test_the_figures_the_dialog_and_the_files_share_one_layout(
+    qtbot, window, dialog, settle, choose_file, tmp_path, monkeypatch
+):
+    module, machines = sys.modules["jigsawstudio.export.layout"], []
+    arrange = module.arrange_spaced
+    monkeypatch.setattr(
+        module, "arrange_spaced", lambda *given: machines.append(given[0].design.machine) or arrange(*given)
+    )
+    spaced = Machine(layout="spaced")
+    window.document.change_design("Space", window.document.design.but(machine=spaced))
+    qtbot.waitUntil(lambda: window.findChild(Figures).current and dialog.job is not None)
+    choose_file(tmp_path / "a.svg")
+    dialog.export.click()
+    settle()
+    assert machines == [spaced] and (tmp_path / "a.svg").read_text().count("<path") == 12
 
 
 def test_a_bed_is_typed_in_the_users_unit_and_a_bad_one_is_explained(window, dialog, settle):

@@ -121,7 +121,8 @@ class ExportDialog(QDialog):
     def _lay_out(self) -> None:
         if self.isVisible() and not self._document.busy:
             self._wait()
-            self._worker.submit(partial(CuttingJob.of, self._document.puzzle, self.piece), self._take, self._fail)
+            work = partial(CuttingJob.of, self._window.layouts, self._document.puzzle, self.piece)
+            self._worker.submit(work, self._take, self._fail)
 
     def _take(self, job: CuttingJob) -> None:
         self.job, layout, units = job, job.layout, self._window.preferences
@@ -173,7 +174,8 @@ class ExportDialog(QDialog):
         paths = [chosen if chosen.suffix.lower() == suffix else chosen.with_suffix(suffix) for suffix in suffixes]
         if self._may_write(job, paths, chosen):
             self._window.preferences.store.setValue("formats", " ".join(suffixes))
-            self._window.files.submit(partial(export_files, job.puzzle, paths, self.piece, force=True), self._report)
+            work = partial(export_files, job.puzzle, paths, self.piece, force=True, layout=job.layout)
+            self._window.files.submit(work, self._report)
             self.accept()
 
     def _may_write(self, job: CuttingJob, paths: list[Path], chosen: Path) -> bool:

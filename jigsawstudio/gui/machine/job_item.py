@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
-from jigsawstudio.export.layout import lay_out
 from jigsawstudio.export.sheet import Layout
 from jigsawstudio.export.timeline import OPERATIONS, Timeline
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import path_of, pen, rect_of
 from jigsawstudio.gui.canvas.tiles import Tile, TilesItem
+from jigsawstudio.gui.layouts import Layouts
 from jigsawstudio.gui.theme import colors
 from jigsawstudio.gui.timers import timer
 from jigsawstudio.model.progress import Progress
@@ -36,8 +36,8 @@ class CuttingJob:
     tiles: list[np.ndarray]
 
     @staticmethod
-    def of(puzzle: Puzzle, piece: int | None, progress: Progress) -> "CuttingJob":
-        layout = lay_out(puzzle, piece, progress)
+    def of(layouts: Layouts, puzzle: Puzzle, piece: int | None, progress: Progress) -> "CuttingJob":
+        layout = layouts.of(puzzle, piece, progress)
         timeline = Timeline.of(layout)
         side = timeline.pages.max() * math.sqrt(_MOVES_PER_TILE / len(timeline.curves))
         column, line = (timeline.curves[:, 0] // side).astype(np.int64).T

@@ -101,7 +101,7 @@ class Replay(QWidget):
     def _follow(self) -> None:
         puzzle, shown = self._document.puzzle, self.job and self.job.puzzle
         if self._active and not (shown and shown.cut is puzzle.cut and shown.design == puzzle.design):
-            self._worker.submit(partial(CuttingJob.of, puzzle, None), self._take, self._give_up)
+            self._worker.submit(partial(CuttingJob.of, self._window.layouts, puzzle, None), self._take, self._give_up)
 
     def _give_up(self, error: Exception) -> None:
         self._canvas.set_tool(None)

@@ -38,7 +38,7 @@ class Figures(QWidget):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
-        self._document, self._preferences = window.document, window.preferences
+        self._document, self._preferences, self._layouts = window.document, window.preferences, window.layouts
         self._worker, self._counter = window.new_worker(kernels=True), window.new_worker()
         self._puzzle: Puzzle | None = None
         self._totals: _Totals | None = None
@@ -77,9 +77,7 @@ class Figures(QWidget):
         puzzle = self._document.puzzle
 
         def work(progress: Progress) -> _Totals:
-            from jigsawstudio.export.layout import lay_out
-
-            layout = lay_out(puzzle, progress=progress)
+            layout = self._layouts.of(puzzle, None, progress)
             return _Totals(layout.cut_length, layout.travel, layout.pierces, layout.seconds)
 
         if self._document.busy:
