@@ -24,7 +24,7 @@ def arrange_shared(cut: Cut, pieces: np.ndarray, room: Size | None, bridge: floa
         chosen = cut.seams_of(group)
         if len(group) == len(cut.pieces):  # an imported file may have stray lines beside no piece
             chosen = np.union1d(chosen, np.flatnonzero((cut.sides == NOTHING).all(axis=1)))
-        seams = cut.seams.take(chosen)
+        seams = cut.seams if len(chosen) == len(cut.seams) else cut.seams.take(chosen)
         corners = apply(QUARTER_TURNS[int(turned)], np.reshape(bezier.bounds(seams.chains.curves), (2, 2)))
         transform = shifted(QUARTER_TURNS[int(turned)], -corners.min(axis=0))
 

@@ -67,9 +67,12 @@ class Sheet:
     spaced: bool = False
     mirrored: bool = False
 
+    def named(self, *names: str) -> list[Layer]:
+        return [layer for layer in self.layers if layer.name in names]
+
     def strokes(self, *names: str) -> Chains:
         """The strokes of the named layers, in order."""
-        return Chains.joined([NO_CHAINS, *(layer.strokes for layer in self.layers if layer.name in names)])
+        return Chains.joined([NO_CHAINS, *(layer.strokes for layer in self.named(*names))])
 
     @cached_property
     def cuts(self) -> Chains:
@@ -87,25 +90,25 @@ class Layout:
 
     @cached_property
     def cut_length(self) -> float:
-        return sum(float(sheet.cuts.lengths.sum()) for sheet in self.sheets)
+        return self._length(*CUTTING)
 
     @cached_property
     def travel(self) -> float:
-        return sum(_travel(sheet.cuts) for sheet in self.sheets)
+        return self._travel(*CUTTING)
 
     @property
     def pierces(self) -> int:
-        return sum(len(sheet.cuts) for sheet in self.sheets)
+        return sum(len(layer.strokes) for sheet in self.sheets for layer in sheet.named(*CUTTING))
 
     @cached_property
     def seconds(self) -> float:
         """An estimate, engraving included. It leaves out acceleration, which differs from machine to machine."""
-        engraved = sum(float(sheet.strokes(ENGRAVE).lengths.sum()) for sheet in self.sheets)
-        travel = sum(_travel(sheet.strokes(ENGRAVE, *CUTTING)) for sheet in self.sheets)
-        working = self.cut_length / self.speed + engraved / ENGRAVE_SPEED
-        return working + travel / TRAVEL_SPEED + self.pierces * PIERCE_SECONDS
+        working = self.cut_length / self.speed + self._length(ENGRAVE) / ENGRAVE_SPEED
+        return working + self._travel(ENGRAVE, *CUTTING) / TRAVEL_SPEED + self.pierces * PIERCE_SECONDS
 
+    def _length(self, *names: str) -> float:
+        return sum(float(layer.strokes.lengths.sum()) for sheet in self.sheets for layer in sheet.named(*names))
 
-def _travel(strokes: Chains) -> float:
-    ends = strokes.ends
-    return float(bezier.norms(ends[1:, 0] - ends[:-1, 1]).sum())
+    def _travel(self, *names: str) -> float:
+        ends = (np.concatenate([layer.strokes.ends for layer in sheet.named(*names)]) for sheet in self.sheets)
+        return sum(float(bezier.norms(stops[1:, 0] - stops[:-1, 1]).sum()) for stops in ends)
