@@ -1,6 +1,6 @@
 """Draw random designs, and show that each exports with no fault or is refused for a true cause.
 
-python benchmarks/sweep.py [--designs 1000] [--first 0] [--keep FOLDER]
+python benchmarks/sweep.py [--designs 1000] [--first 0] [--keep FOLDER] [--steered]
 """
 
 import argparse
@@ -24,12 +24,14 @@ import numpy as np
 import shapely
 
 import jigsawstudio as studio
-from jigsawstudio import Asset, Design, FaultsRemain, InputError, Outline, Whimsy
+from jigsawstudio import Asset, Design, FaultsRemain, Guides, InputError, Machine, Outline, Picture, Whimsy
+from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.materials import preset_materials
 from jigsawstudio.model.settings import describe
 from jigsawstudio.outlines.regions import build_region
 from jigsawstudio.outlines.shapes import SHAPES
 from jigsawstudio.outlines.whimsies import library_names
+from jigsawstudio.pictures import gallery
 from jigsawstudio.pipeline.warmup import warm_up
 from jigsawstudio.styles.registry import STYLES
 
@@ -114,6 +116,15 @@ def random_design(number: int) -> tuple[Design, bool]:
     return design, not settings and not small
 
 
+def with_steering(design: Design, number: int) -> Design:
+    """The design following a picture, and sometimes with its middle kept whole."""
+    dice, (width, height) = random.Random(number + 1), design.size
+    whole = (Stroke(points=((width / 2, height / 2),), radius=height / 12),) * (dice.random() < 0.3)
+    picture = Picture(gallery.gallery_asset(dice.choice(gallery.names())))
+    guides = Guides(follow=dice.choice([0.3, 0.7, 1]), keep_whole=whole)
+    return design.but(picture=picture, guides=guides, machine=Machine(marks="off"))
+
+
 def flaw_in_export(puzzle: studio.Puzzle, path: Path) -> str:
     """Write the puzzle and read it back from its lines alone."""
     design, cut = puzzle.design, puzzle.cut
@@ -144,8 +155,9 @@ def flaw_in_refusal(design: Design, refusal: Exception) -> str:
     return ""
 
 
-def judge(number: int, keep: Path | None = None) -> Outcome:
+def judge(number: int, keep: Path | None = None, steered: bool = False) -> Outcome:
     design, sensible = random_design(number)
+    design = with_steering(design, number) if steered else design
     outcome = partial(Outcome, number, design.style, sensible)
     started = time.process_time()
     try:
@@ -169,6 +181,7 @@ def main() -> int:
     parser.add_argument("--designs", type=int, default=1000)
     parser.add_argument("--first", type=int, default=0, help="the number of the first design")
     parser.add_argument("--keep", type=Path, help="a folder for every export and outcome")
+    parser.add_argument("--steered", action="store_true", help="let every design follow a picture")
     arguments = parser.parse_args()
     if arguments.keep:
         arguments.keep.mkdir(parents=True, exist_ok=True)
@@ -176,7 +189,7 @@ def main() -> int:
     outcomes = []
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
         numbers = range(arguments.first, arguments.first + arguments.designs)
-        for outcome in pool.map(partial(judge, keep=arguments.keep), numbers):
+        for outcome in pool.map(partial(judge, keep=arguments.keep, steered=arguments.steered), numbers):
             outcomes.append(outcome)
             if outcome.verdict == "failed":
                 print(f"design {outcome.number} ({outcome.style}): {outcome.detail}", flush=True)

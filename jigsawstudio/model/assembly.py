@@ -142,3 +142,18 @@ def remove_seams(cut: Cut, seams: ArrayLike) -> Cut:
     left, right = merged[cut.sides].T
     inside = cut.seams.inner & (left == right) & np.isin(left, left[np.asarray(seams, np.int64)])
     return assemble(cut.seams.take(~inside), cut)
+
+
+def tidied(cut: Cut) -> Cut:
+    """Without the inner seams that part no two pieces."""
+    while (idle := cut.astray | (cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1]))).any():
+        cut = assemble(cut.seams.take(~idle), cut)
+    return cut
+
+
+def without_pinches(cut: Cut) -> Cut:
+    """Where a piece reaches round a hole and touches itself at a junction, merge it with a piece that ends there."""
+    corners = np.stack([cut.ends.ravel(), cut.sides.ravel()], axis=1) @ (len(cut.pieces) + 1, 1)
+    _, corner, visits = np.unique(corners, return_inverse=True, return_counts=True)
+    pinched = np.flatnonzero((visits[corner] > 1) & np.repeat(cut.seams.inner, 2))
+    return without_pinches(remove_seams(cut, pinched[:1] >> 1)) if len(pinched) else cut

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import planar
 from jigsawstudio.geometry.cells import centres_of, covered, grid_of
-from jigsawstudio.geometry.chains import Polylines
+from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.geometry.curves import Box, Curves
 from jigsawstudio.geometry.fitting import fit_curves
 from jigsawstudio.model.guides import Guides
@@ -67,8 +69,23 @@ def guide_lines(steering: Steering, region: Region, density: Density) -> list[Cu
     labels[whole] = _KEPT
 
     lines = [shapely.linestrings(grid.from_cells(_smoothed(line))) for line in _borders(labels)]
-    clipped = shapely.get_parts(shapely.line_merge(shapely.intersection(lines, region.area)))
-    return [fit_curves(shapely.get_coordinates(line), cell / 6) for line in clipped if line.length]
+    # A line that grazed a wall would cross it once fitted, so each stops a cell short and goes straight on from there.
+    inland = region.area.simplify(cell / 20).buffer(-cell)
+    clipped = shapely.get_parts(shapely.line_merge(shapely.intersection(lines, inland)))
+    return _led_ashore([fit_curves(shapely.get_coordinates(line), cell / 6) for line in clipped if line.length], region)
+
+
+def _led_ashore(lines: list[Curves], region: Region) -> list[Curves]:
+    """Carry each end that meets no other on to the nearest wall."""
+    if not lines:
+        return lines
+    places, ends = planar.junctions_of(Chains.of(lines))
+    feet = shapely.get_coordinates(shapely.shortest_line(region.area.boundary, shapely.points(places)))[::2]
+    leads, lone = bezier.lines(places, feet), np.bincount(ends.ravel()) == 1
+    return [
+        np.concatenate([bezier.reverse(leads[pair[:1]][lone[pair[:1]]]), line, leads[pair[1:]][lone[pair[1:]]]])
+        for line, pair in zip(lines, ends, strict=True)
+    ]
 
 
 def _rounded(area: shapely.Geometry, radius: float) -> shapely.Geometry:

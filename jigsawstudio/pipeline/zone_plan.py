@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry.cells import centres_of, covered, grid_of
-from jigsawstudio.model.assembly import remove_seams
+from jigsawstudio.model.assembly import remove_seams, tidied
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, Seams
@@ -32,7 +32,7 @@ def planned(steering: Steering, region: Region, count: int, varies_size: bool) -
     """A zone that is too small for a piece is merged into a neighbour."""
     field = size_field(steering.guides, steering.picture, steering.bounds) if varies_size else None
     density, whole = _density(region, count, field), brushed_area(steering.guides.keep_whole, steering.bounds)
-    cut = region.divided_by(Seams.of(guide_lines(steering, region, density)))
+    cut = tidied(region.divided_by(Seams.of(guide_lines(steering, region, density))))
     while True:
         zones = cut.polygons()
         shares = cut.areas * _mean_densities(zones, cut, density)

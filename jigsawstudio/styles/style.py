@@ -71,7 +71,8 @@ class Style:
     """A style either fills a region at once or grows in steps.
 
     `reroll(cut, seams, job)` draws the given free seams anew between the same junctions. A style without it has
-    pieces made again by filling their patch. `least_pitch` is the smallest `Job.pitch` that can give sound pieces.
+    pieces made again by filling their patch. `least_pitch` is the smallest `Job.pitch` that can give sound pieces;
+    it raises `InputError` for settings that can give none.
     """
 
     name: str

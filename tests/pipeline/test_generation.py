@@ -130,7 +130,14 @@ def test_moving_a_whimsy_redoes_only_the_pieces_around_it(style):
     assert lines_of(puzzle.cut, puzzle.cut.chains.boxes[:, 0] > 230) <= lines_of(moved.cut)
 
 
-@pytest.mark.parametrize("number", [*range(30), 5007, 5099, 20003, 20879])
+@pytest.mark.parametrize("number", [*range(30), 5007, 5099, 20003, 20879, 30470, 32893])
 def test_a_slice_of_the_sweep(number):
     outcome = sweep.judge(number)
     assert outcome.verdict != "failed", outcome.detail
+
+
+@pytest.mark.parametrize("number", [81, 145, 171, 186, 244, 282, 498])
+def test_colour_lines_that_graze_a_wall_or_part_narrow_bands_leave_a_sound_cut_of_the_count(number):
+    outcome = sweep.judge(number, steered=True)
+    assert outcome.verdict == "sound", outcome.detail
+    assert abs(outcome.count_error) <= 0.1

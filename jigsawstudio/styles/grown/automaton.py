@@ -76,8 +76,10 @@ class AutomatonSettings(Settings, frozen=True):
 
 
 def least_pitch(settings: AutomatonSettings, material: Material) -> float:
-    by_material = min(settings.grid_size, _COARSEST_GRID) * NECKS_PER_CELL * material.min_neck
-    return max(by_material, _FEWEST_CELLS * settings.cell_size)
+    finest = NECKS_PER_CELL * material.min_neck
+    if 0 < settings.cell_size < finest - 1e-9:
+        raise InputError(f"cell_size must be at least {finest:g} mm in {material.title}, or the arms break")
+    return max(min(settings.grid_size, _COARSEST_GRID) * finest, _FEWEST_CELLS * settings.cell_size)
 
 
 def cell_of(settings: AutomatonSettings, pitch: float, material: Material) -> float:
@@ -87,9 +89,6 @@ def cell_of(settings: AutomatonSettings, pitch: float, material: Material) -> fl
 class Automaton:
     def __init__(self, job: Job) -> None:
         settings: AutomatonSettings = job.settings
-        finest = NECKS_PER_CELL * job.material.min_neck
-        if 0 < settings.cell_size < finest - 1e-9:
-            raise InputError(f"cell_size must be at least {finest:g} mm in {job.material.title}, or the arms break")
         self.job, self.steps = job, 0
         self.cell = cell_of(settings, job.pitch, job.material)
         self.world = settle(job, self.cell, settings.position_noise)

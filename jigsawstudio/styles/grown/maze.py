@@ -40,14 +40,15 @@ class MazeSettings(Settings, frozen=True):
 
 
 def least_pitch(settings: MazeSettings, material: Material) -> float:
-    return _FEWEST_LOBES * (settings.lobe_width or _NECKS_PER_LOBE * material.min_neck)
+    finest = _NECKS_PER_LOBE * material.min_neck
+    if 0 < settings.lobe_width < finest - 1e-9:
+        raise InputError(f"lobe_width must be at least {finest:g} mm in {material.title}, or the lobes break")
+    return _FEWEST_LOBES * (settings.lobe_width or finest)
 
 
 class Maze:
     def __init__(self, job: Job) -> None:
         finest = _NECKS_PER_LOBE * job.material.min_neck
-        if 0 < job.settings.lobe_width < finest - 1e-9:
-            raise InputError(f"lobe_width must be at least {finest:g} mm in {job.material.title}, or the lobes break")
         self.job, self.steps = job, 0
         self.spacing = (job.settings.lobe_width or max(job.pitch / _LOBES_PER_PITCH, finest)) / _POINTS_PER_LOBE
         world = settle(job, self.spacing, noise=0.5)

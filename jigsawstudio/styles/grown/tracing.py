@@ -12,7 +12,7 @@ from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.geometry.relaxation import FREE, WALL_SPACING, Web
-from jigsawstudio.model.assembly import assemble
+from jigsawstudio.model.assembly import tidied, without_pinches
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
@@ -134,8 +134,7 @@ def cut_along(chains: Chains, web: Web, region: Region) -> Cut:
         chains, landing = chains.take(~astray), landing[~astray]
         cut = region.divided_by(Seams.of(chains), landing)
     # Two colonies that also meet through a channel too narrow for a cell are one piece.
-    idle = cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1])
-    return assemble(cut.seams.take(~idle), cut) if idle.any() else cut
+    return without_pinches(tidied(cut))
 
 
 def _straight_ashore(chain: Curves, landing: np.ndarray, region: Region) -> Curves:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from jigsawstudio.model.assembly import without_pinches
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.material import Material
 from jigsawstudio.styles.style import Job
@@ -60,13 +61,13 @@ def plain_cut(job: Job, build: Builder) -> tuple[Cut, Lattice]:
     best = min(attempts, key=lambda tried: max(tried.merger.count - cells, 2 * (cells - tried.merger.count)))
     if fuse:
         best.merger.fuse(job.count if free_pitch else round(best.merger.count / cells_each), job.seed)
-    if free_pitch:
+    if not (job.grid or job.piece_size or job.whole):
         best.merger.absorb(math.inf, int(job.count * _MOST_OVER))
 
     edges = best.edges.take(best.merger.kept())
     for _ in range(2):  # once for each end
         edges = shore.healed(edges, 0.65 * best.lattice.pitch, best.lattice.flowing)
-    return _addressed(edges.divide(job.region), best.lattice), best.lattice
+    return _addressed(without_pinches(edges.divide(job.region)), best.lattice), best.lattice
 
 
 def _attempt(job: Job, lattice: Lattice, shore: Shore, cells: int, cells_each: float) -> _Attempt:

@@ -14,6 +14,7 @@ from jigsawstudio.styles.tabbed.settings import LatticeSettings
 from jigsawstudio.styles.tabbed.shapes import straight
 
 _SHORTEST_EDGE = 0.22  # in cells; a shorter one shrinks to a junction
+_BAND = 2.6  # the largest cell in a band, in half widths of it
 
 
 def voronoi(job: Job, pitch: float) -> Lattice:
@@ -27,7 +28,11 @@ def voronoi(job: Job, pitch: float) -> Lattice:
         only_edges=True,
     )
     edges = straight(*as_complex(shapely.get_coordinates(diagram)).reshape(-1, 2).round(7).T)
-    lattice = Lattice(edges, float(np.sqrt(area / len(sites))))
+    pitch = float(np.sqrt(area / len(sites)))
+    if job.sites is not None and job.whole is None:
+        # The zones of a picture may be bands far narrower than a piece, and the edges across them must count.
+        pitch = min(pitch, _BAND * area / job.region.area.length)
+    lattice = Lattice(edges, pitch)
     if field := job.size_field:
         usual = np.sqrt(np.mean(field(sites) ** 2))
         lattice = replace(lattice, scale=lambda points: field(as_pairs(points)) / usual)
