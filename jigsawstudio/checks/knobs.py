@@ -22,6 +22,8 @@ _FOOT = 1.6
 """How far along the seam each shoulder starts, in radii of the head."""
 _CHIN = math.radians(40)
 """How far below its widest point the head turns into the neck."""
+_LEAST_SPEED = 0.5
+"""In radii. On a sharply bent seam a shoulder's curve all but stops, and makes a cusp or a tiny loop."""
 
 
 def ties_of(cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float, flatness: float) -> list[np.ndarray]:
@@ -76,7 +78,7 @@ def _enters(chain: Curves, area: shapely.Geometry | None) -> bool:
 
 
 def _with_knob(chain: Curves, position: float, side: int, radius: float, seed: int) -> Curves | None:
-    """The chain with a tab towards its left (`side` 1) or right, or None if it is too short for one."""
+    """The chain with a tab towards its left (`side` 1) or right, or None if it has no room for one."""
     larger, taller, lean, slide = chance.signed(seed, "knob", np.arange(4))  # or all of them would be lookalikes
     radius *= 1.08 + 0.08 * larger
     marks = stations(chain, _FOOT * radius / 8)
@@ -94,4 +96,7 @@ def _with_knob(chain: Curves, position: float, side: int, radius: float, seed: i
     enter, leave = bezier.units(a - before[-1, 2]), bezier.units(after[0, 1] - b)
     first = [a, a + enter * 0.9 * radius, head[0, 0] - rise * 0.55 * radius, head[0, 0]]
     last = [head[-1, 3], head[-1, 3] + fall * 0.55 * radius, b - leave * 0.9 * radius, b]
+    speeds = bezier.norms(bezier.derivative(np.array([first, last])[:, None], np.linspace(0, 1, 17)))
+    if speeds.min() < _LEAST_SPEED * radius:
+        return None
     return np.concatenate([before, [first], head, [last], after])

@@ -41,7 +41,7 @@ def planned(steering: Steering, region: Region, count: int, varies_size: bool) -
         seams = [seam for crumb in crumbs if (seam := longest_inner_seam(cut, crumb)) != NOTHING]
         if not seams:
             return Plan(cut, shares, kept)
-        cut = remove_seams(cut, seams)
+        cut = tidied(remove_seams(cut, seams))
 
 
 def longest_inner_seam(cut: Cut, piece: int) -> int:
