@@ -20,6 +20,8 @@ _NECK_DETOUR = 1.45
 _SPIKE_DETOUR = 2.8
 """Across the root of a spike the way round is over three necks; the rest allows for the margins of the caller."""
 _STALK_DETOUR = 3.6
+_HAIR, _SHORTEST_STEP = 1e-4, 0.1
+"""In mm. Two seams that stay within a hair of each other for so long a step are as good as crossed."""
 
 _Gauge = tuple[float, float, float]
 """The neck, the width and the taper of `screen`."""
@@ -152,13 +154,19 @@ def _compare_sides(
                         s, t = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
                         if 1e-7 < s <= 1 + 1e-7 and -1e-7 <= t < 1 - 1e-7:
                             found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + s * ux, y + s * uy
-                    elif path[i, 5] != path[j, 5] and abs(dx * uy - dy * ux) < 1e-10:
-                        # Two seams on one straight line: they meet unless one only carries the other on.
-                        t = (dx * ux + dy * uy + (vx * ux + vy * uy) / 2) / (ux * ux + uy * uy)
-                        if 0 <= t <= 1:
-                            found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + t * ux, y + t * uy
+                    if path[i, 5] != path[j, 5] and _doubles_back(ux, uy, dx, dy, vx, vy):
+                        found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + dx + vx / 2, y + dy + vy / 2
                     _look_across(path, i, j, gauge, found, piece)
                     _look_across(path, j, i, gauge, found, piece)
+
+
+@kernel
+def _doubles_back(ux: float, uy: float, dx: float, dy: float, vx: float, vy: float) -> bool:
+    """Whether step v, which starts d from the start of step u, runs back along it."""
+    along, squared = ux * vx + uy * vy, ux * ux + uy * uy
+    if along > -(_SHORTEST_STEP**2) or not 0 <= dx * ux + dy * uy + along / 2 <= squared:
+        return False
+    return max(abs(dx * uy - dy * ux), abs((dx + vx) * uy - (dy + vy) * ux)) < _HAIR * math.sqrt(squared)
 
 
 @kernel

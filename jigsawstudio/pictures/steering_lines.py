@@ -72,20 +72,24 @@ def guide_lines(steering: Steering, region: Region, density: Density) -> list[Cu
     # A line that grazed a wall would cross it once fitted, so each stops a cell short and goes straight on from there.
     inland = region.area.simplify(cell / 20).buffer(-cell)
     clipped = shapely.get_parts(shapely.line_merge(shapely.intersection(lines, inland)))
-    return _led_ashore([fit_curves(shapely.get_coordinates(line), cell / 6) for line in clipped if line.length], region)
+    fitted = [fit_curves(shapely.get_coordinates(line), cell / 6) for line in clipped if line.length]
+    return _led_ashore(fitted, region, cell)
 
 
-def _led_ashore(lines: list[Curves], region: Region) -> list[Curves]:
-    """Carry each end that meets no other on to the nearest wall."""
+def _led_ashore(lines: list[Curves], region: Region, near: float) -> list[Curves]:
+    """Carry each end that meets no other on to the nearest wall. Ends `near` each other meet, and go on as one."""
     if not lines:
         return lines
-    places, ends = planar.junctions_of(Chains.of(lines))
-    feet = shapely.get_coordinates(shapely.shortest_line(region.area.boundary, shapely.points(places)))[::2]
-    leads, lone = bezier.lines(places, feet), np.bincount(ends.ravel()) == 1
+    places, ends = planar.junctions_of(chains := Chains.of(lines))
+    lone, spots = np.flatnonzero(np.bincount(ends.ravel()) == 1), shapely.points(places)
+    merged = planar.components(len(places), lone[shapely.STRtree(spots[lone]).query(spots[lone], "dwithin", near).T])
+    ends, landing = merged[ends], np.unique(merged[lone])
+    leads = bezier.lines(places, shapely.get_coordinates(shapely.shortest_line(region.area.boundary, spots))[::2])
+    alone = np.bincount(ends.ravel(), minlength=len(places)) == 1
     return [
-        np.concatenate([bezier.reverse(leads[pair[:1]][lone[pair[:1]]]), line, leads[pair[1:]][lone[pair[1:]]]])
-        for line, pair in zip(lines, ends, strict=True)
-    ]
+        np.concatenate([bezier.reverse(leads[pair[:1]][alone[pair[:1]]]), line, leads[pair[1:]][alone[pair[1:]]]])
+        for line, pair in zip(chains.with_ends(places[ends]), ends, strict=True)
+    ] + list(leads[landing[~alone[landing]], None])
 
 
 def _rounded(area: shapely.Geometry, radius: float) -> shapely.Geometry:

@@ -15,7 +15,7 @@ import shapely
 from jigsawstudio.geometry import chance
 from jigsawstudio.geometry.cells import centres_of, covered, grid_of
 from jigsawstudio.geometry.curves import Box
-from jigsawstudio.model.assembly import assemble, attach, remove_seams
+from jigsawstudio.model.assembly import assemble, attach, remove_seams, without_pinches
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
@@ -102,7 +102,7 @@ class Zones:
             inner = Seams.joined(*(cut.seams.take(cut.seams.inner) for cut in cuts))
             landing = np.concatenate([np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner]) for cut in cuts])
             seams = attach(seams, inner.marked(slice(None), id=NOTHING), landing)
-        cut = assemble(seams, engravings=self.plan.engravings)
+        cut = without_pinches(assemble(seams, engravings=self.plan.engravings))
         small = [longest_inner_seam(cut, cut.piece_at(x, y)) for x, y in self.joining]
         return remove_seams(cut, [seam for seam in small if seam != NOTHING]) if small else cut
 

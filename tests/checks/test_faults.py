@@ -213,7 +213,8 @@ def test_a_waist_too_shallow_for_the_quick_pass_to_see_is_found_with_and_without
     assert weak >= 10
 
 
-def test_two_seams_that_run_on_one_line_cross():
-    stem = bezier.lines((40, 0), (40, 10))
-    seams = [np.concatenate([stem, tabbed((40, 10), end)]) for end in ((0, 50), (80, 50))]
+@pytest.mark.parametrize(("length", "apart"), [(10, 0), (1.5, 0), (1.5, 1e-5)])
+def test_two_seams_that_run_on_one_line_cross(length, apart):
+    forks = (((40 - apart, length), (0, 50)), ((40 + apart, length), (80, 50)))
+    seams = [np.concatenate([bezier.lines((40, 0), fork), tabbed(fork, end)]) for fork, end in forks]
     assert [fault.kind for fault in find_faults(SQUARE.divided_by(Seams.of(seams)), PLYWOOD)] == ["crossing"]

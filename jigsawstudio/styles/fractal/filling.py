@@ -9,6 +9,7 @@ import shapely
 from jigsawstudio.geometry import curves as bezier
 from jigsawstudio.geometry import planar, ragged
 from jigsawstudio.geometry.curves import as_pairs
+from jigsawstudio.model.assembly import without_pinches
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.region import Region
@@ -84,7 +85,7 @@ def _fill(job: Job) -> Cut:
     merger = Merger(cut, cut.areas / job.pitch**2, np.ones(len(edges.curves), bool))
     merger.absorb(CRUMB)
     merger.absorb(math.inf, int(job.count * 1.05))
-    return job.region.divided_by(*_long_seams(edges.take(merger.kept()).divide(job.region)))
+    return without_pinches(job.region.divided_by(*_long_seams(edges.take(merger.kept()).divide(job.region))))
 
 
 def _least_pitch(settings: FractalSettings, material: Material) -> float:
