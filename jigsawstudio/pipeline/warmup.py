@@ -23,7 +23,7 @@ def is_warm() -> bool:
 
 
 def warm_up() -> None:
-    """Call every kernel on a little work."""
+    """Call every kernel on a little work, and load the libraries that the styles use."""
     import numpy as np
 
     from jigsawstudio.export.layout import lay_out
@@ -37,6 +37,7 @@ def warm_up() -> None:
         style="maze", settings={"flow": 1.0, "steps": 2}, size=(40, 20), pieces=2, machine=Machine(layout="spaced")
     )
     lay_out(generate(maze, force=True))
+    generate(Design(style="voronoi", size=(60, 40), pieces=4), force=True)
     first_patches(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
     with suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
