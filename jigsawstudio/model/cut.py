@@ -181,7 +181,9 @@ class Cut:
         """The plain piece under the middle of each cell, or NOTHING."""
         number = np.append(np.where(self.pieces["kind"] == PieceKind.PIECE, np.arange(len(self.pieces)) + 1, 0), 0)
         left, right = number[self.sides].T
-        return grid.paint(self.chains.flatten(grid.cell_width / 4), left - right) - 1
+        pieces = grid.paint(self.chains.flatten(grid.cell_width / 4), left - right) - 1
+        # Where two flattened seams overlap, the sum is no piece's number.
+        return np.where((pieces < 0) | (pieces >= len(self.pieces)), NOTHING, pieces)
 
     def seams_near(self, left: float, top: float, right: float, bottom: float) -> np.ndarray:
         """The seams that may enter a box."""
