@@ -59,7 +59,7 @@ def _noded(strokes: Lines, kerf: float, near: float) -> tuple[Lines, Points, Cha
 
 
 def joined(lines: Lines, across_hints: bool = True) -> Lines:
-    """Join lines wherever exactly two ends meet. The result keeps the order of its first parts."""
+    """Join lines wherever exactly two ends meet. Each has the rank of its first part, and the hint of its widest."""
     if not len(lines):
         return lines
     junction = planar.junctions_of(lines.chains)[1].ravel()
@@ -81,7 +81,10 @@ def joined(lines: Lines, across_hints: bool = True) -> Lines:
             starts.append(len(edges))
     first = np.minimum.reduceat(np.array(edges) >> 1, starts[:-1])
     index, in_order = ragged.gather(np.array(starts), np.argsort(first))
-    return Lines(planar.ring_chains(lines.chains, np.array(edges)[index], in_order), lines.hints[np.sort(first)])
+    halves = np.array(edges)[index]
+    boxes = lines.chains.boxes[halves >> 1]
+    widest = np.lexsort((bezier.norms(boxes[:, 2:] - boxes[:, :2]), ragged.owners(in_order)))[in_order[1:] - 1]
+    return Lines(planar.ring_chains(lines.chains, halves, in_order), lines.hints[halves[widest] >> 1])
 
 
 def strokes_of(lines: Lines) -> Lines:

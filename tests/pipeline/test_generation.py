@@ -136,7 +136,7 @@ def test_a_slice_of_the_sweep(number):
     assert outcome.verdict != "failed", outcome.detail
 
 
-@pytest.mark.parametrize("number", [81, 145, 171, 186, 244, 282, 498, 1070, 1290, 2139, 2511, 41617])
+@pytest.mark.parametrize("number", [81, 145, 171, 186, 244, 282, 498, 1070, 1290, 2139, 2511, 41617, 41801])
 def test_colour_lines_that_graze_a_wall_or_part_narrow_bands_leave_a_sound_cut_of_the_count(number):
     outcome = sweep.judge(number, steered=True)
     assert outcome.verdict == "sound", outcome.detail
