@@ -10,8 +10,8 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 from studio import at_rest, frame, show, studio
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.gui.edit.targets import Part
+from jigsawstudio.geometry import bezier
+from jigsawstudio.gui.features.edit.targets import Part
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
 

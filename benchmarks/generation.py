@@ -6,9 +6,9 @@ import statistics
 from measuring import PITCHES, fresh, median_of, report, run_parts, timed
 
 import jigsawstudio as js
-from jigsawstudio.outlines.shapes import SHAPES
 from jigsawstudio.pipeline.growing import divide
 from jigsawstudio.pipeline.jobs import job_for
+from jigsawstudio.regions.shapes import SHAPES
 from jigsawstudio.styles.registry import STYLES
 
 

@@ -98,8 +98,8 @@ def window_work(name, count, folder, window):
     """Set the window up, and return what the user's action would start."""
     from studio import at_rest, until
 
-    from jigsawstudio.gui.filing import Filing
-    from jigsawstudio.gui.machine.feature import Cutting
+    from jigsawstudio.gui.features.filing import Filing
+    from jigsawstudio.gui.features.machine.feature import Cutting
 
     document, saved = window.document, folder / f"{count}.jigsaw"
     if name in STYLES:

@@ -15,9 +15,9 @@ from measuring import report, timed
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Outline, Whimsy
-from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.outlines.whimsies import library_names
 from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.regions.building import build_region
+from jigsawstudio.regions.whimsies.motifs import library_names
 
 POINTS, PIECES, RUNS = 20_000, 500, 5
 chance = np.random.default_rng()

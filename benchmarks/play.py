@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from jigsawstudio.gui.play.art import Art
-from jigsawstudio.gui.play.page import GamePage
+from jigsawstudio.gui.features.play.art import Art
+from jigsawstudio.gui.features.play.page import GamePage
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset

@@ -9,13 +9,13 @@ import numpy as np
 from measuring import report, timed
 from PIL import Image
 
-from jigsawstudio.export.sprites import write_sprites
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.pictures.loading import load_image
 from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.writers.sprites.images import write_sprites
 
 PIECEMAKER_SECONDS = 93.0
 TARGET = PIECEMAKER_SECONDS / 25

@@ -14,10 +14,10 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from jigsawstudio.gui.app import start_application
-from jigsawstudio.gui.features import build_window
-from jigsawstudio.gui.filing import welcome_puzzle
-from jigsawstudio.gui.panels.figures import Figures
-from jigsawstudio.gui.timers import timer
+from jigsawstudio.gui.assembly import build_window
+from jigsawstudio.gui.features.filing import welcome_puzzle
+from jigsawstudio.gui.features.report.summary import Figures
+from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.warmup import warm_up
 

@@ -26,13 +26,13 @@ import shapely
 import jigsawstudio as studio
 from jigsawstudio import Asset, Design, FaultsRemain, Guides, InputError, Machine, Outline, Picture, Whimsy
 from jigsawstudio.model.guides import Stroke
-from jigsawstudio.model.materials import preset_materials
 from jigsawstudio.model.settings import describe
-from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.outlines.shapes import SHAPES
-from jigsawstudio.outlines.whimsies import library_names
 from jigsawstudio.pictures import gallery
 from jigsawstudio.pipeline.warmup import warm_up
+from jigsawstudio.regions.building import build_region
+from jigsawstudio.regions.shapes import SHAPES
+from jigsawstudio.regions.whimsies.motifs import library_names
+from jigsawstudio.storage.materials import preset_materials
 from jigsawstudio.styles.registry import STYLES
 
 SENSIBLE_NECKS = (8, 25)

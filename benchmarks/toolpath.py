@@ -16,22 +16,22 @@ from pathlib import Path
 
 from measuring import MOST_GROWTH, PITCHES, fresh, median_of, report
 
-from jigsawstudio.export.dxf import dxf_bytes
-from jigsawstudio.export.layout import lay_out
-from jigsawstudio.export.profiles import profile_of
-from jigsawstudio.export.sheet import CUT, Layer
-from jigsawstudio.export.svg import svg_bytes
-from jigsawstudio.model.archive import save_puzzle
+from jigsawstudio.cam.job import CUT, Layer
+from jigsawstudio.cam.planning import lay_out
+from jigsawstudio.cam.profiles import profile_of
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.storage.archive import save_puzzle
 from jigsawstudio.styles.registry import STYLES
+from jigsawstudio.writers.dxf import dxf_bytes
+from jigsawstudio.writers.svg import svg_bytes
 
 GRIDS = ("classic", "spline", "bulb", "bump")
 PROFILE = profile_of(Machine())
 FIRST_DXF = """
 import sys, time
 from jigsawstudio.export.dxf import dxf_bytes
-from jigsawstudio.export.layout import lay_out
+from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.export.profiles import profile_of
 from jigsawstudio.model.archive import load_puzzle
 puzzle = load_puzzle(sys.argv[1])

@@ -6,8 +6,8 @@ import numpy as np
 from measuring import fresh, report
 from studio import FRAME, STALL, at_rest, frame, longest_stall, pan_frames, show, studio
 
-from jigsawstudio.gui.picture.painting import View
-from jigsawstudio.gui.picture.views import Views
+from jigsawstudio.gui.features.picture.painting import View
+from jigsawstudio.gui.features.picture.views import Views
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
 

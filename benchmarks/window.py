@@ -16,11 +16,11 @@ from measuring import fresh, report
 from studio import FRAME, STALL, at_rest, frame, linger, longest_stall, on_screen, pan_frames, show, studio, until
 
 from jigsawstudio import Guides, Picture
-from jigsawstudio.export.writing import export_files
-from jigsawstudio.gui.growth import BOTH, COLONIES, GrowthPlayer
-from jigsawstudio.gui.machine.feature import Cutting
+from jigsawstudio.gui.features.machine.feature import Cutting
+from jigsawstudio.gui.features.style.growth import BOTH, COLONIES, GrowthPlayer
 from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.styles.registry import STYLES
+from jigsawstudio.writers.exporting import export_files
 
 LAUNCH = """
 import jigsawstudio.cli

@@ -19,15 +19,15 @@ from jigsawstudio.model.fault import Fault
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.materials import material_named
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.model.settings import changed, describe
+from jigsawstudio.model.settings import change_settings, describe
+from jigsawstudio.storage.materials import material_named
 
 if TYPE_CHECKING:
-    from jigsawstudio.export.writing import Exported
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+    from jigsawstudio.writers.exporting import Exported
 
 __all__ = [
     "Asset",
@@ -50,9 +50,6 @@ __all__ = [
     "save",
 ]
 
-# Python binds a subpackage to its name only when it first loads it. Loaded now, it cannot replace the function later.
-import_module("jigsawstudio.export")
-
 
 def generate(design: Design, progress: Progress = silent, force: bool = False) -> "Puzzle":
     """Make, check and repair the cut. Raises `FaultsRemain` if it would not cut right, unless `force`."""
@@ -66,9 +63,9 @@ def check(source: "Puzzle | Path | str", material: Material | None = None, repai
 
     `material` replaces the puzzle's own. After `repair`, the faults are those that remain.
     """
-    from jigsawstudio.model.archive import is_archive
-    from jigsawstudio.pipeline.checking import checked, fix
+    from jigsawstudio.pipeline.checking import checked, repair_puzzle
     from jigsawstudio.pipeline.importing import import_cut
+    from jigsawstudio.storage.archive import is_archive
 
     material = _as_meant(material)
     if isinstance(source, Path | str) and not is_archive(source):
@@ -76,7 +73,7 @@ def check(source: "Puzzle | Path | str", material: Material | None = None, repai
     else:
         puzzle = load(source) if isinstance(source, Path | str) else source
         puzzle = checked(puzzle.design.but(material=material or puzzle.design.material), puzzle.cut)
-    return fix(puzzle) if repair else puzzle
+    return repair_puzzle(puzzle) if repair else puzzle
 
 
 def export(
@@ -93,7 +90,7 @@ def export(
     """
     from dataclasses import replace
 
-    from jigsawstudio.export.writing import export_files
+    from jigsawstudio.writers.exporting import export_files
 
     puzzle = replace(puzzle, design=puzzle.design.but(machine=_as_meant(machine) or puzzle.design.machine))
     return export_files(puzzle, paths, piece, progress, force)
@@ -101,14 +98,14 @@ def export(
 
 def load(path: Path | str) -> "Puzzle":
     """Open a .jigsaw file to the very lines that were saved."""
-    from jigsawstudio.model.archive import load_puzzle
+    from jigsawstudio.storage.archive import load_puzzle
 
     return load_puzzle(path)
 
 
 def save(puzzle: "Puzzle", path: Path | str) -> None:
     """Write a .jigsaw file, faults or not."""
-    from jigsawstudio.model.archive import save_puzzle
+    from jigsawstudio.storage.archive import save_puzzle
 
     save_puzzle(puzzle, path)
 
@@ -121,7 +118,7 @@ def _as_meant(value: Any) -> Any:
         return value
     fields = {name: _as_meant(field) for name, field in structs.asdict(value).items()}
     settings = {field.name: fields[field.name] for field in describe(type(value))}
-    return changed(structs.replace(value, **fields), settings)
+    return change_settings(structs.replace(value, **fields), settings)
 
 
 def __getattr__(name: str) -> Any:

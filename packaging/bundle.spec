@@ -12,7 +12,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
-from jigsawstudio.model.files import resource
+from jigsawstudio.storage.files import resource
 
 HERE = Path(CONF["specpath"])
 ICON = resource("icons/jigsawstudio.svg")

@@ -10,8 +10,8 @@ import shapely
 import svgelements
 from plain_regions import region_from
 
-from jigsawstudio.export.sheet import CUTTING
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.cam.job import CUTTING
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.puzzle import Puzzle
@@ -100,4 +100,4 @@ def puzzle_in(area, lines=()):
     seams = Seams.of([bezier.polyline(line) for line in lines])
     ends = seams.chains.ends
     landing = shapely.dwithin(area.boundary, shapely.points(ends.reshape(-1, 2)), 1e-6).reshape(-1, 2)
-    return Puzzle(Design(), region.divided_by(seams, landing))
+    return Puzzle(Design(), region.divide(seams, landing))

@@ -10,7 +10,7 @@ from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.seams import SeamKind
-from jigsawstudio.outlines.regions import build_region
+from jigsawstudio.regions.building import build_region
 
 PAGE = 'width="200mm" height="200mm" viewBox="0 0 200 200"'
 LINE = 'fill="none" stroke="red"'

@@ -11,15 +11,15 @@ import shapely
 import svgelements
 
 from jigsawstudio.editing import junctions, pieces, pins, points, tabs
-from jigsawstudio.export.writing import export_files
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
-from jigsawstudio.outlines.whimsies import library_names
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.importing import import_cut
+from jigsawstudio.regions.whimsies.motifs import library_names
+from jigsawstudio.writers.exporting import export_files
 
 
 @cache

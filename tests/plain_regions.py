@@ -1,7 +1,7 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 

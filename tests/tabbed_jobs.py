@@ -4,15 +4,15 @@ import numpy as np
 import shapely
 from plain_regions import region_from
 
-from jigsawstudio.checks.faults import Rules, find_faults
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.analysis.faults import Rules, find_faults
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
-from jigsawstudio.model.settings import changed
+from jigsawstudio.model.settings import change_settings
+from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.fractal import filling as fractal
-from jigsawstudio.styles.style import Job
-from jigsawstudio.styles.tabbed import presets
+from jigsawstudio.styles.lattices import presets
 
 TABBED = [style.name for style in presets.STYLES]
 STYLES = {style.name: style for style in (*presets.STYLES, fractal.STYLE)}
@@ -39,7 +39,9 @@ def islands():
 
 
 def job_for(style="classic", region=None, count=60, seed=1, material=PLYWOOD, settings=None, **others):
-    return Job(region or rectangle(), changed(STYLES[style].defaults, settings or {}), count, seed, material, **others)
+    return Job(
+        region or rectangle(), change_settings(STYLES[style].defaults, settings or {}), count, seed, material, **others
+    )
 
 
 def filled(style="classic", *arguments, **options):

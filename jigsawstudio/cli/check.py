@@ -23,7 +23,7 @@ from jigsawstudio.model.material import Material
         Option("Check", "--repair", is_flag=True, help="Mend the faults, and write the result to -o."),
         Option("Check", "--tray", is_flag=True, help="The pieces of this cut file lie in a tray, and need not lock."),
         *options.material_options(),
-        *options.options_of("Machine (with --repair)", Machine),
+        *options.make_options("Machine (with --repair)", Machine),
         options.output_option(),
         options.force_option(),
         options.json_option(),
@@ -37,15 +37,15 @@ def check(file: Path, **given: Any) -> int:
         options.refuse_idle(given, options.names_of(given, Machine), "is for the file that --repair -o FILE writes")
     check_outputs(given)
 
-    from jigsawstudio.model.archive import is_archive
-    from jigsawstudio.pipeline.checking import fix
+    from jigsawstudio.pipeline.checking import repair_puzzle
+    from jigsawstudio.storage.archive import is_archive
 
     report = _saved_design(file, given) if is_archive(file) else _cut_file(file, given)
     if given["repair"]:
         found = report.puzzle
-        design = found.design.but(machine=options.machine_from(given, found.design.machine))
+        design = found.design.but(machine=options.read_machine(given, found.design.machine))
         with progress_bar() as progress:
-            mended = fix(replace(found, design=design), progress=progress)
+            mended = repair_puzzle(replace(found, design=design), progress=progress)
             if not is_archive(file):  # the first note of a cut file states its size, and why
                 mended = replace(mended, notes=found.notes[:1] + mended.notes)
             report = replace(deliver(mended, given, progress), found=found.faults)
@@ -53,14 +53,14 @@ def check(file: Path, **given: Any) -> int:
 
 
 def _saved_design(file: Path, given: Given) -> Report:
-    from jigsawstudio.export.layout import lay_out
-    from jigsawstudio.model.archive import load_puzzle
+    from jigsawstudio.cam.planning import lay_out
     from jigsawstudio.pipeline.checking import checked
+    from jigsawstudio.storage.archive import load_puzzle
 
     if given["tray"]:
         raise InputError("--tray is for cut files: a design knows whether its pieces must lock")
     saved = load_puzzle(file)
-    design = saved.design.but(material=options.material_from(given, saved.design.material))
+    design = saved.design.but(material=options.read_material(given, saved.design.material))
     compile_once()
     puzzle = checked(design, saved.cut)
     return Report(puzzle, lay_out(puzzle))
@@ -68,10 +68,10 @@ def _saved_design(file: Path, given: Given) -> Report:
 
 def _cut_file(file: Path, given: Given) -> Report:
     """The lengths and the time are those of the file as it is drawn."""
-    from jigsawstudio.export.sheet import CUT, Layer, Layout, Sheet
+    from jigsawstudio.cam.job import CUT, Layer, Layout, Sheet
     from jigsawstudio.pipeline.importing import import_drawing, read_cut_file
 
-    material = options.material_from(given, Material())
+    material = options.read_material(given, Material())
     drawing = read_cut_file(file)
     compile_once()
     with progress_bar() as progress:

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 
 def check_outputs(given: Given, inputs: Iterable[Path] = ()) -> None:
-    from jigsawstudio.export.writing import checked_paths
+    from jigsawstudio.writers.exporting import check_paths
 
     sources = {os.path.realpath(path) for path in inputs}
-    for path in checked_paths(given["output"]):
+    for path in check_paths(given["output"]):
         if os.path.realpath(path) in sources:
             raise InputError(f"{path} is also an input: write to another name")
         _try_writing(path, is_folder=False)
@@ -45,8 +45,8 @@ def _try_writing(path: Path, is_folder: bool) -> None:
 
 def deliver(puzzle: "Puzzle", given: Given, progress: Progress, refusal: str = "") -> Report:
     """Write the files, unless faults remain and the user has not forced it."""
-    from jigsawstudio.export.layout import lay_out
-    from jigsawstudio.export.writing import export_files
+    from jigsawstudio.cam.planning import lay_out
+    from jigsawstudio.writers.exporting import export_files
 
     if puzzle.faults and not given["force"]:
         refusal = refusal or "faults remain; --force writes the files all the same"
@@ -56,7 +56,7 @@ def deliver(puzzle: "Puzzle", given: Given, progress: Progress, refusal: str = "
         exported = write()
         return Report(puzzle, exported.layout, exported.paths)
 
-    from jigsawstudio.export.sprites import sprite_files, write_folder
+    from jigsawstudio.writers.sprites.images import sprite_files, write_folder
 
     # The images may yet be refused, so they are made before anything is written.
     images = sprite_files(puzzle, given["atlas"], given["bevel"], progress)

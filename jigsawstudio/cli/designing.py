@@ -10,12 +10,12 @@ from jigsawstudio.cli.options import (
     Given,
     Option,
     Typed,
-    applied,
-    machine_from,
-    material_from,
+    apply_options,
+    make_options,
     material_options,
     names_of,
-    options_of,
+    read_machine,
+    read_material,
     refuse_idle,
 )
 from jigsawstudio.model.asset import Asset
@@ -26,7 +26,7 @@ from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
-from jigsawstudio.model.settings import Settings, Value, changed, choose, describe
+from jigsawstudio.model.settings import Settings, Value, change_settings, choose, describe
 from jigsawstudio.model.units import parse_count, parse_grid, parse_length, parse_size
 
 _COUNTS = ("pieces", "grid", "piece_size")
@@ -68,7 +68,7 @@ def design_options() -> list[Option]:
             metavar="FILE|NAME",
             help="An SVG, a DXF, a PNG with transparency, or rectangle, circle, ellipse, hexagon, heart, star or text.",
         ),
-        *options_of("Outline", Outline),
+        *make_options("Outline", Outline),
         Option(
             "Outline", "--whimsy", metavar="FILE|NAME", multiple=True, help="A file, or one of `jigsawstudio whimsies`."
         ),
@@ -86,14 +86,14 @@ def design_options() -> list[Option]:
             metavar="FILE|NAME",
             help="A JPEG, PNG, WebP or TIFF, or one of `jigsawstudio pictures`.",
         ),
-        *options_of("Picture", Picture, "picture-"),
+        *make_options("Picture", Picture, "picture-"),
         Option("Picture", "--picture-offset", type=_lengths("X,Y"), help="Moves the picture right and down."),
-        *options_of("Guides", Guides),
+        *make_options("Guides", Guides),
         Option("Guides", "--keep-whole", type=_lengths("X,Y,R"), multiple=True, help="A circle that no seam enters."),
     ]
 
 
-def design_from(given: Given) -> Design:
+def read_design(given: Given) -> Design:
     from jigsawstudio.styles.registry import style_named
 
     if sum(given[name] is not None for name in _COUNTS) > 1:
@@ -105,9 +105,9 @@ def design_from(given: Given) -> Design:
     design = design.but(
         style=style.name,
         settings=settings,
-        material=material_from(given, Material()),
-        machine=machine_from(given, Machine()),
-        guides=changed(_guides(given), steering),
+        material=read_material(given, Material()),
+        machine=read_machine(given, Machine()),
+        guides=change_settings(_guides(given), steering),
         outline=_outline(given),
         whimsies=tuple(map(_whimsy, given["whimsy"])),
         picture=_picture(given),
@@ -120,7 +120,7 @@ def design_from(given: Given) -> Design:
 def _refuse_idle_options(design: Design, given: Given) -> None:
     from shapely import Point
 
-    from jigsawstudio.outlines.regions import border_of
+    from jigsawstudio.regions.building import border_of
     from jigsawstudio.styles.registry import STYLES
 
     outline, guides = design.outline, design.guides
@@ -175,10 +175,10 @@ def _is_path(word: str) -> bool:
 
 
 def _outline(given: Given) -> Outline:
-    from jigsawstudio.outlines.shapes import SHAPES
     from jigsawstudio.pictures.loading import SUFFIXES
+    from jigsawstudio.regions.shapes import SHAPES
 
-    outline = applied(Outline(whimsy_holes=tuple(sorted({number - 1 for number in given["whimsy_hole"]}))), given)
+    outline = apply_options(Outline(whimsy_holes=tuple(sorted({number - 1 for number in given["whimsy_hole"]}))), given)
     lettered = given["outline_text"] is not None or given["outline_font"] is not None
     border = given["border"] if given["border"] is not None else "text" if lettered else outline.shape
     if not _is_path(border):
@@ -195,7 +195,7 @@ def _outline(given: Given) -> Outline:
 
 
 def _whimsy(word: str) -> Whimsy:
-    from jigsawstudio.outlines.whimsies import library_names
+    from jigsawstudio.regions.whimsies.motifs import library_names
 
     return Whimsy(file=Asset.read(word)) if _is_path(word) else Whimsy(name=choose("whimsy", word, library_names()))
 
@@ -211,7 +211,7 @@ def _picture(given: Given) -> Picture | None:
     # A damaged picture is refused now, and not on the day that the design is printed.
     loading.load_image(asset, _CHECKING_PIXELS)
     traced = _is_path(word) and Path(word) == Path(given["border"] or "")
-    return applied(
+    return apply_options(
         Picture(file=asset, fit="traced" if traced else "fill", offset=given["picture_offset"] or (0, 0)), given
     )
 
@@ -220,4 +220,4 @@ def _guides(given: Given) -> Guides:
     if any(radius <= 0 for _, _, radius in given["keep_whole"]):
         raise InputError("--keep-whole: the radius must be above zero")
     circles = tuple(Stroke(points=((x, y),), radius=radius) for x, y, radius in given["keep_whole"])
-    return applied(Guides(keep_whole=circles), given)
+    return apply_options(Guides(keep_whole=circles), given)

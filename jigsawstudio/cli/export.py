@@ -22,7 +22,7 @@ _FOR_COUPONS = ("machine_profile", "machine_tool", "machine_stroke", "machine_dx
     cls=Command,
     params=[
         click.Argument(["file"], type=click.Path(path_type=Path), metavar="DESIGN.jigsaw"),
-        *options.options_of("Machine", Machine),
+        *options.make_options("Machine", Machine),
         *(option for option in options.material_options() if option.name == "material_kerf"),
         options.output_option(),
         Option("Output", "--piece", type=Typed("N", parse_count), help="Only this piece, to replace a lost one."),
@@ -36,7 +36,7 @@ def export(file: Path, **given: Any) -> int:
 
     An option that is left out keeps the design's own value. Without -o, only the figures are printed.
     """
-    from jigsawstudio.model.archive import load_puzzle
+    from jigsawstudio.storage.archive import load_puzzle
 
     check_outputs(given)
     if file.suffix.lower() in (".svg", ".dxf"):
@@ -46,7 +46,7 @@ def export(file: Path, **given: Any) -> int:
     puzzle = load_puzzle(file)
     design = puzzle.design
     design = design.but(
-        machine=options.machine_from(given, design.machine), material=options.applied(design.material, given)
+        machine=options.read_machine(given, design.machine), material=options.apply_options(design.material, given)
     )
     compile_once()
     with progress_bar() as progress:
@@ -58,19 +58,19 @@ def export(file: Path, **given: Any) -> int:
     cls=Command,
     params=[
         *options.material_options(),
-        *(option for option in options.options_of("Machine", Machine) if option.name in _FOR_COUPONS),
+        *(option for option in options.make_options("Machine", Machine) if option.name in _FOR_COUPONS),
         options.output_option(".svg or .dxf"),
     ],
 )
 def coupon(**given: Any) -> None:
     """Write a test coupon, to find the kerf on scrap."""
-    from jigsawstudio.export.coupon import coupon_files
+    from jigsawstudio.writers.coupon import coupon_files
 
     if not given["output"]:
         raise InputError("name a file to write, as in: -o coupon.svg")
     check_outputs(given)
-    machine = options.applied(Machine(), given)
-    for path in coupon_files(options.material_from(given, Material()), machine, given["output"]):
+    machine = options.apply_options(Machine(), given)
+    for path in coupon_files(options.read_material(given, Material()), machine, given["output"]):
         click.echo(f"Wrote {path}")
     click.echo(
         f"Cut it on scrap. The number on the pair that fits best is your --{'clearance' if machine.tool else 'kerf'}."

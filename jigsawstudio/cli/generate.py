@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from jigsawstudio.cli.delivery import check_outputs, deliver
-from jigsawstudio.cli.designing import design_from, design_options, input_paths
-from jigsawstudio.cli.options import Command, force_option, json_option, options_of, output_option, sprite_options
+from jigsawstudio.cli.designing import design_options, input_paths, read_design
+from jigsawstudio.cli.options import Command, force_option, json_option, make_options, output_option, sprite_options
 from jigsawstudio.cli.report import show_no_puzzle
 from jigsawstudio.cli.waiting import compile_once, progress_bar
 from jigsawstudio.model.errors import InputError
@@ -18,7 +18,7 @@ from jigsawstudio.model.progress import silent
     cls=Command,
     params=[
         *design_options(),
-        *options_of("Machine", Machine),
+        *make_options("Machine", Machine),
         output_option(),
         *sprite_options(),
         force_option(),
@@ -32,10 +32,10 @@ def generate(**given: Any) -> int:
     """
     if not given["output"] and not given["sprites"]:
         raise InputError("name a file to write, as in: -o puzzle.svg")
-    design = design_from(given)
+    design = read_design(given)
     check_outputs(given, input_paths(given))
 
-    from jigsawstudio.export.profiles import bed_of
+    from jigsawstudio.cam.profiles import bed_of
     from jigsawstudio.model.puzzle import FaultsRemain
     from jigsawstudio.pipeline import generation
     from jigsawstudio.pipeline.jobs import job_for, refuse_crowding

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from jigsawstudio.cli.options import span_of
-from jigsawstudio.model.materials import all_materials
+from jigsawstudio.cli.options import describe_range
 from jigsawstudio.model.settings import describe
+from jigsawstudio.storage.materials import all_materials
 
 if TYPE_CHECKING:
-    from jigsawstudio.styles.style import Style
+    from jigsawstudio.styles.contract import Style
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
 
@@ -60,7 +60,7 @@ def settings(name: str, as_json: bool) -> None:
     for field in describe(type(style.defaults)):
         default = getattr(style.defaults, field.name)
         spelled = ("on" if default else "off") if field.kind == "switch" else default
-        rows.append((f"{field.name}={spelled}", f"{field.help} [{span_of(field) or 'text'}]"))
+        rows.append((f"{field.name}={spelled}", f"{field.help} [{describe_range(field) or 'text'}]"))
     _show(as_json, _settings_of(style), rows)
 
 
@@ -79,7 +79,7 @@ def materials(as_json: bool) -> None:
 @_json_option
 def whimsies(as_json: bool) -> None:
     """List the built-in whimsies."""
-    from jigsawstudio.outlines.whimsies import library_names
+    from jigsawstudio.regions.whimsies.motifs import library_names
 
     _show_names(as_json, library_names())
 
@@ -97,7 +97,7 @@ def pictures(as_json: bool) -> None:
 @_json_option
 def beds(as_json: bool) -> None:
     """List the machines and paper sizes that --bed knows."""
-    from jigsawstudio.export import profiles
+    from jigsawstudio.cam import profiles
 
     sizes = profiles.beds().items()
     objects = [{"name": name, "width_mm": width, "height_mm": height} for name, (width, height) in sizes]

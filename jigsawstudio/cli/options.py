@@ -10,8 +10,8 @@ import click
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.materials import material_named
-from jigsawstudio.model.settings import AnySettings, Field, changed, describe
+from jigsawstudio.model.settings import AnySettings, Field, change_settings, describe
+from jigsawstudio.storage.materials import material_named
 
 Given = Mapping[str, Any]
 """Every option of a command by name. One that was left out is None, or empty."""
@@ -51,7 +51,7 @@ class Typed(click.ParamType):
             raise InputError(f"{param.opts[-1] if param else self.name}: {error}") from None
 
 
-def options_of(section: str, struct: type, prefix: str = "") -> list[Option]:
+def make_options(section: str, struct: type, prefix: str = "") -> list[Option]:
     """An option for each described field: `min_neck` is `--min-neck`."""
     options = []
     for field in describe(struct):
@@ -65,10 +65,10 @@ def options_of(section: str, struct: type, prefix: str = "") -> list[Option]:
     return options
 
 
-def applied(settings: AnySettings, given: Given) -> AnySettings:
+def apply_options(settings: AnySettings, given: Given) -> AnySettings:
     """`settings`, changed by those of its options that were given."""
     values = {field.name: given.get(_name(type(settings), field)) for field in describe(type(settings))}
-    return changed(settings, {name: value for name, value in values.items() if value is not None})
+    return change_settings(settings, {name: value for name, value in values.items() if value is not None})
 
 
 def refuse_idle(given: Given, names: Collection[str], why: str) -> None:
@@ -82,7 +82,7 @@ def names_of(given: Given, struct: type) -> list[str]:
     return [name for name in given if name.startswith(f"{struct.__name__.lower()}_")]
 
 
-def span_of(field: Field) -> str:
+def describe_range(field: Field) -> str:
     """The values that a setting takes."""
     if field.kind == "switch":
         return "on or off"
@@ -96,22 +96,22 @@ def _name(struct: type, field: Field) -> str:
 
 
 def _help(field: Field) -> str:
-    return field.help if field.kind in ("switch", "text") else f"{field.help} [{span_of(field)}]"
+    return field.help if field.kind in ("switch", "text") else f"{field.help} [{describe_range(field)}]"
 
 
 def material_options() -> list[Option]:
     help = "A name from `jigsawstudio materials`, or such as `acrylic` or `1/8in ply`."
-    return [Option("Material", "--material", metavar="NAME", help=help), *options_of("Material", Material)]
+    return [Option("Material", "--material", metavar="NAME", help=help), *make_options("Material", Material)]
 
 
-def material_from(given: Given, otherwise: Material) -> Material:
-    return applied(otherwise if given["material"] is None else material_named(given["material"]), given)
+def read_material(given: Given, otherwise: Material) -> Material:
+    return apply_options(otherwise if given["material"] is None else material_named(given["material"]), given)
 
 
-def machine_from(given: Given, otherwise: Machine) -> Machine:
+def read_machine(given: Given, otherwise: Machine) -> Machine:
     """A router bit and a clearance belong to the spaced layout, so naming one asks for it."""
     implied = "spaced" if given["machine_tool"] or given["machine_clearance"] else None
-    machine = applied(otherwise, {**given, "machine_layout": given["machine_layout"] or implied})
+    machine = apply_options(otherwise, {**given, "machine_layout": given["machine_layout"] or implied})
     if machine.layout != "spaced":
         refuse_idle(given, _FOR_SPACED, "is for pieces that are moved apart: add --layout spaced")
     if machine.jig and given["machine_marks"] == "off":

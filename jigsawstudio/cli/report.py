@@ -14,7 +14,7 @@ from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.units import number_of
 
 if TYPE_CHECKING:
-    from jigsawstudio.export.sheet import Layout
+    from jigsawstudio.cam.job import Layout
     from jigsawstudio.model.puzzle import Puzzle
 
 FAULTS_REMAIN = 1

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.bezier import BATCH
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.geometry.curves import BATCH
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING, Seams
 

@@ -4,16 +4,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jigsawstudio.editing import warping
-from jigsawstudio.editing.patch import reshaped, seams_at
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.editing.patch import reshape_seams, seams_at
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arclength import arclength_table
+from jigsawstudio.geometry.bezier import Curves, Points
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.geometry.curves import Curves, Points
-from jigsawstudio.geometry.stations import ruler
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import NOTHING
-from jigsawstudio.styles.tabbed.tabs import rebased
+from jigsawstudio.styles.tabs.drawing import rebase_records
 
 CLEARANCE = 0.5
 """How near (mm) a sliding junction comes to the next one on its wall."""
@@ -32,11 +32,11 @@ def move_junctions(cut: Cut, junctions: ArrayLike, offset: ArrayLike) -> Cut:
 
     following = seams_at(cut, moving)
     following = following[cut.seams.inner[following]]
-    for seam, smooth in zip(following.tolist(), partners(cut, following) != NOTHING, strict=True):
+    for seam, smooth in zip(following.tolist(), find_partners(cut, following) != NOTHING, strict=True):
         changes[seam] = _stretched(cut.chains[seam], places[cut.ends[seam]], smooth)
     records = cut.seams.records[list(changes)]
-    bases = rebased(records, places[cut.ends[list(changes)]])["base"]
-    return reshaped(cut, changes, base=bases * records["base"].any(axis=(1, 2), keepdims=True))
+    bases = rebase_records(records, places[cut.ends[list(changes)]])["base"]
+    return reshape_seams(cut, changes, base=bases * records["base"].any(axis=(1, 2), keepdims=True))
 
 
 def from_end(chain: Curves, end: int) -> Curves:
@@ -44,7 +44,7 @@ def from_end(chain: Curves, end: int) -> Curves:
     return bezier.reverse(chain) if end else chain
 
 
-def partners(cut: Cut, seams: np.ndarray) -> np.ndarray:
+def find_partners(cut: Cut, seams: np.ndarray) -> np.ndarray:
     """For both ends of each seam, the half-edge of the inner seam that carries it smoothly on, or NOTHING."""
     own = (2 * seams[:, None] + (0, 1)).ravel()
     origin = cut.ends.ravel()
@@ -53,12 +53,12 @@ def partners(cut: Cut, seams: np.ndarray) -> np.ndarray:
         cut.chains.curves[cut.chains.starts[others // 2]],
         cut.chains.curves[cut.chains.starts[others // 2 + 1] - 1],
     )
-    ways = warping.leaving(np.where((others % 2 == 1)[:, None, None], last[:, ::-1], first))
+    ways = warping.start_directions(np.where((others % 2 == 1)[:, None, None], last[:, ::-1], first))
     order = np.argsort(origin[others], kind="stable")
     found = np.full(len(others), NOTHING)
     for apart in range(1, np.bincount(origin[others]).max()):
         a, b = order[:-apart], order[apart:]
-        smooth = (origin[others[a]] == origin[others[b]]) & warping.opposed(ways[a], ways[b])
+        smooth = (origin[others[a]] == origin[others[b]]) & warping.are_opposed(ways[a], ways[b])
         found[a[smooth]], found[b[smooth]] = others[b[smooth]], others[a[smooth]]
     return found[np.searchsorted(others, own)].reshape(-1, 2)
 
@@ -72,12 +72,12 @@ def _stretched(chain: Curves, ends: Points, smooth: np.ndarray) -> Curves:
         to_first, to_last = bezier.norms(points - old[:, None])
         return first + (last - first) * (to_first / np.maximum(to_first + to_last, 1e-12))[:, None]
 
-    result = chain + first if np.allclose(first, last, rtol=0, atol=1e-9) else warping.warped(chain, shift)
+    result = chain + first if np.allclose(first, last, rtol=0, atol=1e-9) else warping.warp_chain(chain, shift)
     for end in (0, 1):
         was, now = from_end(chain, end), from_end(result, end)
         now[0, 0] = ends[end]
         if smooth[end] and not warping.is_straight(was[:1])[0]:
-            now[0, 1] = now[0, 0] + warping.leaving(was[:1])[0] * bezier.norms(now[0, 1] - now[0, 0])
+            now[0, 1] = now[0, 0] + warping.start_directions(was[:1])[0] * bezier.norms(now[0, 1] - now[0, 0])
     return result
 
 
@@ -89,22 +89,22 @@ def _slide(cut: Cut, junction: int, target: Points, changes: dict[int, Curves]) 
     first, second = int(arriving[0]), int(departing[0])
     wall = changes.get(first, cut.chains[first])
     if first != second:
-        wall = rejoined(wall, changes.get(second, cut.chains[second]))
+        wall = join_chains(wall, changes.get(second, cut.chains[second]))
     place = float(Chains.of([wall]).nearest(target[None])[1][0])
-    places, along = ruler(wall)
+    places, along = arclength_table(wall)
     margin = min(CLEARANCE, along[-1] / 3)
     place = float(np.clip(place, *np.interp([margin, along[-1] - margin], along, places)))
     joint = round(place)
     if 0 < joint < len(wall) and bezier.norms(wall[joint, 0] - bezier.point_at(wall, place)) < SNAP:
         place = joint
     before, after = bezier.between(wall, 0, place), bezier.between(wall, place, len(wall))
-    changes.update({first: rejoined(after, before)} if first == second else {first: before, second: after})
+    changes.update({first: join_chains(after, before)} if first == second else {first: before, second: after})
     return after[0, 0]
 
 
-def rejoined(first: Curves, second: Curves) -> Curves:
+def join_chains(first: Curves, second: Curves) -> Curves:
     """Two chains as one. A curve that was divided where they meet is whole again."""
-    whole, t = warping.fused(first[-1], second[0])
+    whole, t = warping.fuse_curves(first[-1], second[0])
     halves = bezier.portions(np.stack([whole, whole]), [0, t], [t, 1])
     if np.abs(halves - [first[-1], second[0]]).max() > 1e-7:
         return np.concatenate([first, second])

@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry import halfedge, ragged
+from jigsawstudio.geometry.bezier import Curves
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import Seams
@@ -28,7 +28,7 @@ def seams_at(cut: Cut, junctions: ArrayLike) -> np.ndarray:
     return np.flatnonzero(np.isin(cut.ends, junctions).any(axis=1))
 
 
-def patch_of(cut: Cut, pieces: ArrayLike) -> Cut:
+def extract_patch(cut: Cut, pieces: ArrayLike) -> Cut:
     """Some pieces as a cut of their own, with the same ids.
 
     Reshape its seams, and `grafted` puts them back.
@@ -36,14 +36,14 @@ def patch_of(cut: Cut, pieces: ArrayLike) -> Cut:
     return Cut(cut.seams.take(cut.seams_of(pieces)), cut.pieces[np.unique(pieces)])
 
 
-def patch_around(cut: Cut, seams: ArrayLike) -> Cut:
+def extract_patch_around(cut: Cut, seams: ArrayLike) -> Cut:
     """Enough of the cut to reshape the seams and those that they meet, and to check the pieces beside them."""
     chosen = np.asarray(seams, np.int64)
     touched = inner_pieces(cut, seams_at(cut, cut.ends[chosen]))
-    return patch_of(cut, inner_pieces(cut, seams_at(cut, cut.ends[cut.seams_of(touched)])))
+    return extract_patch(cut, inner_pieces(cut, seams_at(cut, cut.ends[cut.seams_of(touched)])))
 
 
-def grafted(cut: Cut, patch: Cut, seams: np.ndarray) -> Cut:
+def graft_patch(cut: Cut, patch: Cut, seams: np.ndarray) -> Cut:
     """The cut with the curves and records that some seams of a patch have now."""
     places = cut.seam_index(patch.seams.records["id"][seams])
     records = cut.seams.records.copy()
@@ -63,7 +63,7 @@ def check_inner(cut: Cut, seams: ArrayLike) -> None:
         raise InputError("the outline, holes and whimsies keep their shape: change them in the Outline section")
 
 
-def reshaped(cut: Cut, changes: Mapping[int, Curves], **fields: Any) -> Cut:
+def reshape_seams(cut: Cut, changes: Mapping[int, Curves], **fields: Any) -> Cut:
     """Give seams new curves and record fields, and pin them. Raises `Crossing` unless the pieces stay whole."""
     changed = list(changes)
     result = cut.redrawn(changes, pinned=cut.seams.inner[changed], **fields)
@@ -90,5 +90,5 @@ def lines_cross(chains: Chains) -> bool:
 
 def _faces(chains: Chains, ends: np.ndarray) -> tuple[bytes, ...]:
     """What lies around what. It tells when a seam has jumped clean over another, or over an island."""
-    edges, starts = planar.trace_rings(chains, ends)
-    return edges.tobytes(), starts.tobytes(), planar.enclosing_rings(chains, edges, starts).tobytes()
+    edges, starts = halfedge.trace_rings(chains, ends)
+    return edges.tobytes(), starts.tobytes(), halfedge.enclosing_rings(chains, edges, starts).tobytes()

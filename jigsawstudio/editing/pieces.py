@@ -6,12 +6,12 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from jigsawstudio.editing.junctions import rejoined
-from jigsawstudio.editing.patch import Crossing, check_inner, lines_cross, patch_of
+from jigsawstudio.editing.junctions import join_chains
+from jigsawstudio.editing.patch import Crossing, check_inner, extract_patch, lines_cross
 from jigsawstudio.editing.pins import pin_pieces
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.bezier import Curves, Points
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.geometry.curves import Curves, Points
 from jigsawstudio.model.assembly import assemble, attach, remove_seams
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.errors import InputError
@@ -50,7 +50,7 @@ def _mended(seams: Seams, place: Points) -> Seams:
     if len(departing) != 1 or len(arriving) != 1 or departing[0] == arriving[0]:
         return seams
     first, second = int(arriving[0]), int(departing[0])
-    return seams.redrawn({first: rejoined(seams.chains[first], seams.chains[second])}).without([second])
+    return seams.redrawn({first: join_chains(seams.chains[first], seams.chains[second])}).without([second])
 
 
 def stroke_curves(points: ArrayLike, tremor: float) -> Curves:
@@ -92,7 +92,7 @@ def _extended(line: Curves, reach: float) -> Curves:
         return line
     ends = np.stack([line[0, 0], line[-1, 3]])
     before, after = ends + reach * bezier.units(ends - [line[0, 1], line[-1, 2]])
-    return rejoined(rejoined(bezier.lines(before, ends[0]), line), bezier.lines(ends[1], after))
+    return join_chains(join_chains(bezier.lines(before, ends[0]), line), bezier.lines(ends[1], after))
 
 
 def _spans_across(cut: Cut, line: Curves) -> list[tuple[int, Curves]]:
@@ -106,7 +106,7 @@ def _spans_across(cut: Cut, line: Curves) -> list[tuple[int, Curves]]:
     hits = shapely.get_coordinates(shapely.intersection(cut.chains.take(near).flatten(_FLATNESS).linestrings(), drawn))
     if len(hits) < 2:
         return []
-    patch = patch_of(cut, cut.pieces_of(near))
+    patch = extract_patch(cut, cut.pieces_of(near))
     spans, shares = [], []
     for start, stop in pairwise(np.unique(Chains.of([line]).nearest(hits)[1])):
         span = bezier.between(line, start, stop)

@@ -9,7 +9,7 @@ from jigsawstudio.model.cut import Cut
 def pin_seams(cut: Cut, seams: ArrayLike, pinned: bool = True) -> Cut:
     """Pin or unpin the inner ones among the seams; walls never change anyway."""
     chosen = np.asarray(seams, np.int64)
-    return cut.with_seams(cut.seams.marked(chosen[cut.seams.inner[chosen]], pinned=pinned))
+    return cut.with_seams(cut.seams.set_fields(chosen[cut.seams.inner[chosen]], pinned=pinned))
 
 
 def pin_pieces(cut: Cut, pieces: ArrayLike, pinned: bool = True) -> Cut:

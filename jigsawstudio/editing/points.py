@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jigsawstudio.editing import warping
-from jigsawstudio.editing.junctions import from_end, move_junctions, partners
-from jigsawstudio.editing.patch import check_inner, reshaped
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.curves import Curves, Points
-from jigsawstudio.geometry.stations import ruler
+from jigsawstudio.editing.junctions import find_partners, from_end, move_junctions
+from jigsawstudio.editing.patch import check_inner, reshape_seams
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arclength import arclength_table
+from jigsawstudio.geometry.bezier import Curves, Points
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
@@ -33,14 +33,14 @@ def anchor_of(point: int) -> int:
     return 3 * round(point / 3)
 
 
-def with_point_moved(chain: Curves, point: int, offset: ArrayLike, keep_smooth: bool = True) -> Curves:
+def move_control_point(chain: Curves, point: int, offset: ArrayLike, keep_smooth: bool = True) -> Curves:
     """An anchor takes its handles along. A handle turns the opposite one if their joint is smooth."""
     points, anchor = control_points(chain), anchor_of(point)
     points[slice(max(point - 1, 0), point + 2) if point == anchor else point] += np.asarray(offset, float)
     if point != anchor and keep_smooth and warping.smooth_joints(chain)[anchor // 3]:
         points[2 * anchor - point] = _opposite(points[anchor], points[point], points[2 * anchor - point])
     moved = chain_through(points)
-    return warping.straightened(chain, moved) if point == anchor else moved
+    return warping.straighten_sides(chain, moved) if point == anchor else moved
 
 
 def _opposite(anchor: Points, handle: Points, other: Points) -> Points:
@@ -56,15 +56,15 @@ def move_point(cut: Cut, seam: int, point: int, offset: ArrayLike, keep_smooth: 
     last = 3 * len(cut.chains[seam])
     if point in (0, last):
         return move_junctions(cut, [cut.ends[seam, point // last]], offset)
-    changes = {seam: with_point_moved(cut.chains[seam], point, offset, keep_smooth)}
+    changes = {seam: move_control_point(cut.chains[seam], point, offset, keep_smooth)}
     if keep_smooth and anchor_of(point) in (0, last):
         end = anchor_of(point) // last
         anchor, handle = from_end(changes[seam], end)[0, :2]
-        other, its_end = divmod(int(partners(cut, np.array([seam]))[0, end]), 2)
+        other, its_end = divmod(int(find_partners(cut, np.array([seam]))[0, end]), 2)
         if other != NOTHING and not warping.sides_of(from_end(cut.chains[other], its_end))[0]:
             curve = from_end(changes.setdefault(other, cut.chains[other].copy()), its_end)[0]
             curve[1] = _opposite(anchor, handle, curve[1])
-    return reshaped(cut, changes)
+    return reshape_seams(cut, changes)
 
 
 def move_anchors(cut: Cut, seam: int, points: Sequence[int], offset: ArrayLike) -> Cut:
@@ -75,8 +75,8 @@ def move_anchors(cut: Cut, seam: int, points: Sequence[int], offset: ArrayLike) 
         cut = move_junctions(cut, ends, offset)
     wanted, moved = control_points(chain) + np.asarray(offset, float), cut.chains[seam]
     for point in set(points) - {0, last}:
-        moved = with_point_moved(moved, point, wanted[point] - control_points(moved)[point])
-    return reshaped(cut, {seam: moved})
+        moved = move_control_point(moved, point, wanted[point] - control_points(moved)[point])
+    return reshape_seams(cut, {seam: moved})
 
 
 def add_point(cut: Cut, seam: int, place: float) -> Cut:
@@ -85,7 +85,7 @@ def add_point(cut: Cut, seam: int, place: float) -> Cut:
     chain = cut.chains[seam]
     if bezier.norms(warping.anchors_of(chain) - bezier.point_at(chain, place)).min() < SNAP:
         raise InputError("there is a point here already")
-    return reshaped(cut, {seam: warping.with_anchors(chain, [place])})
+    return reshape_seams(cut, {seam: warping.insert_anchors(chain, [place])})
 
 
 def remove_point(cut: Cut, seam: int, point: int) -> Cut:
@@ -96,13 +96,13 @@ def remove_point(cut: Cut, seam: int, point: int) -> Cut:
         raise InputError("a junction cannot be removed: delete one of its seams instead")
     first, second = chain[joint - 1 : joint + 1]
     straight = warping.is_straight(np.stack([first, second])).all()
-    curve = bezier.lines(first[0], second[3]) if straight else warping.fused(first, second)[0][None]
-    return reshaped(cut, {seam: np.concatenate([chain[: joint - 1], curve, chain[joint + 1 :]])})
+    curve = bezier.lines(first[0], second[3]) if straight else warping.fuse_curves(first, second)[0][None]
+    return reshape_seams(cut, {seam: np.concatenate([chain[: joint - 1], curve, chain[joint + 1 :]])})
 
 
 def soft_stops(chain: Curves, place: float, reach: float) -> np.ndarray:
     """The distances along a chain at which a pull at `place` begins, peaks and ends."""
-    places, along = ruler(chain)
+    places, along = arclength_table(chain)
     held = np.interp(place, places, along).clip(0.02 * along[-1], 0.98 * along[-1])
     return np.array([max(held - reach, 0), held, held, min(held + reach, along[-1])])
 
@@ -111,4 +111,4 @@ def pull_seam(cut: Cut, seam: int, place: float, offset: ArrayLike, reach: float
     """Drag the curve at `place`. The pull fades out over `reach` mm along the seam, and the junctions stay."""
     check_inner(cut, [seam])
     chain, pull = cut.chains[seam], np.asarray(offset, float)
-    return reshaped(cut, {seam: warping.pulled(chain, soft_stops(chain, place, reach), lambda _: pull)})
+    return reshape_seams(cut, {seam: warping.pull_chain(chain, soft_stops(chain, place, reach), lambda _: pull)})

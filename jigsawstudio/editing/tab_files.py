@@ -6,17 +6,17 @@ import numpy as np
 import shapely
 from shapely import affinity
 
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.bezier import Curves, Points
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.curves import Curves, Points
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.tab_shape import TabShape
-from jigsawstudio.outlines.drawing import read_drawing
 from jigsawstudio.pictures.loading import load_image
 from jigsawstudio.pictures.tracing import trace_mask
-from jigsawstudio.styles.tabbed.library import shape_from
+from jigsawstudio.readers.drawing import read_drawing
+from jigsawstudio.styles.tabs.library import shape_from
 
 _MASK_PIXELS = 600
 # All on an edge of length 1.

@@ -9,23 +9,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jigsawstudio.checks.faults import Rules, find_faults
+from jigsawstudio.analysis.faults import Rules, find_faults
 from jigsawstudio.editing import warping
-from jigsawstudio.editing.patch import Crossing, check_inner, grafted, patch_of, reshaped
-from jigsawstudio.geometry import chance
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.curves import Curves, Points
-from jigsawstudio.geometry.stations import ruler
+from jigsawstudio.editing.patch import Crossing, check_inner, extract_patch, graft_patch, reshape_seams
+from jigsawstudio.geometry import bezier, rng
+from jigsawstudio.geometry.arclength import arclength_table
+from jigsawstudio.geometry.bezier import Curves, Points
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
+from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.registry import settings_of
-from jigsawstudio.styles.style import Job
-from jigsawstudio.styles.tabbed.settings import TabSettings
-from jigsawstudio.styles.tabbed.tabs import draw_tabs, rebased
+from jigsawstudio.styles.tabs.drawing import draw_tabs, rebase_records
+from jigsawstudio.styles.tabs.settings import TabSettings
 
 TabEdit = Callable[[Cut, int, Job], Cut]
 
@@ -60,7 +59,7 @@ def find_tab(cut: Cut, seam: int) -> Tab | None:
     span = float(bezier.norms(chord))
     if not cut.seams.inner[seam] or not span:
         return None
-    places, distances = ruler(chain)
+    places, distances = arclength_table(chain)
     points = bezier.point_at(chain, places)
     along = chord / span
     forward = (points - chain[0, 0]) @ along
@@ -85,7 +84,7 @@ def find_tab(cut: Cut, seam: int) -> Tab | None:
 
 def _base(cut: Cut, seam: int) -> np.ndarray:
     """The plain edge under a seam."""
-    return rebased(cut.seams.records[[seam]], cut.chains.take([seam]).ends)["base"][0]
+    return rebase_records(cut.seams.records[[seam]], cut.chains.take([seam]).ends)["base"][0]
 
 
 def _ground(cut: Cut, seam: int, points: Points) -> Points:
@@ -119,7 +118,7 @@ def _with_tab(cut: Cut, seam: int, record: np.ndarray, chain: Curves) -> Cut:
     chain = chain.copy()
     chain[0, 0], chain[-1, 3] = cut.junctions[cut.ends[seam]]
     fields = ("tab_shape", "tab_side", "tab_position", "tab_size", "tab_seed", "base")
-    return reshaped(cut, {seam: chain}, **{name: record[name] for name in fields})
+    return reshape_seams(cut, {seam: chain}, **{name: record[name] for name in fields})
 
 
 def _changed(cut: Cut, seam: int, record: np.ndarray, job: Job, bent: Callable[[], Curves]) -> Cut:
@@ -138,7 +137,7 @@ def flip_tab(cut: Cut, seam: int, job: Job) -> Cut:
     record["tab_side"] *= -1
 
     def mirrored() -> Curves:
-        return warping.warped(cut.chains[seam], lambda points, _: 2 * (_ground(cut, seam, points) - points))
+        return warping.warp_chain(cut.chains[seam], lambda points, _: 2 * (_ground(cut, seam, points) - points))
 
     return _changed(cut, seam, record, job, mirrored)
 
@@ -148,7 +147,9 @@ def slide_tab(cut: Cut, seam: int, distance: float, job: Job) -> Cut:
     record, tab, chain = _record(cut, seam), _tab_of(cut, seam), cut.chains[seam]
     distance = float(np.clip(distance, -_SQUEEZE * tab.stops[1], _SQUEEZE * (tab.stops[3] - tab.stops[2])))
     record["tab_position"] += distance / bezier.norms(chain[-1, 3] - chain[0, 0])
-    return _changed(cut, seam, record, job, lambda: warping.pulled(chain, tab.stops, lambda _: distance * tab.along))
+    return _changed(
+        cut, seam, record, job, lambda: warping.pull_chain(chain, tab.stops, lambda _: distance * tab.along)
+    )
 
 
 def resize_tab(cut: Cut, seam: int, factor: float, job: Job) -> Cut:
@@ -158,7 +159,7 @@ def resize_tab(cut: Cut, seam: int, factor: float, job: Job) -> Cut:
     record["tab_size"] *= factor
 
     def scaled() -> Curves:
-        return warping.pulled(chain, tab.stops, lambda points: (factor - 1) * (points - tab.foot))
+        return warping.pull_chain(chain, tab.stops, lambda points: (factor - 1) * (points - tab.foot))
 
     return _changed(cut, seam, record, job, scaled)
 
@@ -184,7 +185,7 @@ def reroll_tab(cut: Cut, seam: int, job: Job) -> Cut:
     record["base"] = _base(cut, seam)
     faulty = None
     for _ in range(_ROLLS):
-        record["tab_seed"] = chance.subseed(int(record["tab_seed"][0]), "roll again", int(record["id"][0]))
+        record["tab_seed"] = rng.subseed(int(record["tab_seed"][0]), "roll again", int(record["id"][0]))
         try:
             rolled = _with_tab(cut, seam, record, draw_tabs(record, job).curves)
         except Crossing:
@@ -197,15 +198,15 @@ def reroll_tab(cut: Cut, seam: int, job: Job) -> Cut:
     return faulty
 
 
-def on_each(cut: Cut, seams: np.ndarray, edit: TabEdit, job: Job, progress: Progress = silent) -> Cut:
+def edit_each(cut: Cut, seams: np.ndarray, edit: TabEdit, job: Job, progress: Progress = silent) -> Cut:
     """Edit the seams one after another, leaving out those that refuse, unless all do."""
     result, refusal = cut, None
     for done, seam in enumerate(seams):
         progress("Editing tabs", done / len(seams))
-        patch = patch_of(result, result.pieces_of([seam]))
+        patch = extract_patch(result, result.pieces_of([seam]))
         own = patch.seam_index(cut.seams.records["id"][[seam]])
         try:
-            result = grafted(result, edit(patch, int(own[0]), job), own)
+            result = graft_patch(result, edit(patch, int(own[0]), job), own)
         except InputError as error:
             refusal = error
     if refusal and result is cut:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.curves import Curves, Points
-from jigsawstudio.geometry.stations import MARKS_PER_CURVE, ruler
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arclength import MARKS_PER_CURVE, arclength_table
+from jigsawstudio.geometry.bezier import Curves, Points
 
 Shift = Callable[[Points, np.ndarray], Points]
 """How far to move some points, given where they are and how far along the chain."""
@@ -16,20 +16,22 @@ _SMOOTH = np.cos(np.radians(2))
 _PROBE = 1e-6
 
 
-def leaving(curves: Curves) -> Points:
+def start_directions(curves: Curves) -> Points:
     """The direction in which each curve starts, even if its first handle has no length."""
     arms = curves[:, 1:] - curves[:, :1]
     return bezier.units(arms[np.arange(len(arms)), (bezier.norms(arms) > 1e-9).argmax(axis=1)])
 
 
-def opposed(a: Points, b: Points) -> np.ndarray:
+def are_opposed(a: Points, b: Points) -> np.ndarray:
     """Whether curves that leave one point in these directions make a smooth line."""
     return (a * b).sum(axis=-1) < -_SMOOTH
 
 
 def smooth_joints(chain: Curves) -> np.ndarray:
     """For each anchor, whether the chain runs smoothly through it. The two ends count as corners."""
-    return np.concatenate([[False], opposed(leaving(chain[:-1, ::-1]), leaving(chain[1:])), [False]])
+    return np.concatenate(
+        [[False], are_opposed(start_directions(chain[:-1, ::-1]), start_directions(chain[1:])), [False]]
+    )
 
 
 def is_straight(curves: Curves) -> np.ndarray:
@@ -43,7 +45,7 @@ def sides_of(chain: Curves) -> np.ndarray:
     return is_straight(chain) & ~smooth[:-1] & ~smooth[1:]
 
 
-def straightened(old: Curves, new: Curves) -> Curves:
+def straighten_sides(old: Curves, new: Curves) -> Curves:
     """`new`, with each curve that was a straight side in `old`, and has moved, straight again."""
     sides = sides_of(old) & (old != new).any(axis=(1, 2))
     return np.where(sides[:, None, None], bezier.lines(new[:, 0], new[:, 3]), new)
@@ -53,7 +55,7 @@ def anchors_of(chain: Curves) -> Points:
     return np.concatenate([chain[:, 0], chain[-1:, 3]])
 
 
-def with_anchors(chain: Curves, places: ArrayLike) -> Curves:
+def insert_anchors(chain: Curves, places: ArrayLike) -> Curves:
     """The same line, with a joint at each of the places."""
     stops = np.union1d(places, np.arange(len(chain) + 1))
     index = stops[:-1].astype(int)
@@ -61,7 +63,7 @@ def with_anchors(chain: Curves, places: ArrayLike) -> Curves:
     return np.where((np.diff(stops) < 1)[:, None, None], parts, chain[index])
 
 
-def fused(first: Curves, second: Curves) -> tuple[np.ndarray, float]:
+def fuse_curves(first: Curves, second: Curves) -> tuple[np.ndarray, float]:
     """One cubic in place of two, and the t of their joint on it. Exact if the two were once one."""
     before, after = bezier.norms(np.stack([first[3] - first[2], second[1] - second[0]]))
     if min(before, after) < 0.01 * max(before, after, 1e-9):
@@ -71,25 +73,25 @@ def fused(first: Curves, second: Curves) -> tuple[np.ndarray, float]:
     return np.stack([first[0], *handles, second[3]]), t
 
 
-def warped(chain: Curves, shift: Shift) -> Curves:
+def warp_chain(chain: Curves, shift: Shift) -> Curves:
     """Move each anchor by `shift`, and turn its handles as the line beside it turns."""
-    anchors, along = anchors_of(chain), ruler(chain)[1][::MARKS_PER_CURVE]
+    anchors, along = anchors_of(chain), arclength_table(chain)[1][::MARKS_PER_CURVE]
     moves, result = shift(anchors, along), chain.copy()
     for anchor, handle, rows, way in ((0, 1, slice(-1), 1), (3, 2, slice(1, None), -1)):
         arms = _PROBE * (chain[:, handle] - chain[:, anchor])
         beside = shift(anchors[rows] + arms, along[rows] + way * bezier.norms(arms))
         result[:, anchor] += moves[rows]
         result[:, handle] += moves[rows] + (beside - moves[rows]) / _PROBE
-    return straightened(chain, result)
+    return straighten_sides(chain, result)
 
 
-def pulled(chain: Curves, stops: ArrayLike, shift: Callable[[Points], Points]) -> Curves:
+def pull_chain(chain: Curves, stops: ArrayLike, shift: Callable[[Points], Points]) -> Curves:
     """Move a stretch of the chain by `shift`, fading out on both sides.
 
     The four `stops` are distances along the chain: nothing moves outside the outer two, and all between the inner
     two moves fully. A stop takes a joint that is near it, so that repeated pulls do not heap up anchors.
     """
-    places, along = ruler(chain)
+    places, along = arclength_table(chain)
     wanted, joints = np.asarray(stops, float), along[::MARKS_PER_CURVE]
     nearest = np.abs(wanted[:, None] - joints).argmin(axis=1)
     room = np.repeat([wanted[1] - wanted[0], wanted[3] - wanted[2]], 2)
@@ -97,12 +99,12 @@ def pulled(chain: Curves, stops: ArrayLike, shift: Callable[[Points], Points]) -
     near = np.abs(joints[nearest] - wanted) <= room / 4
     marks = np.where(near, nearest, np.interp(wanted, along, places))
     rows = np.searchsorted(np.union1d(marks, np.arange(len(chain) + 1)), marks)
-    chain = with_anchors(chain, marks)
-    levels = ruler(chain)[1][::MARKS_PER_CURVE][rows]
+    chain = insert_anchors(chain, marks)
+    levels = arclength_table(chain)[1][::MARKS_PER_CURVE][rows]
 
     def faded(points: Points, distances: np.ndarray) -> Points:
         share = np.interp(distances, levels, [0, 1, 1, 0])
         return (share * share * (3 - 2 * share))[:, None] * shift(points)
 
-    moved = warped(chain, faded)
+    moved = warp_chain(chain, faded)
     return np.concatenate([chain[: rows[0]], moved[rows[0] : rows[3]], chain[rows[3] :]])

@@ -14,16 +14,16 @@ def apply(transforms: np.ndarray, points: np.ndarray) -> np.ndarray:
     return np.stack([a * x + b * y + c for a, b, c in rows], axis=-1)
 
 
-def transformed(chains: Chains, transforms: np.ndarray) -> Chains:
+def transform_chains(chains: Chains, transforms: np.ndarray) -> Chains:
     """The chains under one transform, or under one each."""
     if transforms.ndim == 3:
         transforms = transforms[ragged.owners(chains.starts), None]
     return Chains(apply(transforms, chains.curves), chains.starts)
 
 
-def scaled(chains: Chains, scale: float, shift: ArrayLike = 0.0) -> Chains:
+def scale_chains(chains: Chains, scale: float, shift: ArrayLike = 0.0) -> Chains:
     return Chains(chains.curves * scale + np.asarray(shift), chains.starts)
 
 
-def translated(chains: Chains, shift: ArrayLike) -> Chains:
-    return scaled(chains, 1, shift)
+def translate_chains(chains: Chains, shift: ArrayLike) -> Chains:
+    return scale_chains(chains, 1, shift)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import shapely
 
+from jigsawstudio.geometry.bezier import Box
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.curves import Box
 from jigsawstudio.geometry.raster import Raster
 
 
@@ -20,13 +20,13 @@ def centres_of(grid: Raster) -> np.ndarray:
     return grid.from_cells(np.stack(np.meshgrid(np.arange(grid.columns), np.arange(grid.rows)), axis=-1) + 0.5)
 
 
-def covered(grid: Raster, area: shapely.Geometry) -> np.ndarray:
+def rasterize(grid: Raster, area: shapely.Geometry) -> np.ndarray:
     """Which cells have their middle in `area`."""
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
     return grid.inside(Polylines.of([shapely.get_coordinates(ring) for ring in rings]))
 
 
-def sampled(grid: Raster, values: np.ndarray, points: np.ndarray) -> np.ndarray:
+def interpolate_cells(grid: Raster, values: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The cells' values, interpolated at points in mm."""
     from scipy import ndimage
 

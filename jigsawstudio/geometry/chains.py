@@ -8,9 +8,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import ragged
-from jigsawstudio.geometry.curves import NO_CURVES, Curves, Points
+from jigsawstudio.geometry import bezier, ragged
+from jigsawstudio.geometry.bezier import NO_CURVES, Curves, Points
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry import bezier, ragged
+from jigsawstudio.geometry.bezier import Curves, Points, as_complex, as_pairs
 from jigsawstudio.geometry.chains import Chains, Polylines
-from jigsawstudio.geometry.curves import Curves, Points, as_complex, as_pairs
 
 
 def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.bezier import Box, Points
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.curves import Box, Points
 
 
 @dataclass(frozen=True)

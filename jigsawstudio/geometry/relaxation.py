@@ -50,7 +50,7 @@ class Forces:
 
 
 @dataclass(frozen=True, eq=False)
-class Web:
+class PolylineNetwork:
     """Lines between junctions, among walls that stay still.
 
     `ends` gives each line's two junctions. A junction's anchor is FREE, FIXED, or the index of the point on a closed
@@ -62,11 +62,11 @@ class Web:
     anchors: np.ndarray
     walls: Polylines
 
-    def evened(self, spacing: float) -> "Web":
+    def resample_evenly(self, spacing: float) -> "PolylineNetwork":
         return replace(self, lines=self.lines.resampled(spacing, least=2))
 
 
-def relax(web: Web, forces: Forces, iterations: int, mobility: np.ndarray | None = None) -> Web:
+def relax(web: PolylineNetwork, forces: Forces, iterations: int, mobility: np.ndarray | None = None) -> PolylineNetwork:
     """Move the points, each by its `mobility` (0 to 1). Neighbours are found once, so keep `iterations` to a dozen."""
     count, starts = len(web.lines.points), web.lines.starts
     if not count:

@@ -9,12 +9,12 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from jigsawstudio.gui.features import build_window
-from jigsawstudio.gui.filing import Filing, welcome_puzzle
-from jigsawstudio.gui.kernels import load_kernels
-from jigsawstudio.gui.timers import timer
-from jigsawstudio.gui.window import MainWindow
-from jigsawstudio.model.files import resource
+from jigsawstudio.gui.assembly import build_window
+from jigsawstudio.gui.features.filing import Filing, welcome_puzzle
+from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.tasks.kernels import load_kernels
+from jigsawstudio.gui.tasks.timers import timer
+from jigsawstudio.storage.files import resource
 
 _COLLECT_MILLISECONDS = 100
 

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry import bezier, halfedge, ragged
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import PIECE, Cut, PieceKind
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
@@ -19,8 +18,8 @@ def assemble(seams: Seams, before: Cut | None = None, engravings: Chains | None 
     Seams without an id get one. A piece keeps the record it had in `before`, going by its seams' left and right.
     """
     seams = _numbered(seams, before)
-    edges, starts = planar.trace_rings(seams.chains, planar.junctions_of(seams.chains)[1])
-    face = planar.enclosing_rings(seams.chains, edges, starts)[planar.rings_of_edges(edges, starts)]
+    edges, starts = halfedge.trace_rings(seams.chains, halfedge.junctions_of(seams.chains)[1])
+    face = halfedge.enclosing_rings(seams.chains, edges, starts)[halfedge.rings_of_edges(edges, starts)]
     face[np.isin(face, face[1::2][seams.on_rim])] = NOTHING
     faces = np.unique(face[face != NOTHING])
     piece = np.where(face == NOTHING, NOTHING, np.searchsorted(faces, face))
@@ -33,14 +32,16 @@ def assemble(seams: Seams, before: Cut | None = None, engravings: Chains | None 
     ids = np.append(pieces["id"], NOTHING)[piece]
     if engravings is None:
         engravings = before.engravings if before else NO_CHAINS
-    return Cut(seams.marked(slice(None), left=ids[::2], right=ids[1::2]), pieces[np.argsort(pieces["id"])], engravings)
+    return Cut(
+        seams.set_fields(slice(None), left=ids[::2], right=ids[1::2]), pieces[np.argsort(pieces["id"])], engravings
+    )
 
 
 def _numbered(seams: Seams, before: Cut | None) -> Seams:
     ids = seams.records["id"].copy()
     first = max(ids.max(), before.seams.records["id"].max() if before else NOTHING) + 1
     ids[ids == NOTHING] = first + np.arange((ids == NOTHING).sum())
-    seams = seams.marked(slice(None), id=ids)
+    seams = seams.set_fields(slice(None), id=ids)
     return seams if (np.diff(ids) > 0).all() else seams.take(np.argsort(ids))
 
 
@@ -95,12 +96,12 @@ def split(seams: Seams, which: np.ndarray, places: np.ndarray) -> tuple[Seams, n
     if not inside.any():
         return seams, junctions
     divided = np.unique(which[inside])
-    ends = planar.junctions_of(chains)[1]
+    ends = halfedge.junctions_of(chains)[1]
     lone = (ends[:, 0] == ends[:, 1]) & (np.bincount(ends.ravel())[ends[:, 0]] == 2)
     lone[which[~inside]] = False
     parts, sources = _parts(chains, divided, marks[inside], lone)
-    added = Seams(parts, seams.records[sources]).marked(slice(None), tab_shape=b"", base=0)
-    added = added.marked(np.flatnonzero(np.diff(sources) == 0) + 1, id=NOTHING)
+    added = Seams(parts, seams.records[sources]).set_fields(slice(None), tab_shape=b"", base=0)
+    added = added.set_fields(np.flatnonzero(np.diff(sources) == 0) + 1, id=NOTHING)
     return Seams.joined(seams.without(divided), added), junctions
 
 
@@ -128,7 +129,7 @@ def attach(walls: Seams, new: Seams, landing: np.ndarray | None = None) -> Seams
     """
     if not len(new):
         return walls
-    places, ends = planar.junctions_of(new.chains)
+    places, ends = halfedge.junctions_of(new.chains)
     moving = np.flatnonzero(np.bincount(ends.ravel()) == 1) if landing is None else np.unique(ends[landing])
     if len(moving):
         seam, place, _ = walls.chains.nearest(places[moving])
@@ -138,22 +139,22 @@ def attach(walls: Seams, new: Seams, landing: np.ndarray | None = None) -> Seams
 
 def remove_seams(cut: Cut, seams: ArrayLike) -> Cut:
     """Merge the pieces on the two sides of each seam. Every other inner seam between them goes too."""
-    merged = np.append(planar.components(len(cut.pieces), cut.sides[np.asarray(seams, np.int64)]), NOTHING)
+    merged = np.append(halfedge.components(len(cut.pieces), cut.sides[np.asarray(seams, np.int64)]), NOTHING)
     left, right = merged[cut.sides].T
     inside = cut.seams.inner & (left == right) & np.isin(left, left[np.asarray(seams, np.int64)])
     return assemble(cut.seams.take(~inside), cut)
 
 
-def tidied(cut: Cut) -> Cut:
+def remove_dangling_seams(cut: Cut) -> Cut:
     """Without the inner seams that part no two pieces."""
-    while (idle := cut.astray | (cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1]))).any():
+    while (idle := cut.misplaced_seams | (cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1]))).any():
         cut = assemble(cut.seams.take(~idle), cut)
     return cut
 
 
-def without_pinches(cut: Cut) -> Cut:
+def remove_pinches(cut: Cut) -> Cut:
     """Where a piece reaches round a hole and touches itself at a junction, merge it with a piece that ends there."""
     corners = np.stack([cut.ends.ravel(), cut.sides.ravel()], axis=1) @ (len(cut.pieces) + 1, 1)
     _, corner, visits = np.unique(corners, return_inverse=True, return_counts=True)
     pinched = np.flatnonzero((visits[corner] > 1) & np.repeat(cut.seams.inner, 2))
-    return without_pinches(remove_seams(cut, pinched[:1] >> 1)) if len(pinched) else cut
+    return remove_pinches(remove_seams(cut, pinched[:1] >> 1)) if len(pinched) else cut

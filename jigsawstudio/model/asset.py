@@ -4,7 +4,21 @@ import hashlib
 from functools import cached_property
 from pathlib import Path
 
-from jigsawstudio.model.files import read_file
+from jigsawstudio.model.errors import InputError
+
+MEGABYTE = 2**20
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    """The bytes of a file of at most `limit` megabytes."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot read {path}: it is not a file")
+        if path.stat().st_size > limit * MEGABYTE:
+            raise InputError(f"{path.name} is larger than the limit of {limit:,} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 class Asset:

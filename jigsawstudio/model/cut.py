@@ -10,10 +10,9 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry import bezier, halfedge, ragged
+from jigsawstudio.geometry.bezier import Box, Curves
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.geometry.curves import Box, Curves
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.seams import NOTHING, Seams
 
@@ -31,7 +30,7 @@ _TOPOLOGY = ("sides", "ends", "rings", "parts")
 
 @dataclass(frozen=True, eq=False)
 class Rings:
-    """The boundary of every piece as half-edges (see `geometry.planar`), with the piece on their left.
+    """The boundary of every piece as half-edges (see `geometry.halfedge`), with the piece on their left.
 
     Ring `r` is `edges[starts[r]:starts[r + 1]]`. Piece `p` has rings `of_piece[p]` to `of_piece[p + 1]`: first its
     outside, then its holes.
@@ -76,7 +75,7 @@ class Cut:
     @cached_property
     def ends(self) -> np.ndarray:
         """The junction at the start and at the end of each seam."""
-        return planar.junctions_of(self.chains)[1]
+        return halfedge.junctions_of(self.chains)[1]
 
     @cached_property
     def junctions(self) -> np.ndarray:
@@ -86,9 +85,9 @@ class Cut:
 
     @cached_property
     def rings(self) -> Rings:
-        edges, starts = planar.trace_rings(self.chains, self.ends)
+        edges, starts = halfedge.trace_rings(self.chains, self.ends)
         piece = self.sides.ravel()[edges[starts[:-1]]]
-        order = np.lexsort((-planar.ring_areas(self.chains, edges, starts), piece))
+        order = np.lexsort((-halfedge.ring_areas(self.chains, edges, starts), piece))
         order = order[piece[order] != NOTHING]
         index, starts = ragged.gather(starts, order)
         return Rings(edges[index], starts, ragged.starts_of(np.bincount(piece[order], minlength=len(self.pieces))))
@@ -101,7 +100,7 @@ class Cut:
     @cached_property
     def parts(self) -> np.ndarray:
         """A label for each piece; those that touch, directly or through others but not the frame, share one."""
-        return planar.components(len(self.pieces), self.sides[self.between_pieces])
+        return halfedge.components(len(self.pieces), self.sides[self.between_pieces])
 
     @property
     def between_pieces(self) -> np.ndarray:
@@ -110,7 +109,7 @@ class Cut:
         return playable[self.sides[:, 0]] & playable[self.sides[:, 1]]
 
     @property
-    def astray(self) -> np.ndarray:
+    def misplaced_seams(self) -> np.ndarray:
         """Which inner seams lack a plain piece on a side, as happens when one meets a wall from behind."""
         plain = np.append(self.pieces["kind"] == PieceKind.PIECE, False)
         return self.seams.inner & ~(plain[self.sides[:, 0]] & plain[self.sides[:, 1]])
@@ -170,7 +169,7 @@ class Cut:
         chosen = np.arange(len(self.pieces)) if pieces is None else np.asarray(pieces, np.int64)
         rings, of_piece = ragged.gather(self.rings.of_piece, chosen)
         index, starts = ragged.gather(self.rings.starts, rings)
-        return planar.ring_chains(self.chains, self.rings.edges[index], starts), of_piece
+        return halfedge.ring_chains(self.chains, self.rings.edges[index], starts), of_piece
 
     def polygons(self, pieces: ArrayLike | None = None, tolerance: float = 0.02) -> np.ndarray:
         """The pieces (default: all) as shapely polygons, within `tolerance` of the curves."""
@@ -199,7 +198,7 @@ class Cut:
 
     def redrawn(self, changes: Mapping[int, Curves], **fields: Any) -> "Cut":
         """Give some seams new curves and set fields of their records. The same ends must still meet."""
-        return self.with_seams(self.seams.redrawn(changes).marked(list(changes), **fields))
+        return self.with_seams(self.seams.redrawn(changes).set_fields(list(changes), **fields))
 
     def with_seams(self, seams: Seams) -> "Cut":
         """The same graph with other curves or records, which saves tracing it again."""

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.bezier import Box
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
@@ -61,7 +61,7 @@ class Region:
     def whimsy_count(self) -> int:
         return int((self.walls.records["kind"] == SeamKind.WHIMSY).sum())
 
-    def divided_by(self, seams: Seams, landing: np.ndarray | None = None) -> Cut:
+    def divide(self, seams: Seams, landing: np.ndarray | None = None) -> Cut:
         """The Cut made by inner seams that meet each other exactly, and end on or beside the walls."""
         frame = Seams.of(self.frame, kind=SeamKind.OUTLINE)
         return assemble(Seams.joined(frame, attach(self.walls, seams, landing)), engravings=self.engravings)

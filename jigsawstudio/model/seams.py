@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jigsawstudio.geometry.bezier import Curves
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.geometry.curves import Curves
 
 
 class SeamKind(IntEnum):
@@ -52,7 +52,9 @@ class Seams:
         """New seams, inner unless `kind` is given. Each field is one value for all, or one per seam."""
         records = np.zeros(len(chains), SEAM)
         records["id"] = records["left"] = records["right"] = NOTHING
-        return Seams(chains if isinstance(chains, Chains) else Chains.of(chains), records).marked(slice(None), **fields)
+        return Seams(chains if isinstance(chains, Chains) else Chains.of(chains), records).set_fields(
+            slice(None), **fields
+        )
 
     @staticmethod
     def joined(*groups: "Seams") -> "Seams":
@@ -83,7 +85,7 @@ class Seams:
     def without(self, indices: ArrayLike) -> "Seams":
         return self.take(np.delete(np.arange(len(self)), np.asarray(indices, np.int64)))
 
-    def marked(self, which: Any, **fields: Any) -> "Seams":
+    def set_fields(self, which: Any, **fields: Any) -> "Seams":
         """The same curves, with fields of the chosen records set."""
         records = self.records.copy()
         for name, value in fields.items():

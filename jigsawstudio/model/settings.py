@@ -136,7 +136,7 @@ def choose(what: str, name: str, known: Iterable[str]) -> str:
     raise InputError(f"unknown {what} {name!r}: {hint}")
 
 
-def changed(settings: AnySettings, values: Mapping[str, Value]) -> AnySettings:
+def change_settings(settings: AnySettings, values: Mapping[str, Value]) -> AnySettings:
     """`settings` with the given values read and checked."""
     fields = {field.name: field for field in describe(type(settings))}
     named = {choose("setting", name, fields): value for name, value in values.items()}

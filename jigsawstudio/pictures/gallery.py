@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from jigsawstudio.model.asset import Asset
-from jigsawstudio.model.files import resource
 from jigsawstudio.model.settings import choose
+from jigsawstudio.storage.files import resource
 
 
 @cache

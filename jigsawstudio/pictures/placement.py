@@ -3,8 +3,8 @@
 import numpy as np
 from msgspec.structs import replace
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.curves import Box
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.bezier import Box
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.picture import LEAST_ZOOM, MOST_ZOOM, Picture
 from jigsawstudio.model.seams import SeamKind
@@ -61,12 +61,12 @@ def print_warnings(picture: Picture, bounds: Box) -> list[str]:
     return warnings
 
 
-def zoomed(picture: Picture, bounds: Box, factor: float, pivot: tuple[float, float]) -> Picture:
+def zoom_picture(picture: Picture, bounds: Box, factor: float, pivot: tuple[float, float]) -> Picture:
     """The picture enlarged by `factor`, with the spot at `pivot` staying where it is."""
     zoom = min(max(picture.zoom * factor, LEAST_ZOOM), MOST_ZOOM)
     arm = np.reshape(bounds, (2, 2)).mean(axis=0) + picture.offset - pivot
-    return moved(replace(picture, zoom=zoom), *(arm * (zoom / picture.zoom - 1)).tolist())
+    return move_picture(replace(picture, zoom=zoom), *(arm * (zoom / picture.zoom - 1)).tolist())
 
 
-def moved(picture: Picture, right: float, down: float) -> Picture:
+def move_picture(picture: Picture, right: float, down: float) -> Picture:
     return replace(picture, offset=(picture.offset[0] + right, picture.offset[1] + down))

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from jigsawstudio.checks.faults import inspect
-from jigsawstudio.checks.repair import repair
+from jigsawstudio.analysis.faults import inspect
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import IMPORTED, Design
 from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.outlines.regions import build_region
 from jigsawstudio.pictures.placement import picture_bounds, print_warnings
-from jigsawstudio.pipeline.jobs import rules_for, with_margin
+from jigsawstudio.pipeline.jobs import add_margin, rules_for
+from jigsawstudio.regions.building import build_region
+from jigsawstudio.repair.mending import repair
 
 
 def checked(design: Design, cut: Cut) -> Puzzle:
@@ -19,17 +19,17 @@ def checked(design: Design, cut: Cut) -> Puzzle:
     return Puzzle(design, cut, faults, _design_notes(design, cut) + notes)
 
 
-def fix(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress: Progress = silent) -> Puzzle:
+def repair_puzzle(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress: Progress = silent) -> Puzzle:
     """Repair every fault, or `only` some, moving pinned seams too if need be."""
     design = puzzle.design
-    rules = rules_for(design) if only else with_margin(rules_for(design))
+    rules = rules_for(design) if only else add_margin(rules_for(design))
     return checked(design, repair(puzzle.cut, design.material, rules, only, progress=progress))
 
 
-def made_sound(design: Design, cut: Cut, progress: Progress) -> Puzzle:
+def check_and_repair(design: Design, cut: Cut, progress: Progress) -> Puzzle:
     """Check a cut fresh from a style and repair it, leaving pinned seams alone."""
     progress("Checking", 0)
-    rules = with_margin(rules_for(design))
+    rules = add_margin(rules_for(design))
     faults, notes = inspect(cut, design.material, rules)
     if not faults:
         return Puzzle(design, cut, (), _design_notes(design, cut) + notes)

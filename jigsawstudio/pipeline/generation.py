@@ -10,13 +10,13 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
-from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pipeline.checking import checked, made_sound
+from jigsawstudio.pipeline.checking import check_and_repair, checked
 from jigsawstudio.pipeline.growing import divide
 from jigsawstudio.pipeline.jobs import job_for, most_pieces, refuse_crowding
 from jigsawstudio.pipeline.patches import redo_pieces
+from jigsawstudio.regions.building import build_region
+from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.registry import style_named
-from jigsawstudio.styles.style import Job
 
 _COUNT_TOLERANCE = 0.1
 _LEAST_SHARE = 0.5
@@ -38,7 +38,7 @@ def generate(design: Design, progress: Progress = silent, force: bool = False, k
     elif crowding > 1:
         puzzle = checked(design, divide(design, job))  # repair would only merge the pieces that were insisted on
     else:
-        puzzle = _counted(made_sound(design, divide(design, job), progress), job, force)
+        puzzle = _counted(check_and_repair(design, divide(design, job), progress), job, force)
     if puzzle.faults and not force:
         raise FaultsRemain(_verdict(puzzle), puzzle)
     return puzzle

@@ -4,10 +4,10 @@ from functools import partial
 
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design, Phase
-from jigsawstudio.model.settings import changed
+from jigsawstudio.model.settings import change_settings
 from jigsawstudio.pipeline.zones import fill_zones, is_zoned
+from jigsawstudio.styles.contract import Growth, Job
 from jigsawstudio.styles.registry import style_named
-from jigsawstudio.styles.style import Growth, Job
 
 
 def divide(design: Design, job: Job) -> Cut:
@@ -28,7 +28,7 @@ def _fill(design: Design, job: Job) -> Cut:
 def replay(growth: Growth, design: Design, phases: tuple[Phase, ...], job: Job) -> None:
     defaults, total, done = style_named(design.style).defaults, sum(phase.steps for phase in phases), 0
     for phase in phases:
-        settings = changed(defaults, phase.settings)
+        settings = change_settings(defaults, phase.settings)
         for _ in range(phase.steps):
             job.progress("Growing", done / total)
             growth.step(settings)

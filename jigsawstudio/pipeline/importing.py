@@ -6,11 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from jigsawstudio.checks.faults import Rules, inspect
-from jigsawstudio.checks.weld import Lines, strokes_of
-from jigsawstudio.checks.weld_cut import crossings, welded_cut
-from jigsawstudio.checks.weld_steps import point_tree
-from jigsawstudio.geometry.affine import translated
+from jigsawstudio.analysis.faults import Rules, inspect
+from jigsawstudio.geometry.affine import translate_chains
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.cut import Cut
@@ -21,8 +18,11 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import SeamKind, Seams
-from jigsawstudio.outlines.drawing import MOST_MEGABYTES, Drawing, read_drawing
-from jigsawstudio.outlines.figures import Figure, corner_and_size
+from jigsawstudio.readers.drawing import MOST_MEGABYTES, Drawing, read_drawing
+from jigsawstudio.readers.figures import Figure, corner_and_size
+from jigsawstudio.repair.importing.faces import build_cut_from_strokes, find_crossings
+from jigsawstudio.repair.importing.noding import Lines, join_fragments
+from jigsawstudio.repair.importing.segments import build_point_tree
 
 _LAYER_WORDS = {
     "whims": SeamKind.WHIMSY,
@@ -63,7 +63,9 @@ def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...
     if corner_and_size(drawing.cuts)[1].max() > 2 * LONGEST_SIDE:
         raise InputError(f"it is more than {LONGEST_SIDE:,.0f} mm across: check its units")
     hints = np.repeat([_hint(figure) for figure in figures], [len(figure.chains) for figure in figures])
-    cut, faults = welded_cut(strokes_of(Lines(drawing.cuts, hints)), material, _within_reach(drawing.engravings))
+    cut, faults = build_cut_from_strokes(
+        join_fragments(Lines(drawing.cuts, hints)), material, _within_reach(drawing.engravings)
+    )
     if min(cut.size) < SHORTEST_SIDE or max(cut.size) > LONGEST_SIDE:
         span = f"{SHORTEST_SIDE:g} to {LONGEST_SIDE:,.0f} mm"
         raise InputError(
@@ -74,7 +76,9 @@ def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...
         return cut, faults
     # Stray lines in the waste were part of the drawing's extent.
     cut = replace(
-        cut, seams=Seams(translated(cut.chains, shift), cut.seams.records), engravings=translated(cut.engravings, shift)
+        cut,
+        seams=Seams(translate_chains(cut.chains, shift), cut.seams.records),
+        engravings=translate_chains(cut.engravings, shift),
     )
     x, y = shift.tolist()
     return cut, tuple(Fault(fault.kind, fault.x + x, fault.y + y, detail=fault.detail) for fault in faults)
@@ -82,11 +86,11 @@ def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...
 
 def _with_crossings(cut: Cut, faults: tuple[Fault, ...]) -> list[Fault]:
     """A crossing is listed once, and not also as the sliver that it frees and the pinch that it leaves."""
-    crossed = crossings(cut)
+    crossed = find_crossings(cut)
     if not crossed:
         return list(faults)
     crumbs = [fault.piece for fault in crossed]
-    corners = point_tree(cut.junctions[cut.ends[cut.seams_of(cut.piece_index(crumbs))].ravel()])
+    corners = build_point_tree(cut.junctions[cut.ends[cut.seams_of(cut.piece_index(crumbs))].ravel()])
     places = np.reshape([(fault.x, fault.y) for fault in faults], (-1, 2))
     repeats = np.isin([fault.piece for fault in faults], crumbs) | (corners.query(places)[0] < 0.1)
     return [*crossed, *compress(faults, ~repeats)]

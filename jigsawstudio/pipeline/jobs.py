@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from jigsawstudio.checks.faults import Rules
-from jigsawstudio.geometry.cells import centres_of, covered
+from jigsawstudio.analysis.faults import Rules
+from jigsawstudio.geometry.cells import centres_of, rasterize
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.design import IMPORTED, Design, check_count
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain
-from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pictures.steering import size_field
+from jigsawstudio.pictures.size_map import size_field
 from jigsawstudio.pipeline.zones import keep_out
+from jigsawstudio.regions.building import build_region
+from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.registry import settings_of, style_named
-from jigsawstudio.styles.style import Job
 
 
 def job_for(design: Design, progress: Progress = silent) -> Job:
@@ -83,7 +83,7 @@ def rules_for(design: Design) -> Rules:
     )
 
 
-def with_margin(rules: Rules) -> Rules:
+def add_margin(rules: Rules) -> Rules:
     """What repair aims for, so that no rounding in a file or a cutter's program tips a piece over the line."""
     return replace(rules, sliver_share=0.23, spare_grip=0.05, spare_neck=0.015, crumbs=True)
 
@@ -92,5 +92,5 @@ def _asked_area(job: Job) -> Callable[[np.ndarray], np.ndarray] | None:
     if (field := job.size_field) is None:
         return None
     grid = Raster.over(job.region.bounds, math.sqrt(job.region.area.area) / 40)
-    scale = job.pitch**2 * np.mean(field(centres_of(grid)[covered(grid, job.region.area)]) ** -2.0)
+    scale = job.pitch**2 * np.mean(field(centres_of(grid)[rasterize(grid, job.region.area)]) ** -2.0)
     return lambda points: scale * field(points) ** 2

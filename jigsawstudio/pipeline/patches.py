@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.curves import Points
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.bezier import Points
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.design import IMPORTED, Design
@@ -15,14 +15,14 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING, Seams
-from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pipeline.checking import checked, made_sound
+from jigsawstudio.pipeline.checking import check_and_repair, checked
 from jigsawstudio.pipeline.growing import divide
 from jigsawstudio.pipeline.jobs import job_for
 from jigsawstudio.pipeline.zones import is_zoned, region_of
+from jigsawstudio.regions.building import build_region
+from jigsawstudio.styles.common.sites import spread_sites
+from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.registry import style_named
-from jigsawstudio.styles.sites import spread_sites
-from jigsawstudio.styles.style import Job
 
 _CLEARING = 0.3
 """Pieces that come this near to a whimsy, in pitches, are made again when it arrives or leaves."""
@@ -47,7 +47,7 @@ def redo_pieces(puzzle: Puzzle, pieces: ArrayLike, seed: int, progress: Progress
         chosen[cut.sides[cut.seams.inner & cut.seams.records["pinned"]]] = False
         if _among(cut, chosen).any():
             cut = _refilled(design, job, cut, chosen, Seams.of([]))
-    return made_sound(design, cut, progress)
+    return check_and_repair(design, cut, progress)
 
 
 def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzle:
@@ -70,7 +70,7 @@ def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -
     touched &= ~pinned | shapely.intersects(polygons, overlap)
     left = (kinds == PieceKind.WHIMSY) & shapely.within(shapely.point_on_surface(polygons), shapely.union_all(leaving))
     cut = _refilled(design, job, cut, _unpinched(cut, _mask(cut, near[touched | left])), come)
-    return made_sound(design, replace(cut, engravings=job.region.engravings), progress)
+    return check_and_repair(design, replace(cut, engravings=job.region.engravings), progress)
 
 
 def _whimsy_walls(design: Design, other: Design) -> Seams:
@@ -125,7 +125,7 @@ def _refilled(design: Design, job: Job, cut: Cut, chosen: np.ndarray, whimsies: 
     sites = _sites(patch, _grid_centres(cut, patch.pitch), middles)
     filled = divide(design, patch if is_zoned(design) else replace(patch, sites=sites, count=len(sites), whole=job))
     inner = filled.seams.inner
-    new = filled.seams.take(inner).marked(slice(None), id=NOTHING, left=NOTHING, right=NOTHING)
+    new = filled.seams.take(inner).set_fields(slice(None), id=NOTHING, left=NOTHING, right=NOTHING)
     return assemble(attach(cleared.seams, new, np.isin(filled.ends[inner], filled.ends[~inner])), cut)
 
 

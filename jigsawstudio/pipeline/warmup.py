@@ -26,10 +26,10 @@ def warm_up() -> None:
     """Call every kernel on a little work, and load the libraries that the styles use."""
     import numpy as np
 
-    from jigsawstudio.export.layout import lay_out
+    from jigsawstudio.cam.planning import lay_out
     from jigsawstudio.model.design import Design
     from jigsawstudio.model.machine import Machine
-    from jigsawstudio.pictures.steering_patches import first_patches
+    from jigsawstudio.pictures.segmentation.superpixels import find_superpixels
     from jigsawstudio.pipeline.generation import generate
 
     lay_out(generate(Design(style="starfish", size=(100, 100), pieces=9), force=True))
@@ -38,7 +38,7 @@ def warm_up() -> None:
     )
     lay_out(generate(maze, force=True))
     generate(Design(style="voronoi", size=(60, 40), pieces=4), force=True)
-    first_patches(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
+    find_superpixels(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
     with suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
         _stamp().touch()

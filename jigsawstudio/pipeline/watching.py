@@ -8,12 +8,12 @@ from jigsawstudio.model.design import MOST_STEPS, Design, Phase
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.settings import Value
-from jigsawstudio.outlines.regions import build_region
 from jigsawstudio.pipeline.growing import replay
 from jigsawstudio.pipeline.jobs import job_for, refuse_crowding
 from jigsawstudio.pipeline.zones import grow_zones, is_zoned
+from jigsawstudio.regions.building import build_region
+from jigsawstudio.styles.contract import Colonies
 from jigsawstudio.styles.registry import settings_of, style_named
-from jigsawstudio.styles.style import Colonies
 
 
 class GrowthRun:

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry.cells import centres_of, covered, grid_of
-from jigsawstudio.model.assembly import remove_seams, tidied
+from jigsawstudio.geometry.cells import centres_of, grid_of, rasterize
+from jigsawstudio.model.assembly import remove_dangling_seams, remove_seams
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, Seams
-from jigsawstudio.pictures.steering import size_field
-from jigsawstudio.pictures.steering_grid import brushed_area
-from jigsawstudio.pictures.steering_lines import LEAST_ZONE, Density, Steering, guide_lines
-from jigsawstudio.styles.style import SizeField
+from jigsawstudio.pictures.segmentation.edges import LEAST_ZONE, Density, Steering, find_guide_lines
+from jigsawstudio.pictures.segmentation.sampling import brushed_area
+from jigsawstudio.pictures.size_map import size_field
+from jigsawstudio.styles.contract import SizeField
 
 _CELLS = 20_000  # for averaging the density
 
@@ -28,11 +28,11 @@ class Plan(NamedTuple):
 
 
 @lru_cache(4)
-def planned(steering: Steering, region: Region, count: int, varies_size: bool) -> Plan:
+def plan_zones(steering: Steering, region: Region, count: int, varies_size: bool) -> Plan:
     """A zone that is too small for a piece is merged into a neighbour."""
     field = size_field(steering.guides, steering.picture, steering.bounds) if varies_size else None
     density, whole = _density(region, count, field), brushed_area(steering.guides.keep_whole, steering.bounds)
-    cut = tidied(region.divided_by(Seams.of(guide_lines(steering, region, density))))
+    cut = remove_dangling_seams(region.divide(Seams.of(find_guide_lines(steering, region, density))))
     while True:
         zones = cut.polygons()
         shares = cut.areas * _mean_densities(zones, cut, density)
@@ -41,7 +41,7 @@ def planned(steering: Steering, region: Region, count: int, varies_size: bool) -
         seams = [seam for crumb in crumbs if (seam := longest_inner_seam(cut, crumb)) != NOTHING]
         if not seams:
             return Plan(cut, shares, kept)
-        cut = tidied(remove_seams(cut, seams))
+        cut = remove_dangling_seams(remove_seams(cut, seams))
 
 
 def longest_inner_seam(cut: Cut, piece: int) -> int:
@@ -56,7 +56,7 @@ def _density(region: Region, count: int, field: SizeField | None) -> Density:
         return (field(flat) ** -2.0 if field else np.ones(len(flat))).reshape(points.shape[:-1])
 
     grid = grid_of(region.bounds, _CELLS)
-    samples = relative(centres_of(grid)[covered(grid, region.area)])
+    samples = relative(centres_of(grid)[rasterize(grid, region.area)])
     scale = count / region.area.area / (samples.mean() if len(samples) else 1)
     return lambda points: scale * relative(points)
 

@@ -12,20 +12,20 @@ from typing import Any
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import chance
-from jigsawstudio.geometry.cells import centres_of, covered, grid_of
-from jigsawstudio.geometry.curves import Box
-from jigsawstudio.model.assembly import assemble, attach, remove_seams, without_pinches
+from jigsawstudio.geometry import rng
+from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.cells import centres_of, grid_of, rasterize
+from jigsawstudio.model.assembly import assemble, attach, remove_pinches, remove_seams
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
-from jigsawstudio.outlines.regions import build_region
-from jigsawstudio.pictures.steering_grid import brushed_area
-from jigsawstudio.pictures.steering_lines import Steering
-from jigsawstudio.pipeline.zone_plan import longest_inner_seam, planned
-from jigsawstudio.styles.sites import spread_sites
-from jigsawstudio.styles.style import Colonies, Growth, Job
+from jigsawstudio.pictures.segmentation.edges import Steering
+from jigsawstudio.pictures.segmentation.sampling import brushed_area
+from jigsawstudio.pipeline.zone_plan import longest_inner_seam, plan_zones
+from jigsawstudio.regions.building import build_region
+from jigsawstudio.styles.common.sites import spread_sites
+from jigsawstudio.styles.contract import Colonies, Growth, Job
 
 _SHOWN_PER_PIECE, _MOST_SHOWN = 400, 2_000_000  # cells in a picture of growth
 _COUNTED = 0.2  # a separate part with less than this share of a piece is not counted as one
@@ -76,7 +76,7 @@ class Zones:
     def of(design: Design, job: Job) -> "Zones":
         job.progress("Finding the colour edges" if _follows(design) else "Setting areas aside", 0)
         steering = Steering(design.picture, design.guides, design.material.min_neck, _bounds(design))
-        plan, shares, kept = planned(steering, job.region, job.count, job.size_field is not None)
+        plan, shares, kept = plan_zones(steering, job.region, job.count, job.size_field is not None)
         free = np.flatnonzero((plan.pieces["kind"] == PieceKind.PIECE) & ~kept & (shares >= _COUNTED))
         joining = kept & (shares < _LEAST_WHOLE)
         count = job.count - int((kept & ~joining).sum())
@@ -101,8 +101,8 @@ class Zones:
         if cuts:
             inner = Seams.joined(*(cut.seams.take(cut.seams.inner) for cut in cuts))
             landing = np.concatenate([np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner]) for cut in cuts])
-            seams = attach(seams, inner.marked(slice(None), id=NOTHING), landing)
-        cut = without_pinches(assemble(seams, engravings=self.plan.engravings))
+            seams = attach(seams, inner.set_fields(slice(None), id=NOTHING), landing)
+        cut = remove_pinches(assemble(seams, engravings=self.plan.engravings))
         small = [longest_inner_seam(cut, cut.piece_at(x, y)) for x, y in self.joining]
         return remove_seams(cut, [seam for seam in small if seam != NOTHING]) if small else cut
 
@@ -146,7 +146,7 @@ class _ZonedGrowth:
     def _cells(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """For each job, its cells as flat indices, and their centres."""
         centres = centres_of(self._grid).reshape(-1, 2)
-        cells = [np.flatnonzero(covered(self._grid, job.region.area)) for job in self._zones.jobs]
+        cells = [np.flatnonzero(rasterize(self._grid, job.region.area)) for job in self._zones.jobs]
         return [(inside, centres[inside]) for inside in cells]
 
 
@@ -187,6 +187,6 @@ def _group_job(job: Job, region: Region, count: int, group: int, groups: int) ->
     def progress(stage: str, done: float) -> None:
         job.progress(stage, (group + done) / groups)
 
-    seed = chance.subseed(job.seed, "zones", group)
+    seed = rng.subseed(job.seed, "zones", group)
     part = replace(job, region=region, count=count, seed=seed, grid=None, piece_size=None, sites=None)
     return replace(part, sites=spread_sites(part), progress=progress)

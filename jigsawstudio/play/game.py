@@ -8,8 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jigsawstudio.geometry import chance
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING, SeamKind
 from jigsawstudio.play.scatter import scatter
@@ -47,7 +46,7 @@ class Game:
         """A new game. Each deal is different, whatever the cut's seed; a frame and specks start on the board."""
         deal = secrets.randbits(62) if deal is None else deal
         index, loose = np.arange(len(cut.pieces)), cut.counted
-        turns = np.where(loose & options.rotation, chance.hashed(deal, "turn", index) % 4, 0)
+        turns = np.where(loose & options.rotation, rng.hash_integers(deal, "turn", index) % 4, 0)
         groups = np.where(loose, index, BOARD)
         game = Game(cut, options, np.zeros((len(index), 2)), turns, groups, np.zeros_like(index))
         game._lay_out(np.flatnonzero(loose), np.reshape(cut.bounds, (2, 2)), deal)
@@ -95,7 +94,7 @@ class Game:
 
     def boxes(self) -> np.ndarray:
         """The two corners of a box around each piece as it lies."""
-        return np.sort(turned(self.cut.piece_boxes, self.turns[:, None]), axis=1) + self.offsets[:, None]
+        return np.sort(rotate_points(self.cut.piece_boxes, self.turns[:, None]), axis=1) + self.offsets[:, None]
 
     def stacked(self) -> np.ndarray:
         """The pieces on the table, from the bottom to the top."""
@@ -111,7 +110,7 @@ class Game:
         over = ((boxes[:, 0] <= spot) & (spot <= boxes[:, 1])).all(axis=1)
         stack = self.stacked()[::-1]
         for piece in stack[(over & (self.groups != BOARD))[stack]]:
-            if self.cut.piece_at(*turned(spot - self.offsets[piece], -self.turns[piece])) == piece:
+            if self.cut.piece_at(*rotate_points(spot - self.offsets[piece], -self.turns[piece])) == piece:
                 return int(piece)
         return NOTHING
 
@@ -127,7 +126,7 @@ class Game:
         """Turn a piece's group clockwise about a point of the table, if the game is played with rotation."""
         if self.options.rotation and self.groups[piece] != BOARD:
             group, centre = self.group_of(piece), np.asarray(pivot, float)
-            self.offsets[group] = turned(self.offsets[piece] - centre, quarters) + centre
+            self.offsets[group] = rotate_points(self.offsets[piece] - centre, quarters) + centre
             self.turns[group] = (self.turns[piece] + quarters) % 4
 
     def drop(self, piece: int) -> bool:
@@ -174,7 +173,7 @@ class Game:
         self.offsets[pieces], self.turns[pieces], self.groups[pieces] = 0, 0, BOARD
 
 
-def turned(points: np.ndarray, quarters: ArrayLike) -> np.ndarray:
+def rotate_points(points: np.ndarray, quarters: ArrayLike) -> np.ndarray:
     """Points turned about the origin: clockwise on the screen, where y is down."""
     spun = (points[..., 0] + 1j * points[..., 1]) * np.array([1, 1j, -1, -1j])[np.asarray(quarters) % 4]
     return np.stack([spun.real, spun.imag], axis=-1)

@@ -6,12 +6,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from jigsawstudio.model.archive import archive_bytes, load_puzzle
+from jigsawstudio.model.asset import read_file
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.files import make_folder, read_file, user_folder, write_files
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.play.game import BOARD, Game, Options
+from jigsawstudio.storage.archive import archive_bytes, load_puzzle
+from jigsawstudio.storage.files import make_folder, user_folder, write_files
 
 _LIMIT = 64  # MB
 

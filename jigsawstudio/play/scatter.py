@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jigsawstudio.geometry import chance
+from jigsawstudio.geometry import rng
 
 TABLE_ASPECT = 2.0
 """Width over height: about that of a window."""
@@ -20,7 +20,7 @@ def scatter(sizes: np.ndarray, board: np.ndarray, deal: int, first: np.ndarray) 
     usual = float(np.median(sizes))
     slots = sizes + _GAP * usual
     size_class = np.floor(np.log(sizes.max(axis=1) / usual) / np.log(_SIZE_CLASS)).clip(min=0)
-    waiting = np.lexsort((chance.uniform(deal, "order", index), -size_class, ~first))
+    waiting = np.lexsort((rng.uniform(deal, "order", index), -size_class, ~first))
     centres = np.empty((len(sizes), 2))
     table = board + np.array([[-1], [1]]) * 2 * _GAP * usual
     strips = [0, 0]
@@ -34,11 +34,11 @@ def scatter(sizes: np.ndarray, board: np.ndarray, deal: int, first: np.ndarray) 
         fitting = max(1, int(np.searchsorted(np.cumsum(slots[waiting, along]), extent[along])))
         strip, waiting = waiting[:fitting], waiting[fitting:]
         lengths, depths = slots[strip, along], slots[strip, out]
-        gaps = 0.3 + chance.uniform(deal, "gap", np.append(strip, -strip[0] - 1))
+        gaps = 0.3 + rng.uniform(deal, "gap", np.append(strip, -strip[0] - 1))
         gaps *= (extent[along] - lengths.sum()) / gaps.sum()
         centres[strip, along] = table[0, along] + np.cumsum(lengths + gaps[:-1]) - lengths / 2
         depth, outward = depths.max() + _GAP * usual, 2 * side - 1
-        inset = depths / 2 + (depth - depths) * chance.uniform(deal, "depth", strip)
+        inset = depths / 2 + (depth - depths) * rng.uniform(deal, "depth", strip)
         centres[strip, out] = table[side, out] + outward * inset
         table[side, out] += outward * depth
         table[0, along] = min(table[0, along], (centres[strip, along] - lengths / 2).min())

@@ -3,11 +3,11 @@
 from typing import Any
 
 from jigsawstudio.model.design import Design
-from jigsawstudio.model.settings import changed, choose
+from jigsawstudio.model.settings import change_settings, choose
+from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.fractal import filling as fractal
 from jigsawstudio.styles.grown import presets as grown
-from jigsawstudio.styles.style import Style
-from jigsawstudio.styles.tabbed import presets as tabbed
+from jigsawstudio.styles.lattices import presets as tabbed
 
 STYLES: dict[str, Style] = {style.name: style for style in (*tabbed.STYLES, *grown.STYLES, fractal.STYLE)}
 
@@ -18,4 +18,4 @@ def style_named(name: str) -> Style:
 
 def settings_of(design: Design) -> Any:
     """The style's settings struct, with the design's values read into it."""
-    return changed(style_named(design.style).defaults, design.settings)
+    return change_settings(style_named(design.style).defaults, design.settings)

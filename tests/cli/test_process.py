@@ -38,13 +38,13 @@ def test_the_commands_need_no_qt(tmp_path):
 
 
 def test_opening_a_design_needs_no_numba(tmp_path):
-    saved = Path(__file__).parents[1] / "model/format-1/classic.jigsaw"
+    saved = Path(__file__).parents[1] / "storage/format-1/classic.jigsaw"
     assert "numba" not in modules_after(tmp_path, f"import jigsawstudio; jigsawstudio.load({str(saved)!r})")
 
 
 @pytest.mark.parametrize("step", [1, -1])
 def test_export_is_a_function_and_a_package_in_either_order(tmp_path, step):
-    imports = ["from jigsawstudio import export", "from jigsawstudio.export.layout import lay_out"][::step]
+    imports = ["from jigsawstudio import export", "from jigsawstudio.cam.planning import lay_out"][::step]
     code = "; ".join([*imports, "import jigsawstudio", "print(callable(export), jigsawstudio.export is export)"])
     assert python(tmp_path, "-c", code).stdout == "True True\n"
 

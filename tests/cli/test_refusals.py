@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from cut_files import write_svg
 
-SAVED = Path(__file__).parents[1] / "model/format-1/classic.jigsaw"
+SAVED = Path(__file__).parents[1] / "storage/format-1/classic.jigsaw"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from editing_aids import assert_partition, bytes_of, random_edit, sample, seam_n
 from jigsawstudio.editing.changes import CutChange
 from jigsawstudio.editing.points import move_point
 from jigsawstudio.editing.tabs import tab_job
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.styles.registry import STYLES

@@ -7,7 +7,7 @@ from plain_regions import region_from
 from jigsawstudio.editing import warping
 from jigsawstudio.editing.pieces import merge_pieces, seams_between, split_pieces, stroke_curves
 from jigsawstudio.editing.pins import pin_pieces, pinned_pieces
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import Seams
 
@@ -15,7 +15,7 @@ from jigsawstudio.model.seams import Seams
 def strips():
     """Three pieces of 30 x 40."""
     seams = Seams.of([bezier.lines((x, 0), (x, 40)) for x in (30, 60)])
-    return region_from(shapely.box(0, 0, 90, 40)).divided_by(seams)
+    return region_from(shapely.box(0, 0, 90, 40)).divide(seams)
 
 
 def test_four_cells_merge_into_one_pinned_piece():

@@ -5,10 +5,10 @@ from editing_aids import assert_partition, sample, seam_near
 from plain_regions import region_from
 
 from jigsawstudio.editing import warping
-from jigsawstudio.editing.junctions import partners
+from jigsawstudio.editing.junctions import find_partners
 from jigsawstudio.editing.patch import Crossing
 from jigsawstudio.editing.points import add_point, control_points, move_point, pull_seam, remove_point
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import Seams
 
@@ -17,7 +17,7 @@ def zigzag(hole=None):
     """A sheet of 100 x 60 with one angular seam down its middle."""
     sheet = shapely.box(0, 0, 100, 60)
     region = region_from(sheet.difference(hole) if hole else sheet)
-    cut = region.divided_by(Seams.of([bezier.polyline([(50, 0), (45, 20), (55, 40), (50, 60)])]))
+    cut = region.divide(Seams.of([bezier.polyline([(50, 0), (45, 20), (55, 40), (50, 60)])]))
     return cut, seam_near(cut, 50, 30)
 
 
@@ -42,7 +42,7 @@ def test_a_row_stays_smooth_through_its_junction():
     cut = sample("classic").cut
     seam = seam_near(cut, 80, 60)
     edited = move_point(cut, seam, 1, (1, 0.5))
-    assert partners(edited, np.array([seam]))[0, 0] == partners(cut, np.array([seam]))[0, 0] >= 0
+    assert find_partners(edited, np.array([seam]))[0, 0] == find_partners(cut, np.array([seam]))[0, 0] >= 0
     assert edited.seams.records["pinned"].sum() == 2
 
 

@@ -5,11 +5,11 @@ import pytest
 from PIL import Image, ImageDraw
 
 from jigsawstudio.editing.tab_files import read_tab
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.styles.tabbed.library import chain_of
-from jigsawstudio.styles.tabbed.shapes import measure
+from jigsawstudio.styles.tabs.library import chain_of
+from jigsawstudio.styles.tabs.shapes import measure
 
 
 def svg(body):

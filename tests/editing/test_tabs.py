@@ -6,10 +6,10 @@ from jigsawstudio.editing import tabs
 from jigsawstudio.editing.patch import Crossing
 from jigsawstudio.editing.points import move_point
 from jigsawstudio.editing.tabs import tab_job
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.pipeline.checking import checked
-from jigsawstudio.styles.tabbed.shapes import measure
+from jigsawstudio.styles.tabs.shapes import measure
 
 
 @pytest.fixture(params=["as drawn", "shaped by hand", "imported"])
@@ -74,7 +74,7 @@ def test_each_roll_gives_another_sound_tab():
 def test_a_tab_from_a_library_that_is_gone_still_flips():
     puzzle = sample("classic")
     seam = seam_near(puzzle.cut, 80, 60)
-    cut = puzzle.cut.with_seams(puzzle.cut.seams.marked(seam, tab_shape=b"a friend's"))
+    cut = puzzle.cut.with_seams(puzzle.cut.seams.set_fields(seam, tab_shape=b"a friend's"))
     assert rise(tabs.flip_tab(cut, seam, tab_job(puzzle.design)), seam) * rise(cut, seam) < 0
 
 
@@ -86,6 +86,6 @@ def test_a_seam_without_a_tab_says_what_to_do():
 
 def test_many_tabs_are_edited_though_some_refuse():
     puzzle = sample("classic")
-    flipped = tabs.on_each(puzzle.cut, np.arange(len(puzzle.cut.seams)), tabs.flip_tab, tab_job(puzzle.design))
+    flipped = tabs.edit_each(puzzle.cut, np.arange(len(puzzle.cut.seams)), tabs.flip_tab, tab_job(puzzle.design))
     assert np.array_equal(flipped.seams.records["tab_side"], -puzzle.cut.seams.records["tab_side"])
     assert_partition(flipped, 160 * 120)

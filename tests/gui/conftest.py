@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from jigsawstudio.gui.features import build_window
+from jigsawstudio.gui.assembly import build_window
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
 

@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from jigsawstudio.model.archive import save_puzzle
+from jigsawstudio.storage.archive import save_puzzle
 
 # Runs the real event loop, and leaves it as soon as the file given as the argument is on the canvas.
 STUDIO = """

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from jigsawstudio.gui.autosave import orphans
-from jigsawstudio.gui.filing import Filing
-from jigsawstudio.model.archive import archive_bytes, load_puzzle, save_puzzle
+from jigsawstudio.gui.document.autosave import orphans
+from jigsawstudio.gui.features.filing import Filing
+from jigsawstudio.storage.archive import archive_bytes, load_puzzle, save_puzzle
 
 # Opens a design, pins its seams and saves; the save hangs when the new file is written but not yet in its place.
 SAVING_FOREVER = """

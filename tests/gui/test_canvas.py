@@ -9,7 +9,7 @@ from jigsawstudio.gui.canvas import tiles
 from jigsawstudio.gui.canvas.paths import path_of
 from jigsawstudio.gui.canvas.tool import Tool
 from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
 

@@ -2,8 +2,6 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from jigsawstudio.gui.effects import Effect, effect_of
-from jigsawstudio.model.archive import archive_bytes
 from jigsawstudio.model.design import IMPORTED
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.machine import Machine
@@ -12,6 +10,8 @@ from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.gallery import gallery_asset, names
+from jigsawstudio.pipeline.effects import Effect, effect_of
+from jigsawstudio.storage.archive import archive_bytes
 
 
 def bend_a_seam(document, by=0.3, gesture=None):
@@ -44,7 +44,7 @@ def pinned_curves(document):
 )
 def test_each_change_does_no_more_than_it_must(changes, plain, pinned, imported, small_puzzle):
     design, cut = small_puzzle.design, small_puzzle.cut
-    edited = cut.with_seams(cut.seams.marked(cut.seams.inner, pinned=True))
+    edited = cut.with_seams(cut.seams.set_fields(cut.seams.inner, pinned=True))
     assert effect_of(small_puzzle, design.but(**changes)) is plain
     assert effect_of(Puzzle(design, edited), design.but(**changes)) is pinned
     assert effect_of(Puzzle(design.but(style=IMPORTED), cut), design.but(**changes)) is imported

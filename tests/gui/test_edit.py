@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication
 
 from jigsawstudio.editing import warping
 from jigsawstudio.editing.tabs import find_tab
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.stations import ruler
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arclength import arclength_table
 from jigsawstudio.gui.canvas.markers import Markers
-from jigsawstudio.gui.edit import reshaping
-from jigsawstudio.gui.edit.targets import Part
+from jigsawstudio.gui.features.edit import reshaping
+from jigsawstudio.gui.features.edit.targets import Part
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import FaultKind
 from jigsawstudio.model.outline import Whimsy
@@ -46,7 +46,7 @@ class Maker:
         return [self.document.history.text(index) for index in range(self.document.history.index())]
 
     def on_seam(self, share=0.1):
-        places, along = ruler(self.cut.chains[self.seam])
+        places, along = arclength_table(self.cut.chains[self.seam])
         return bezier.point_at(self.cut.chains[self.seam], np.interp(share * along[-1], along, places))
 
     def select_seam(self):
@@ -347,7 +347,7 @@ def test_moving_a_whimsy_keeps_an_edit_and_the_pieces_far_from_it(maker):
 def test_a_junction_slides_along_a_whimsy(maker):
     maker.document.open(sample("tray"))
     walls = maker.cut.chains.take(maker.cut.seams.records["kind"] == SeamKind.WHIMSY)
-    maker.pull(walls[0][0, 0], 1.5 * warping.leaving(walls[0])[0])
+    maker.pull(walls[0][0, 0], 1.5 * warping.start_directions(walls[0])[0])
     assert maker.steps == ["Move junction"]
     assert shapely.distance(shapely.points(walls.flatten(0.05).points), maker.export()).max() < NEAR
 

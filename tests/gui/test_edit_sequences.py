@@ -7,11 +7,11 @@ import pytest
 from editing_aids import assert_partition, bytes_of, exported_svg, random_edit, sample
 
 from jigsawstudio.editing.tabs import tab_job
-from jigsawstudio.gui.document import Document
-from jigsawstudio.gui.steps import State
-from jigsawstudio.model.archive import load_puzzle, save_puzzle
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.steps import State
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.pipeline.patches import redo_pieces
+from jigsawstudio.storage.archive import load_puzzle, save_puzzle
 
 STEPS = 150
 

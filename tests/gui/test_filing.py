@@ -1,10 +1,10 @@
 import pytest
 from gui_aids import drop
 
-from jigsawstudio.export.writing import export_files
-from jigsawstudio.gui.filing import welcome_puzzle
-from jigsawstudio.model.archive import archive_bytes, load_puzzle, save_puzzle
+from jigsawstudio.gui.features.filing import welcome_puzzle
 from jigsawstudio.model.design import Design
+from jigsawstudio.storage.archive import archive_bytes, load_puzzle, save_puzzle
+from jigsawstudio.writers.exporting import export_files
 
 
 @pytest.fixture

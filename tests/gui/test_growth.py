@@ -7,11 +7,11 @@ from gui_aids import LEFT
 from PySide6.QtCore import Qt
 
 from jigsawstudio.editing.pins import pin_seams
-from jigsawstudio.gui.growth import COLONIES, GrowthPlayer
-from jigsawstudio.gui.machine.feature import Cutting
-from jigsawstudio.gui.panels.style import StylePanel
-from jigsawstudio.model.archive import load_puzzle
+from jigsawstudio.gui.features.machine.feature import Cutting
+from jigsawstudio.gui.features.style.growth import COLONIES, GrowthPlayer
+from jigsawstudio.gui.features.style.panel import StylePanel
 from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.storage.archive import load_puzzle
 
 PATIENCE = 180_000
 

@@ -5,9 +5,9 @@ from gui_aids import ALT, LEFT
 from PySide6.QtCore import QPointF, Qt
 from steering_aids import scene, share_followed, steered
 
-from jigsawstudio.gui.guides.overlays import Overlays
-from jigsawstudio.gui.guides.panel import SteeringPanel
-from jigsawstudio.gui.panels.basics import Basics
+from jigsawstudio.gui.features.basics import Basics
+from jigsawstudio.gui.features.guides.overlays import Overlays
+from jigsawstudio.gui.features.guides.panel import SteeringPanel
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.zones import keep_out

@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionButton
 
 from jigsawstudio.gui.canvas.tool import Pointer
-from jigsawstudio.gui.machine.feature import Cutting
-from jigsawstudio.gui.panels.figures import Figures
+from jigsawstudio.gui.features.machine.feature import Cutting
+from jigsawstudio.gui.features.report.summary import Figures
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.machine import Machine
-from jigsawstudio.model.materials import material_named, own_materials
+from jigsawstudio.storage.materials import material_named, own_materials
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def test_the_preview_follows_the_options_and_the_cut_stays(qtbot, window, dialog
 def test_the_figures_the_dialog_and_the_files_share_one_layout(
     qtbot, window, dialog, settle, choose_file, tmp_path, monkeypatch
 ):
-    module, machines = sys.modules["jigsawstudio.export.layout"], []
+    module, machines = sys.modules["jigsawstudio.cam.planning"], []
     arrange = module.arrange_spaced
     monkeypatch.setattr(
         module, "arrange_spaced", lambda *given: machines.append(given[0].design.machine) or arrange(*given)

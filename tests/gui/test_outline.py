@@ -3,14 +3,14 @@ from drawings import LINE, svg
 from gui_aids import LEFT, SHIFT, drop, type_in
 from PySide6.QtCore import Qt
 
-from jigsawstudio.gui.outline.gap import GapDialog
-from jigsawstudio.gui.outline.grips import knobs_of
-from jigsawstudio.gui.outline.library import WhimsyLibrary
-from jigsawstudio.gui.outline.panel import OutlinePanel
-from jigsawstudio.gui.outline.whimsy_bar import WhimsyBar
+from jigsawstudio.gui.features.outline.gap import GapDialog
+from jigsawstudio.gui.features.outline.panel import OutlinePanel
+from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
+from jigsawstudio.gui.features.whimsies.grips import knobs_of
+from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.outline import Whimsy
-from jigsawstudio.outlines.whimsies import library_names
+from jigsawstudio.regions.whimsies.motifs import library_names
 
 PLATE = '<rect width="180" height="120" rx="10"/><circle fill="white" cx="90" cy="60" r="20"/>'
 

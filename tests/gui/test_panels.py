@@ -4,18 +4,18 @@ from gui_aids import LEFT, type_in
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
-from jigsawstudio.gui.panels.basics import Basics
-from jigsawstudio.gui.panels.faults import FaultsPanel
-from jigsawstudio.gui.panels.figures import Figures
-from jigsawstudio.gui.panels.style import StylePanel
-from jigsawstudio.gui.wording import duration
+from jigsawstudio.gui.features.basics import Basics
+from jigsawstudio.gui.features.report.faults import FaultsPanel
+from jigsawstudio.gui.features.report.summary import Figures
+from jigsawstudio.gui.features.style.panel import StylePanel
+from jigsawstudio.gui.widgets.wording import duration
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.files import resource
-from jigsawstudio.model.materials import material_named
 from jigsawstudio.model.outline import Outline, Whimsy
-from jigsawstudio.outlines.whimsies import library_names
 from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.regions.whimsies.motifs import library_names
+from jigsawstudio.storage.files import resource
+from jigsawstudio.storage.materials import material_named
 from jigsawstudio.styles.registry import STYLES
 
 

@@ -12,19 +12,19 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.gui.picture.painting import View
-from jigsawstudio.gui.picture.panel import PicturePanel
-from jigsawstudio.gui.picture.sprite_dialog import SpriteDialog
-from jigsawstudio.gui.picture.views import Views
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.geometry import bezier
+from jigsawstudio.gui.features.picture.painting import View
+from jigsawstudio.gui.features.picture.panel import PicturePanel
+from jigsawstudio.gui.features.picture.sprite_dialog import SpriteDialog
+from jigsawstudio.gui.features.picture.views import Views
+from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.model.asset import Asset
-from jigsawstudio.model.materials import material_named
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.seams import SeamKind
-from jigsawstudio.pictures.colouring import PALETTE
 from jigsawstudio.pictures.placement import picture_box
+from jigsawstudio.pictures.rendering.colouring import PALETTE
+from jigsawstudio.storage.materials import material_named
 
 RAMP = asset_of(ramp(1200, 900), "ramp.png")
 
@@ -95,7 +95,7 @@ def test_a_dropped_picture_gives_its_proportions(window, tmp_path, settle):
 def test_pictures_never_destroy_hand_edits(qtbot, window, panel, settle, answers):
     free_size(window)
     cut = window.document.puzzle.cut
-    window.document.edit("Pin", cut.with_seams(cut.seams.marked(cut.seams.inner, pinned=True)))
+    window.document.edit("Pin", cut.with_seams(cut.seams.set_fields(cut.seams.inner, pinned=True)))
     answers.append("Cancel")
     qtbot.mouseClick(panel.thumbnails["mandala"], LEFT)
     settle()

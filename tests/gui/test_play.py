@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from jigsawstudio.gui.play.confetti import Confetti
-from jigsawstudio.gui.play.host import Host
+from jigsawstudio.gui.features.play.confetti import Confetti
+from jigsawstudio.gui.features.play.host import Host
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.pipeline.generation import generate
-from jigsawstudio.play.game import BOARD, turned
+from jigsawstudio.play.game import BOARD, rotate_points
 from jigsawstudio.play.saving import has_saved_game
 
 
@@ -42,7 +42,7 @@ class Player:
         return np.array(shapely.maximum_inscribed_circle(self.game.cut.polygons([piece])[0], 0.5).coords[0])
 
     def place(self, piece):
-        return turned(self.home(piece), self.game.turns[piece]) + self.game.offsets[piece]
+        return rotate_points(self.home(piece), self.game.turns[piece]) + self.game.offsets[piece]
 
     def pixel(self, place):
         return self.table.mapFromScene(QPointF(*place))

@@ -10,12 +10,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 
 from jigsawstudio.editing.pins import pin_pieces
 from jigsawstudio.gui.canvas.sketch import Form
-from jigsawstudio.gui.tab_designer.draft import Grip, Role
-from jigsawstudio.gui.tab_designer.panel import TabDesigner
-from jigsawstudio.gui.theme import colors
-from jigsawstudio.model.archive import load_puzzle, save_puzzle
-from jigsawstudio.styles.tabbed import library
-from jigsawstudio.styles.tabbed.shapes import KINDS, measure
+from jigsawstudio.gui.features.tab_designer.draft import Grip, Role
+from jigsawstudio.gui.features.tab_designer.panel import TabDesigner
+from jigsawstudio.gui.widgets.theme import colors
+from jigsawstudio.storage.archive import load_puzzle, save_puzzle
+from jigsawstudio.styles.tabs import library
+from jigsawstudio.styles.tabs.shapes import KINDS, measure
 
 
 @pytest.fixture

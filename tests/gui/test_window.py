@@ -3,10 +3,10 @@ from collections import Counter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QToolButton
 
-from jigsawstudio.gui.panels.basics import Basics
-from jigsawstudio.gui.panels.shortcuts import ShortcutsDialog
-from jigsawstudio.gui.panels.style import StylePanel
-from jigsawstudio.gui.theme import DARK, LIGHT, apply_theme, colors
+from jigsawstudio.gui.features.basics import Basics
+from jigsawstudio.gui.features.style.panel import StylePanel
+from jigsawstudio.gui.shell.shortcuts import ShortcutsDialog
+from jigsawstudio.gui.widgets.theme import DARK, LIGHT, apply_theme, colors
 
 
 def test_units_theme_and_layout_are_remembered(open_window):

@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QObject
 
-from jigsawstudio.gui.worker import Worker
+from jigsawstudio.gui.tasks.worker import Worker
 from jigsawstudio.model.errors import InputError
 
 

@@ -1,10 +1,10 @@
 import pytest
 
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.files import write_files
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.settings import changed
+from jigsawstudio.model.settings import change_settings
 from jigsawstudio.model.units import parse_count, parse_length, parse_size
+from jigsawstudio.storage.files import write_files
 
 
 @pytest.mark.parametrize(
@@ -46,11 +46,11 @@ def test_unclear_lengths_are_refused(text, cause):
 
 
 def test_settings_are_read_with_units_and_checked():
-    assert changed(Material(), {"Min-Neck": "1/8in"}).min_neck == pytest.approx(3.175)
+    assert change_settings(Material(), {"Min-Neck": "1/8in"}).min_neck == pytest.approx(3.175)
     with pytest.raises(InputError, match="kerf must be from 0 to 5 mm"):
-        changed(Material(), {"kerf": -1})
+        change_settings(Material(), {"kerf": -1})
     with pytest.raises(InputError, match="did you mean kerf"):
-        changed(Material(), {"kref": 1})
+        change_settings(Material(), {"kref": 1})
 
 
 def test_one_file_that_cannot_be_written_leaves_all_as_they_were(tmp_path):

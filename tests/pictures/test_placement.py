@@ -5,7 +5,7 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import MOST_ZOOM, Picture
-from jigsawstudio.pictures.placement import picture_bounds, picture_box, print_dpi, print_warnings, zoomed
+from jigsawstudio.pictures.placement import picture_bounds, picture_box, print_dpi, print_warnings, zoom_picture
 from jigsawstudio.pipeline.generation import generate
 
 FILE = asset_of(ramp(800, 400))
@@ -19,8 +19,10 @@ def test_fill_crops_and_fit_leaves_a_margin():
 
 
 def test_zooming_keeps_the_spot_under_the_pointer():
-    assert picture_box(zoomed(Picture(file=FILE), SQUARE, 2, (-15, 10)), SQUARE) == pytest.approx((-15, 10, 185, 110))
-    assert zoomed(Picture(file=FILE), SQUARE, 1000, (0, 0)).zoom == MOST_ZOOM
+    assert picture_box(zoom_picture(Picture(file=FILE), SQUARE, 2, (-15, 10)), SQUARE) == pytest.approx(
+        (-15, 10, 185, 110)
+    )
+    assert zoom_picture(Picture(file=FILE), SQUARE, 1000, (0, 0)).zoom == MOST_ZOOM
 
 
 def test_warnings_name_the_trouble_and_its_fix():

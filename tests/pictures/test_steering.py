@@ -7,7 +7,7 @@ from steering_aids import asset_of
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.picture import Picture
-from jigsawstudio.pictures.steering import size_field
+from jigsawstudio.pictures.size_map import size_field
 from jigsawstudio.pipeline.generation import generate
 
 BOUNDS = (0, 0, 450, 300)

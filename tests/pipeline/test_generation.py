@@ -8,10 +8,10 @@ import shapely
 import sweep
 
 from jigsawstudio import Design, FaultsRemain, Material, Outline, Whimsy, export
-from jigsawstudio.checks.lookalikes import lookalike_seams
+from jigsawstudio.analysis.lookalikes import find_lookalike_seams
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.progress import silent
-from jigsawstudio.pipeline.checking import made_sound
+from jigsawstudio.pipeline.checking import check_and_repair
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.patches import move_whimsies, redo_pieces
 from jigsawstudio.pipeline.watching import GrowthRun
@@ -38,7 +38,7 @@ def test_a_rectangle_has_its_size_its_count_and_no_fault(style):
     assert puzzle.cut.bounds == pytest.approx((0, 0, 300, 200), abs=1e-6)
     assert puzzle.cut.piece_count == pytest.approx(150, rel=0.05)
     assert_partition(puzzle.cut, 60_000)
-    assert not STYLES[style].locks or not len(lookalike_seams(puzzle.cut, 0.2))
+    assert not STYLES[style].locks or not len(find_lookalike_seams(puzzle.cut, 0.2))
 
 
 @every_style
@@ -88,7 +88,7 @@ def test_watched_growth_can_be_made_again_from_its_design(style):
         run.step({} if step < 8 else change)
         if step == 4:
             run.draft()
-    watched = made_sound(run.design, run.draft(), silent)
+    watched = check_and_repair(run.design, run.draft(), silent)
     assert [phase.steps for phase in watched.design.growth] == [8, 8]
     assert lines_of(generate(watched.design).cut) == lines_of(watched.cut)
 
@@ -111,7 +111,7 @@ def test_redoing_an_area_leaves_the_rest(style):
 def test_a_new_variation_keeps_pinned_pieces(style):
     puzzle = generate(Design(style=style, size=(300, 200), pieces=60))
     cut, piece = puzzle.cut, puzzle.cut.piece_at(151, 103)
-    pinned = cut.with_seams(cut.seams.marked(cut.seams_of([piece]), pinned=True))
+    pinned = cut.with_seams(cut.seams.set_fields(cut.seams_of([piece]), pinned=True))
     again = generate(puzzle.design.but(seed=2), keep=pinned).cut
     assert lines_of(cut, cut.seams_of([piece])) <= lines_of(again)
     assert len(lines_of(again, again.seams.inner) & lines_of(cut)) < 0.4 * cut.seams.inner.sum()

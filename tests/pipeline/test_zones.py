@@ -8,13 +8,13 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.progress import silent
-from jigsawstudio.outlines.whimsies import library_names
-from jigsawstudio.pipeline.checking import made_sound
+from jigsawstudio.pipeline.checking import check_and_repair
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.jobs import job_for
 from jigsawstudio.pipeline.patches import redo_pieces
 from jigsawstudio.pipeline.watching import GrowthRun
 from jigsawstudio.pipeline.zones import Zones, is_zoned, keep_out
+from jigsawstudio.regions.whimsies.motifs import library_names
 
 STYLES = ("starfish", "maze", "voronoi")
 FACE = Stroke(points=((110, 90),), radius=24)
@@ -107,7 +107,7 @@ def test_growth_can_be_watched_in_zones():
     before = run.colonies().labels
     for _ in range(30):
         run.step({})
-    after, puzzle = run.colonies().labels, made_sound(run.design, run.draft(), silent)
+    after, puzzle = run.colonies().labels, check_and_repair(run.design, run.draft(), silent)
     assert (before != after).mean() > 0.03
     assert len(np.unique(after[after >= 0])) == pytest.approx(60, rel=0.1)
     assert share_followed(puzzle) > 0.6

@@ -6,11 +6,11 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.seams import NOTHING
-from jigsawstudio.outlines.whimsies import library_names
 from jigsawstudio.pipeline.generation import generate
-from jigsawstudio.play.game import BOARD, Game, Options, turned
+from jigsawstudio.play.game import BOARD, Game, Options, rotate_points
 from jigsawstudio.play.saving import Position, forget_game, has_saved_game, load_game, save_game
 from jigsawstudio.play.scatter import scatter
+from jigsawstudio.regions.whimsies.motifs import library_names
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,7 @@ def put(game, piece, offset):
 
 def spot_on(game, piece):
     home = shapely.get_coordinates(game.cut.polygons([piece])[0].point_on_surface())[0]
-    return turned(home, game.turns[piece]) + game.offsets[piece]
+    return rotate_points(home, game.turns[piece]) + game.offsets[piece]
 
 
 def neighbours(cut):

@@ -19,11 +19,11 @@ import pytest
 from cut_files import SOUND, svg_of
 
 import jigsawstudio
-from jigsawstudio.export.layout import lay_out
+from jigsawstudio.cam.planning import lay_out
 
 resource = pytest.importorskip("resource")
 
-SAMPLES = Path(__file__).parents[1] / "model/format-1"
+SAMPLES = Path(__file__).parents[1] / "storage/format-1"
 MOST_BYTES = 3 * 2**30
 SECONDS_EACH = 10
 NUMBER = re.compile(rb"-?\d+\.?\d*")

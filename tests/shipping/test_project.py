@@ -4,7 +4,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,12 +13,10 @@ ROOT = Path(__file__).resolve().parents[2]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="about Linux")
 
 
-def test_the_package_list_matches_the_folders():
-    """A package left off the list still imports from a checkout, but is missing from the wheel."""
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+def test_every_folder_of_code_is_a_package():
+    """The import check passes over a folder that is not."""
     folders = {path.parent for path in (ROOT / "jigsawstudio").rglob("*.py")}
     assert all((folder / "__init__.py").exists() for folder in folders)
-    assert set(listed) == {".".join(f.relative_to(ROOT).parts) for f in folders} | {"jigsawstudio.resources"}
 
 
 def test_ci_and_the_manual_name_every_library_that_the_run_script_asks_for():
@@ -38,7 +35,7 @@ def test_the_run_script_names_only_the_missing_libraries():
 @on_linux
 def test_the_bundle_joins_the_desktop_and_leaves_it_again(tmp_path):
     bundle, home = shutil.copytree(ROOT / "packaging/linux", tmp_path / "my bundle"), tmp_path / "a home"
-    shutil.copy(ROOT / "resources/icons/jigsawstudio.svg", bundle)
+    shutil.copy(ROOT / "jigsawstudio/resources/icons/jigsawstudio.svg", bundle)
     (bundle / "jigsawstudio").touch()
     environment = {"PATH": os.defpath, "HOME": str(home)}
     subprocess.run([bundle / "install.sh"], env=environment, check=True)

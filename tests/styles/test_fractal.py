@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from tabbed_jobs import ACRYLIC, PLYWOOD, circle, faults_in, filled, islands, rectangle
 
-from jigsawstudio.checks.faults import Rules
-from jigsawstudio.checks.repair import repair
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.analysis.faults import Rules
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.repair.mending import repair
 
 
 def inland_arcs(cut):

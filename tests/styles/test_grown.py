@@ -7,11 +7,10 @@ from plain_regions import region_from
 from scipy import ndimage
 
 from jigsawstudio import Design, InputError, Outline, generate
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import kernel
+from jigsawstudio.geometry import bezier, kernel
 from jigsawstudio.pipeline.jobs import job_for
+from jigsawstudio.styles.common.sites import spread_sites
 from jigsawstudio.styles.grown.automaton import Automaton
-from jigsawstudio.styles.sites import spread_sites
 
 SMALL = Design(style="starfish", size=(200, 150), pieces=30)
 
@@ -101,7 +100,7 @@ def test_seams_land_on_the_near_side_of_a_rough_shore(seed):
     region = region_from(shapely.Polygon(np.stack([shore.real, shore.imag], axis=1)))
     job = replace(job_for(SMALL), region=region, count=100)
     cut = Automaton(job).cut(job.settings)
-    assert not cut.astray.any()
+    assert not cut.misplaced_seams.any()
     assert cut.areas.sum() == pytest.approx(region.area.area)
     assert cut.piece_count >= 98
 

@@ -7,11 +7,11 @@ import shapely
 from plain_regions import region_from
 from tabbed_jobs import ACRYLIC, PLYWOOD, STYLES, TABBED, circle, faults_in, filled, islands, job_for, rectangle, tabbed
 
-from jigsawstudio.checks.lookalikes import lookalike_seams
+from jigsawstudio.analysis.lookalikes import find_lookalike_seams
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Cancelled
-from jigsawstudio.styles.tabbed.filling import reroll
-from jigsawstudio.styles.tabbed.tabs import draw_tabs
+from jigsawstudio.styles.lattices.filling import reroll
+from jigsawstudio.styles.tabs.drawing import draw_tabs
 
 
 @pytest.mark.parametrize("style", TABBED)
@@ -69,11 +69,11 @@ def test_the_seed_decides_the_cut(style):
 
 @pytest.mark.parametrize("style", TABBED)
 def test_no_two_seams_are_alike(style):
-    assert len(lookalike_seams(filled(style, count=150), PLYWOOD.kerf)) == 0
+    assert len(find_lookalike_seams(filled(style, count=150), PLYWOOD.kerf)) == 0
 
 
 def test_lookalikes_are_left_when_the_user_allows_them():
-    assert len(lookalike_seams(filled("hex", count=150, settings={"unique": False}), PLYWOOD.kerf)) > 0
+    assert len(find_lookalike_seams(filled("hex", count=150, settings={"unique": False}), PLYWOOD.kerf)) > 0
 
 
 def test_classic_lines_run_smoothly_through_the_junctions():

@@ -6,11 +6,12 @@ import shapely
 from plain_regions import region_from
 from tabbed_jobs import circle, faults_in, filled, islands, job_for, rectangle
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.styles.tabbed import courses, radial
-from jigsawstudio.styles.tabbed.cells import plain_cut
-from jigsawstudio.styles.tabbed.merging import corners
-from jigsawstudio.styles.tabbed.voronoi import voronoi
+from jigsawstudio.geometry import bezier
+from jigsawstudio.styles.common.merging import corners
+from jigsawstudio.styles.lattices import radial
+from jigsawstudio.styles.lattices import rows as courses
+from jigsawstudio.styles.lattices.cells import plain_cut
+from jigsawstudio.styles.lattices.voronoi import voronoi
 
 LATTICES = {
     "classic": courses.grid,

@@ -6,14 +6,14 @@ import shapely
 from scipy.interpolate import BSpline
 from tabbed_jobs import ACRYLIC, PLYWOOD, faults_in, filled, job_for, tabbed
 
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.geometry import bezier
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.model.tab_shape import TabShape
-from jigsawstudio.styles.tabbed import library, shapes
-from jigsawstudio.styles.tabbed.settings import Tab
-from jigsawstudio.styles.tabbed.tabs import draw_tabs
+from jigsawstudio.styles.tabs import library, shapes
+from jigsawstudio.styles.tabs.drawing import draw_tabs
+from jigsawstudio.styles.tabs.settings import Tab
 
 NAMES = [*shapes.KINDS, *(shape.name for shape in library.built_in_shapes())]
 WEDGE = bezier.polyline([(0, 0), (42, 0), (35, 20), (65, 20), (58, 0), (100, 0)])
@@ -69,7 +69,7 @@ def test_the_spline_is_the_uniform_b_spline_of_its_points():
 
 def test_shrinking_the_splines_regions_makes_its_tabs_alike():
     middles = shapes.controls_of("spline").reshape(4, 2, 2).mean(axis=1)
-    narrow = shapes.with_controls((), "spline", np.repeat(middles, 2, axis=0))
+    narrow = shapes.move_controls((), "spline", np.repeat(middles, 2, axis=0))
     free, same = (tabs("spline", count=9, settings={"jitter": 0}, tab_shapes=given) for given in ((), narrow))
     assert np.ptp(free.boxes[:, 3]) > 5
     assert all(chain == pytest.approx(100 * shapes.curves_through("spline", middles)) for chain in same)
@@ -90,9 +90,9 @@ def test_the_bump_is_two_cubics():
 def test_moved_control_points_change_the_tab_until_they_are_reset():
     points = shapes.controls_of("classic")
     points[3, 1] = 0.35
-    moved = shapes.with_controls((), "classic", points)
+    moved = shapes.move_controls((), "classic", points)
     assert exact("classic", tab_shapes=moved)[..., 1].max() == pytest.approx(35)
-    assert shapes.with_controls(moved, "classic", None) == ()
+    assert shapes.move_controls(moved, "classic", None) == ()
 
 
 def test_measure_gives_neck_and_undercut_on_any_edge():
@@ -105,7 +105,7 @@ def test_a_saved_shape_is_carried_by_the_design_that_ticks_it():
     assert library.chain_of(shape) == pytest.approx(WEDGE / 100, abs=1e-5)
     library.save_shape(shape)
     assert library.user_shapes() == (shape,)
-    design = library.with_ticked(Design(), [shape.name, "heart", "bump"])
+    design = library.use_library_shapes(Design(), [shape.name, "heart", "bump"])
     library.delete_shape(shape.name)
     assert library.user_shapes() == ()
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from jigsawstudio.geometry.curves import Box
+from jigsawstudio.geometry.bezier import Box
 from jigsawstudio.gui.canvas.paths import rect_of
-from jigsawstudio.gui.theme import DARK, colors
-from jigsawstudio.styles.style import Colonies
+from jigsawstudio.gui.widgets.theme import DARK, colors
+from jigsawstudio.styles.contract import Colonies
 
 _GOLDEN = 0.381966
 _SHADES = 233

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 from jigsawstudio.geometry import ragged
 from jigsawstudio.gui.canvas.paths import path_of, pen
 from jigsawstudio.gui.canvas.tiles import Tile, TilesItem
-from jigsawstudio.gui.theme import LIGHT, colors, tinted
-from jigsawstudio.gui.timers import timer
+from jigsawstudio.gui.tasks.timers import timer
+from jigsawstudio.gui.widgets.theme import LIGHT, colors, tinted
 from jigsawstudio.model.cut import Cut
 
 _CURVES_PER_TILE = 1200

@@ -9,10 +9,10 @@ from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.theme import colors, tinted
+from jigsawstudio.gui.widgets.theme import colors, tinted
 
 if TYPE_CHECKING:
-    from jigsawstudio.gui.window import MainWindow
+    from jigsawstudio.gui.shell.window import MainWindow
 
 _MOST_SHOWN = 150
 _MOST_MOVED = 20

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
-from jigsawstudio.gui.keys import ARROWS
+from jigsawstudio.gui.widgets.keys import ARROWS
 
 _WORLD = QRectF(-1e5, -1e5, 2e5, 2e5)
 _MARGIN = 28

@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from jigsawstudio.geometry import planar, ragged
+from jigsawstudio.geometry import halfedge, ragged
+from jigsawstudio.geometry.bezier import Box
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.geometry.curves import Box
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.progress import Progress, silent
 
@@ -81,6 +81,6 @@ def pen(color: QColor, width: float = 1) -> QPen:
 
 def loops_of(rim: Chains) -> Chains:
     """Chains that follow each other around closed loops, joined into those loops."""
-    edges, starts = planar.trace_rings(rim, planar.junctions_of(rim)[1])
+    edges, starts = halfedge.trace_rings(rim, halfedge.junctions_of(rim)[1])
     index, starts = ragged.gather(starts, np.flatnonzero(edges[starts[:-1]] % 2 == 0))
-    return planar.ring_chains(rim, edges[index], starts)
+    return halfedge.ring_chains(rim, edges[index], starts)

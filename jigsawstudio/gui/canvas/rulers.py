@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from jigsawstudio.gui.canvas.view import Canvas
-from jigsawstudio.gui.preferences import Preferences
-from jigsawstudio.gui.theme import colors
-from jigsawstudio.gui.wording import plain_number
+from jigsawstudio.gui.shell.preferences import Preferences
+from jigsawstudio.gui.widgets.theme import colors
+from jigsawstudio.gui.widgets.wording import plain_number
 
 _THICKNESS = 18
 _LABEL_ROOM = 56

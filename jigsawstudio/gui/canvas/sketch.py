@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsI
 
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import path_of, pen
-from jigsawstudio.gui.icons import icon
-from jigsawstudio.gui.theme import colors, tinted
+from jigsawstudio.gui.widgets.icons import icon
+from jigsawstudio.gui.widgets.theme import colors, tinted
 
 _MOST_BOLD_CURVES = 700
 """Qt strokes longer paths too slowly with a wide pen."""

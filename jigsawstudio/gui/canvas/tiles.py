@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
 from jigsawstudio.gui.canvas.paths import pen
-from jigsawstudio.gui.images import blank
-from jigsawstudio.gui.timers import timer
+from jigsawstudio.gui.tasks.timers import timer
+from jigsawstudio.gui.widgets.images import blank
 
 _MOST_DIRECT_CURVES = 16_000
 _RENDER_SECONDS = 0.006

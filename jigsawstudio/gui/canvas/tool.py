@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 if TYPE_CHECKING:
-    from jigsawstudio.gui.window import MainWindow
+    from jigsawstudio.gui.shell.window import MainWindow
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from jigsawstudio.gui.canvas.lines import CutLines
 from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.canvas.paths import board_path, rect_of
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
-from jigsawstudio.gui.document import Document
-from jigsawstudio.gui.resizing import pitch_of
-from jigsawstudio.gui.theme import colors
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.widgets.theme import colors
+from jigsawstudio.pipeline.resizing import pitch_of
 
 Item = TypeVar("Item", bound=QGraphicsItem)
 _REACH = 8

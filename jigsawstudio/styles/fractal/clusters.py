@@ -9,9 +9,9 @@ from functools import partial
 
 import numpy as np
 
-from jigsawstudio.geometry import chance
+from jigsawstudio.geometry import rng
+from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.fractal.discs import MOST_DISCS, Discs
-from jigsawstudio.styles.style import Job
 
 CRUMB = 0.24  # of the usual piece; anything smaller is merged with a neighbour
 _SPAN = 2 * MOST_DISCS
@@ -36,7 +36,7 @@ def _uncollected() -> Iterator[None]:
 
 
 @_uncollected()
-def linked(discs: Discs, job: Job, spread: float) -> tuple[np.ndarray, np.ndarray]:
+def link_discs(discs: Discs, job: Job, spread: float) -> tuple[np.ndarray, np.ndarray]:
     """Each disc's piece, and for each gap a disc that it belongs to, or -1. Sizes vary by the share `spread`."""
     clusters = _Clusters(discs, job, spread)
     clusters.grow(job)
@@ -58,10 +58,8 @@ class _Clusters:
     def __init__(self, discs: Discs, job: Job, spread: float) -> None:
         count = len(discs.places)
         self.discs, self.gaps = discs, discs.gaps.tolist()
-        self.appetite = (
-            1 + max(spread - _OWN_SPREAD, 0) * chance.signed(job.seed, "appetite", np.arange(count))
-        ).tolist()
-        self.whim = (1 + 0.3 * chance.uniform(job.seed, "link", np.arange(len(discs.gaps)))).tolist()
+        self.appetite = (1 + max(spread - _OWN_SPREAD, 0) * rng.signed(job.seed, "appetite", np.arange(count))).tolist()
+        self.whim = (1 + 0.3 * rng.uniform(job.seed, "link", np.arange(len(discs.gaps)))).tolist()
         self.piece, self.owner = list(range(count)), [-1] * len(discs.gaps)
         self.members = [[disc] for disc in range(count)]
         self.usual = discs.inside.sum() / job.count

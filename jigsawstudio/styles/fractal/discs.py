@@ -3,13 +3,12 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import chance
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry.curves import as_complex, as_pairs
+from jigsawstudio.geometry import bezier, rng
+from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.styles.style import Job
-from jigsawstudio.styles.tabbed.clipping import Shore
-from jigsawstudio.styles.tabbed.shapes import QUARTER, hermite
+from jigsawstudio.styles.common.clipping import BoundaryClipper
+from jigsawstudio.styles.contract import Job
+from jigsawstudio.styles.tabs.shapes import QUARTER, hermite
 
 MOST_DISCS = 2_000_000
 RADII = (1.35, 2.8)
@@ -38,7 +37,7 @@ class Discs:
         centres = self.in_mm(self.places)
         # Black discs keep back from the walls. If both kinds lined them, they would shut each other in.
         black = (self.places.real + self.places.imag) % 2 == 1
-        inland = Shore(whole.region, 0.55 * self.step.max()).inland
+        inland = BoundaryClipper(whole.region, 0.55 * self.step.max()).inland
         self.inside = shapely.contains_xy(np.where(black, inland, whole.region.area), centres.real, centres.imag)
         self.kept_back = ~self.inside
         self.inside &= shapely.contains_xy(job.region.area, centres.real, centres.imag)
@@ -64,13 +63,13 @@ class Discs:
         return np.concatenate([arcs[~near], *halves])
 
 
-def with_spare_gaps(discs: Discs, piece: np.ndarray, owner: np.ndarray, seed: int) -> np.ndarray:
+def assign_spare_gaps(discs: Discs, piece: np.ndarray, owner: np.ndarray, seed: int) -> np.ndarray:
     """Give each gap that is no link to one of its discs, such that no piece touches itself at a point of the gap."""
     spare = np.flatnonzero(owner < 0)
     around = discs.gaps[spare]
     faults = 8 * ~discs.inside[around] + 2 * (piece[around] == piece[np.roll(around, 2, axis=1)])
     faults += 2 * discs.kept_back[np.roll(around, 2, axis=1)]  # its points would jut into the band along a wall
-    faults = faults + chance.uniform(seed, "spare gap", spare[:, None], np.arange(4))
+    faults = faults + rng.uniform(seed, "spare gap", spare[:, None], np.arange(4))
     owner, pieces = owner.copy(), piece.tolist()
     given: dict[int, int] = {}  # by the gap's first disc
     for gap, four, costs in zip(spare.tolist(), around.tolist(), faults.tolist(), strict=True):
@@ -85,7 +84,7 @@ def with_spare_gaps(discs: Discs, piece: np.ndarray, owner: np.ndarray, seed: in
     return owner
 
 
-def with_spare_discs(discs: Discs, piece: np.ndarray, owner: np.ndarray) -> np.ndarray:
+def assign_spare_discs(discs: Discs, piece: np.ndarray, owner: np.ndarray) -> np.ndarray:
     """Give each disc that was kept back to the piece of a gap beside it: best one that would end in a point there."""
     pieces, owned = piece.copy(), piece[discs.gaps] == piece[owner][:, None]
     beside = np.roll(owned, 1, axis=1).astype(int) + np.roll(owned, -1, axis=1)

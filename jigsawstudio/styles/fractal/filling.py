@@ -6,21 +6,20 @@ from typing import Annotated
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import curves as bezier
-from jigsawstudio.geometry import planar, ragged
-from jigsawstudio.geometry.curves import as_pairs
-from jigsawstudio.model.assembly import without_pinches
+from jigsawstudio.geometry import bezier, halfedge, ragged
+from jigsawstudio.geometry.bezier import as_pairs
+from jigsawstudio.model.assembly import remove_pinches
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import Settings, about
-from jigsawstudio.styles.fractal.clusters import CRUMB, linked
-from jigsawstudio.styles.fractal.discs import RADII, Discs, with_spare_discs, with_spare_gaps
-from jigsawstudio.styles.style import Job, Style
-from jigsawstudio.styles.tabbed.clipping import Edges, Shore
-from jigsawstudio.styles.tabbed.lattice import junctions
-from jigsawstudio.styles.tabbed.merging import Merger
+from jigsawstudio.styles.common.clipping import BoundaryClipper, Edges
+from jigsawstudio.styles.common.merging import Merger
+from jigsawstudio.styles.contract import Job, Style
+from jigsawstudio.styles.fractal.clusters import CRUMB, link_discs
+from jigsawstudio.styles.fractal.discs import RADII, Discs, assign_spare_discs, assign_spare_gaps
+from jigsawstudio.styles.lattices.lattice import junctions
 
 _FEWEST_DISCS = 3
 _ON_WALL = 0.05  # mm
@@ -48,7 +47,7 @@ def _long_seams(cut: Cut) -> tuple[Seams, np.ndarray]:
     once = cut.seams.inner[edges >> 1] & (sides[edges] < sides[edges ^ 1])
     edges, starts = edges[once], np.append(np.flatnonzero(begins[once]), once.sum())
     ends = junction[np.stack([edges[starts[:-1]], edges[starts[1:] - 1] ^ 1], axis=1)]
-    return Seams.of(planar.ring_chains(cut.chains, edges, starts)), np.isin(ends, cut.ends[~cut.seams.inner])
+    return Seams.of(halfedge.ring_chains(cut.chains, edges, starts)), np.isin(ends, cut.ends[~cut.seams.inner])
 
 
 def _pitch_without_whimsies(job: Job) -> float:
@@ -77,15 +76,15 @@ def _fill(job: Job) -> Cut:
     radius = float(np.clip(_pitch_without_whimsies(whole) / math.sqrt(usual) / 2, RADII[0] * neck, RADII[1] * neck))
     spread = abs(settings.largest - settings.smallest) / usual / 2
     discs = Discs(job, radius)
-    piece, owner = linked(discs, job, spread)
-    owner = with_spare_gaps(discs, piece, owner, job.seed)
-    arcs = discs.arcs(with_spare_discs(discs, piece, owner), owner)
-    edges = Shore(whole.region, max(1.15 * neck, 0.6 * radius), run_on=0.25).clip(arcs, flowing=True)
+    piece, owner = link_discs(discs, job, spread)
+    owner = assign_spare_gaps(discs, piece, owner, job.seed)
+    arcs = discs.arcs(assign_spare_discs(discs, piece, owner), owner)
+    edges = BoundaryClipper(whole.region, max(1.15 * neck, 0.6 * radius), run_on=0.25).clip(arcs, flowing=True)
     edges, cut = (_within_patch(edges, job.region) if job.whole else edges).divide_safely(job.region)
     merger = Merger(cut, cut.areas / job.pitch**2, np.ones(len(edges.curves), bool))
     merger.absorb(CRUMB)
     merger.absorb(math.inf, int(job.count * 1.05))
-    return without_pinches(job.region.divided_by(*_long_seams(edges.take(merger.kept()).divide(job.region))))
+    return remove_pinches(job.region.divide(*_long_seams(edges.take(merger.kept()).divide(job.region))))
 
 
 def _least_pitch(settings: FractalSettings, material: Material) -> float:

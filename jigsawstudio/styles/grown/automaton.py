@@ -5,16 +5,16 @@ from typing import Annotated
 
 import numpy as np
 
-from jigsawstudio.geometry import chance
+from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.relaxation import Forces, relax
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import Settings, about
+from jigsawstudio.styles.contract import Colonies, Job
 from jigsawstudio.styles.grown.tracing import cut_along, smooth_cut, trace
-from jigsawstudio.styles.grown.world import OUTSIDE, settle
-from jigsawstudio.styles.style import Colonies, Job
+from jigsawstudio.styles.grown.world import OUTSIDE, seed_colonies
 
 NECKS_PER_CELL = 0.8
 """Arms are two or three cells wide, and would break with smaller cells than this."""
@@ -91,7 +91,7 @@ class Automaton:
         settings: AutomatonSettings = job.settings
         self.job, self.steps = job, 0
         self.cell = cell_of(settings, job.pitch, job.material)
-        self.world = settle(job, self.cell, settings.position_noise)
+        self.world = seed_colonies(job, self.cell, settings.position_noise)
         labels = self.world.labels
         width = labels.shape[1]
         self._around = np.array([1, width + 1, width, width - 1, -1, -width - 1, -width, 1 - width])
@@ -122,7 +122,7 @@ class Automaton:
             (self._ranges * settings.growth_radius) ** 2,
             (self._ranges * settings.body * self.job.pitch / self.cell / 2) ** 2,
             self.steps,
-            chance.subseed(self.job.seed, "growth", self.steps),
+            rng.subseed(self.job.seed, "growth", self.steps),
             float(settings.growth_probability),
             float(settings.thickness),
             9 if settings.pointy_growth else 6,
@@ -153,7 +153,7 @@ class Automaton:
                 wall_repulsion=0.5,
                 sliding=0.1,
             )
-            web = relax(web.evened(self.cell), forces, min(_ITERATIONS, budget - done))
+            web = relax(web.resample_evenly(self.cell), forces, min(_ITERATIONS, budget - done))
         return smooth_cut(web, self.job, self.cell)
 
 

@@ -6,17 +6,17 @@ from typing import Annotated
 
 import numpy as np
 
-from jigsawstudio.geometry import chance
+from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.raster import Raster
-from jigsawstudio.geometry.relaxation import Forces, Web, relax
+from jigsawstudio.geometry.relaxation import Forces, PolylineNetwork, relax
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import Settings, about
+from jigsawstudio.styles.contract import Colonies, Job
 from jigsawstudio.styles.grown.tracing import cut_along, smooth_cut, trace
-from jigsawstudio.styles.grown.world import settle
-from jigsawstudio.styles.style import Colonies, Job
+from jigsawstudio.styles.grown.world import seed_colonies
 
 _NECKS_PER_LOBE = 1.6
 _LOBES_PER_PITCH = 5.4
@@ -51,24 +51,24 @@ class Maze:
         finest = _NECKS_PER_LOBE * job.material.min_neck
         self.job, self.steps = job, 0
         self.spacing = (job.settings.lobe_width or max(job.pitch / _LOBES_PER_PITCH, finest)) / _POINTS_PER_LOBE
-        world = settle(job, self.spacing, noise=0.5)
+        world = seed_colonies(job, self.spacing, noise=0.5)
         self.web = trace(world.labels, world.grid, job.region, self.spacing)
         self.web = relax(
-            self.web.evened(self.spacing), Forces(self.spacing, 3 * self.spacing, tension=0.1), _ITERATIONS
+            self.web.resample_evenly(self.spacing), Forces(self.spacing, 3 * self.spacing, tension=0.1), _ITERATIONS
         )
 
     def step(self, settings: MazeSettings) -> None:
-        web = self.web.evened(self.spacing)
+        web = self.web.resample_evenly(self.spacing)
         self.web = relax(web if self.steps else self._nudged(web), self._forces(settings), _ITERATIONS)
         self.steps += 1
 
-    def _nudged(self, web: Web) -> Web:
+    def _nudged(self, web: PolylineNetwork) -> PolylineNetwork:
         """A straight seam under pressure needs a push to choose the side to which it buckles."""
         points, starts = web.lines.points, web.lines.starts
-        push = chance.signed(self.job.seed, "buckle", np.arange(points.size)).reshape(-1, 2)
+        push = rng.signed(self.job.seed, "buckle", np.arange(points.size)).reshape(-1, 2)
         push[starts[:-1]] = push[starts[1:] - 1] = 0
         lines = Polylines(points + push * self.spacing * 0.35, starts)
-        return Web(lines, web.ends, web.anchors, web.walls)
+        return PolylineNetwork(lines, web.ends, web.anchors, web.walls)
 
     def _forces(self, settings: MazeSettings) -> Forces:
         return Forces(
@@ -99,5 +99,5 @@ class Maze:
     def cut(self, settings: MazeSettings) -> Cut:
         # Letting the pressure off for a moment rounds the bends that crowding has squared.
         calm = replace(self._forces(settings), tension=-0.01, sparse=False)
-        web = relax(self.web.evened(self.spacing), calm, _ITERATIONS)
+        web = relax(self.web.resample_evenly(self.spacing), calm, _ITERATIONS)
         return smooth_cut(web, self.job, self.spacing)

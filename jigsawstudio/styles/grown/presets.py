@@ -1,8 +1,8 @@
 """The styles that grow."""
 
+from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.grown import automaton, maze
 from jigsawstudio.styles.grown.automaton import Automaton, AutomatonSettings
-from jigsawstudio.styles.style import Style
 
 
 def _automaton(name: str, summary: str, defaults: AutomatonSettings) -> Style:

@@ -3,27 +3,26 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.checks.lookalikes import Likeness, forms_of
-from jigsawstudio.geometry import chance, ragged
-from jigsawstudio.geometry import curves as bezier
+from jigsawstudio.analysis.lookalikes import Likeness, sample_forms
+from jigsawstudio.geometry import bezier, ragged, rng
+from jigsawstudio.geometry.bezier import Curves
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
-from jigsawstudio.geometry.curves import Curves
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Raster
-from jigsawstudio.geometry.relaxation import FREE, WALL_SPACING, Web
-from jigsawstudio.model.assembly import tidied, without_pinches
+from jigsawstudio.geometry.relaxation import FREE, WALL_SPACING, PolylineNetwork
+from jigsawstudio.model.assembly import remove_dangling_seams, remove_pinches
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
-from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.contract import Job
 
 _MOST_BOWINGS = 4
 _FIT = 0.03
 """How closely the cubics follow the points, in point spacings."""
 
 
-def trace(labels: np.ndarray, grid: Raster, region: Region, spacing: float) -> Web:
+def trace(labels: np.ndarray, grid: Raster, region: Region, spacing: float) -> PolylineNetwork:
     """The borders as staircases, each carried on to the nearest wall where it reaches the edge of the world."""
     across = (labels[:-1] != labels[1:]) & (labels[:-1] >= 0) & (labels[1:] >= 0)
     down = (labels[:, :-1] != labels[:, 1:]) & (labels[:, :-1] >= 0) & (labels[:, 1:] >= 0)
@@ -62,7 +61,7 @@ def trace(labels: np.ndarray, grid: Raster, region: Region, spacing: float) -> W
     points = np.insert(points, (tips + np.array([0, 1]))[landing], walls.points[anchors[ends[landing]]], axis=0)
     counts = np.append(np.diff(starts) + landing.sum(axis=1), np.full(len(forks), 2))
     ends = np.concatenate([ends, np.stack([forks, len(anchors) + np.arange(len(forks))], axis=1)])
-    return Web(
+    return PolylineNetwork(
         Polylines(np.concatenate([points, stems]), ragged.starts_of(counts)), ends, np.append(anchors, feet), walls
     )
 
@@ -93,7 +92,7 @@ def _walk(
     return lines
 
 
-def smooth_cut(web: Web, job: Job, spacing: float) -> Cut:
+def smooth_cut(web: PolylineNetwork, job: Job, spacing: float) -> Cut:
     if not len(web.lines):
         return cut_along(NO_CHAINS, web, job.region)
     return cut_along(fit_lines(_told_apart(web.lines, job, spacing), _FIT * spacing), web, job.region)
@@ -103,38 +102,38 @@ def _told_apart(lines: Polylines, job: Job, spacing: float) -> Polylines:
     """Bow one of each two lookalike lines a little, so that no piece fits in a wrong place."""
     line, kerf, bowed = ragged.owners(lines.starts), job.material.kerf, None
     # The fitted curves differ a little from these polylines, hence the wider net.
-    likeness = Likeness(forms_of(lines), 1.5 * kerf)
+    likeness = Likeness(sample_forms(lines), 1.5 * kerf)
     for attempt in range(_MOST_BOWINGS):
         bowed = np.unique(likeness.pairs(bowed)[:, 1])
         if not len(bowed):
             break
         index, starts = ragged.gather(lines.starts, bowed)
-        push = np.exp(2j * np.pi * chance.uniform(job.seed, "bow", attempt, line[index])) * min(2.5 * kerf, spacing / 4)
+        push = np.exp(2j * np.pi * rng.uniform(job.seed, "bow", attempt, line[index])) * min(2.5 * kerf, spacing / 4)
         push *= (
             np.sin(np.pi * ragged.ranks(starts) / np.diff(lines.starts - np.arange(len(lines) + 1))[line[index]]) ** 2
         )
         push[starts[1:] - 1] = 0
         lines = Polylines(lines.points.copy(), lines.starts)
         lines.points[index] += bezier.as_pairs(push)
-        likeness.change(bowed, forms_of(Polylines(lines.points[index], starts)))
+        likeness.change(bowed, sample_forms(Polylines(lines.points[index], starts)))
     return lines
 
 
-def cut_along(chains: Chains, web: Web, region: Region) -> Cut:
+def cut_along(chains: Chains, web: PolylineNetwork, region: Region) -> Cut:
     """The Cut whose inner seams are `chains`, one for each line of the web."""
     landing = web.anchors[web.ends] >= 0
-    cut = region.divided_by(Seams.of(chains), landing)
-    if (astray := cut.astray[cut.seams.inner] & landing.any(axis=1)).any():
+    cut = region.divide(Seams.of(chains), landing)
+    if (astray := cut.misplaced_seams[cut.seams.inner] & landing.any(axis=1)).any():
         # The web knows a rough shore only roughly, so an end can reach it from behind a headland.
         chains = chains.replaced(
             {i: _straight_ashore(chains[i], landing[i], region) for i in np.flatnonzero(astray).tolist()}
         )
-        cut = region.divided_by(Seams.of(chains), landing)
-    while (astray := cut.astray[cut.seams.inner] & landing.any(axis=1)).any():
+        cut = region.divide(Seams.of(chains), landing)
+    while (astray := cut.misplaced_seams[cut.seams.inner] & landing.any(axis=1)).any():
         chains, landing = chains.take(~astray), landing[~astray]
-        cut = region.divided_by(Seams.of(chains), landing)
+        cut = region.divide(Seams.of(chains), landing)
     # Two colonies that also meet through a channel too narrow for a cell are one piece.
-    return without_pinches(tidied(cut))
+    return remove_pinches(remove_dangling_seams(cut))
 
 
 def _straight_ashore(chain: Curves, landing: np.ndarray, region: Region) -> Curves:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jigsawstudio.geometry import chance, planar
+from jigsawstudio.geometry import halfedge, rng
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.styles.sites import deal, spread_sites
-from jigsawstudio.styles.style import Job
+from jigsawstudio.styles.common.sites import deal, spread_sites
+from jigsawstudio.styles.contract import Job
 
 OUTSIDE = -1
 _UNCLAIMED = -2
@@ -27,7 +27,7 @@ class World:
     homes: np.ndarray
 
 
-def settle(job: Job, cell: float, noise: float) -> World:
+def seed_colonies(job: Job, cell: float, noise: float) -> World:
     """Plant a seed for each piece, moved by up to `noise` half pieces, and let the colonies flood the world."""
     grid = Raster.over(job.region.bounds, cell, rim=0.25)
     if grid.rows * grid.columns > MOST_CELLS:
@@ -64,7 +64,7 @@ def _seeds(job: Job, grid: Raster, open_cells: np.ndarray, noise: float) -> np.n
     places = np.stack([cells % grid.columns, cells // grid.columns], axis=1)
     homes = places[deal(grid.from_cells(places), pockets[cells], job, _LEAST_SHARE)]
 
-    shake = chance.signed(job.seed, "noise", np.arange(len(homes))[:, None], np.arange(2))
+    shake = rng.signed(job.seed, "noise", np.arange(len(homes))[:, None], np.arange(2))
     # Staggered rows give each piece six neighbours, and leave no trace of a square grid.
     row = homes[:, 1] * max(1, round((grid.rows - 2) / block)) // grid.rows
     stagger = np.outer(row % 2 - 0.5, (0.7, 0))
@@ -84,7 +84,7 @@ def _pockets(open_cells: np.ndarray) -> np.ndarray:
     run = np.cumsum(flat & ~np.roll(flat, 1)) - 1
     stacked = flat[:-width] & flat[width:]
     meeting = np.flatnonzero(stacked & ~np.roll(stacked, 1))
-    lowest = planar.components(run[-1] + 1, np.stack([run[meeting], run[meeting + width]], axis=1))
+    lowest = halfedge.components(run[-1] + 1, np.stack([run[meeting], run[meeting + width]], axis=1))
     return np.where(flat, np.unique(lowest, return_inverse=True)[1][run], -1)
 
 

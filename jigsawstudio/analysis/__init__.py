@@ -1,0 +1,1 @@
+"""Measuring a cut and finding its faults, from its lines alone."""

@@ -1,0 +1,51 @@
+"""A test coupon: pairs of a tab and its socket at stepped offsets, to find the fit on scrap."""
+
+import numpy as np
+import shapely
+from shapely import affinity
+
+from jigsawstudio.cam.digits import draw_digits
+from jigsawstudio.cam.job import COARSE, CUT, ENGRAVE, Layer, Layout, Sheet
+from jigsawstudio.cam.offset import offset_polygons, outlines_of
+from jigsawstudio.geometry.affine import scale_chains
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.settings import check_ranges
+
+_PAIRS = 5
+_LASER_STEP = 0.04
+_ROUTER_STEP = 0.05
+
+
+def coupon_layout(material: Material, machine: Machine) -> Layout:
+    """Both halves of a pair carry its value: the kerf that it is offset for or, with a router bit, its clearance."""
+    check_ranges(material)
+    check_ranges(machine)
+    if machine.tool:
+        values = _ROUTER_STEP * np.arange(_PAIRS)
+    else:
+        values = max(round(material.kerf, 2) - _LASER_STEP * (_PAIRS // 2), 0) + _LASER_STEP * np.arange(_PAIRS)
+    neck = max(4, 1.5 * material.min_neck, 2 * machine.tool)
+    halves = _halves(neck)
+    gap = 2 + max(machine.tool, 2 * values.max())
+    apart = shapely.bounds(halves[0])[3] - shapely.bounds(halves[1])[1] + gap
+    shapes, labels = [], []
+    for step, value in enumerate(values.tolist()):
+        left = gap + step * (5 * neck + gap)
+        for half, top, middle in ((halves[0], gap, 1.5), (halves[1], gap + apart, 6.1)):
+            grown = half.buffer(-value / 2 if machine.tool else value / 2, join_style="mitre")
+            shapes.append(affinity.translate(grown, left, top))
+            labels.append(scale_chains(draw_digits(f"{value:.2f}"), neck, (left + 2.5 * neck, top + middle * neck)))
+    width, height = (shapely.total_bounds(shapes)[2:] + gap).tolist()
+    layers = (Layer(ENGRAVE, Chains.joined(labels), COARSE), Layer(CUT, outlines_of(np.array(shapes))[0]))
+    return Layout((Sheet(width, height, layers, spaced=True),), material.speed)
+
+
+def _halves(neck: float) -> np.ndarray:
+    """A block parted by a seam with one round tab. No curve is tighter than 0.3 necks, so a bit can follow it."""
+    block = shapely.box(0, 0, 5 * neck, 7.2 * neck)
+    head = shapely.Point(2.5 * neck, 4.2 * neck).buffer(0.8 * neck, quad_segs=24)
+    tab = shapely.box(-neck, -neck, 6 * neck, 3 * neck) | shapely.box(2 * neck, 0, 3 * neck, 4 * neck) | head
+    tab = offset_polygons(offset_polygons(tab, 0.35 * neck), -0.35 * neck)
+    return np.array([block & tab, block - tab])

@@ -1,0 +1,1 @@
+"""The order and direction in which seams are cut."""

@@ -1,1 +1,0 @@
-"""Faults, and the repairs that need no style."""

@@ -1,1 +1,0 @@
-"""From a puzzle to tool paths on sheets, and the writers of each format."""

@@ -1,0 +1,1 @@
+"""The open puzzle, its undo steps, and what is derived from it."""

@@ -1,0 +1,1 @@
+"""What fills the window, one package for each feature."""

@@ -1,0 +1,138 @@
+"""The painted view under the cut lines, kept in step with the document and the canvas."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPainterPath, QRegion
+from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
+
+from jigsawstudio.geometry.raster import Raster
+from jigsawstudio.gui.canvas.paths import rect_of
+from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.features.picture.painting import MARGIN, Frame, Scene, Shapes, View
+from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.tasks.timers import timer
+
+_REST_MILLISECONDS = 50
+_SPARE = 0.2
+"""How much more than the view is painted on each side, for panning."""
+_MOST_PATCHES = 40
+
+
+class Backdrop(QGraphicsObject):
+    """A worker paints frames on the screen's own pixels. Until the next is ready the last is stretched into place."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._document, self._canvas = window.document, window.canvas
+        self._worker = window.new_worker()
+        self._world = self._canvas.sceneRect()
+        self._scene = Scene(self._document.shown, Shapes(self._document.shown.cut), View.LINES, 0)
+        self._frame: Frame | None = None
+        self._overview: Frame | None = None
+        """The last frame that holds the whole puzzle, to show around a closer one."""
+        self._patches: list[tuple[int, QPainterPath]] = []
+        self._rest = timer(self, _REST_MILLISECONDS, self._catch_up)
+        self._canvas.add(self, Layer.ART)
+        self._document.shown_changed.connect(lambda: self.show_view(self._scene.view, self._scene.spread))
+        self._canvas.view_changed.connect(self._rest.start)
+
+    @property
+    def current(self) -> bool:
+        """Whether nothing is left to paint."""
+        return not self._worker.busy and self._wanted() is None
+
+    def show_view(self, view: View, spread: float) -> None:
+        puzzle, old = self._document.shown, self._scene
+        known = (old, self._frame.scene) if self._frame else (old,)
+        shapes = next((scene.shapes for scene in known if scene.puzzle.cut is puzzle.cut), Shapes(puzzle.cut))
+        self._scene = Scene(puzzle, shapes, view, spread)
+        if view != old.view:
+            self._worker.cancel()
+        if view == View.LINES and self._frame:
+            self._take(None)
+        elif not self._patched():
+            self._catch_up()
+
+    def _patched(self) -> bool:
+        """During a drag, paint only the few pieces that differ from the frame's, at once."""
+        frame, scene = self._frame, self._scene
+        if not frame or frame.scene.view != scene.view or scene.view == View.EXPLODED:
+            return False
+        old, new = frame.scene.puzzle.cut, scene.puzzle.cut
+        if new is old:
+            self._set_patches([])
+        if new is old or scene.puzzle is self._document.puzzle:
+            return False
+        if not scene.coloured:
+            return self._canvas.dragging  # the face is the same, and its glints can wait for the drag's end
+        if not np.array_equal(old.pieces, new.pieces):
+            return False
+        changed = np.flatnonzero(old.areas != new.areas)
+        if len(changed) > _MOST_PATCHES:
+            return False
+        self._set_patches(list(zip(changed.tolist(), Shapes(new).paths(changed), strict=True)))
+        return True
+
+    def _set_patches(self, patches: list[tuple[int, QPainterPath]]) -> None:
+        for _, path in (*self._patches, *patches):
+            self.update(path.controlPointRect())
+        self._patches = patches
+
+    def _wanted(self) -> Raster | None:
+        """Where to paint the next frame, unless the last will do."""
+        if self._scene.view == View.LINES:
+            return None
+        scale = self._canvas.devicePixelRatioF() / self._canvas.mm_per_pixel
+        whole = rect_of(self._scene.puzzle.cut.bounds).adjusted(*(np.array((-1, -1, 1, 1)) * MARGIN / scale).tolist())
+        view = self._canvas.mapToScene(self._canvas.viewport().rect()).boundingRect()
+        if not view.intersects(whole):
+            return None
+        frame = self._frame
+        if frame and frame.scene.same_as(self._scene) and abs(frame.scale / scale - 1) < 1e-6:
+            slack = 1 / scale
+            if rect_of(frame.raster.box).adjusted(-slack, -slack, slack, slack).contains(view & whole):
+                return None
+        across, down = _SPARE * view.width(), _SPARE * view.height()
+        area = view.adjusted(-across, -down, across, down) & whole
+        return Raster.around((area.left(), area.top(), area.right(), area.bottom()), scale)
+
+    def _catch_up(self) -> None:
+        """A frame under way is finished first, so that a steady stream of changes still shows."""
+        if not self._worker.busy and (raster := self._wanted()):
+            self._worker.submit(partial(Frame, self._scene, raster), self._take)
+
+    def _take(self, frame: Frame | None) -> None:
+        ink = frame.ink if frame else None
+        if ink != (self._frame.ink if self._frame else None):
+            self._canvas.lines.set_ink(ink)
+        self._frame, self._patches = frame, []
+        if frame is None or rect_of(frame.raster.box).contains(rect_of(frame.scene.puzzle.cut.bounds)):
+            self._overview = frame
+        elif self._overview and not self._overview.scene.same_as(frame.scene):
+            self._overview = None
+        self.update()
+        if not self._patched():
+            self._catch_up()
+
+    def boundingRect(self) -> QRectF:
+        return self._world
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        if not self._frame:
+            return
+        place = rect_of(self._frame.raster.box)
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing, False)
+        painter.drawImage(place, self._frame.image)
+        if self._overview and self._overview is not self._frame:
+            transform = painter.worldTransform()
+            painter.resetTransform()
+            painter.setClipRegion(QRegion(painter.window()) - QRegion(transform.mapRect(place).toRect()))
+            painter.setWorldTransform(transform)
+            painter.drawImage(rect_of(self._overview.raster.box), self._overview.image)
+        painter.setClipping(False)
+        for piece, path in self._patches:  # with hard edges, which are quick and lie under the cut lines
+            self._frame.repaint_piece(painter, piece, path)
+        painter.restore()

@@ -1,0 +1,98 @@
+"""Giving the puzzle a picture, and the changes that follow from it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject
+
+from jigsawstudio.gui.features.picture.painting import View
+from jigsawstudio.gui.features.picture.views import Views
+from jigsawstudio.gui.shell.status import show_progress_of
+from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.pictures.gallery import gallery_asset
+from jigsawstudio.pictures.loading import SUFFIXES, load_image
+from jigsawstudio.pictures.tracing import trace_outline
+
+SCREEN_PIXELS = 2048
+
+
+class PictureChooser(QObject):
+    def __init__(self, window: MainWindow, views: Views) -> None:
+        super().__init__(window)
+        self._window, self._document, self._views = window, window.document, views
+        self._worker = window.new_worker()
+        self._document.replaced.connect(self._worker.cancel)
+        show_progress_of(window, self._worker, self._worker.cancel)
+
+    def ask_for_file(self) -> None:
+        if path := self._window.ask_open_path("Load picture", SUFFIXES):
+            self.load(path)
+
+    def load(self, path: Path) -> None:
+        self._worker.submit(partial(_decoded, partial(Asset.read, path)), self._take)
+
+    def pick(self, name: str) -> None:
+        self._worker.submit(partial(_decoded, partial(gallery_asset, name)), self._take)
+
+    def change(self, step: str, picture: Picture | None, gesture: object = None) -> None:
+        self._document.change_design(step, self._document.design.but(picture=picture), gesture)
+
+    def remove(self) -> None:
+        """What the picture steered goes with it."""
+        self._worker.cancel()
+        design = self._document.design
+        size_map = "even" if design.guides.size_map == "detail" else design.guides.size_map
+        guides = replace(design.guides, follow=0.0, size_map=size_map)
+        self._document.change_design("Remove the picture", design.but(picture=None, guides=guides))
+        if self._views.view == View.PICTURE:
+            self._views.choose(View.LINES)
+
+    def place(self, fit: str) -> None:
+        if picture := self._document.design.picture:
+            self.change("Place the picture", replace(picture, fit=fit, zoom=1.0, offset=(0.0, 0.0)))
+            self.reveal()
+
+    def take_proportions(self) -> None:
+        design = self._document.design
+        if design.picture and isinstance(design.size, tuple):
+            picture = replace(design.picture, zoom=1.0, offset=(0.0, 0.0))
+            self._document.change_design(
+                "Take the picture's proportions", design.but(size=max(design.size), picture=picture)
+            )
+
+    def trace(self) -> None:
+        if picture := self._document.design.picture:
+            self._worker.submit(lambda _: trace_outline(picture.file), partial(self._take_outline, picture))
+
+    def reveal(self) -> None:
+        if self._views.view != View.EXPLODED:
+            self._views.choose(View.PICTURE)
+
+    def _take(self, asset: Asset) -> None:
+        old = self._document.design.picture
+        self.change(f"Load {asset.name}", Picture(file=asset, bleed=old.bleed) if old else Picture(file=asset))
+        self._window.open_section("Picture")
+        self.reveal()
+
+    def _take_outline(self, picture: Picture, file: Asset) -> None:
+        design = self._document.design
+        traced = design.but(
+            outline=replace(design.outline, file=file, scale=1.0, whimsy_holes=()),
+            size=max(design.size) if isinstance(design.size, tuple) else design.size,
+            picture=replace(picture, fit="traced", zoom=1.0, offset=(0.0, 0.0)),
+        )
+        self._document.change_design("Trace the outline", traced)
+        self.reveal()
+
+
+def _decoded(read: Callable[[], Asset], progress: Progress) -> Asset:
+    """Decoding finds any damage before the design takes the picture."""
+    progress("Loading the picture", 0)
+    asset = read()
+    load_image(asset, SCREEN_PIXELS)
+    return asset

@@ -1,0 +1,111 @@
+"""Starts games, shows them, and keeps the one in progress on disk."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from jigsawstudio.gui.features.play.art import Art
+from jigsawstudio.gui.features.play.lobby import Lobby
+from jigsawstudio.gui.features.play.page import GamePage
+from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.tasks.timers import timer
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.play.game import Game
+from jigsawstudio.play.saving import Position, forget_game, has_saved_game, load_game, save_game
+
+_SAVE_AFTER = 2000  # ms
+
+
+class Host(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._dealer, self._disk = window.new_worker(kernels=True), window.new_worker(newest_wins=False)
+        self.page: GamePage | None = None
+        self.lobby = Lobby(window, self._disk)
+        self._saver = timer(self, _SAVE_AFTER, self._save)
+        window.closing.connect(self._put_away)
+        self.lobby.studio_wanted.connect(self._show_studio)
+        self.lobby.continue_wanted.connect(self._continue)
+        self.lobby.design_wanted.connect(self._play_design)
+        self.lobby.quick_wanted.connect(self._play_quick)
+        self._dealer.progressed.connect(lambda _, done: self.lobby.progress.setValue(round(100 * done)))
+        self._dealer.busy_changed.connect(lambda: self.lobby.progress.setVisible(self._dealer.busy))
+
+    def show_lobby(self) -> None:
+        self.lobby.offer(not self.page.game.solved if self.page else has_saved_game())
+        self._window.show_page(self.lobby)
+
+    def _show_studio(self) -> None:
+        self._dealer.cancel()
+        self._window.show_page(None)
+
+    def _continue(self) -> None:
+        def work(progress: Progress) -> tuple[Game, Art]:
+            puzzle, game = load_game()
+            return game, Art(puzzle, game, progress)
+
+        if self.page:
+            self._dealer.cancel()
+            self._window.show_page(self.page)
+        else:
+            self._dealer.submit(work, lambda ready: self._open(*ready))
+
+    def _play_design(self) -> None:
+        def start() -> None:
+            puzzle = self._window.document.puzzle
+            if self.lobby.isVisible():
+                self._deal(lambda _: puzzle)
+
+        if self._may_start_over():
+            self._window.document.when_ready(start)
+
+    def _play_quick(self, design: Design) -> None:
+        def make(progress: Progress) -> Puzzle:
+            from jigsawstudio.pipeline.generation import generate
+
+            return generate(design, progress, force=True)
+
+        if self._may_start_over():
+            self._deal(make)
+
+    def _may_start_over(self) -> bool:
+        at_stake = 0 < self.page.game.done < 1 if self.page else has_saved_game()
+        return not at_stake or bool(self._window.ask("Start a new game?", "It replaces your last one.", "New game"))
+
+    def _deal(self, make: Callable[[Progress], Puzzle]) -> None:
+        options = self.lobby.options
+
+        def work(progress: Progress) -> tuple[Game, Art, Puzzle]:
+            puzzle = make(progress)
+            game = Game.dealt(puzzle.cut, options)
+            return game, Art(puzzle, game, progress), puzzle
+
+        self._dealer.submit(work, lambda ready: self._open(*ready))
+
+    def _open(self, game: Game, art: Art, unsaved: Puzzle | None = None) -> None:
+        if self.page:
+            self.page.deleteLater()
+        self.page = GamePage(game, art)
+        self.page.changed.connect(lambda: self._saver.isActive() or self._saver.start())
+        self.page.studio_wanted.connect(self._show_studio)
+        self.page.lobby_wanted.connect(self.show_lobby)
+        self._window.show_page(self.page)
+        if unsaved:
+            self._save(unsaved)
+
+    def _save(self, puzzle: Puzzle | None = None) -> None:
+        assert self.page
+        self._saver.stop()
+        game = self.page.game
+        write = forget_game if game.solved else partial(save_game, Position.of(game), puzzle)
+        self._disk.submit(lambda _: write(), lambda _: None)
+
+    def _put_away(self) -> None:
+        if self.page:
+            self.page.run_clock(False)
+            if self._saver.isActive():
+                self._save()

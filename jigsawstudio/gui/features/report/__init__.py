@@ -1,0 +1,1 @@
+"""The figures of the puzzle and the verdict of the checks."""

@@ -1,0 +1,1 @@
+"""Choosing a style and watching it grow."""

@@ -1,0 +1,234 @@
+"""Arranging whimsies on the canvas, and switching inner contours between hole and whimsy."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import shapely
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu
+
+from jigsawstudio.geometry import bezier
+from jigsawstudio.gui.canvas.paths import pen, polyline_path
+from jigsawstudio.gui.canvas.sketch import Sketch, Stroke
+from jigsawstudio.gui.canvas.tool import Pointer, Tool
+from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.features.whimsies.grips import Grip, dragged, draw_frame, knob_under, scaled, shifted, turned_to
+from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.widgets.keys import ARROWS, ENTER, with_shift
+from jigsawstudio.gui.widgets.theme import colors, tinted
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.regions.building import border_of, room_of
+from jigsawstudio.regions.whimsies.motifs import polygon_of, title_of
+from jigsawstudio.regions.whimsies.placement import Room
+
+_TURNS = {Qt.Key.Key_BracketLeft: -15, Qt.Key.Key_BracketRight: 15}
+_SCALES = {Qt.Key.Key_Less: 1 / 1.1, Qt.Key.Key_Greater: 1.1}
+_CURSORS = {
+    Grip.MOVE: Qt.CursorShape.SizeAllCursor,
+    Grip.SCALE: Qt.CursorShape.SizeFDiagCursor,
+    Grip.TURN: Qt.CursorShape.CrossCursor,
+}
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """What the pointer can find. It is made on a worker, since the outline may have to be read again."""
+
+    room: Room
+    contours: dict[int, shapely.Polygon]
+    figures: list[shapely.Polygon]
+
+
+def _survey(design: Design, progress: Progress) -> _Survey:
+    room, figures = room_of(design), [polygon_of(whimsy) for whimsy in design.whimsies]
+    for whimsy in design.whimsies[:1]:
+        room.fits(whimsy, [])  # so that the first drag finds its work done
+    return _Survey(room, border_of(design).contours, figures)
+
+
+class WhimsyTool(Tool):
+    name, title, icon, shortcut = "whimsy", "Whimsies and holes", "whimsy", "W"
+    hint = "Drag a whimsy to move it, a corner to resize it, its knob to turn it. Click a hole to make it a whimsy."
+    cursor = Qt.CursorShape.ArrowCursor
+    survives_changes = True
+    chosen_changed = Signal()
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._index: int | None = None
+        self._drag: tuple[Whimsy, Grip, Pointer] | None = None
+        self._found: _Survey | None = None
+        self._keying = object()
+        self._frame, self._highlight = (self.canvas.add(Sketch(), Layer.TOOL) for _ in range(2))
+        self._worker = window.new_worker()
+        self.document.changed.connect(self._look_around)
+        self.document.replaced.connect(lambda: self.choose(None))
+        for signal in (self.document.design_changed, self.canvas.view_changed, window.preferences.theme_changed):
+            signal.connect(self._redraw)
+
+    @property
+    def chosen(self) -> Whimsy | None:
+        whimsies = self.document.design.whimsies
+        whimsy = whimsies[self._index] if self._index is not None and self._index < len(whimsies) else None
+        return whimsy if whimsy and whimsy.centre and whimsy.size and self.canvas.tool is self else None
+
+    def choose(self, index: int | None) -> None:
+        self._index, self._keying = index, object()
+        self._redraw()
+
+    def add(self, whimsy: Whimsy) -> None:
+        whimsies = (*self.document.design.whimsies, whimsy)
+        self.canvas.set_tool(self)
+        self.choose(len(whimsies) - 1)
+        self.document.change_design(f"Add {title_of(whimsy)}", self.document.design.but(whimsies=whimsies))
+
+    def change(self, step: str, *new: Whimsy, gesture: object = None) -> None:
+        """Put `new` in place of the chosen whimsy."""
+        if self.chosen and self._index is not None:
+            design = self.document.design
+            whimsies = (*design.whimsies[: self._index], *new, *design.whimsies[self._index + 1 :])
+            self._index = self._index if new else None
+            self.document.change_design(step, design.but(whimsies=whimsies), gesture)
+        self._redraw()
+
+    def mirror(self) -> None:
+        if whimsy := self.chosen:
+            self.change("Mirror whimsy", turned_to(replace(whimsy, mirrored=not whimsy.mirrored), -whimsy.angle))
+
+    def delete(self) -> None:
+        self.change("Delete whimsy")
+
+    def switch(self, contour: int) -> None:
+        design = self.document.design
+        numbers = set(design.outline.whimsy_holes) ^ {contour}
+        outline = replace(design.outline, whimsy_holes=tuple(sorted(numbers)))
+        self.document.change_design(self._switch_step(contour), design.but(outline=outline))
+
+    def activate(self) -> None:
+        self._look_around()
+
+    def deactivate(self) -> None:
+        self.leave()
+        self.choose(None)
+
+    def leave(self) -> None:
+        self._highlight.clear()
+
+    def hover(self, pointer: Pointer) -> None:
+        grip, index, contour = self._grip_under(pointer), self._whimsy_under(pointer), self._contour_under(pointer)
+        idle = self.cursor if contour is None else Qt.CursorShape.PointingHandCursor
+        self.canvas.viewport().setCursor(_CURSORS[grip] if grip else idle)
+        self.leave()
+        if self._found and index not in (None, self._index):
+            self._light(self._found.figures[index or 0])
+        elif self._found and contour is not None and not grip:
+            self._light(self._found.contours[contour])
+
+    def press(self, pointer: Pointer) -> bool:
+        grip = self._grip_under(pointer)
+        if grip in (None, Grip.MOVE):
+            self.choose(self._whimsy_under(pointer))
+        self.leave()
+        if grip and self.chosen:
+            self._drag = (self.chosen, grip, pointer)
+            return True
+        contour = self._contour_under(pointer)
+        if contour is not None:
+            self.switch(contour)
+        return contour is not None
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._drag and self._found:
+            whimsy = dragged(*self._drag, pointer)
+            others = [figure for index, figure in enumerate(self._found.figures) if index != self._index]
+            draw_frame(self._frame, whimsy, self.canvas.mm_per_pixel, self._found.room.fits(whimsy, others))
+
+    def release(self, pointer: Pointer) -> None:
+        drag, self._drag = self._drag, None
+        if drag and bezier.norms(pointer.point - drag[2].point) > pointer.reach / 4:
+            self.change(drag[1].value, dragged(*drag, pointer))
+        self._redraw()
+
+    def abort(self) -> None:
+        self._drag = None
+        self._redraw()
+
+    def key(self, event: QKeyEvent) -> bool:
+        key, whimsy, count = Qt.Key(event.key()), self.chosen, len(self.document.design.whimsies)
+        if self._drag:
+            return True
+        if key in ENTER and count:
+            self.choose(0 if self._index is None else (self._index + 1) % count)
+        elif not whimsy:
+            return super().key(event)
+        elif key in ARROWS:
+            step = 5 if with_shift(event) else 1
+            self.change(Grip.MOVE.value, shifted(whimsy, *(step * way for way in ARROWS[key])), gesture=self._keying)
+        elif key in _TURNS:
+            self.change(Grip.TURN.value, turned_to(whimsy, whimsy.angle + _TURNS[key]))
+        elif key in _SCALES:
+            self.change(Grip.SCALE.value, scaled(whimsy, _SCALES[key]))
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.delete()
+        elif key == Qt.Key.Key_Escape:
+            self.choose(None)
+        else:
+            return False
+        return True
+
+    def context_menu(self, menu: QMenu, pointer: Pointer) -> None:
+        self.choose(self._whimsy_under(pointer))
+        if self.chosen:
+            menu.addAction("Mirror").triggered.connect(self.mirror)
+            menu.addAction("Delete").triggered.connect(self.delete)
+        elif (contour := self._contour_under(pointer)) is not None:
+            menu.addAction(self._switch_step(contour)).triggered.connect(lambda: self.switch(contour))
+
+    def _switch_step(self, contour: int) -> str:
+        return "Make a hole" if contour in self.document.design.outline.whimsy_holes else "Make a whimsy"
+
+    def _grip_under(self, pointer: Pointer) -> Grip | None:
+        knob = self.chosen and knob_under(self.chosen, pointer, self.canvas.mm_per_pixel)
+        return knob or (None if self._whimsy_under(pointer) is None else Grip.MOVE)
+
+    def _whimsy_under(self, pointer: Pointer) -> int | None:
+        return _under(dict(enumerate(self._found.figures)), pointer) if self._found else None
+
+    def _contour_under(self, pointer: Pointer) -> int | None:
+        return _under(self._found.contours, pointer) if self._found else None
+
+    def _light(self, polygon: shapely.Polygon) -> None:
+        accent = colors().accent
+        self._highlight.draw(
+            self.canvas.mm_per_pixel,
+            [Stroke(polyline_path(polygon.exterior.coords), pen(accent), tinted(accent, 0.24))],
+        )
+
+    def _look_around(self) -> None:
+        if self.canvas.tool is self and not self.document.imported:
+            self._worker.submit(partial(_survey, self.document.puzzle.design), self._take_survey)
+        else:
+            self._found = None
+
+    def _take_survey(self, survey: _Survey) -> None:
+        self._found = survey
+        self.leave()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if not self.chosen:
+            self._frame.clear()
+        elif not self._drag:
+            draw_frame(self._frame, self.chosen, self.canvas.mm_per_pixel)
+        self.chosen_changed.emit()
+
+
+def _under(polygons: dict[int, shapely.Polygon], pointer: Pointer) -> int | None:
+    """The smallest of those at the pointer, so that a contour within another can be reached."""
+    near = shapely.dwithin(list(polygons.values()), shapely.Point(pointer.point), pointer.reach / 2)
+    hits = [key for key, hit in zip(polygons, near, strict=True) if hit]
+    return min(hits, key=lambda key: polygons[key].area, default=None)

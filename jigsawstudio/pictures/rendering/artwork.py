@@ -1,0 +1,78 @@
+"""The face of the puzzle as pixels: the picture where it is placed, or the bare material."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.raster import Raster
+from jigsawstudio.model.cut import PieceKind
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.pictures.loading import load_image, on_paper, pixel_size
+from jigsawstudio.pictures.placement import picture_bounds, picture_box
+from jigsawstudio.pictures.rendering.coverage import piece_masks
+from jigsawstudio.pictures.rendering.surfaces import TILE_MM, surface_of, surface_tile
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+def face_image(puzzle: Puzzle, raster: Raster) -> "Image":
+    """The picture on the pieces. A tray's frame stays bare, as does a puzzle with no picture."""
+    from PIL import Image
+
+    cut, picture, material = puzzle.cut, puzzle.design.picture, puzzle.design.material
+    if picture is None:
+        return material_image(material, raster)
+    face = picture_image(picture, picture_bounds(cut), raster)
+    frames = np.flatnonzero(cut.pieces["kind"] == PieceKind.FRAME)
+    if len(frames):
+        bare = material_image(material, raster)
+        for left, top, alpha in piece_masks(cut, frames, raster):
+            box = (left, top, left + alpha.shape[1], top + alpha.shape[0])
+            face.paste(bare.crop(box), box, Image.fromarray(alpha > 127))
+    return face
+
+
+def material_image(material: Material, raster: Raster) -> "Image":
+    from PIL import Image
+
+    whole = Image.fromarray(surface_tile(surface_of(material)))
+    halvings = np.clip(round(math.log2(whole.width / TILE_MM[0] / raster.scale[0])), 0, 8)
+    tile = whole.reduce(2 ** int(halvings))
+    window = np.reshape(raster.box, (2, 2)) / TILE_MM * tile.size
+    first, last = np.floor(window[0]) - 2, np.ceil(window[1]) + 2
+    columns, rows = (np.arange(first[axis], last[axis], dtype=int) for axis in (0, 1))
+    tiled = Image.fromarray(np.asarray(tile).take(rows % tile.height, 0).take(columns % tile.width, 1))
+    return tiled.resize(raster.size, Image.Resampling.BICUBIC, tuple((window - first).ravel()))
+
+
+def picture_image(picture: Picture, bounds: Box, raster: Raster) -> "Image":
+    """The placed picture, on white."""
+    placed = Raster(picture_box(picture, bounds), pixel_size(picture.file))
+    # Reduced copies come in powers of two, so that few are decoded and kept.
+    longest = 2 ** math.ceil(math.log2(max(1, max(placed.size) * raster.scale[0] / placed.scale[0])))
+    return resample_image(on_paper(load_image(picture.file, longest)), placed.box, raster)
+
+
+def resample_image(source: "Image", box: Box, raster: Raster) -> "Image":
+    """A new image of `source` lying in `box`, on white. On a raster of its own pixels, those pixels exactly."""
+    from PIL import Image
+
+    window = Raster(box, source.size).to_cells(np.reshape(raster.box, (2, 2)))
+    start, stop = raster.to_cells(np.reshape(box, (2, 2))).round().clip(0, raster.size).astype(int)
+    if (stop <= start).any():
+        return Image.new("RGB", raster.size, "white")
+    seen = (window[0] + np.array([start, stop]) / raster.size * np.diff(window, axis=0)).clip(0, source.size)
+    if np.abs(seen - seen.round()).max() < 1e-3 and (np.diff(seen.round(), axis=0) == stop - start).all():
+        part = source.crop(tuple(seen.round().ravel()))
+    else:
+        part = source.resize(tuple(stop - start), Image.Resampling.LANCZOS, tuple(seen.ravel()))
+    if part.size == raster.size:
+        return part
+    paper = Image.new("RGB", raster.size, "white")
+    paper.paste(part, tuple(start.tolist()))
+    return paper

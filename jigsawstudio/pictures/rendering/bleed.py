@@ -1,0 +1,52 @@
+"""Carrying the picture past its own edge, so that a cut a little off the line shows no white."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.raster import Raster
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.pictures.loading import load_image
+from jigsawstudio.pictures.placement import BLANK_SLACK, picture_box
+from jigsawstudio.pictures.rendering.artwork import picture_image, resample_image
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SPREAD_PIXELS = 1024
+
+
+def add_bleed(picture: Picture, bounds: Box, raster: Raster) -> "Image":
+    """The picture on `raster`, mirrored outward on each side where it reaches the puzzle's edge."""
+    from PIL import Image
+
+    placed = picture_box(picture, bounds)
+    if picture.fit == "traced":
+        image = resample_image(_spread(picture), placed, raster)
+    else:
+        image = picture_image(picture, bounds, raster)
+    covered = (np.subtract(placed, bounds) * (1, 1, -1, -1) <= BLANK_SLACK).reshape(2, 2)
+    edges = raster.to_cells(np.reshape(placed, (2, 2))).round().clip(0, raster.size).astype(int)
+    for side, axis in np.argwhere(covered):
+        edge, band = edges[side, axis], np.array([(0, 0), raster.size])
+        depth = raster.size[axis] - edge if side else edge
+        if depth:
+            band[:, axis] = (edge - depth, edge) if side else (edge, edge + depth)
+            flip = Image.Transpose.FLIP_TOP_BOTTOM if axis else Image.Transpose.FLIP_LEFT_RIGHT
+            mirrored = image.crop(tuple(band.ravel().tolist())).transpose(flip)
+            band[0, axis] = edge if side else 0
+            image.paste(mirrored, tuple(band[0].tolist()))
+    return image
+
+
+def _spread(picture: Picture) -> "Image":
+    """The picture over a backing on which each clear pixel has the colour of the nearest opaque one."""
+    from PIL import Image
+    from scipy.ndimage import distance_transform_edt
+
+    whole, small = load_image(picture.file), np.asarray(load_image(picture.file, _SPREAD_PIXELS))
+    rows, columns = distance_transform_edt(small[..., 3] < 128, return_distances=False, return_indices=True)
+    backing = Image.fromarray(small[rows, columns, :3]).resize(whole.size, Image.Resampling.BILINEAR)
+    backing.paste(whole, mask=whole)
+    return backing

@@ -1,0 +1,83 @@
+"""Each piece as pixels, clipped from the puzzle's face."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from jigsawstudio.geometry.raster import Raster
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.pictures.rendering.artwork import face_image
+from jigsawstudio.pictures.rendering.coverage import piece_masks
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+BEVEL_PIXELS = 2
+_LIGHT, _SHADE = 0.5, 0.45
+_BATCH = 32
+
+
+@dataclass(frozen=True, eq=False)
+class PieceImage:
+    """`pixels` is RGBA, not premultiplied, in shape (height, width, 4); its corner is at `left`, `top` in pixels."""
+
+    left: int
+    top: int
+    pixels: np.ndarray
+
+
+def piece_images(
+    puzzle: Puzzle, pixels_per_mm: float, bevel: bool = False, progress: Progress = silent
+) -> list[PieceImage]:
+    """An image for every piece of the cut, by index. Pixel (0, 0) has its corner at (0, 0) mm."""
+    raster = Raster.around((0, 0, *puzzle.cut.bounds[2:]), pixels_per_mm)
+    count, images = len(puzzle.cut.pieces), []
+    for image in clip_pieces(puzzle.cut, np.arange(count), face_image(puzzle, raster), raster, bevel):
+        images.append(image)
+        progress("Clipping pieces", len(images) / count)
+    return images
+
+
+def clip_pieces(cut: Cut, pieces: np.ndarray, face: "Image", raster: Raster, bevel: bool) -> Iterator[PieceImage]:
+    """`face` lies on `raster`."""
+    for start in range(0, len(pieces), _BATCH):
+        for left, top, alpha in piece_masks(cut, pieces[start : start + _BATCH], raster):
+            height, width = alpha.shape
+            pixels = np.array(face.crop((left, top, left + width, top + height)).convert("RGBA"))
+            pixels[..., 3] = alpha
+            # Colour reaches one pixel past the edge, so that a game's texture filter blends in no black.
+            pixels.view(np.uint32)[..., 0] *= _widened(alpha > 0)
+            if bevel:
+                _add_bevel(pixels, alpha)
+            yield PieceImage(left, top, pixels)
+
+
+def _widened(mask: np.ndarray) -> np.ndarray:
+    tall = mask.copy()
+    tall[1:] |= mask[:-1]
+    tall[:-1] |= mask[1:]
+    wide = tall.copy()
+    wide[:, 1:] |= tall[:, :-1]
+    wide[:, :-1] |= tall[:, 1:]
+    return wide
+
+
+def _add_bevel(pixels: np.ndarray, alpha: np.ndarray) -> None:
+    """Lighten the edges that face the top left, and darken those that face away."""
+    height, width = alpha.shape
+    padded = np.zeros((height + 2 * BEVEL_PIXELS, width + 2 * BEVEL_PIXELS), np.int16)
+    padded[BEVEL_PIXELS:-BEVEL_PIXELS, BEVEL_PIXELS:-BEVEL_PIXELS] = alpha
+
+    def shifted(right: int, down: int) -> np.ndarray:
+        return padded[BEVEL_PIXELS + down :, BEVEL_PIXELS + right :][:height, :width]
+
+    steps = ((BEVEL_PIXELS, 1), (1, BEVEL_PIXELS))
+    slope = np.add(*(shifted(right, down) - shifted(-right, -down) for right, down in steps)).ravel()
+    edge = np.flatnonzero((slope != 0) & (alpha.ravel() > 0))
+    light = slope[edge, None] / np.float32(2 * 255)
+    colours = pixels.reshape(-1, 4)[edge, :3]
+    pixels.reshape(-1, 4)[edge, :3] = colours + light * np.where(light > 0, _LIGHT * (255 - colours), _SHADE * colours)

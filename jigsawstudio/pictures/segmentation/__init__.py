@@ -1,0 +1,1 @@
+"""Finding the areas of a picture and the edges between them."""

@@ -1,0 +1,64 @@
+"""How large the outline is made, and the reason that the user is given."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from jigsawstudio.model.design import LONGEST_SIDE, SHORTEST_SIDE
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.fault import Note
+from jigsawstudio.readers.drawing import USUAL_SIDE
+
+Pair = tuple[float, float]
+SIZE_NOTE = "The outline is"
+"""How the note that states the size begins."""
+
+
+@dataclass(frozen=True)
+class Sizing:
+    """What the design says about size. `proportions` are those of its picture or its grid."""
+
+    size: Pair | float | None
+    scale: float = 1.0
+    proportions: Pair | None = None
+    piece_size: float | None = None
+
+    def stretched(self) -> tuple[Pair, str]:
+        """Width and height for a shape that takes any."""
+        if isinstance(self.size, tuple):
+            (width, height), reason = self.size, self._asked("as asked")
+        else:
+            own = np.array(self.proportions or (3, 2), float)
+            usual = "in the picture's proportions" if self.proportions else "the usual size"
+            factor, reason = self.factor(own, USUAL_SIDE / own.max(), usual)
+            width, height = (own * factor).round(9).tolist()
+        if not self.piece_size:
+            return (width, height), reason
+        columns, rows = (math.floor(side / self.piece_size + 1e-6) for side in (width, height))
+        if not columns or not rows:
+            raise InputError(f"no piece of {self.piece_size:g} mm fits in {width:g} × {height:g} mm: make it smaller")
+        return (columns * self.piece_size, rows * self.piece_size), f"for whole pieces of {self.piece_size:g} mm"
+
+    def factor(self, own: np.ndarray, usual: float, why: str) -> tuple[float, str]:
+        """The scale for a shape that keeps its proportions. With no size asked for, it is `usual` because of `why`."""
+        if self.size is None:
+            return usual * self.scale, why if self.scale == 1 else f"{why}, then scaled by {self.scale:g}"
+        factor = float(np.min(self.size / own))
+        if isinstance(self.size, tuple) and not np.allclose(own * factor, self.size, atol=0.01):
+            return factor, self._asked("fitted inside {:g} × {:g} mm to keep its proportions".format(*self.size))
+        return factor, self._asked("as asked")
+
+    def _asked(self, reason: str) -> str:
+        return reason if self.scale == 1 else f"{reason}; a size overrides the scale"
+
+
+def check_size(size: np.ndarray, reason: str) -> None:
+    if not SHORTEST_SIDE - 1e-6 <= size.max() <= LONGEST_SIDE + 1e-6:
+        limits = f"{SHORTEST_SIDE:g} to {LONGEST_SIDE:,.0f} mm"
+        raise InputError(f"the outline would be {size.max():,.1f} mm long, {reason}: set a size from {limits}")
+
+
+def size_note(size: np.ndarray, reason: str, framed: np.ndarray | None) -> Note:
+    text = f"{SIZE_NOTE} {size[0]:.2f} × {size[1]:.2f} mm, {reason}"
+    return Note(text if framed is None else text + "; {:.2f} × {:.2f} mm with its frame".format(*framed))

@@ -1,0 +1,1 @@
+"""Figure pieces: their shapes and their places."""

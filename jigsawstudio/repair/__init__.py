@@ -1,0 +1,1 @@
+"""Mending the faults of a cut with no help from its style."""

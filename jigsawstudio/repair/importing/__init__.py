@@ -1,0 +1,1 @@
+"""From another program's lines to a Cut."""

@@ -1,0 +1,1 @@
+"""The .jigsaw archive, safe writing, and the user's libraries."""

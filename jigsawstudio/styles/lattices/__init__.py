@@ -1,0 +1,1 @@
+"""Styles that lay a lattice of cells and put tabs on its edges."""

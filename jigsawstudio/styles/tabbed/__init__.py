@@ -1,1 +1,0 @@
-"""Tabbed styles: a lattice of plain cells, with a tab on each edge."""

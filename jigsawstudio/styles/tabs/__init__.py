@@ -1,0 +1,1 @@
+"""Tabs: their shapes, their places on seams, and their curves."""

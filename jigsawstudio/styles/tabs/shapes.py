@@ -1,0 +1,198 @@
+"""The kinds of tab, on an edge from (0, 0) to (1, 0) with the tab towards positive y, and their measures.
+
+Points are complex numbers here. Many tabs of one shape are an array of shape (tabs, cubics, 4).
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from jigsawstudio.geometry import rng
+from jigsawstudio.geometry.bezier import as_complex, as_pairs
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.tab_shape import TabShape
+
+SPLINE = "spline"
+QUARTER = 0.5523  # the handle of a quarter circle
+_T = np.linspace(0, 1, 9)[1:]
+_SAMPLES = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
+
+
+def hermite(start: np.ndarray, leaving: np.ndarray, arriving: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Cubics from their ends and the handles there, both pointing forward."""
+    return np.stack([start, start + leaving, end - arriving, end], axis=-1)
+
+
+def straight(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    return hermite(start, (end - start) / 3, (end - start) / 3, end)
+
+
+def _with_ends(points: np.ndarray, times: int = 1) -> np.ndarray:
+    return np.hstack([np.zeros((len(points), times)), points, np.ones((len(points), times))])
+
+
+def _classic(points: np.ndarray) -> np.ndarray:
+    """Through the hollow of the shoulder, the neck, the widest place and the top, level and upright in turn."""
+    joints = _with_ends(points)
+    across, up = np.diff(joints).real, 1j * np.diff(joints).imag
+    leaving = across * (0.36, QUARTER, 0, 0, 0.56, 0, 0, 0.3) + up * (0, 0, 0.36, 0.56, 0, 0.46, QUARTER, 0)
+    arriving = across * (0.3, 0, 0, 0.56, 0, 0, QUARTER, 0.36) + up * (0, QUARTER, 0.46, 0, 0.56, 0.36, 0, 0)
+    return hermite(joints[:, :-1], leaving, arriving, joints[:, 1:])
+
+
+def _spline(points: np.ndarray) -> np.ndarray:
+    """A cubic B-spline with uniform knots, its end points written three times."""
+    spans = np.lib.stride_tricks.sliding_window_view(_with_ends(points, 3), 4, axis=1)
+    a, b, c, d = np.moveaxis(spans, -1, 0)
+    return np.stack([a + 4 * b + c, 4 * b + 2 * c, 2 * b + 4 * c, b + 4 * c + d], axis=-1) / 6
+
+
+def _bulb(points: np.ndarray) -> np.ndarray:
+    """Straight shoulders, and between them a spline through the points that leaves and meets them smoothly."""
+    chords = np.diff(points)
+    steps = np.maximum(np.abs(chords), 1e-6)
+    inner = np.arange(1, points.shape[1] - 1)
+    system = np.tile(np.eye(points.shape[1]), (len(points), 1, 1))
+    system[:, inner, inner - 1], system[:, inner, inner + 1] = steps[:, 1:], steps[:, :-1]
+    system[:, inner, inner] = 2 * (steps[:, 1:] + steps[:, :-1])
+    sums = np.ones_like(points)
+    sums[:, inner] = 3 * (steps[:, 1:] * (chords / steps)[:, :-1] + steps[:, :-1] * (chords / steps)[:, 1:])
+    slopes = as_complex(np.linalg.solve(system, as_pairs(sums)))
+    joints = _with_ends(points)
+    curves = straight(joints[:, :-1], joints[:, 1:])
+    curves[:, 1:-1] = hermite(points[:, :-1], slopes[:, :-1] * steps / 3, slopes[:, 1:] * steps / 3, points[:, 1:])
+    return curves
+
+
+def _bump(points: np.ndarray) -> np.ndarray:
+    """Two cubics. The points are their handles and the top, which is kept in line with the handles beside it."""
+    joints = _with_ends(points)
+    along = np.exp(1j * np.angle(joints[:, 4] - joints[:, 2]))
+    joints[:, 2] = joints[:, 3] - along * np.abs(joints[:, 3] - joints[:, 2])
+    joints[:, 4] = joints[:, 3] + along * np.abs(joints[:, 4] - joints[:, 3])
+    return np.stack([joints[:, :4], joints[:, 3:]], axis=1)
+
+
+def _angular(points: np.ndarray) -> np.ndarray:
+    joints = _with_ends(points)
+    return straight(joints[:, :-1], joints[:, 1:])
+
+
+@dataclass(frozen=True, eq=False)
+class TabKind:
+    """A family of tabs. At full jitter each control point strays up to `play`, across and up."""
+
+    controls: tuple[complex, ...]
+    curves: Callable[[np.ndarray], np.ndarray]
+    play: tuple[complex, ...]
+
+
+def _mirrored(*half: complex) -> tuple[complex, ...]:
+    """The points of the left half and the top, then those of the right half."""
+    return (*half, *(1 - point.conjugate() for point in half[-2::-1]))
+
+
+def _both(*half: complex) -> tuple[complex, ...]:
+    return (*half, *half[-2::-1])
+
+
+KINDS = {
+    "classic": TabKind(
+        _mirrored(0.315 - 0.04j, 0.414 + 0.036j, 0.35 + 0.166j, 0.5 + 0.292j),
+        _classic,
+        _both(0.012 + 0.024j, 0.008 + 0.008j, 0.012 + 0.014j, 0.02 + 0.012j),
+    ),
+    "round": TabKind(
+        _mirrored(0.36, 0.424 + 0.048j, 0.376 + 0.152j, 0.5 + 0.266j),
+        _classic,
+        _both(0.014, 0.008 + 0.008j, 0.012 + 0.014j, 0.02 + 0.012j),
+    ),
+    # The spline's controls are the low and the high corner of the good region of each of its four free points.
+    SPLINE: TabKind(
+        (0.51 - 0.15j, 0.62 + 0.05j, 0.2 + 0.2j, 0.3 + 0.44j, 0.7 + 0.2j, 0.8 + 0.44j, 0.38 - 0.15j, 0.49 + 0.05j),
+        _spline,
+        (),
+    ),
+    "bulb": TabKind(
+        _mirrored(0.38, 0.42 + 0.06j, 0.35 + 0.21j, 0.5 + 0.23j),
+        _bulb,
+        _both(0.01, 0.01 + 0.012j, 0.02 + 0.016j, 0.02 + 0.01j),
+    ),
+    "bump": TabKind(_mirrored(0.9 - 0.05j, 0.1 + 0.28j, 0.5 + 0.28j), _bump, _both(0.02 + 0.1j, 0.04 + 0.03j, 0.02j)),
+    "angular": TabKind(
+        _mirrored(0.425, 0.345 + 0.18j, 0.5 + 0.225j), _angular, _both(0.01, 0.012 + 0.035j, 0.11 + 0.02j)
+    ),
+}
+
+
+def controls_of(kind: str, changed: Sequence[TabShape] = ()) -> np.ndarray:
+    """A kind's control points as pairs: those in `changed` (a design's `tab_shapes`), or else the usual ones."""
+    usual = as_pairs(np.array(KINDS[kind].controls, complex))
+    points = next((np.array(shape.points, float) for shape in changed if shape.name == kind), usual)
+    if points.shape != usual.shape or not (np.abs(points) < 10).all():
+        raise InputError(f"the {kind} tab needs {len(usual)} control points near its edge: reset it")
+    return points
+
+
+def move_controls(shapes: Sequence[TabShape], kind: str, points: np.ndarray | None) -> tuple[TabShape, ...]:
+    """A design's `tab_shapes` with a kind's control points moved; None puts the usual ones back."""
+    others = tuple(shape for shape in shapes if shape.name != kind)
+    return others if points is None else (*others, TabShape(name=kind, points=tuple(map(tuple, points.tolist()))))
+
+
+def curves_through(kind: str, points: np.ndarray) -> np.ndarray:
+    """The chain, in pairs, for one set of control points. The spline takes its four free points."""
+    return as_pairs(KINDS[kind].curves(as_complex(np.asarray(points, float))[None]))[0]
+
+
+def draw_shapes(kind: str, controls: np.ndarray, seeds: np.ndarray, jitter: float) -> np.ndarray:
+    """One tab for each seed."""
+    middle = as_complex(controls)
+    if kind == SPLINE:
+        middle, play = (middle[::2] + middle[1::2]) / 2, (middle[1::2] - middle[::2]) / 2
+    else:
+        play = jitter * np.array(KINDS[kind].play, complex)
+    luck = rng.signed(seeds[:, None, None], "tab points", np.arange(2 * len(middle)).reshape(-1, 2))
+    return KINDS[kind].curves(middle + play.real * luck[..., 0] + 1j * play.imag * luck[..., 1])
+
+
+@dataclass(frozen=True, eq=False)
+class Flanks:
+    """For each tab, the x of its left and right side at the neck and at the widest of the head, and its height."""
+
+    neck: np.ndarray
+    head: np.ndarray
+    height: np.ndarray
+
+    @staticmethod
+    def of(tabs: np.ndarray) -> "Flanks":
+        x, y = ((axis.copy() @ _SAMPLES).reshape(len(tabs), -1) for axis in (tabs.real, tabs.imag))
+        rows, top = np.arange(len(tabs)), y.argmax(axis=1)
+        height = y[rows, top]
+        necks, heads = [], []
+        for sign, along, up, last in ((1, x, y, top), (-1, -x[:, ::-1], y[:, ::-1], x.shape[1] - 1 - top)):
+            furthest = np.maximum.accumulate(along, axis=1)
+            overhang = (furthest - along) * (np.arange(x.shape[1]) <= last[:, None])
+            halfway = (up >= height[:, None] / 2).argmax(axis=1)  # stands in where nothing overhangs
+            widest = np.where(overhang.any(axis=1), overhang.argmax(axis=1), halfway)
+            necks.append(sign * furthest[rows, widest])
+            heads.append(sign * along[rows, widest])
+        return Flanks(np.stack(necks, axis=1), np.stack(heads, axis=1), height)
+
+    @property
+    def neck_width(self) -> np.ndarray:
+        return self.neck[:, 1] - self.neck[:, 0]
+
+    @property
+    def undercuts(self) -> np.ndarray:
+        """How far the head overhangs the neck on either side."""
+        return (self.neck - self.head) * (1, -1)
+
+
+def measure(chain: np.ndarray) -> tuple[float, float]:
+    """The neck's width and the mean undercut of one tab, given in pairs on any edge and to either side of it."""
+    tab = as_complex(chain) - as_complex(chain[0, 0])
+    tab = tab * np.exp(-1j * np.angle(tab[-1, 3]))
+    flanks = Flanks.of((tab if tab.imag.max() >= -tab.imag.min() else tab.conj())[None])
+    return float(flanks.neck_width[0]), float(flanks.undercuts.mean())

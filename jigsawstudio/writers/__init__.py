@@ -1,0 +1,1 @@
+"""A puzzle and its machine job in each file format."""

@@ -1,0 +1,1 @@
+"""Piece images for games."""

@@ -1,0 +1,139 @@
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pytest
+import shapely
+from cutting import cut_while_loose, faces_of, lines_of, on_machine, puzzle_of
+
+from jigsawstudio.cam.planning import lay_out
+from jigsawstudio.cam.profiles import bed_of, beds, profiles
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.affine import apply
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.machine import Machine, ProfileName
+from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.picture import Picture
+from jigsawstudio.pictures.gallery import gallery_asset
+
+
+def as_cut(puzzle, sheet):
+    """The pieces, where the sheet says that the machine will find them."""
+    shapes = puzzle.cut.polygons(sheet.pieces, 0.005)
+    printed = [shapely.transform(s, lambda p, t=t: apply(t, p)) for s, t in zip(shapes, sheet.transforms, strict=True)]
+    return shapely.transform(printed, lambda p: p * (-1, 1) + (sheet.width, 0) if sheet.mirrored else p)
+
+
+def centres(marks):
+    return np.array([np.reshape(bezier.bounds(mark), (2, 2)).mean(axis=0) for mark in marks])
+
+
+def test_every_profile_and_bed_can_be_named():
+    assert tuple(profiles()) == get_args(ProfileName)
+    assert {name: bed_of(Machine(bed=name.upper())) for name in beds()} == beds()
+    assert bed_of(Machine(bed="20x12in")) == (508, 304.8)
+    assert bed_of(Machine(bed="3018")) == (3018, 3018)
+
+
+@pytest.mark.parametrize(
+    ("settings", "piece", "cause"),
+    [
+        ({"bed": "glowforg"}, None, "did you mean Glowforge"),
+        ({"bed": "0x100"}, None, "sides must be"),
+        ({"bed": "20x20"}, None, "choose a larger bed"),
+        ({"bed": "20x20", "layout": "spaced"}, None, "choose a larger bed"),
+        ({"bed": "30x30", "jig": True}, None, "marks need"),
+        ({"tool": -1}, None, "tool must be"),
+        ({}, 0, "from 1 to 24"),
+        ({}, 25, "from 1 to 24"),
+    ],
+)
+def test_what_cannot_be_laid_out_is_refused(settings, piece, cause):
+    with pytest.raises(InputError, match=cause):
+        lay_out(on_machine(puzzle_of(), **settings), piece)
+
+
+@pytest.mark.parametrize(("bed", "size"), [("150x100", (150, 100)), ("110x160", (100, 150))])
+def test_a_puzzle_that_fits_either_way_stays_whole(bed, size):
+    (sheet,) = lay_out(on_machine(puzzle_of(), bed=bed)).sheets
+    assert (sheet.width, sheet.height) == pytest.approx(size)
+
+
+@pytest.mark.parametrize("style", ["classic", "starfish"])
+@pytest.mark.parametrize("layout", ["cut", "spaced"])
+def test_on_a_small_bed_each_piece_is_cut_once_where_its_print_will_be(style, layout):
+    puzzle = puzzle_of(style)
+    sheets = lay_out(on_machine(puzzle, layout=layout, bed="120x100", mirror=True, marks="on", compensate=False)).sheets
+    assert len(sheets) > 1
+    assert sorted(np.concatenate([sheet.pieces for sheet in sheets])) == list(range(len(puzzle.cut.pieces)))
+    for sheet in sheets:
+        assert sheet.width <= 120 + 1e-6 and sheet.height <= 100 + 1e-6
+        assert not cut_while_loose(sheet.cuts)
+        faces = faces_of(lines_of(sheet.cuts))
+        for piece in as_cut(puzzle, sheet):
+            assert shapely.area(shapely.symmetric_difference(faces, piece)).min() < 0.5
+        left, top, right, bottom = bezier.bounds(sheet.strokes("mark", "cut", "outline").curves)
+        assert min(left, top, sheet.width - right, sheet.height - bottom) > 0
+
+
+def test_a_frame_cannot_be_split():
+    with pytest.raises(InputError, match="the frame is"):
+        lay_out(on_machine(puzzle_of(outline=Outline(frame=8)), bed="90x90"))
+
+
+def test_one_piece_is_cut_again_as_it_was():
+    puzzle = puzzle_of()
+    (sheet,) = lay_out(puzzle, 9).sheets
+    assert sheet.pieces.tolist() == [8]
+    assert np.abs(sheet.cuts.swept_areas) == pytest.approx([puzzle.cut.areas[8]])
+    assert bezier.bounds(sheet.cuts.curves) == pytest.approx((0, 0, sheet.width, sheet.height))
+
+
+@pytest.mark.parametrize("settings", [{}, {"mirror": True}, {"layout": "spaced", "rotate": True, "bed": "150x120"}])
+def test_numbers_and_whimsy_lines_lie_inside_their_pieces(settings):
+    puzzle = puzzle_of("starfish", size=(200.0, 150.0), whimsies=(Whimsy(name="cat"),))
+    digits = 0
+    for sheet in lay_out(on_machine(puzzle, numbers=True, **settings)).sheets:
+        assert sheet.layers[0].name == "engrave"
+        lines = lines_of(sheet.strokes("engrave"))
+        piece, line = shapely.STRtree(lines).query(as_cut(puzzle, sheet), "contains")
+        assert sorted(line) == list(range(len(lines)))
+        assert (np.bincount(piece) >= [len(str(index + 1)) for index in sheet.pieces]).all()
+        digits += len(lines)
+    points_after_6_and_9 = 2
+    numbered = sum(len(str(index + 1)) for index in range(len(puzzle.cut.pieces)))
+    assert digits == numbered + points_after_6_and_9 + len(puzzle.cut.engravings)
+
+
+def test_numbers_read_the_right_way_on_a_mirrored_sheet():
+    plain, mirrored = (lay_out(on_machine(puzzle_of(), numbers=True, mirror=m), 7).sheets[0] for m in (False, True))
+    seven, other = plain.strokes("engrave").curves, mirrored.strokes("engrave").curves
+    assert seven - seven[0, 0] == pytest.approx(other - other[0, 0])
+
+
+def test_a_picture_brings_marks_clear_of_its_bleed():
+    puzzle = puzzle_of()
+    pictured = replace(puzzle, design=puzzle.design.but(picture=Picture(file=gallery_asset("koi"), bleed=5)))
+    (sheet,) = lay_out(pictured).sheets
+    printed = shapely.box(*bezier.bounds(sheet.cuts.curves)).buffer(5, join_style="mitre")
+    assert len(sheet.marks) == 3
+    assert np.array_equal(sheet.strokes("mark").curves, sheet.marks.curves)
+    assert not shapely.intersects(lines_of(sheet.marks), printed).any()
+    assert lay_out(on_machine(pictured, marks="off")).sheets[0].width == 150
+
+
+def test_mirrored_marks_meet_the_print_face_down():
+    (sheet,) = lay_out(on_machine(puzzle_of(), marks="on", mirror=True)).sheets
+    assert centres(sheet.strokes("mark")) == pytest.approx(centres(sheet.marks) * (-1, 1) + (sheet.width, 0))
+
+
+@pytest.mark.parametrize("mirror", [False, True])
+def test_the_cut_jig_touches_the_trim_lines(mirror):
+    layout = lay_out(on_machine(puzzle_of(), jig=True, mirror=mirror))
+    (sheet,), jig = layout.sheets, layout.jig
+    assert (jig.width, jig.height) == (sheet.width, sheet.height)
+    board = shapely.box(*bezier.bounds(sheet.strokes("mark")[3]))
+    bracket = faces_of(lines_of(jig.cuts))[0].buffer(-0.1, join_style="mitre")
+    assert bracket.intersection(board).area < 1e-3
+    for nudge in ((-0.01, 0), (0, -0.01)):
+        assert bracket.intersection(shapely.affinity.translate(board, *nudge)).area > 0.5
