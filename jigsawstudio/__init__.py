@@ -90,10 +90,11 @@ def export(
     """
     from dataclasses import replace
 
+    from jigsawstudio.pipeline.checking import ensure_checked
     from jigsawstudio.writers.exporting import export_files
 
     puzzle = replace(puzzle, design=puzzle.design.but(machine=_as_meant(machine) or puzzle.design.machine))
-    return export_files(puzzle, paths, piece, progress, force)
+    return export_files(ensure_checked(puzzle), paths, piece, progress, force)
 
 
 def load(path: Path | str) -> "Puzzle":

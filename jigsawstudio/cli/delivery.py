@@ -46,8 +46,10 @@ def _try_writing(path: Path, is_folder: bool) -> None:
 def deliver(puzzle: "Puzzle", given: Given, progress: Progress, refusal: str = "") -> Report:
     """Write the files, unless faults remain and the user has not forced it."""
     from jigsawstudio.cam.planning import lay_out
+    from jigsawstudio.pipeline.checking import ensure_checked
     from jigsawstudio.writers.exporting import export_files
 
+    puzzle = ensure_checked(puzzle)
     if puzzle.faults and not given["force"]:
         refusal = refusal or "faults remain; --force writes the files all the same"
         return Report(puzzle, lay_out(puzzle, given.get("piece"), progress), refusal=refusal)

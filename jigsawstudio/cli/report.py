@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.design import NO_STYLE, Design
 from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.units import number_of
 
@@ -48,8 +48,8 @@ class Report:
             "pierces": layout.pierces,
             "seconds": round(layout.seconds),
             "sheets": len(layout.sheets),
-            "style": design.style,
-            "seed": None if design.style == IMPORTED else design.seed,
+            "style": design.style or "imported",
+            "seed": None if design.style == NO_STYLE else design.seed,
             "material": design.material.name,
             "faults": _listed(self.puzzle.faults),
             **({} if self.found is None else {"faults_before": _listed(self.found)}),
@@ -60,7 +60,7 @@ class Report:
 
     def _lines(self) -> list[str]:
         design, cut, layout, faults = self.puzzle.design, self.puzzle.cut, self.layout, self.puzzle.faults
-        origin = "" if design.style == IMPORTED else f", {design.style}, seed {design.seed}"
+        origin = "" if design.style == NO_STYLE else f", {design.style}, seed {design.seed}"
         minutes, seconds = divmod(round(layout.seconds), 60)
         return [
             f"{number_of(cut.piece_count, 'piece')}, {cut.size[0]:.2f} × {cut.size[1]:.2f} mm{origin}",

@@ -16,13 +16,13 @@ from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.geometry.arclength import arclength_table
 from jigsawstudio.geometry.bezier import Curves, Points
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.registry import settings_of
+from jigsawstudio.styles.registry import find_style, settings_of
 from jigsawstudio.styles.tabs.drawing import draw_tabs, rebase_records
 from jigsawstudio.styles.tabs.settings import TabSettings
 
@@ -48,7 +48,7 @@ class Tab:
 
 def tab_job(design: Design) -> Job:
     """What drawing tabs needs of any design, imported ones too. Tabs need no region, so none is built."""
-    settings = TabSettings() if design.style == IMPORTED else settings_of(design)
+    settings = TabSettings() if find_style(design.style) is None else settings_of(design)
     return Job(Region(Seams.of([])), settings, 1, design.seed, design.material, tab_shapes=design.tab_shapes)
 
 

@@ -1,6 +1,7 @@
 """The frozen recipe for a puzzle."""
 
-from typing import Any, Self
+from enum import IntEnum
+from typing import Annotated, Any, Self, get_type_hints
 
 import msgspec
 
@@ -18,8 +19,22 @@ MOST_WHIMSIES = 500
 MOST_STEPS = 5_000
 SHORTEST_SIDE = 5.0
 LONGEST_SIDE = 20_000.0
-IMPORTED = "imported"
-"""The style of a cut that was read from another program's file."""
+NO_STYLE = ""
+"""In place of a style's name, for a cut that was read from another program's file."""
+
+
+class Stage(IntEnum):
+    """The earliest step from a Design to its files that a field feeds. A change redoes that step and all later ones."""
+
+    REGION = 0
+    """The material and what divides it. Hand edits cannot stay, unless the outline keeps its shape."""
+    FILL = 1
+    """The seams that a style draws. Pinned seams stay."""
+    WHIMSIES = 2
+    """Only the pieces around the whimsies that came, went or moved."""
+    CHECK = 3
+    OUTPUT = 4
+    """Nothing of the cut or its findings."""
 
 
 class Phase(msgspec.Struct, frozen=True):
@@ -34,26 +49,32 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
 
     `size` is width and height, or the longer side, or None for the outline's own size. `grid` (columns, rows)
     overrides `piece_size`, which overrides `pieces`. With no `growth`, a growing style runs its usual course.
+    `locks` is what the checks go by when the style is not at hand; a style that is at hand decides for itself.
     """
 
-    style: str = "classic"
-    settings: dict[str, Value] = {}
-    seed: int = 1
-    size: tuple[float, float] | float | None = None
-    pieces: int = 150
-    grid: tuple[int, int] | None = None
-    piece_size: float | None = None
-    outline: Outline = Outline()
-    whimsies: tuple[Whimsy, ...] = ()
-    material: Material = Material()
-    growth: tuple[Phase, ...] = ()
-    tab_shapes: tuple[TabShape, ...] = ()
-    picture: Picture | None = None
-    guides: Guides = Guides()
-    machine: Machine = Machine()
+    style: Annotated[str, Stage.REGION] = "classic"
+    settings: Annotated[dict[str, Value], Stage.FILL] = {}
+    seed: Annotated[int, Stage.FILL] = 1
+    size: Annotated[tuple[float, float] | float | None, Stage.REGION] = None
+    pieces: Annotated[int, Stage.REGION] = 150
+    grid: Annotated[tuple[int, int] | None, Stage.REGION] = None
+    piece_size: Annotated[float | None, Stage.REGION] = None
+    outline: Annotated[Outline, Stage.REGION] = Outline()
+    whimsies: Annotated[tuple[Whimsy, ...], Stage.WHIMSIES] = ()
+    material: Annotated[Material, Stage.CHECK] = Material()
+    growth: Annotated[tuple[Phase, ...], Stage.FILL] = ()
+    tab_shapes: Annotated[tuple[TabShape, ...], Stage.FILL] = ()
+    picture: Annotated[Picture | None, Stage.CHECK] = None
+    guides: Annotated[Guides, Stage.FILL] = Guides()
+    machine: Annotated[Machine, Stage.OUTPUT] = Machine()
+    locks: Annotated[bool, Stage.CHECK] = True
 
     def but(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)
+
+    def differences(self, other: "Design") -> dict[str, Stage]:
+        """The fields in which two designs differ, each with its stage."""
+        return {name: stage for name, stage in STAGES.items() if getattr(self, name) != getattr(other, name)}
 
     def validate(self) -> None:
         """Refuse what is out of range, whatever the style."""
@@ -74,6 +95,10 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
         for part in (self.outline, self.material, self.guides, self.machine, self.picture):
             if part:
                 check_ranges(part)
+
+
+_HINTS = get_type_hints(Design, include_extras=True)
+STAGES: dict[str, Stage] = {name: _HINTS[name].__metadata__[0] for name in Design.__struct_fields__}
 
 
 def check_count(pieces: int) -> None:

@@ -1,20 +1,46 @@
 """A design together with its cut."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.design import Design
+from jigsawstudio.model.design import Design, Stage
 from jigsawstudio.model.fault import Fault, Note
+
+
+class _Checked(NamedTuple):
+    design: Design
+    cut: Cut
 
 
 @dataclass(frozen=True, eq=False)
 class Puzzle:
-    """`design` is the recipe with everything that the studio picked filled in, such as where the whimsies are."""
+    """`design` is the recipe with everything that the studio picked filled in, such as where the whimsies are.
+
+    `faults` and `notes` are a verdict only while `is_checked`. Whatever writes a file or says "no faults" asks that.
+    """
 
     design: Design
     cut: Cut
     faults: tuple[Fault, ...] = ()
     notes: tuple[Note, ...] = ()
+    _checked: _Checked | None = field(default=None, repr=False)
+
+    @staticmethod
+    def with_findings(design: Design, cut: Cut, faults: tuple[Fault, ...], notes: tuple[Note, ...]) -> "Puzzle":
+        """A checked puzzle. The caller vouches that these are all the findings for this very cut and design."""
+        return Puzzle(design, cut, faults, notes, _Checked(design, cut))
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether the findings were made for this very cut, material and rules. A copy with others is not checked."""
+        if self._checked is None or self._checked.cut is not self.cut:
+            return False
+        return all(stage is Stage.OUTPUT for stage in self.design.differences(self._checked.design).values())
+
+    def with_cut(self, cut: Cut) -> "Puzzle":
+        """The same design with an edited cut, not yet checked."""
+        return Puzzle(self.design, cut)
 
 
 class FaultsRemain(Exception):

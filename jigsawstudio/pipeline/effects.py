@@ -2,11 +2,11 @@
 
 from enum import Enum, auto
 
-from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
 from jigsawstudio.pipeline.resizing import bare_size, stretches
-from jigsawstudio.styles.registry import settings_of
+from jigsawstudio.styles.registry import find_style, settings_of
 from jigsawstudio.styles.tabs.settings import TabSettings
 
 
@@ -33,7 +33,7 @@ def effect_of(puzzle: Puzzle, new: Design) -> Effect:
         return any(getattr(old, name) != getattr(new, name) for name in names)
 
     other_limits = (old.material.kerf, old.material.min_neck) != (new.material.kerf, new.material.min_neck)
-    if old.style == IMPORTED:
+    if find_style(old.style) is None:
         return Effect.CHECK if other_limits else Effect.NONE
     other_size = differs("size") and new.size != bare_size(puzzle.cut)
     if other_size or differs("style", "outline", "pieces", "grid", "piece_size") or reshaped_by_picture(old, new):

@@ -32,7 +32,8 @@ def generate(design: Design, progress: Progress = silent, force: bool = False, k
     crowding = (job.count + job.region.whimsy_count) / most_pieces(design, job)
     if not force or crowding > _FORCED_CROWDING:
         refuse_crowding(design, job)
-    design = build_region(design)[1].but(style=style_named(design.style).name)
+    style = style_named(design.style)
+    design = build_region(design)[1].but(style=style.name, locks=style.locks)
     if keep is not None:
         puzzle = redo_pieces(Puzzle(design, keep), np.arange(len(keep.pieces)), design.seed, progress)
     elif crowding > 1:

@@ -11,7 +11,7 @@ from jigsawstudio.geometry.affine import translate_chains
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.design import IMPORTED, LONGEST_SIDE, MOST_PIECES, SHORTEST_SIDE, Design
+from jigsawstudio.model.design import LONGEST_SIDE, MOST_PIECES, NO_STYLE, SHORTEST_SIDE, Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.material import Material
@@ -54,8 +54,10 @@ def import_drawing(drawing: Drawing, material: Material, progress: Progress = si
     faults = (*mended, *_with_crossings(cut, faults))
     width, height = cut.size
     size = Note(f"{drawing.name} is {width:.2f} × {height:.2f} mm, {drawing.size_reason}")
-    design = Design(style=IMPORTED, size=cut.size, pieces=min(cut.piece_count, MOST_PIECES), material=material)
-    return Puzzle(design.but(settings={"tray": True}) if tray else design, cut, faults, (size, *drawing.notes, *notes))
+    design = Design(
+        style=NO_STYLE, size=cut.size, pieces=min(cut.piece_count, MOST_PIECES), material=material, locks=not tray
+    )
+    return Puzzle.with_findings(design, cut, faults, (size, *drawing.notes, *notes))
 
 
 def _cut_of(drawing: Drawing, material: Material) -> tuple[Cut, tuple[Fault, ...]]:

@@ -9,20 +9,18 @@ import numpy as np
 from jigsawstudio.analysis.faults import Rules
 from jigsawstudio.geometry.cells import centres_of, rasterize
 from jigsawstudio.geometry.raster import Raster
-from jigsawstudio.model.design import IMPORTED, Design, check_count
+from jigsawstudio.model.design import Design, check_count
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.pictures.size_map import size_field
 from jigsawstudio.pipeline.zones import keep_out
 from jigsawstudio.regions.building import build_region
 from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.registry import settings_of, style_named
+from jigsawstudio.styles.registry import find_style, settings_of, style_named
 
 
 def job_for(design: Design, progress: Progress = silent) -> Job:
     design.validate()
-    if design.style == IMPORTED:
-        design = design.but(style="classic", settings={})  # whose tabs are what hand edits put on an imported cut
     style, settings = style_named(design.style), settings_of(design)
     region, _ = build_region(design)
     piece_size = None if design.grid else design.piece_size
@@ -70,9 +68,8 @@ def _most_beside_whimsies(design: Design, pieces: int) -> int:
 
 
 def rules_for(design: Design) -> Rules:
-    if design.style == IMPORTED:
-        tray = bool(design.settings.get("tray"))
-        return Rules(locks=not tray, unique=not tray)
+    if find_style(design.style) is None:
+        return Rules(locks=design.locks, unique=design.locks)
     style = style_named(design.style)
     varied = style.varies_size and design.guides.size_map != "even"
     return Rules(

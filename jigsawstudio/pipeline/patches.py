@@ -10,7 +10,7 @@ from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.bezier import Points
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut, PieceKind
-from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
@@ -22,7 +22,7 @@ from jigsawstudio.pipeline.zones import is_zoned, region_of
 from jigsawstudio.regions.building import build_region
 from jigsawstudio.styles.common.sites import spread_sites
 from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.registry import style_named
+from jigsawstudio.styles.registry import find_style, style_named
 
 _CLEARING = 0.3
 """Pieces that come this near to a whimsy, in pitches, are made again when it arrives or leaves."""
@@ -31,8 +31,8 @@ _CLEARING = 0.3
 def redo_pieces(puzzle: Puzzle, pieces: ArrayLike, seed: int, progress: Progress = silent) -> Puzzle:
     """Grow or roll the seams among some pieces again; for a single piece, its own. Pinned seams stay."""
     design, cut = puzzle.design, puzzle.cut
-    if design.style == IMPORTED:
-        raise InputError("an imported cut has no style to make pieces in: edit its seams instead")
+    if find_style(design.style) is None:
+        raise InputError("this cut has no style to make pieces in: edit its seams instead")
     job, reroll = replace(job_for(design, progress), seed=seed), style_named(design.style).reroll
     chosen = _mask(cut, pieces)
     if not _among(cut, chosen).any():

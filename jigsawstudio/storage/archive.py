@@ -16,9 +16,10 @@ from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.storage.cut_arrays import cut_from_arrays, cut_to_arrays
 from jigsawstudio.storage.files import write_files
+from jigsawstudio.storage.migrations import migrate
 
 SUFFIX = ".jigsaw"
-VERSION = 1
+VERSION = 2
 """Raised only when an older release would misread the file. New fields and columns need no new version."""
 
 LARGEST_FILE = 2048
@@ -97,7 +98,7 @@ def archive_bytes(puzzle: Puzzle) -> bytes:
 
 
 def load_puzzle(path: Path | str) -> Puzzle:
-    """The puzzle as it was saved. Nothing is generated or checked again."""
+    """The puzzle as it was saved. Nothing is generated, and its findings are not yet a verdict."""
     path = Path(path)
     data = read_file(path, LARGEST_FILE)
     if not data.startswith(b"PK"):
@@ -106,7 +107,7 @@ def load_puzzle(path: Path | str) -> Puzzle:
         members = _unpacked(data)
         version = msgspec.json.decode(members["format.json"], type=_Header).version
         if version <= VERSION:
-            return _read_puzzle(members)
+            return _read_puzzle(members, version)
     except KeyError as error:
         raise InputError(f"{path.name} is damaged: it lacks {error}") from None
     except (msgspec.DecodeError, ValueError) as error:
@@ -128,7 +129,7 @@ def _unpacked(data: bytes) -> dict[str, bytes]:
         return {entry.filename: archive.open(entry).read(entry.file_size) for entry in entries}
 
 
-def _read_puzzle(members: dict[str, bytes]) -> Puzzle:
+def _read_puzzle(members: dict[str, bytes], version: int) -> Puzzle:
     design = _read_design(members["design.json"], members)
     listed = msgspec.json.decode(members["cut.json"], type=dict[str, _Array])
     arrays = {
@@ -137,7 +138,7 @@ def _read_puzzle(members: dict[str, bytes]) -> Puzzle:
     findings = msgspec.json.decode(members["findings.json"], type=_Findings)
     if any((note.x is None) != (note.y is None) for note in findings.notes):
         raise InputError("a note has half a position")
-    return Puzzle(design, cut_from_arrays(arrays), findings.faults, findings.notes)
+    return migrate(Puzzle(design, cut_from_arrays(arrays), findings.faults, findings.notes), version)
 
 
 def _read_design(json: bytes, members: dict[str, bytes]) -> Design:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.settings import change_settings, choose
 from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.fractal import filling as fractal
@@ -10,6 +11,14 @@ from jigsawstudio.styles.grown import presets as grown
 from jigsawstudio.styles.lattices import presets as tabbed
 
 STYLES: dict[str, Style] = {style.name: style for style in (*tabbed.STYLES, *grown.STYLES, fractal.STYLE)}
+
+
+def find_style(name: str) -> Style | None:
+    """None for an imported cut, and for a style that this release lacks. Such a cut can still be edited and written."""
+    try:
+        return style_named(name)
+    except InputError:
+        return None
 
 
 def style_named(name: str) -> Style:

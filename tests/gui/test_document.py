@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from jigsawstudio.model.design import IMPORTED
+from jigsawstudio.model.design import NO_STYLE
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
@@ -47,7 +47,7 @@ def test_each_change_does_no_more_than_it_must(changes, plain, pinned, imported,
     edited = cut.with_seams(cut.seams.set_fields(cut.seams.inner, pinned=True))
     assert effect_of(small_puzzle, design.but(**changes)) is plain
     assert effect_of(Puzzle(design, edited), design.but(**changes)) is pinned
-    assert effect_of(Puzzle(design.but(style=IMPORTED), cut), design.but(**changes)) is imported
+    assert effect_of(Puzzle(design.but(style=NO_STYLE), cut), design.but(**changes)) is imported
 
 
 def test_the_newest_request_wins_and_undoes_as_one_step(window, settle):
@@ -139,7 +139,7 @@ def test_a_refused_design_leaves_the_puzzle_and_says_why(window, settle, changes
 def test_an_imported_cut_is_never_made_again(window, settle):
     document = window.document
     cut = document.puzzle.cut
-    document.open(Puzzle(document.design.but(style=IMPORTED), cut))
+    document.open(Puzzle(document.design.but(style=NO_STYLE), cut))
     document.change_design("Change outline", document.design.but(outline=Outline(shape="heart")))
     assert "imported" in window.banner.text
     document.change_design("Change neck", document.design.but(material=replace(Material(), min_neck=12.0)))

@@ -4,13 +4,13 @@ from cut_files import FAULTY, SOUND, write_svg
 
 import jigsawstudio
 from jigsawstudio import Design, InputError, Machine, Material, Outline, Whimsy
-from jigsawstudio.model.design import IMPORTED
+from jigsawstudio.model.design import NO_STYLE
 from jigsawstudio.pipeline.importing import import_cut
 
 
 def test_a_sound_file_has_no_fault_and_states_its_size(tmp_path):
     puzzle = import_cut(write_svg(tmp_path), Material())
-    assert (puzzle.design.style, puzzle.cut.piece_count, puzzle.faults) == (IMPORTED, 4, ())
+    assert (puzzle.design.style, puzzle.cut.piece_count, puzzle.faults) == (NO_STYLE, 4, ())
     assert "80.00 × 80.00 mm" in puzzle.notes[0].text
 
 

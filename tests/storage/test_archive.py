@@ -106,7 +106,7 @@ def with_value(index, value, dtype):
 @pytest.mark.parametrize(
     ("member", "change", "cause"),
     [
-        ("format.json", lambda data: data.replace(b": 1", b": 2"), "newer Jigsaw Studio"),
+        ("format.json", lambda data: data.replace(b": 2", b": 3"), "newer Jigsaw Studio"),
         ("design.json", lambda data: data[:50], "damaged"),
         ("design.json", lambda data: data.replace(b'"pieces": 150', b'"pieces": 0'), "piece count"),
         ("design.json", lambda data: data.replace(b"assets/", b"/etc/"), "lacks"),

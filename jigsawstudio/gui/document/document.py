@@ -12,13 +12,14 @@ from PySide6.QtGui import QUndoStack
 from jigsawstudio.gui.document.steps import State, Step
 from jigsawstudio.gui.tasks.worker import Worker
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pipeline.effects import Effect, apply_effect, effect_of, is_pinned, reshaped_by_picture
 from jigsawstudio.pipeline.resizing import bare_size
+from jigsawstudio.styles.registry import find_style
 
 _RECIPE = ("style", "settings", "seed", "size", "pieces", "grid", "piece_size", "outline", "whimsies", "guides")
 
@@ -57,7 +58,7 @@ class Document(QObject):
 
     @property
     def imported(self) -> bool:
-        return self.design.style == IMPORTED
+        return find_style(self.design.style) is None
 
     @property
     def busy(self) -> bool:

@@ -27,7 +27,6 @@ from jigsawstudio.gui.widgets.form import SettingsForm, step_name
 from jigsawstudio.gui.widgets.icons import icon
 from jigsawstudio.gui.widgets.images import picture_thumbnail
 from jigsawstudio.gui.widgets.wording import sentence
-from jigsawstudio.model.design import IMPORTED
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
@@ -36,6 +35,7 @@ from jigsawstudio.pictures import gallery
 from jigsawstudio.pictures.loading import load_image, pixel_size
 from jigsawstudio.pictures.placement import picture_bounds, print_dpi, print_warnings
 from jigsawstudio.pipeline.resizing import stretches
+from jigsawstudio.styles.registry import find_style
 
 _COLUMNS = 3
 _THUMBNAIL = QSize(82, 50)
@@ -163,7 +163,7 @@ def _gallery_thumbnails(progress: Progress) -> dict[str, QImage]:
 
 def _facts(puzzle: Puzzle, picture: Picture, progress: Progress) -> _Facts:
     design, bounds, (across, down) = puzzle.design, picture_bounds(puzzle.cut), pixel_size(picture.file)
-    designed = design.style != IMPORTED
+    designed = find_style(design.style) is not None
     size = design.size if isinstance(design.size, tuple) and designed and stretches(design) else (across, down)
     return _Facts(
         f"{print_dpi(picture, bounds):,} dpi  ({across} × {down})",

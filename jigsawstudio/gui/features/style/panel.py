@@ -12,11 +12,11 @@ from jigsawstudio.gui.widgets.controls import hint, row, stack, tile, tile_grid,
 from jigsawstudio.gui.widgets.form import SettingsForm, step_name
 from jigsawstudio.gui.widgets.icons import thumbnail
 from jigsawstudio.model.cut import PieceKind
-from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.settings import Value
 from jigsawstudio.pipeline.resizing import bare_size, pitch_of
 from jigsawstudio.styles.grown.automaton import AutomatonSettings, cell_of
-from jigsawstudio.styles.registry import STYLES, settings_of
+from jigsawstudio.styles.registry import STYLES, find_style, settings_of
 
 _COLUMNS = 5
 _IMPORTED = "This cut was imported, so it has no style. You can check, fix, edit and export it."
@@ -112,7 +112,7 @@ class StylePanel(QWidget):
 
     def _show_world(self) -> None:
         puzzle = self._document.puzzle
-        settings = None if puzzle.design.style == IMPORTED else settings_of(puzzle.design)
+        settings = None if find_style(puzzle.design.style) is None else settings_of(puzzle.design)
         self._world.setVisible(isinstance(settings, AutomatonSettings))
         if isinstance(settings, AutomatonSettings):
             cell = cell_of(settings, pitch_of(puzzle.cut), puzzle.design.material)

@@ -7,11 +7,11 @@ import numpy as np
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.design import IMPORTED, Design
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.registry import settings_of
+from jigsawstudio.styles.registry import find_style, settings_of
 from jigsawstudio.styles.tabs.drawing import draw_tabs
 from jigsawstudio.styles.tabs.library import LIBRARY, ticked_names, use_library_shapes
 from jigsawstudio.styles.tabs.settings import Tab, TabSettings
@@ -19,7 +19,7 @@ from jigsawstudio.styles.tabs.settings import Tab, TabSettings
 
 def shapes_used(design: Design) -> list[str]:
     """Empty for a style without tabs."""
-    settings = None if design.style == IMPORTED else settings_of(design)
+    settings = None if find_style(design.style) is None else settings_of(design)
     if not isinstance(settings, TabSettings):
         return []
     return ticked_names(settings.library, design.tab_shapes) if settings.tab == LIBRARY else [settings.tab]
