@@ -9,11 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import ragged
-
-Curves = np.ndarray
-Points = np.ndarray
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
+from jigsawstudio.geometry.arrays import Box, Curves, Points
 
 NO_CURVES: Curves = np.empty((0, 4, 2))
 BATCH = 2048
@@ -111,6 +107,14 @@ def between(chain: Curves, start: float, stop: float) -> Curves:
     partial = (first > 0) | (last < 1)
     part[partial] = portions(part[partial], first[partial], last[partial])
     return part
+
+
+def swept_moments(curves: Curves) -> Points:
+    """Each curve's exact share of the first moment of area of a closed chain: its centroid times its area."""
+    t = (_GAUSS_T + 1) / 2
+    points = evaluate(curves[:, None], t)
+    swept = cross(points, derivative(curves[:, None], t)) * _GAUSS_WEIGHT / 2
+    return np.einsum("ij,ijk->ik", swept, points) / 3
 
 
 def lengths(curves: Curves) -> np.ndarray:

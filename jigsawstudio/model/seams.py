@@ -6,9 +6,9 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from jigsawstudio.geometry.bezier import Curves
+from jigsawstudio.geometry.arrays import Curves, Floats, Ids, Mask, Records
 from jigsawstudio.geometry.chains import Chains
 
 
@@ -32,50 +32,112 @@ SEAM = np.dtype(
         ("pinned", np.bool_),
         ("left", np.int64),  # piece ids
         ("right", np.int64),
-        ("tab_shape", "S40"),  # UTF-8; empty if the seam carries no tab
-        ("tab_side", np.int8),  # 1: the tab reaches into the left piece; -1: into the right
-        ("tab_position", np.float64),  # 0 to 1 along the base
-        ("tab_size", np.float64),  # the piece size, in mm, that the tab is drawn for
+        ("tab_shape", "S40"),
+        ("tab_side", np.int8),
+        ("tab_position", np.float64),
+        ("tab_size", np.float64),
         ("tab_seed", np.int64),
-        ("base", np.float64, (4, 2)),  # the plain edge under the tab; zero for a seam that never was one
+        ("base", np.float64, (4, 2)),
     ]
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Seams:
+    """The columns of `records` are those of `SEAM`. Read them by the properties, and set them with `set_fields`."""
+
     chains: Chains
-    records: np.ndarray
+    records: Records
 
     @staticmethod
     def of(chains: Chains | Sequence[Curves], **fields: Any) -> "Seams":
         """New seams, inner unless `kind` is given. Each field is one value for all, or one per seam."""
         records = np.zeros(len(chains), SEAM)
         records["id"] = records["left"] = records["right"] = NOTHING
-        return Seams(chains if isinstance(chains, Chains) else Chains.of(chains), records).set_fields(
-            slice(None), **fields
-        )
+        seams = Seams(chains if isinstance(chains, Chains) else Chains.of(chains), records)
+        return seams.set_fields(slice(None), **fields)
 
     @staticmethod
     def joined(*groups: "Seams") -> "Seams":
+        """The seams of all the groups, in order."""
         return Seams(Chains.joined([g.chains for g in groups]), np.concatenate([g.records for g in groups]))
 
     def __len__(self) -> int:
         return len(self.records)
 
     @property
-    def inner(self) -> np.ndarray:
-        return self.records["kind"] == SeamKind.INNER
+    def ids(self) -> Ids:
+        return self.records["id"]
 
     @property
-    def on_rim(self) -> np.ndarray:
-        """Which seams have no material on their right."""
-        return (self.records["kind"] == SeamKind.OUTLINE) | (self.records["kind"] == SeamKind.HOLE)
+    def kinds(self) -> NDArray[np.uint8]:
+        """The `SeamKind` of each seam."""
+        return self.records["kind"]
 
     @property
-    def free(self) -> np.ndarray:
+    def side_ids(self) -> Ids:
+        """The id of the piece on the left and on the right, or NOTHING; shape (n, 2). `Cut.sides` has indices."""
+        return np.stack([self.records["left"], self.records["right"]], axis=1)
+
+    @property
+    def inner(self) -> Mask:
+        """Which seams are not walls."""
+        return self.kinds == SeamKind.INNER
+
+    @property
+    def on_boundary(self) -> Mask:
+        """Which seams have no material on their right: the outline and the holes."""
+        return (self.kinds == SeamKind.OUTLINE) | (self.kinds == SeamKind.HOLE)
+
+    on_rim = on_boundary
+
+    @property
+    def pinned(self) -> Mask:
+        return self.records["pinned"]
+
+    @property
+    def free(self) -> Mask:
         """Which seams a style may change."""
-        return self.inner & ~self.records["pinned"]
+        return self.inner & ~self.pinned
+
+    @property
+    def has_tab(self) -> Mask:
+        """Which seams have the record of a tab. A grown or hand-drawn seam may lock without one."""
+        return self.tab_shapes != b""
+
+    @property
+    def tab_shapes(self) -> NDArray[np.bytes_]:
+        """The name of each seam's tab, in UTF-8; empty if it has none."""
+        return self.records["tab_shape"]
+
+    @property
+    def tab_sides(self) -> NDArray[np.int8]:
+        """1 where the tab reaches into the left piece, and -1 into the right."""
+        return self.records["tab_side"]
+
+    @property
+    def tab_positions(self) -> Floats:
+        """From 0 to 1 along the base."""
+        return self.records["tab_position"]
+
+    @property
+    def tab_sizes(self) -> Floats:
+        """The piece size, in mm, that each tab is drawn for."""
+        return self.records["tab_size"]
+
+    @property
+    def tab_seeds(self) -> NDArray[np.int64]:
+        return self.records["tab_seed"]
+
+    @property
+    def bases(self) -> Curves:
+        """The plain edge under each tab, as one cubic; zero for a seam that never was one."""
+        return self.records["base"]
+
+    @property
+    def has_base(self) -> Mask:
+        """Which seams have a plain edge on record, so that a tab can be drawn on them."""
+        return self.bases.any(axis=(1, 2))
 
     def take(self, which: ArrayLike) -> "Seams":
         """The seams chosen by index or mask."""
@@ -83,6 +145,7 @@ class Seams:
         return Seams(self.chains.take(index), self.records.take(index))
 
     def without(self, indices: ArrayLike) -> "Seams":
+        """All the other seams."""
         return self.take(np.delete(np.arange(len(self)), np.asarray(indices, np.int64)))
 
     def set_fields(self, which: Any, **fields: Any) -> "Seams":
@@ -93,4 +156,5 @@ class Seams:
         return Seams(self.chains, records)
 
     def redrawn(self, changes: Mapping[int, Curves]) -> "Seams":
+        """The same records, with new curves for the seams whose indices are given."""
         return Seams(self.chains.replaced(changes), self.records)

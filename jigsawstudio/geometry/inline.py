@@ -1,0 +1,29 @@
+"""One-line conventions that ordinary code and kernels share."""
+
+from collections.abc import Callable
+from functools import update_wrapper
+from typing import Any, cast
+
+from jigsawstudio.geometry.kernel import Function, kernel
+
+
+class _Inline:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self._function = function
+        self._kernel: Any = kernel(function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._kernel._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._function(*arguments)
+
+
+def inline(function: Function) -> Function:
+    """Run `function` as plain Python, without loading numba, and let a kernel of any file call it too.
+
+    The cache of such a kernel would not notice a change to `function`, so this is only for fixed conventions.
+    """
+    return cast(Function, _Inline(function))
