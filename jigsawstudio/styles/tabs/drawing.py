@@ -13,7 +13,8 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.tabs import library, shapes
-from jigsawstudio.styles.tabs.settings import USUAL_TAB_SIZE, TabSettings
+from jigsawstudio.styles.tabs.context import TabContext
+from jigsawstudio.styles.tabs.settings import TabSettings
 from jigsawstudio.styles.tabs.shapes import Flanks
 
 _DRAWS = 6
@@ -33,13 +34,14 @@ def tab_settings(job: Job) -> TabSettings:
     return job.settings if isinstance(job.settings, TabSettings) else TabSettings()
 
 
-def draw_tabs(records: np.ndarray, job: Job) -> Chains:
+def draw_tabs(records: np.ndarray, context: TabContext | Job) -> Chains:
     """The curves of each seam record. One without a tab shape is its base."""
+    context = TabContext.of(context.settings, context.material, context.tab_shapes)
     names, group = np.unique(records["tab_shape"], return_inverse=True)
     counts, drawings = np.empty(len(records), np.int64), []
     for index, name in enumerate(names):
         chosen = records[group == index]
-        drawings.append(as_pairs(_placed(name.decode(), chosen, job)) if name else chosen["base"][:, None])
+        drawings.append(as_pairs(_placed(name.decode(), chosen, context)) if name else chosen["base"][:, None])
         counts[group == index] = drawings[-1].shape[1]
     curves, of_curve = np.empty((counts.sum(), 4, 2)), np.repeat(group, counts)
     for index, drawing in enumerate(drawings):
@@ -47,30 +49,30 @@ def draw_tabs(records: np.ndarray, job: Job) -> Chains:
     return Chains(curves, np.concatenate([[0], np.cumsum(counts)]))
 
 
-def _varied(name: str, seeds: np.ndarray, job: Job) -> np.ndarray:
+def _varied(name: str, seeds: np.ndarray, context: TabContext) -> np.ndarray:
     """Tabs on the unit edge, each a little wider or taller than the next."""
-    settings = tab_settings(job)
+    settings = context.settings
     if name in shapes.KINDS:
-        tabs = shapes.draw_shapes(name, shapes.controls_of(name, job.tab_shapes), seeds, settings.jitter)
+        tabs = shapes.draw_shapes(name, shapes.controls_of(name, context.tab_shapes), seeds, settings.jitter)
     else:
-        chain = library.chain_of(library.shape_named(name, job.tab_shapes))
+        chain = library.chain_of(library.shape_named(name, context.tab_shapes))
         tabs = np.tile(as_complex(chain), (len(seeds), 1, 1))
     if name != shapes.SPLINE:
         tabs.imag *= 1 + 0.14 * settings.jitter * rng.signed(seeds, "tab height")[:, None, None]
     return tabs
 
 
-def _gripping(name: str, records: np.ndarray, job: Job) -> tuple[np.ndarray, Flanks]:
+def _gripping(name: str, records: np.ndarray, context: TabContext) -> tuple[np.ndarray, Flanks]:
     """Like `_varied`, but a tab with too little undercut is drawn again and the best draw is kept."""
     seeds = records["tab_seed"]
-    tabs = _varied(name, seeds, job)
+    tabs = _varied(name, seeds, context)
     flanks = Flanks.of(tabs)
-    wanted = least_undercut(job.material) / records["tab_size"]
+    wanted = context.least_undercut / records["tab_size"]
     for draw in range(1, _DRAWS):
         weak = np.flatnonzero(flanks.undercuts.min(axis=1) < wanted)
         if not len(weak):
             break
-        others = _varied(name, rng.hash_integers(seeds[weak], "tab draw", draw), job)
+        others = _varied(name, rng.hash_integers(seeds[weak], "tab draw", draw), context)
         new = Flanks.of(others)
         better = new.undercuts.min(axis=1) > flanks.undercuts[weak].min(axis=1)
         for old, fresh in (tabs, others), (flanks.neck, new.neck), (flanks.head, new.head), (flanks.height, new.height):
@@ -78,15 +80,15 @@ def _gripping(name: str, records: np.ndarray, job: Job) -> tuple[np.ndarray, Fla
     return tabs, flanks
 
 
-def _placed(name: str, records: np.ndarray, job: Job) -> np.ndarray:
-    settings, seeds = tab_settings(job), records["tab_seed"]
-    tabs, flanks = _gripping(name, records, job)
-    tall = records["tab_size"] * settings.tab_size / USUAL_TAB_SIZE
-    wide = records["tab_size"] if name == "bulb" else tall  # a bulb's size is its height alone
+def _placed(name: str, records: np.ndarray, context: TabContext) -> np.ndarray:
+    settings, seeds = context.settings, records["tab_seed"]
+    tabs, flanks = _gripping(name, records, context)
+    tall = records["tab_size"] * context.height_scale
+    wide = records["tab_size"] * context.width_scale(name)
     wide = wide * (1 + 0.1 * settings.jitter * rng.signed(seeds, "tab width"))
     grip = np.maximum(flanks.undercuts.mean(axis=1) * wide, 1e-9)
-    wide = wide * np.clip(least_undercut(job.material) / grip, 1, _MOST_BROADENING)
-    parting = np.maximum(least_neck(job.material) - flanks.neck_width * wide, 0) / 2
+    wide = wide * np.clip(context.least_undercut / grip, 1, _MOST_BROADENING)
+    parting = np.maximum(context.least_neck - flanks.neck_width * wide, 0) / 2
     lean = 0.24 * settings.jitter * rng.signed(seeds, "tab lean")
 
     x = (tabs.real - 0.5) * wide[:, None, None] + _sideways(tabs, flanks) * parting[:, None, None]
@@ -158,10 +160,10 @@ def rebase_records(records: np.ndarray, ends: np.ndarray) -> np.ndarray:
     return moved
 
 
-def redraw_tabs(cut: Cut, seams: np.ndarray, records: np.ndarray, job: Job) -> Cut:
+def redraw_tabs(cut: Cut, seams: np.ndarray, records: np.ndarray, context: TabContext | Job) -> Cut:
     """The cut with new records for some seams, and their curves to match."""
     if not len(seams):
         return cut
     source, every = np.arange(len(cut.seams)), cut.seams.records.copy()
     source[seams], every[seams] = len(source) + np.arange(len(seams)), records
-    return cut.with_seams(Seams(Chains.joined([cut.chains, draw_tabs(records, job)]).take(source), every))
+    return cut.with_seams(Seams(Chains.joined([cut.chains, draw_tabs(records, context)]).take(source), every))

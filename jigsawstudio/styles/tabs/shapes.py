@@ -81,11 +81,15 @@ def _angular(points: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class TabKind:
-    """A family of tabs. At full jitter each control point strays up to `play`, across and up."""
+    """A family of tabs. At full jitter each control point strays up to `play`, across and up.
+
+    With `fixed_width`, the `tab_size` setting changes the height alone.
+    """
 
     controls: tuple[complex, ...]
     curves: Callable[[np.ndarray], np.ndarray]
     play: tuple[complex, ...]
+    fixed_width: bool = False
 
 
 def _mirrored(*half: complex) -> tuple[complex, ...]:
@@ -118,6 +122,7 @@ KINDS = {
         _mirrored(0.38, 0.42 + 0.06j, 0.35 + 0.21j, 0.5 + 0.23j),
         _bulb,
         _both(0.01, 0.01 + 0.012j, 0.02 + 0.016j, 0.02 + 0.01j),
+        fixed_width=True,
     ),
     "bump": TabKind(_mirrored(0.9 - 0.05j, 0.1 + 0.28j, 0.5 + 0.28j), _bump, _both(0.02 + 0.1j, 0.04 + 0.03j, 0.02j)),
     "angular": TabKind(
