@@ -9,7 +9,7 @@ import shapely
 from jigsawstudio.geometry import bezier, halfedge, ragged
 from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.readers.figures import Figure
+from jigsawstudio.readers.shapes import DrawnShape
 
 MOST_CROSSINGS = 40_000
 MOST_STEPS = 750_000
@@ -65,7 +65,7 @@ def refuse_tangles(chains: Chains, tolerance: float) -> None:
             raise InputError(f"its lines cross more than {MOST_CROSSINGS:,} times: unite or simplify them")
 
 
-def fill_figure(figure: Figure, tolerance: float) -> Area:
+def fill_figure(figure: DrawnShape, tolerance: float) -> Area:
     """What the figure fills, by its fill rule and within its clips."""
     loops = [np.concatenate([line, line[:1]]) for line in figure.chains.flatten(tolerance) if len(line) > 2]
     if len(loops) == 1 and (polygon := shapely.Polygon(loops[0])).is_valid:
@@ -78,9 +78,9 @@ def fill_figure(figure: Figure, tolerance: float) -> Area:
     return apply_clips(shapely.union_all(faces[(winding % 2 if figure.even_odd else winding) != 0]), figure, tolerance)
 
 
-def apply_clips(area: Area, figure: Figure, tolerance: float) -> Area:
+def apply_clips(area: Area, figure: DrawnShape, tolerance: float) -> Area:
     for clip in figure.clips:
-        window = shapely.union_all([fill_figure(part, tolerance) for part in clip])
+        window = shapely.union_all([fill_figure(part, tolerance) for part in clip.shapes])
         area = shapely.MultiPolygon(polygons_in(area if window.covers(area) else area & window).tolist())
     return area
 

@@ -1,7 +1,8 @@
-"""An SVG or DXF file as lines of a known size."""
+"""An SVG, DXF or PDF file as shapes of a known size."""
 
 import struct
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import PurePath
 
 import numpy as np
@@ -12,44 +13,65 @@ from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.asset import MEGABYTE, Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
-from jigsawstudio.readers.figures import MOST_CURVES, WHITE, Budget, Figure, Sketch, chains_of, corner_and_size
+from jigsawstudio.readers.budget import MOST_CURVES, Budget
+from jigsawstudio.readers.omissions import Omission
+from jigsawstudio.readers.shapes import (
+    WHITE,
+    Colour,
+    DrawnShape,
+    FileContents,
+    chains_of,
+    clip_shapes_of,
+    corner_and_size,
+    scale_shapes,
+)
 
-SUFFIXES = (".svg", ".dxf")
+_READERS = {
+    ".svg": "jigsawstudio.readers.svg.document",
+    ".dxf": "jigsawstudio.readers.dxf.document",
+}
+"""The module for each format. It has `read_contents(data, budget)`, and is imported only when it is needed."""
+SUFFIXES = tuple(_READERS)
 MOST_MEGABYTES = 256
 USUAL_SIDE = 300.0
+"""The longer side in mm of a puzzle whose size nothing decides."""
 
-_FIXES = {
-    "text": "live text is not read: convert it to paths (Inkscape: Object to Path; Illustrator: Create Outlines)",
-    "image": "a bitmap is not read: trace it (Inkscape: Path > Trace Bitmap; Illustrator: Image Trace)",
-    "hatch": "a hatch is not read: draw its boundary as lines",
-    "paper": "what is drawn in paper space is not read: move it to model space",
-    "link": "a link to something outside the file is not followed: unlink the clone or paste the shape in",
-    "mask": "a mask is not applied: cut the shape with a path operation instead",
-}
+_SIDES_MEANT_AS_MM = (100, 1500)
+"""A drawing with no unit that is this many units long is likely to have been drawn in mm."""
+_LARGEST_COORDINATE = 1e12
+_PAGE_SLACK = 0.01
+"""The share of the page by which its background may fall short of it."""
 # The file libraries meet damaged values with whichever of these comes first.
 _DAMAGE = (ValueError, LookupError, ArithmeticError, TypeError, AttributeError, AssertionError, StopIteration)
 
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """The visible figures, bottom first, in mm with y down and the top left of the cuts at (0, 0).
+    """The visible shapes, bottom first, in mm with y down and the top left of the cuts at (0, 0).
 
     `unit` is the mm in one of the file's units, and `size_reason` says why; it is `guessed` if nothing in the file
-    tells. `paper` is the colour of the page, and `page` its box.
+    tells. `paper` is the colour of the page, and `page` its box. A drawing that is not `painted`, a DXF, has no order
+    of painting, and a fill in it says no more than its boundary does.
     """
 
     name: str
-    figures: tuple[Figure, ...]
+    shapes: tuple[DrawnShape, ...]
     unit: float = 1.0
     size_reason: str = ""
     guessed: bool = False
-    paper: str = WHITE
+    paper: Colour = WHITE
     page: Box | None = None
-    notes: tuple[Note, ...] = ()
+    omissions: frozenset[Omission] = frozenset()
+    painted: bool = True
 
-    def having(self, role: str) -> list[Figure]:
-        """The figures of one role: "cut", "engrave", "mark", "picture" or "guide"."""
-        return [figure for figure in self.figures if figure.role == role]
+    def having(self, role: str) -> list[DrawnShape]:
+        """The shapes of one role: "cut", "engrave", "mark", "picture" or "guide"."""
+        return [shape for shape in self.shapes if shape.role == role]
+
+    @property
+    def figures(self) -> tuple[DrawnShape, ...]:
+        """The old name of `shapes`, until its last user has moved."""
+        return self.shapes
 
     @property
     def cuts(self) -> Chains:
@@ -59,80 +81,116 @@ class Drawing:
     def engravings(self) -> Chains:
         return chains_of(self.having("engrave"))
 
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """One for each kind of thing that was left out."""
+        return tuple(Note(f"In {self.name}, {omission.value}") for omission in Omission if omission in self.omissions)
+
 
 def read_drawing(asset: Asset, megabytes: int = MOST_MEGABYTES, most_curves: int = MOST_CURVES) -> Drawing:
-    """Every visible line of the file, less a rectangle that only colours the page."""
+    """Every visible shape of the file, less a rectangle that only colours the page.
+
+    There is at least one shape to cut. A file that is damaged or past a limit raises an InputError that names it.
+    """
     try:
         with np.errstate(all="ignore"):
-            return _sized(asset.name, _sketch(asset, megabytes, Budget(most_curves)))
+            return _make_drawing(asset.name, _read_contents(asset, Budget(most_curves, megabytes * MEGABYTE)))
     except InputError as error:
         raise InputError(f"cannot use {asset.name}: {error}") from None
 
 
+def scale_drawing(drawing: Drawing, factor: float, reason: str) -> Drawing:
+    """The drawing `factor` times as large. `reason` ends the sentence that states its size, such as "as asked"."""
+    return replace(_place(drawing, factor, np.zeros(2)), size_reason=reason, guessed=False)
+
+
 def guess_unit(longer_side: float) -> tuple[float, str]:
     """The mm in one unit of a drawing that has no physical size, and the reason."""
-    if 100 <= round(longer_side, 6) <= 1500:
+    shortest, longest = _SIDES_MEANT_AS_MM
+    if shortest <= round(longer_side, 6) <= longest:
         return 1.0, "at 1 mm to the unit, since the file states no size"
     return USUAL_SIDE / longer_side, f"made {USUAL_SIDE:g} mm long, since the file states no size"
 
 
-def _sketch(asset: Asset, megabytes: int, budget: Budget) -> Sketch:
+def _read_contents(asset: Asset, budget: Budget) -> FileContents:
     suffix = PurePath(asset.name).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError("it is not an .svg or .dxf file")
-    if len(asset.data) > megabytes * MEGABYTE:
-        raise InputError(f"it is larger than the limit of {megabytes} MB: simplify it")
+    if suffix not in _READERS:
+        raise InputError(f"it is not an {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file")
+    if len(asset.data) > budget.most_bytes:
+        raise InputError(f"it is larger than the limit of {budget.most_bytes // MEGABYTE} MB: simplify it")
     if not asset.data or asset.data.isspace():
         raise InputError("the file is empty")
-    if suffix == ".svg":
-        from jigsawstudio.readers.svg.elements import read_svg as read
-    else:
-        from jigsawstudio.readers.dxf.entities import read_dxf as read
+    reader = import_module(_READERS[suffix])
     try:
-        return read(asset.data, budget)
+        return reader.read_contents(asset.data, budget)
     except InputError:
         raise
     except (*_DAMAGE, struct.error, RecursionError):
         raise InputError("it holds a damaged value: save it again") from None
 
 
-def _sized(name: str, sketch: Sketch) -> Drawing:
-    figures, paper = sketch.figures, WHITE
-    everything = chains_of([*figures, *(part for figure in figures for clip in figure.clips for part in clip)])
-    if not (np.abs(everything.curves) < 1e12).all() or not 1e-9 < (sketch.unit or 1) < 1e9:
+def _make_drawing(name: str, contents: FileContents) -> Drawing:
+    coordinates = chains_of([*contents.shapes, *clip_shapes_of(contents.shapes)]).curves
+    if not (np.abs(coordinates) < _LARGEST_COORDINATE).all() or not 1e-9 < (contents.unit or 1) < 1e9:
         raise InputError("it holds a number that is out of range: save it again")
-    cuts = [figure for figure in figures if figure.role == "cut"]
-    while len(cuts) > 1 and sketch.page and _is_background(cuts[0], sketch.page):
-        background = cuts.pop(0)
-        figures, paper = [figure for figure in figures if figure is not background], background.fill or paper
-    fixes = [fix for kind, fix in _FIXES.items() if kind in sketch.skipped]
-    if not cuts or (fixes and len(cuts) == 1 and sketch.page and _is_background(cuts[0], sketch.page)):
-        raise InputError(fixes[0] if fixes else _why_no_cuts(figures))
-    corner, size = corner_and_size(chains_of(cuts))
+    shapes, paper = _remove_backgrounds(contents)
+    drawing = Drawing(name, shapes, 1.0, "", False, paper, contents.page, contents.omissions, contents.painted)
+    _refuse_if_empty(drawing)
+    corner, size = corner_and_size(drawing.cuts)
     if size.max() < 1e-9 * (1 + np.abs(corner).max()):
         raise InputError("its lines have no length")
 
-    unit, reason = sketch.unit, sketch.reason
-    # An icon was never drawn to be a few mm across, whichever editor wrote it.
-    guessed = unit is None or (not sketch.stated and unit * size.max() < 20)
+    unit, reason = contents.unit, contents.size_reason
+    shortest, longest = contents.likely_sides or (0, np.inf)
+    guessed = unit is None or not shortest <= unit * size.max() <= longest
     if unit is None or guessed:
         unit, reason = guess_unit(float(size.max()))
-    page = sketch.page and tuple(((np.reshape(sketch.page, (2, 2)) - corner) * unit).ravel().tolist())
-    placed = tuple(figure.moved(unit, -corner * unit) for figure in figures)
-    drawing = Drawing(name, placed, unit, reason, guessed, paper, page)
-    return replace(drawing, notes=tuple(Note(f"In {name}, {fix}") for fix in fixes))
+    return replace(_place(drawing, unit, -corner * unit), size_reason=reason, guessed=guessed)
 
 
-def _why_no_cuts(figures: list[Figure]) -> str:
-    if not figures:
-        return "it has no visible lines to cut"
-    return f"it has no lines to cut: rename the layer, group or shape whose name starts with {figures[0].role!r}"
+def _place(drawing: Drawing, scale: float, shift: np.ndarray) -> Drawing:
+    page = drawing.page and tuple((np.reshape(drawing.page, (2, 2)) * scale + shift).ravel().tolist())
+    return replace(drawing, shapes=scale_shapes(drawing.shapes, scale, shift), unit=drawing.unit * scale, page=page)
 
 
-def _is_background(figure: Figure, page: Box) -> bool:
-    if not figure.fill or figure.stroked or len(figure.chains) > 1:
+def _remove_backgrounds(contents: FileContents) -> tuple[tuple[DrawnShape, ...], Colour]:
+    """The shapes without the rectangles at the bottom that only colour the page, and the page's colour."""
+    cuts = [shape for shape in contents.shapes if shape.role == "cut"]
+    backgrounds, paper = set(), WHITE
+    for shape in cuts[:-1]:
+        if not _is_background(shape, contents.page):
+            break
+        backgrounds.add(shape)
+        paper = shape.fill or paper
+    return tuple(shape for shape in contents.shapes if shape not in backgrounds), paper
+
+
+def _is_background(shape: DrawnShape, page: Box | None) -> bool:
+    """Whether it is a plain rectangle that fills the page, and no clip makes it another shape."""
+    if not page or not shape.fill or shape.stroked:
         return False
-    box, slack = np.array(bezier.bounds(figure.chains.curves)), 0.01 * max(page[2:])
-    curves = figure.chains.curves - figure.chains.curves[0, 0]
-    square = abs(bezier.swept_areas(curves).sum()) > 0.995 * np.prod(box[2:] - box[:2])
-    return bool(square and ((box - page) * (-1, -1, 1, 1) > -slack).all())
+    return all(_covers_page(part.chains, page) for part in (shape, *clip_shapes_of([shape])))
+
+
+def _covers_page(chains: Chains, page: Box) -> bool:
+    if len(chains) != 1:
+        return False
+    corner, size = corner_and_size(chains)
+    is_rectangle = abs(bezier.swept_areas(chains.curves - chains.curves[0, 0]).sum()) > 0.995 * size.prod()
+    shortfall = np.concatenate([corner - page[:2], page[2:] - (corner + size)])
+    return bool(is_rectangle and shortfall.max() < _PAGE_SLACK * max(page[2:]))
+
+
+def _refuse_if_empty(drawing: Drawing) -> None:
+    cuts = drawing.having("cut")
+    only_background = len(cuts) == 1 and _is_background(cuts[0], drawing.page)
+    unread_art = drawing.omissions & {Omission.TEXT, Omission.IMAGE, Omission.LINK, Omission.FOREIGN_OBJECT}
+    if cuts and not (only_background and unread_art):
+        return
+    for omission in Omission:
+        if omission in drawing.omissions:
+            raise InputError(omission.value)
+    if not drawing.shapes:
+        raise InputError("it has no visible lines to cut")
+    role = drawing.shapes[0].role
+    raise InputError(f"it has no lines to cut: rename the layer, group or shape whose name starts with {role!r}")

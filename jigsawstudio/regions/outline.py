@@ -17,7 +17,7 @@ from jigsawstudio.model.region import FLATNESS, Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.readers import areas
 from jigsawstudio.readers.drawing import USUAL_SIDE, guess_unit
-from jigsawstudio.readers.figures import corner_and_size
+from jigsawstudio.readers.shapes import corner_and_size
 from jigsawstudio.regions import shapes
 from jigsawstudio.regions.frame import frame_around
 from jigsawstudio.regions.silhouette import load_silhouette

@@ -15,7 +15,7 @@ from jigsawstudio.model.fault import Note
 from jigsawstudio.readers import areas
 from jigsawstudio.readers.areas import Area, polygons_in
 from jigsawstudio.readers.drawing import Drawing, read_drawing
-from jigsawstudio.readers.figures import BLEND, Figure, chains_of, corner_and_size
+from jigsawstudio.readers.shapes import BLEND, DrawnShape, chains_of, corner_and_size
 from jigsawstudio.regions.walls import Shape
 
 MOST_MEGABYTES = 32
@@ -61,12 +61,20 @@ def _silhouette(drawing: Drawing) -> Silhouette:
     if extent < 1e-9:
         raise InputError("its lines have no length")
     tolerance, hairline = extent * _FINENESS, extent * _HAIRLINE
-    windows = [part for figure in figures for clip in figure.clips for part in clip]
+    windows = [part for figure in figures for clip in figure.clips for part in clip.shapes]
     areas.refuse_tangles(chains_of(figures + windows), tolerance)
 
-    fills = [figure for figure in figures if figure.fill and not (figure.fill == BLEND and figure.stroked)]
+    fills = [
+        figure
+        for figure in figures
+        if drawing.painted and figure.fill and not (figure.fill == BLEND and figure.stroked)
+    ]
     solid = {figure for figure in fills if not _alike(figure.fill, drawing.paper)}
-    lines = [figure for figure in figures if figure not in solid and (figure.stroked or not figure.fill)]
+    lines = [
+        figure
+        for figure in figures
+        if figure not in solid and (figure.stroked or not figure.fill or not drawing.painted)
+    ]
     area = _paint(fills, solid if solid or lines else set(fills), tolerance, hairline)
     strokes, gap = NO_CHAINS, None
     if lines:
@@ -87,7 +95,7 @@ def _silhouette(drawing: Drawing) -> Silhouette:
     return Silhouette(drawing, shape, tuple(notes), gap and InputError(f"cannot use {drawing.name}: {gap}", gap.place))
 
 
-def _on_page(drawing: Drawing) -> list[Figure]:
+def _on_page(drawing: Drawing) -> list[DrawnShape]:
     """Scraps beside the page are dropped, unless they are all there is."""
     figures = drawing.having("cut")
     if not drawing.page:
@@ -104,7 +112,7 @@ def _alike(colour: str | None, paper: str) -> bool:
     return all(abs(a - b) <= 4 for a, b in zip(bytes.fromhex(colour[1:]), bytes.fromhex(paper[1:]), strict=True))
 
 
-def _paint(fills: list[Figure], solid: set[Figure], tolerance: float, hairline: float) -> Area:
+def _paint(fills: list[DrawnShape], solid: set[DrawnShape], tolerance: float, hairline: float) -> Area:
     """Lay the fills on each other. Those that are not solid have the page's colour, and take material away."""
     coats = []
     for adds, run in groupby(fills, solid.__contains__):

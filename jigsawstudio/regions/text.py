@@ -14,7 +14,8 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.settings import choose
 from jigsawstudio.readers import areas
 from jigsawstudio.readers.drawing import Drawing
-from jigsawstudio.readers.figures import Figure, from_complex, straight
+from jigsawstudio.readers.pen import Pen
+from jigsawstudio.readers.shapes import DrawnShape
 from jigsawstudio.regions.silhouette import silhouette_of
 from jigsawstudio.regions.walls import Shape, fit_walls
 
@@ -36,9 +37,9 @@ def set_text(text: str, family: str, weight: float, spacing: float) -> Shape:
     if not len(letters):
         raise InputError("the text outline has no letters: type some")
     if fat:
-        area = areas.fill_figure(Figure(letters), 0.005).buffer(fat, quad_segs=32)
+        area = areas.fill_figure(DrawnShape(letters), 0.005).buffer(fat, quad_segs=32)
         letters = fit_walls(shapely.make_valid(area), 0.05)
-    return silhouette_of(Drawing("the text", (Figure(letters, fill="#000000", stroked=False),))).shape
+    return silhouette_of(Drawing("the text", (DrawnShape(letters, fill="#000000"),))).shape
 
 
 @contextmanager
@@ -85,15 +86,17 @@ def _outlines(text: str, family: str, spacing: float, fat: float) -> Chains:
 
 
 def _chains(path: QPainterPath) -> Chains:
-    points: list[complex] = []
-    starts, here = [0], 0j
-    for element in map(path.elementAt, range(path.elementCount())):
-        point = complex(element.x, element.y)  # type: ignore[attr-defined]
+    pen = Pen()
+    elements = iter([path.elementAt(index) for index in range(path.elementCount())])
+    for element in elements:
         if element.isMoveTo():
-            starts.append(len(points) // 4)
+            pen.move_to(_point_of(element))
         elif element.isLineTo():
-            points += straight(here, point)
-        else:
-            points += (here, point) if element.isCurveTo() else (point,)
-        here = point
-    return from_complex(points, [*starts, len(points) // 4])
+            pen.line_to(_point_of(element))
+        else:  # a cubic takes three elements
+            pen.cubic_to(_point_of(element), _point_of(next(elements)), _point_of(next(elements)))
+    return pen.chains()
+
+
+def _point_of(element: QPainterPath.Element) -> complex:
+    return complex(element.x, element.y)  # type: ignore[attr-defined]

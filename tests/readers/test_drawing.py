@@ -11,7 +11,7 @@ from jigsawstudio.geometry import bezier
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.readers.drawing import read_drawing
-from jigsawstudio.readers.figures import corner_and_size
+from jigsawstudio.readers.shapes import corner_and_size
 from jigsawstudio.readers.svg.paths import parse_path
 from jigsawstudio.regions.silhouette import read_outline
 
@@ -88,7 +88,7 @@ def test_layers_that_are_not_cuts_are_told_apart():
     line = f'<path {LINE} d="M0 0H190"/>'
     body = f'{SQUARE}<g id="Engrave-1"><g>{line}</g></g><g {INKSCAPE} inkscape:label="guides">{line}</g>'
     drawing = read_drawing(svg(body))
-    assert [figure.role for figure in drawing.figures] == ["cut", "engrave", "guide"]
+    assert [figure.role for figure in drawing.shapes] == ["cut", "engrave", "guide"]
     assert drawing.engravings.ends.tolist() == pytest.approx(np.array([[(-10, -10), (180, -10)]]))
 
 
@@ -96,7 +96,7 @@ def test_nothing_outside_the_file_is_opened(tmp_path):
     other = tmp_path / "other.svg"
     other.write_bytes(svg('<circle id="c" r="90"/>').data)
     drawing = read_drawing(svg(f'{SQUARE}<use href="{other}#c"/><image href="{other.as_uri()}"/>'))
-    assert len(drawing.figures) == 1
+    assert len(drawing.shapes) == 1
     assert "not followed" in str(drawing.notes)
     with pytest.raises(InputError):
         read_drawing(svg(f"{SQUARE}&x;", before=f'<!DOCTYPE svg [<!ENTITY x SYSTEM "{other.as_uri()}">]>'))
@@ -138,7 +138,7 @@ def test_dxf_blocks_and_layers():
         space.add_circle((0, 0), 99, {"layer": "old"})
 
     drawing = read_drawing(dxf(draw))
-    assert [figure.role for figure in drawing.figures] == ["cut"] + ["mark"] * 6
+    assert [figure.role for figure in drawing.shapes] == ["cut"] + ["mark"] * 6
     assert drawing.cuts.ends[0] == pytest.approx(np.array([(1, 0), (0, 1)]) * 20 / math.sqrt(2))
 
 
@@ -154,7 +154,7 @@ DOUBLING = "".join(f'<g id="g{n}"><use href="#g{n + 1}"/><use href="#g{n + 1}"/>
     ("asset", "words"),
     [
         (Asset("a.svg", b""), "empty"),
-        (Asset("a.txt", b"hello"), "not an .svg or .dxf"),
+        (Asset("a.txt", b"hello"), "not an .svg"),
         (Asset("a.svg", svg(SQUARE).data[:-9]), "cut short"),
         (Asset("a.dxf", dxf(lambda space: space.add_circle((0, 0), 9)).data[:-900]), "cut short"),
         (Asset("a.svg", b" " * 2**26), "limit"),
@@ -163,7 +163,6 @@ DOUBLING = "".join(f'<g id="g{n}"><use href="#g{n + 1}"/><use href="#g{n + 1}"/>
         (svg("<text>Hi</text>"), "convert it to paths"),
         (svg('<rect width="200" height="200" fill="white"/><image href="data:,"/>'), "trace it"),
         (dxf(lambda space: space.add_text("Hi")), "convert it to paths"),
-        (dxf(lambda space: space.add_hatch().paths.add_polyline_path([(0, 0, 1), (9, 0, 1)])), "boundary"),
         (svg('<path d="M0 0L5 NaN"/>'), "damaged"),
         (svg('<path d="M0 0L5 1e999L1 1"/>'), "out of range"),
         (svg('<g id="a"><use href="#a"/></g>'), "refers to itself"),

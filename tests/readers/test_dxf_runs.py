@@ -46,9 +46,9 @@ def test_runs_read_as_their_entities_do(version):
     bulk, singly = (read_drawing(Asset("a.dxf", data)) for data in (text.getvalue().encode(), binary.getvalue()))
 
     def layers(drawing):
-        return [figure.layers for figure in drawing.figures for _ in figure.chains]
+        return [figure.layers for figure in drawing.shapes for _ in figure.chains]
 
-    assert len(bulk.figures) < len(singly.figures)
+    assert len(bulk.shapes) < len(singly.shapes)
     assert layers(bulk) == layers(singly)
     assert np.array_equal(bulk.cuts.starts, singly.cuts.starts)
     assert bulk.cuts.curves == pytest.approx(singly.cuts.curves)

@@ -12,8 +12,8 @@ import numpy as np
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains, Polylines
 
-_PLACING = (b"330", b"67", b"8", b"60")
-"""The group codes for an entity's owner, space, layer and visibility, which all in a run share."""
+_PLACING = (b"330", b"67", b"8", b"60", b"62", b"420")
+"""The group codes for an entity's owner, space, layer, visibility and colour, which all in a run share."""
 _FLAT = {b"42": 0, b"210": 0, b"220": 0, b"230": 1}
 """The bulge and the extrusion of a straight line that is drawn as seen from above."""
 _ENTITY = re.compile(rb"\n *0\r?\n(?:LINE|LWPOLYLINE|POLYLINE)\r?\n")

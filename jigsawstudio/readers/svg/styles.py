@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 import svgelements
 
-from jigsawstudio.readers.figures import BLEND
+from jigsawstudio.readers.shapes import BLEND
 from jigsawstudio.readers.svg.paths import NUMBER
 
 Style = dict[str, str]

@@ -16,7 +16,7 @@ from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.settings import choose
 from jigsawstudio.readers import areas
-from jigsawstudio.readers.figures import chains_of, corner_and_size
+from jigsawstudio.readers.shapes import chains_of, corner_and_size
 from jigsawstudio.regions.silhouette import Silhouette, load_silhouette
 from jigsawstudio.storage.files import resource
 

@@ -13,7 +13,9 @@ from jigsawstudio.geometry.affine import transform_chains, translate_chains
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.units import INCH
-from jigsawstudio.readers.figures import Budget, Figure, Sketch
+from jigsawstudio.readers.budget import Budget
+from jigsawstudio.readers.omissions import Omission
+from jigsawstudio.readers.shapes import BLEND, Clip, DrawnShape, FileContents
 from jigsawstudio.readers.svg.paths import NUMBER, parse_path
 from jigsawstudio.readers.svg.styles import Style, StyleSheet, is_zero, paint, tag_of
 
@@ -23,13 +25,13 @@ _CHUNK = re.compile(rb"(?s).{1,500000}[^>]*>?")
 """The parser holds up the window while it works, so it gets whole tags by the half megabyte."""
 _SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
 _GROUPS = ("g", "a", "switch", "svg")
-_LINELESS = {"text": "text", "flowRoot": "text", "image": "image"}
+_LINELESS = {"text": Omission.TEXT, "flowRoot": Omission.TEXT, "image": Omission.IMAGE}
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 
 
-def read_svg(data: bytes, budget: Budget) -> Sketch:
-    budget.foresee(data.count(b"<") // 2)
+def read_contents(data: bytes, budget: Budget) -> FileContents:
+    budget.foresee_elements(data.count(b"<") // 2)
     try:
         root = ElementTree.fromstringlist(_CHUNK.findall(data.lstrip(b" \t\r\n")))
     except ElementTree.ParseError as error:
@@ -46,15 +48,19 @@ def read_svg(data: bytes, budget: Budget) -> Sketch:
     pixels = float(page[0, 0])
     start = _Context(np.diag([1 / pixels, 1 / pixels, 1]) @ page, (box[2], box[3]) if box else (width, height), {})
     figures = reader.figures(root, start)
-    sketch = Sketch(figures, skipped=frozenset(reader.skipped))
+    sketch = FileContents(figures, omissions=frozenset(reader.skipped))
     if width and height:
         sketch = replace(sketch, page=(0, 0, width / pixels, height / pixels))
     unit = pixels * INCH / dpi
     if any(root.get(side, "").strip().lower().endswith(tuple(_INCHES)) for side in ("width", "height")):
-        return replace(sketch, unit=unit, reason="as the file states")
+        return replace(sketch, unit=unit, size_reason="as the file states")
     if editor:
         reason = f"at {dpi} dpi, since the file {'is' if certain else 'seems to be'} from {editor}"
-        return replace(sketch, unit=unit, reason=reason, stated=False)
+        return replace(sketch, unit=unit, size_reason=reason, likely_sides=(20, np.inf))
+    if root.get("width", "").strip().endswith("px"):
+        return replace(
+            sketch, unit=unit, size_reason="at 96 dpi, since its page is in pixels", likely_sides=(50, np.inf)
+        )
     return sketch
 
 
@@ -101,7 +107,7 @@ class _Context:
     view: tuple[float, float]
     style: Style
     layers: tuple[str, ...] = ()
-    clips: tuple[tuple[Figure, ...], ...] = ()
+    clips: tuple[Clip, ...] = ()
     depth: int = 0
     clipping: bool = False
 
@@ -111,7 +117,7 @@ class _Reader:
         self.root, self.dpi, self.budget = root, dpi, budget
         self.sheet = StyleSheet(root)
         self.by_id = {element.get("id"): element for element in reversed(list(root.iter()))}
-        self.skipped: set[str] = set()
+        self.skipped: set[Omission] = set()
 
     def page_size(self, box: list[float] | None) -> tuple[float, float]:
         """In pixels. A side that is missing follows from the view box, or is 0."""
@@ -128,9 +134,9 @@ class _Reader:
         number, unit = float(match[1]), match[2]
         return number * (whole / 100 if unit == "%" else _INCHES[unit] * self.dpi if unit in _INCHES else 1)
 
-    def figures(self, element: Element, outer: _Context, user: Element | None = None) -> list[Figure]:
+    def figures(self, element: Element, outer: _Context, user: Element | None = None) -> list[DrawnShape]:
         """`user` is the `use` element that calls for this one."""
-        self.budget.enter(outer.depth)
+        self.budget.count_elements(1, outer.depth)
         tag = tag_of(element)
         if tag not in (*_SHAPES, *_GROUPS, *_LINELESS, "use") and not (tag == "symbol" and user is not None):
             return []
@@ -156,22 +162,22 @@ class _Reader:
         layers = outer.layers if element is self.root else (*outer.layers, *names)
         context = _Context(matrix, outer.view, style, layers, outer.clips, outer.depth + 1, outer.clipping)
         if style.get("mask", "none") != "none":
-            self.skipped.add("mask")
+            self.skipped.add(Omission.SOFT_MASK)
         clip = self._target(style.get("clip-path", "").removeprefix("url(").strip("'\" )"))
         if clip is None or clip.get("clipPathUnits") == "objectBoundingBox":
             return context
         inside = self._entered(clip, self.sheet.style_of(clip, {}), replace(context, clips=(), clipping=True))
         window = tuple(figure for child in clip for figure in self.figures(child, inside))
-        return replace(context, clips=(*context.clips, window))
+        return replace(context, clips=(*context.clips, Clip(window)))
 
     def _target(self, reference: str) -> Element | None:
         return self.by_id.get(reference[1:]) if reference.startswith("#") else None
 
-    def _used(self, element: Element, context: _Context) -> list[Figure]:
+    def _used(self, element: Element, context: _Context) -> list[DrawnShape]:
         reference = (element.get("href") or element.get(_HREF, "")).strip()
         target = self._target(reference)
         if target is None:
-            self.skipped.add("link")
+            self.skipped.add(Omission.LINK)
             return []
         x, y = self._pair(element, "x", "y", context)
         return self.figures(
@@ -189,7 +195,7 @@ class _Reader:
     def _pair(self, element: Element, across: str, down: str, context: _Context) -> tuple[float, float]:
         return self.length(element, across, context.view[0]), self.length(element, down, context.view[1])
 
-    def _painted(self, element: Element, context: _Context) -> list[Figure]:
+    def _painted(self, element: Element, context: _Context) -> list[DrawnShape]:
         style = context.style
         fill = None if tag_of(element) == "line" else paint(style, "fill")
         stroke = paint(style, "stroke")
@@ -198,17 +204,24 @@ class _Reader:
         chains = self._lines(element, context)
         if not len(chains):
             return []
-        self.budget.draw(len(chains.curves) + sum(len(part.chains.curves) for clip in context.clips for part in clip))
+        self.budget.count_curves(
+            len(chains.curves) + sum(len(part.chains.curves) for clip in context.clips for part in clip.shapes)
+        )
         even_odd = style.get("clip-rule" if context.clipping else "fill-rule") == "evenodd"
-        stroked = stroke not in (None, fill)
+        if fill == BLEND and self.root.find(".//{*}pattern") is not None:
+            self.skipped.add(Omission.PATTERN)
         return [
-            Figure(transform_chains(chains, context.matrix), context.layers, fill, stroked, even_odd, context.clips)
+            DrawnShape(transform_chains(chains, context.matrix), context.layers, fill, stroke, even_odd, context.clips)
         ]
 
     def _lines(self, element: Element, context: _Context) -> Chains:
         tag = tag_of(element)
         if tag == "path":
-            return parse_path(element.get("d", "").replace("none", ""), self.budget.most_curves)
+            return parse_path(
+                element.get("d", "").replace("none", ""),
+                self.budget.most_curves,
+                lambda: self.skipped.add(Omission.DAMAGED_PATH),
+            )
         if tag in ("polyline", "polygon"):
             points = element.get("points", "").strip()
             return parse_path(f"M{points}{'Z' * (tag == 'polygon')}", self.budget.most_curves) if points else NO_CHAINS

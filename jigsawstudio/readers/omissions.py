@@ -1,0 +1,26 @@
+"""What a file can hold that the readers leave out, and what the user is told of each."""
+
+from enum import Enum
+
+
+class Omission(Enum):
+    """Each value names the feature and the fix. When nothing is left to use, the first that applies is the refusal."""
+
+    TEXT = "live text is not read: convert it to paths (Inkscape: Object to Path; Illustrator: Create Outlines)"
+    IMAGE = "a bitmap is not read: trace it (Inkscape: Path > Trace Bitmap; Illustrator: Image Trace)"
+    PAPER_SPACE = "what is drawn in paper space is not read: move it to model space"
+    LINK = "a link to something outside the file is not followed: unlink the clone or paste the shape in"
+    BROKEN_LINK = "a link to a shape that is missing, or that holds the link itself, is left out: unlink the clone"
+    PATTERN = "the lines of a pattern are not read, only the shape that it fills: convert the pattern to paths"
+    SOFT_MASK = "a mask that fades or is a bitmap is read as solid: cut the shape with a path operation instead"
+    FILTER = "a filter, such as a blur or a shadow, is not applied: draw what it adds as a shape"
+    MARKER = "markers, such as arrowheads, are left out: convert them to paths (Inkscape: Stroke to Path)"
+    WIDE_STROKE = "a wide stroke is read as its centre line: convert it to a path (Inkscape: Stroke to Path)"
+    DASHES = "a dashed line is read as unbroken: convert it to a path (Inkscape: Stroke to Path)"
+    BLEND_MODE = "a blend mode is not applied: unite or subtract the shapes instead"
+    FOREIGN_OBJECT = "embedded HTML is not read: convert it to paths"
+    STYLE_SHEET = "a style sheet outside the file, or a CSS rule with a condition, is not applied: save it as plain SVG"
+    STYLE_VALUE = "a colour, length, transform or clip path that is not understood is ignored: save it as plain SVG"
+    DAMAGED_PATH = "a damaged path is read only as far as the damage: save it again"
+    SOLID_MODEL = "regions, meshes and 3D solids are not read: explode them into lines"
+    LATER_PAGES = "only the first page is read: save the page that you want by itself"
