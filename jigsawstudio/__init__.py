@@ -10,8 +10,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct, structs
-
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
@@ -22,7 +20,7 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.model.settings import change_settings, describe
+from jigsawstudio.model.settings import normalise_part
 from jigsawstudio.storage.materials import material_named
 
 if TYPE_CHECKING:
@@ -48,14 +46,23 @@ __all__ = [
     "load",
     "material_named",
     "save",
+    "update",
 ]
 
 
 def generate(design: Design, progress: Progress = silent, force: bool = False) -> "Puzzle":
     """Make, check and repair the cut. Raises `FaultsRemain` if it would not cut right, unless `force`."""
     from jigsawstudio.pipeline import generation
+    from jigsawstudio.pipeline.normalising import normalise
 
-    return generation.generate(_as_meant(design), progress, force)
+    return generation.generate(normalise(design), progress, force)
+
+
+def update(puzzle: "Puzzle", design: Design, progress: Progress = silent) -> "Puzzle":
+    """The puzzle under a changed design, with only what the change affects made again. Read its `faults`."""
+    from jigsawstudio.pipeline import updating
+
+    return updating.update(puzzle, design, progress)
 
 
 def check(source: "Puzzle | Path | str", material: Material | None = None, repair: bool = False) -> "Puzzle":
@@ -67,7 +74,7 @@ def check(source: "Puzzle | Path | str", material: Material | None = None, repai
     from jigsawstudio.pipeline.importing import import_cut
     from jigsawstudio.storage.archive import is_archive
 
-    material = _as_meant(material)
+    material = normalise_part(material)
     if isinstance(source, Path | str) and not is_archive(source):
         puzzle = import_cut(source, material or Material())
     else:
@@ -93,7 +100,7 @@ def export(
     from jigsawstudio.pipeline.checking import ensure_checked
     from jigsawstudio.writers.exporting import export_files
 
-    puzzle = replace(puzzle, design=puzzle.design.but(machine=_as_meant(machine) or puzzle.design.machine))
+    puzzle = replace(puzzle, design=puzzle.design.but(machine=normalise_part(machine) or puzzle.design.machine))
     return export_files(ensure_checked(puzzle), paths, piece, progress, force)
 
 
@@ -109,17 +116,6 @@ def save(puzzle: "Puzzle", path: Path | str) -> None:
     from jigsawstudio.storage.archive import save_puzzle
 
     save_puzzle(puzzle, path)
-
-
-def _as_meant(value: Any) -> Any:
-    """A recipe written by hand, with lists as tuples and each setting read and checked as the command line would."""
-    if isinstance(value, list | tuple):
-        return tuple(map(_as_meant, value))
-    if not isinstance(value, Struct):
-        return value
-    fields = {name: _as_meant(field) for name, field in structs.asdict(value).items()}
-    settings = {field.name: fields[field.name] for field in describe(type(value))}
-    return change_settings(structs.replace(value, **fields), settings)
 
 
 def __getattr__(name: str) -> Any:

@@ -94,6 +94,7 @@ def design_options() -> list[Option]:
 
 
 def read_design(given: Given) -> Design:
+    from jigsawstudio.pipeline.normalising import normalise
     from jigsawstudio.styles.registry import style_named
 
     if sum(given[name] is not None for name in _COUNTS) > 1:
@@ -112,7 +113,7 @@ def read_design(given: Given) -> Design:
         whimsies=tuple(map(_whimsy, given["whimsy"])),
         picture=_picture(given),
     )
-    design.validate()
+    design = normalise(design)
     _refuse_idle_options(design, given)
     return design
 
@@ -120,17 +121,15 @@ def read_design(given: Given) -> Design:
 def _refuse_idle_options(design: Design, given: Given) -> None:
     from shapely import Point
 
+    from jigsawstudio.pipeline.normalising import find_idle_settings
     from jigsawstudio.regions.building import border_of
-    from jigsawstudio.styles.registry import STYLES
 
     outline, guides = design.outline, design.guides
-    if not design.picture and (guides.follow or guides.size_map == "detail"):
-        raise InputError("--follow and --size-map detail work from a picture: add --picture FILE")
+    for name, reason in find_idle_settings(design).items():
+        needs_picture = not design.picture and (name == "follow" or guides.size_map == "detail")
+        raise InputError(f"--{name.replace('_', '-')}: {reason}{': add --picture FILE' * needs_picture}")
     if guides.size_map == "painted":
         raise InputError("a size map is painted in the window: use radial, linear or detail here")
-    if guides.size_map != "even" and not STYLES[design.style].varies_size:
-        varying = ", ".join(name for name, style in STYLES.items() if style.varies_size)
-        raise InputError(f"{design.style} pieces are all of one size: --size-map works with {varying}")
     if guides.size_map != "linear":
         refuse_idle(given, ["guides_size_angle"], "is for a linear size map: add --size-map linear")
     if guides.size_map == "even":

@@ -1,6 +1,6 @@
 """A design together with its cut."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from jigsawstudio.model.cut import Cut
@@ -37,6 +37,10 @@ class Puzzle:
         if self._checked is None or self._checked.cut is not self.cut:
             return False
         return all(stage is Stage.OUTPUT for stage in self.design.differences(self._checked.design).values())
+
+    def with_design(self, design: Design) -> "Puzzle":
+        """The same cut under another design. It stays checked only if the designs differ in their output alone."""
+        return replace(self, design=design)
 
     def with_cut(self, cut: Cut) -> "Puzzle":
         """The same design with an edited cut, not yet checked."""

@@ -37,13 +37,18 @@ def about(
     unit: str = "",
     live: bool = False,
     auto: bool = False,
+    advanced: bool = False,
 ) -> msgspec.Meta:
     """`help` says what the setting does to the puzzle. A `live` setting may change in mid-growth.
 
-    With `auto`, 0 leaves the value to the studio, and can be typed as "auto".
+    With `auto`, 0 leaves the value to the studio, and can be typed as "auto". Forms fold `advanced` ones away.
     """
     return msgspec.Meta(
-        title=title, description=help, ge=low, le=high, extra={"unit": unit, "live": live, "auto": auto}
+        title=title,
+        description=help,
+        ge=low,
+        le=high,
+        extra={"unit": unit, "live": live, "auto": auto, "advanced": advanced},
     )
 
 
@@ -60,6 +65,7 @@ class Field:
     unit: str
     live: bool
     auto: bool
+    advanced: bool
 
     def read(self, value: Value) -> Value:
         """Convert a plain value, or text as typed, and check its range."""
@@ -146,3 +152,14 @@ def change_settings(settings: AnySettings, values: Mapping[str, Value]) -> AnySe
 def check_ranges(settings: msgspec.Struct) -> None:
     for field in describe(type(settings)):
         field.read(getattr(settings, field.name))
+
+
+def normalise_part(value: Any) -> Any:
+    """A part of a design written by hand, with lists as tuples and each setting read and checked as if typed."""
+    if isinstance(value, list | tuple):
+        return tuple(map(normalise_part, value))
+    if not isinstance(value, msgspec.Struct):
+        return value
+    fields = {name: normalise_part(field) for name, field in msgspec.structs.asdict(value).items()}
+    settings = {field.name: fields[field.name] for field in describe(type(value))}
+    return change_settings(msgspec.structs.replace(value, **fields), settings)

@@ -1,16 +1,47 @@
-"""Another size for a design, with what the user has placed on it staying in its place."""
+"""Another size or frame for a puzzle, with what the user has placed on it or edited staying in its place."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
 
+from jigsawstudio.geometry.bezier import Box, Points
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Stroke
-from jigsawstudio.model.seams import SeamKind
+from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.pictures.placement import picture_bounds
 from jigsawstudio.regions.shapes import STRETCHING
 
 Pair = tuple[float, float]
+
+_PROPORTION_TOLERANCE = 0.005
+"""Sides typed to the nearest mm still count as the same proportions."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Mapping:
+    """The stretch and shift that take the pieces' old bounds to their new ones."""
+
+    stretch: np.ndarray
+    shift: np.ndarray
+
+    @staticmethod
+    def between(old: Box, new: Box) -> "_Mapping":
+        (old_corner, old_far), (new_corner, new_far) = np.reshape(old, (2, 2)), np.reshape(new, (2, 2))
+        stretch = (new_far - new_corner) / (old_far - old_corner)
+        return _Mapping(stretch, new_corner - old_corner * stretch)
+
+    @property
+    def scale(self) -> float:
+        return float(np.sqrt(self.stretch.prod()))
+
+    def apply(self, points: Points) -> Points:
+        return points * self.stretch + self.shift
 
 
 def bare_size(cut: Cut) -> Pair:
@@ -58,3 +89,76 @@ def resize_design(design: Design, cut: Cut, size: Pair | float | None) -> Design
         guides=replace(guides, keep_whole=brushed(guides.keep_whole), size_strokes=brushed(guides.size_strokes)),
         picture=picture and replace(picture, offset=tuple((stretch * picture.offset).tolist())),
     )
+
+
+def keeps_shape(puzzle: Puzzle, design: Design) -> bool:
+    """Whether the outline of `design` is the puzzle's own, but for its size and its frame."""
+    if not _has_same_source(puzzle.design, design):
+        return False
+    if not stretches(design):
+        return True
+    across, down = _map_onto(puzzle, design).stretch
+    return bool(abs(across / down - 1) <= _PROPORTION_TOLERANCE)
+
+
+def carry_design(puzzle: Puzzle, design: Design) -> Design:
+    """`design`, with each whimsy, stroke and picture that it shares with the puzzle moved to its place on the new size.
+
+    What differs from the puzzle's design is taken to be placed for the new size already.
+    """
+    old = puzzle.design
+    if not _has_same_source(old, design):
+        return design
+    mapping, old_bounds = _map_onto(puzzle, design), picture_bounds(puzzle.cut)
+
+    def move(whimsy: Whimsy) -> Whimsy:
+        if whimsy not in old.whimsies or whimsy.centre is None or whimsy.size is None:
+            return whimsy
+        x, y = mapping.apply(np.array(whimsy.centre)).round(6).tolist()
+        return replace(whimsy, centre=(x, y), size=round(whimsy.size * mapping.scale, 6))
+
+    def anchor(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
+        """A stroke follows the size by itself, once it knows the bounds that it was painted on."""
+        return tuple(replace(stroke, painted_on=stroke.painted_on or old_bounds) for stroke in strokes)
+
+    guides, picture = design.guides, design.picture
+    if picture and picture == old.picture:
+        picture = replace(picture, offset=tuple((mapping.stretch * picture.offset).tolist()))
+    return design.but(
+        whimsies=tuple(map(move, design.whimsies)),
+        guides=replace(guides, keep_whole=anchor(guides.keep_whole), size_strokes=anchor(guides.size_strokes)),
+        picture=picture,
+    )
+
+
+def carry_cut(puzzle: Puzzle, design: Design) -> tuple[Design, Cut]:
+    """The puzzle's inner seams, with their tabs and pins, on the outline of `design`, for which `keeps_shape` holds.
+
+    The cut has the puzzle's own whimsies, which are those of the design that comes back with it.
+    """
+    from jigsawstudio.regions.building import build_region
+
+    cut, mapping = puzzle.cut, _map_onto(puzzle, design)
+    own_whimsies = carry_design(puzzle, design.but(whimsies=puzzle.design.whimsies)).whimsies
+    region, design = build_region(design.but(whimsies=own_whimsies))
+
+    inner = cut.seams.take(cut.seams.inner)
+    records = inner.records
+    has_base = records["base"].any(axis=(1, 2), keepdims=True)
+    carried = Seams(Chains(mapping.apply(inner.chains.curves), inner.chains.starts), records).set_fields(
+        slice(None), base=mapping.apply(records["base"]) * has_base, tab_size=records["tab_size"] * mapping.scale
+    )
+    on_wall = np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner])
+    walls = region.walls.set_fields(slice(None), id=NOTHING)
+    frame = Seams.of(region.frame, kind=SeamKind.OUTLINE)
+    return design, assemble(Seams.joined(frame, attach(walls, carried, on_wall)), cut, region.engravings)
+
+
+def _has_same_source(old: Design, new: Design) -> bool:
+    return replace(new.outline, frame=old.outline.frame, scale=old.outline.scale) == old.outline
+
+
+def _map_onto(puzzle: Puzzle, design: Design) -> _Mapping:
+    from jigsawstudio.regions.building import border_of
+
+    return _Mapping.between(picture_bounds(puzzle.cut), border_of(design).region.bounds)

@@ -9,7 +9,7 @@ STUDIO = """
 import sys
 from pathlib import Path
 from jigsawstudio.gui.app import launch, start_application
-from jigsawstudio.gui.timers import timer
+from jigsawstudio.gui.tasks.timers import timer
 
 application = start_application()
 window = launch(application, Path(sys.argv[1]))

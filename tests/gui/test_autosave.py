@@ -12,8 +12,8 @@ SAVING_FOREVER = """
 import faulthandler, sys, threading
 from pathlib import Path
 from jigsawstudio.gui.app import start_application
-from jigsawstudio.gui.features import build_window
-from jigsawstudio.model.archive import load_puzzle
+from jigsawstudio.gui.assembly import build_window
+from jigsawstudio.storage.archive import load_puzzle
 
 faulthandler.dump_traceback_later(180, exit=True)
 path = Path(sys.argv[1])

@@ -103,7 +103,7 @@ def test_letters_are_parts_with_holes_until_they_are_joined(qapp):
 def test_text_needs_no_display_and_leaves_no_application_behind():
     script = """
 import sys
-from jigsawstudio.outlines.regions import Design, build_region
+from jigsawstudio.regions.building import Design, build_region
 from jigsawstudio.model.outline import Outline
 build_region(Design())
 assert "PySide6" not in sys.modules
