@@ -16,7 +16,7 @@ from pathlib import Path
 
 from measuring import MOST_GROWTH, PITCHES, fresh, median_of, report
 
-from jigsawstudio.cam.job import CUT, Layer
+from jigsawstudio.cam.operations import Kind, Operation, Role
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.cam.profiles import profile_of
 from jigsawstudio.model.machine import Machine
@@ -69,7 +69,7 @@ def speed(folder):
             totals.append(ordering + writing)
             report(f"{name}: ordering", ordering, "ms", 100 if judged else None)
             report(
-                f"{name}: ordering and SVG of {len(sheet.cuts.curves):,} cubics",
+                f"{name}: ordering and SVG of {sum(len(step.paths.curves) for step in sheet.operations):,} cubics",
                 totals[-1],
                 "ms",
                 60 if judged else None,
@@ -88,7 +88,7 @@ def beside_vpype(command, folder):
         for count in (150, 1000):
             puzzle = puzzle_of(style, count)
             layout = lay_out(puzzle)
-            unordered = replace(layout.sheets[0], layers=(Layer(CUT, puzzle.cut.chains),))
+            unordered = replace(layout.sheets[0], operations=(Operation(Kind.CUT, Role.SEAMS, puzzle.cut.chains),))
             (folder / "a.svg").write_bytes(svg_bytes(unordered, PROFILE))
             steps = ["read", folder / "a.svg", "linemerge", "linesort", "--two-opt", "stat", "write", folder / "b.svg"]
             start = time.perf_counter()

@@ -10,13 +10,24 @@ import shapely
 import svgelements
 from plain_regions import region_from
 
-from jigsawstudio.cam.job import CUTTING
+from jigsawstudio.cam.operations import Kind
 from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.pipeline.generation import generate
+
+CUTTING = ("holes", "whimsies", "seams", "tray", "outline")
+
+
+def paths_of(sheet, *roles):
+    return Chains.joined([NO_CHAINS, *(step.paths for step in sheet.operations if step.role in roles)])
+
+
+def cuts_of(sheet):
+    return Chains.joined([step.paths for step in sheet.operations_of(Kind.CUT)])
 
 
 def on_machine(puzzle, **settings):
@@ -86,7 +97,7 @@ def cut_lines(paths):
 
 def loops_of(sheet):
     """The area inside each closed path of the layer that cuts pieces."""
-    return np.array([shapely.Polygon(line) for line in sheet.strokes("cut").flatten(0.002)])
+    return np.array([shapely.Polygon(line) for line in paths_of(sheet, "seams").flatten(0.002)])
 
 
 @cache

@@ -4,19 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jigsawstudio.cam.job import Layer
-from jigsawstudio.cam.profiles import Size
+from jigsawstudio.cam.beds import Size
+from jigsawstudio.cam.operations import Operation
+from jigsawstudio.cam.transforms import Transforms
 from jigsawstudio.geometry import bezier
+
+_ROW_HEIGHT = 1.5
+"""In pitches. Rows of one pitch would split a slightly uneven row in two."""
 
 
 @dataclass(frozen=True, eq=False)
 class Arrangement:
-    """Pieces under their transforms and the layers that cut them, face up, within `size` from (0, 0)."""
+    """Pieces under their transforms and the operations that cut them, face up, within `size` from (0, 0)."""
 
     size: Size
     pieces: np.ndarray
-    transforms: np.ndarray
-    layers: tuple[Layer, ...]
+    transforms: Transforms
+    cuts: tuple[Operation, ...]
 
 
 def snake_order(points: np.ndarray) -> np.ndarray:
@@ -25,5 +29,6 @@ def snake_order(points: np.ndarray) -> np.ndarray:
         return np.arange(len(points))
     span = np.ptp(points, axis=0)
     pitch = max(np.sqrt(span.prod() / len(points)), bezier.norms(span) / len(points), 1e-9)
-    row = np.rint((points[:, 1] - points[:, 1].min()) / (1.5 * pitch))
-    return np.lexsort((points[:, 0] * (1 - row % 2 * 2), row))
+    x, y = points.T
+    row = np.rint((y - y.min()) / (_ROW_HEIGHT * pitch))
+    return np.lexsort((np.where(row % 2, -x, x), row))

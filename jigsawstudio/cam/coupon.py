@@ -5,11 +5,12 @@ import shapely
 from shapely import affinity
 
 from jigsawstudio.cam.digits import draw_digits
-from jigsawstudio.cam.job import COARSE, CUT, ENGRAVE, Layer, Layout, Sheet
+from jigsawstudio.cam.job import MachineJob, Part, PartKind, Sheet
 from jigsawstudio.cam.offset import offset_polygons, outlines_of
+from jigsawstudio.cam.operations import COARSE, Kind, Operation, Role
 from jigsawstudio.geometry.affine import scale_chains
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import check_ranges
 
@@ -18,10 +19,11 @@ _LASER_STEP = 0.04
 _ROUTER_STEP = 0.05
 
 
-def coupon_layout(material: Material, machine: Machine) -> Layout:
+def coupon_layout(material: Material, machine: Machine) -> MachineJob:
     """Both halves of a pair carry its value: the kerf that it is offset for or, with a router bit, its clearance."""
     check_ranges(material)
     check_ranges(machine)
+    machine = change_machine(machine)
     if machine.tool:
         values = _ROUTER_STEP * np.arange(_PAIRS)
     else:
@@ -38,8 +40,9 @@ def coupon_layout(material: Material, machine: Machine) -> Layout:
             shapes.append(affinity.translate(grown, left, top))
             labels.append(scale_chains(draw_digits(f"{value:.2f}"), neck, (left + 2.5 * neck, top + middle * neck)))
     width, height = (shapely.total_bounds(shapes)[2:] + gap).tolist()
-    layers = (Layer(ENGRAVE, Chains.joined(labels), COARSE), Layer(CUT, outlines_of(np.array(shapes))[0]))
-    return Layout((Sheet(width, height, layers, spaced=True),), material.speed)
+    scores = Operation(Kind.SCORE, Role.NUMBERS, Chains.joined(labels), COARSE)
+    cuts = Operation(Kind.CUT, Role.SEAMS, outlines_of(np.array(shapes))[0])
+    return MachineJob((Part(PartKind.PUZZLE, (Sheet(width, height, (scores, cuts), spaced=True),)),), material.speed)
 
 
 def _halves(neck: float) -> np.ndarray:

@@ -1,114 +1,139 @@
-"""A Layout: paths in cutting order, on named layers, on sheets. Writers only spell one in their format."""
+"""A MachineJob: parts on sheets, each sheet with its operations in order. A writer only puts it in its format."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
-from jigsawstudio.geometry import bezier
+from jigsawstudio.cam.operations import Kind, Operation, Role
+from jigsawstudio.cam.timing import time_operations
+from jigsawstudio.cam.transforms import Transforms
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.fault import Note
-
-ENGRAVE, MARK = "engrave", "mark"
-CUTTING = HOLES, WHIMSIES, CUT, TRAY, OUTLINE = "holes", "whimsies", "cut", "tray", "outline"
-
-FINE = 0.004
-COARSE = 0.02
-
-TRAVEL_SPEED = 200.0
-"""mm/s, with the beam off."""
-ENGRAVE_SPEED = 80.0
-PIERCE_SECONDS = 0.15
-_BATCH = 20_000  # curves
-
-
-@dataclass(frozen=True, eq=False)
-class Layer:
-    """Strokes in the order and direction of cutting. A polyline may stray `flatness` mm from them."""
-
-    name: str
-    strokes: Chains
-    flatness: float = FINE
-
-    @property
-    def cuts(self) -> bool:
-        return self.name in CUTTING
-
-    @property
-    def operation(self) -> str:
-        """The layer whose colour this one has."""
-        return {HOLES: CUT, WHIMSIES: CUT, TRAY: OUTLINE}.get(self.name, self.name)
-
-    def batches(self) -> Iterator["Layer"]:
-        """Some strokes at a time. Text of many megabytes is slower to spell, and holds up the window meanwhile."""
-        breaks = np.flatnonzero(np.diff(self.strokes.starts[:-1] // _BATCH)) + 1
-        for strokes in np.split(np.arange(len(self.strokes)), breaks):
-            yield replace(self, strokes=self.strokes.take(strokes))
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """One page, in mm with y down.
 
-    `layers` are what the machine sees; none is empty. `transforms` and `marks` are what the print shows, which is
-    the same unless `mirrored`: then a point at x on the print is at `width - x` in the layers.
+    `operations` are what the machine sees; none is empty. `transforms` and `marks` are what the print shows, which
+    is the same unless `mirrored`: then a point at x on the print is at `width - x` in the operations.
 
-    Piece `pieces[i]` (an index into the Cut) lies under the 2 × 3 matrix `transforms[i]`, a turn and a shift.
-    Unless `spaced`, all these are equal. With a jig, `marks` include the two lines along which to trim the board.
+    Piece `pieces[i]` (an index into the Cut) lies under `transforms[i]`, a turn and a shift. Unless `spaced`, all
+    these are equal. With a jig, `marks` include the lines along which to trim the board.
     """
 
     width: float
     height: float
-    layers: tuple[Layer, ...]
+    operations: tuple[Operation, ...]
     pieces: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
-    transforms: np.ndarray = field(default_factory=lambda: np.empty((0, 2, 3)))
+    transforms: Transforms = field(default_factory=lambda: np.empty((0, 2, 3)))
     marks: Chains = NO_CHAINS
     spaced: bool = False
     mirrored: bool = False
 
-    def named(self, *names: str) -> list[Layer]:
-        return [layer for layer in self.layers if layer.name in names]
+    def operations_of(self, kind: Kind) -> list[Operation]:
+        return [operation for operation in self.operations if operation.kind == kind]
 
-    def strokes(self, *names: str) -> Chains:
-        """The strokes of the named layers, in order."""
-        return Chains.joined([NO_CHAINS, *(layer.strokes for layer in self.named(*names))])
+    layers = property(lambda self: self.operations)  # the old name, until its last users have moved
 
-    @cached_property
-    def cuts(self) -> Chains:
-        return self.strokes(*CUTTING)
+
+class PartKind(StrEnum):
+    """The value ends the names of the part's files."""
+
+    JIG = "jig"
+    FRONT = "front"
+    """Engraving on the front of a puzzle that is cut face down."""
+    BACK = "back"
+    """Engraving on the back of a puzzle that is cut face up."""
+    PUZZLE = "puzzle"
+    MARKS = "marks"
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
-    """Lengths are in mm and count the cutting layers only. `speed` is in mm/s. The `jig` is a job of its own."""
+class Part:
+    """One thing to make. The marks, the front and the back have a sheet for each of the puzzle's, maybe a blank one."""
 
+    kind: PartKind
     sheets: tuple[Sheet, ...]
-    speed: float
-    jig: Sheet | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class MachineJob:
+    """`parts` are in the order of work. `cut_speed` (mm/s) is the material's, and serves only to estimate the time.
+
+    The figures leave out the jig, which is made once for many puzzles. Lengths are in mm and count cuts only.
+    """
+
+    parts: tuple[Part, ...]
+    cut_speed: float
     notes: tuple[Note, ...] = ()
+
+    def sheets_of(self, kind: PartKind) -> tuple[Sheet, ...]:
+        """The sheets of a part; none if the job has no such part."""
+        return next((part.sheets for part in self.parts if part.kind == kind), ())
+
+    @property
+    def sheets(self) -> tuple[Sheet, ...]:
+        """The sheets from which the pieces are cut."""
+        return self.sheets_of(PartKind.PUZZLE)
+
+    @property
+    def working_sheets(self) -> list[Sheet]:
+        """Every sheet that has operations, in the order of work, but for the jig's."""
+        return [sheet for part in self.parts if part.kind != PartKind.JIG for sheet in part.sheets if sheet.operations]
+
+    def with_marks_merged(self) -> "MachineJob":
+        """The job with its marks as a guide on the puzzle's sheets, for a program that will not burn them there."""
+        if not (marks := self.sheets_of(PartKind.MARKS)):
+            return self
+        sheets = tuple(
+            replace(sheet, operations=guide.operations + sheet.operations)
+            for sheet, guide in zip(self.sheets, marks, strict=True)
+        )
+        others = (part for part in self.parts if part.kind != PartKind.MARKS)
+        parts = tuple(replace(part, sheets=sheets) if part.kind == PartKind.PUZZLE else part for part in others)
+        return replace(self, parts=parts)
 
     @cached_property
     def cut_length(self) -> float:
-        return self._length(*CUTTING)
+        return sum(float(cut.curve_lengths.sum()) for cuts in self._cuts_by_sheet for cut in cuts)
 
     @cached_property
     def travel(self) -> float:
-        return self._travel(*CUTTING)
+        """How far the head moves between cuts."""
+        timings = (timing for cuts in self._cuts_by_sheet for timing in time_operations(cuts, self.cut_speed))
+        return sum(float(timing.travels.sum()) for timing in timings)
 
     @property
     def pierces(self) -> int:
-        return sum(len(layer.strokes) for sheet in self.sheets for layer in sheet.named(*CUTTING))
+        return sum(len(cut.paths) for cuts in self._cuts_by_sheet for cut in cuts)
 
     @cached_property
     def seconds(self) -> float:
-        """An estimate, engraving included. It leaves out acceleration, which differs from machine to machine."""
-        working = self.cut_length / self.speed + self._length(ENGRAVE) / ENGRAVE_SPEED
-        return working + self._travel(ENGRAVE, *CUTTING) / TRAVEL_SPEED + self.pierces * PIERCE_SECONDS
+        """An estimate of the whole time, engraving included."""
+        return sum(
+            timing.seconds
+            for sheet in self.working_sheets
+            for timing in time_operations(sheet.operations, self.cut_speed)
+        )
 
-    def _length(self, *names: str) -> float:
-        return sum(float(layer.strokes.lengths.sum()) for sheet in self.sheets for layer in sheet.named(*names))
+    @property
+    def _cuts_by_sheet(self) -> list[list[Operation]]:
+        return [sheet.operations_of(Kind.CUT) for sheet in self.working_sheets]
 
-    def _travel(self, *names: str) -> float:
-        ends = (np.concatenate([layer.strokes.ends for layer in sheet.named(*names)]) for sheet in self.sheets)
-        return sum(float(bezier.norms(stops[1:, 0] - stops[:-1, 1]).sum()) for stops in ends)
+    jig = property(lambda self: next(iter(self.sheets_of(PartKind.JIG)), None))  # until its last users have moved
+
+
+# Old names, until their last users have moved.
+CUT = Role.SEAMS
+
+
+def Layer(role: Role, paths: Chains) -> Operation:
+    return Operation(Kind.CUT, role, paths)
+
+
+class Layout(MachineJob):
+    def __init__(self, sheets: tuple[Sheet, ...], speed: float) -> None:
+        super().__init__((Part(PartKind.PUZZLE, sheets),), speed)

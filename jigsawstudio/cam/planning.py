@@ -1,73 +1,90 @@
-"""From a puzzle to the sheets that cut it."""
+"""From a puzzle to the MachineJob that makes it."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
-import shapely
 
-from jigsawstudio.cam import digits as lettering
-from jigsawstudio.cam.arrangement import Arrangement, snake_order
-from jigsawstudio.cam.job import COARSE, ENGRAVE, MARK, Layer, Layout, Sheet
-from jigsawstudio.cam.nesting.spaced import arrange_spaced, fit_notes
-from jigsawstudio.cam.offset import in_batches
-from jigsawstudio.cam.profiles import Size, bed_of
-from jigsawstudio.cam.registration import Margins, jig_for, marks_for
+from jigsawstudio.cam.arrangement import Arrangement
+from jigsawstudio.cam.beds import Size, bed_of
+from jigsawstudio.cam.clipping import NO_ENGRAVINGS, Engravings
+from jigsawstudio.cam.engraving import details_side, place_details, place_numbers, plan_details
+from jigsawstudio.cam.job import MachineJob, Part, PartKind, Sheet
+from jigsawstudio.cam.nesting.spaced import arrange_spaced, note_loose_fit
+from jigsawstudio.cam.operations import COARSE, Kind, Operation, Role
+from jigsawstudio.cam.registration import Margins, draw_jig, draw_marks, draw_trim_lines
 from jigsawstudio.cam.shared_seams import arrange_shared
-from jigsawstudio.cam.transforms import UNMOVED, mirror_matrix, translation_matrices
-from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.affine import apply, transform_chains, translate_chains
-from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.model.cut import Cut, PieceKind
-from jigsawstudio.model.design import Design
+from jigsawstudio.cam.transforms import UNMOVED, Transform, mirror_matrix, translation_matrices
+from jigsawstudio.geometry.affine import transform_chains, translate_chains
+from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
+from jigsawstudio.model.machine import change_machine
+from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.model.settings import check_ranges
 
 MOST_SHEETS = 2_000
 
 
-def lay_out(puzzle: Puzzle, piece: int | None = None, progress: Progress = silent) -> Layout:
-    """Lay out by `design.machine`. `piece` is the number that the user sees: its index plus one."""
-    design, cut = puzzle.design, puzzle.cut
-    machine, material = design.machine, design.material
-    check_ranges(machine)
-    if piece is not None and not 1 <= piece <= len(cut.pieces):
-        raise InputError(f"there is no piece {piece}: they are numbered from 1 to {len(cut.pieces)}")
-    pieces = np.arange(len(cut.pieces)) if piece is None else np.array([piece - 1])
-    margins = Margins.of(design)
-    room = _room(bed_of(machine), margins)
+def lay_out(puzzle: Puzzle, piece: int | None = None, progress: Progress = silent) -> MachineJob:
+    """The job that makes the puzzle on `design.machine`, or only the piece numbered `piece`, counting from 1.
+
+    Every path lies on its sheet, scores come before cuts, and nothing is cut in loose material.
+    """
+    check_ranges(puzzle.design.machine)
+    machine, material = change_machine(puzzle.design.machine), puzzle.design.material
+    puzzle = replace(puzzle, design=puzzle.design.but(machine=machine))
+    pieces = _choose_pieces(puzzle, piece)
+    bed = bed_of(machine)
+    margins = Margins.of(puzzle.design, bed)
+    room = _room_inside(bed, margins)
+    cut_width = machine.tool or material.kerf
     # The beam or bit eats into a bridge from both ends.
-    width = machine.tool if machine.layout == "spaced" and machine.tool else material.kerf
-    bridge = machine.bridges and machine.bridges + width
+    bridge = machine.bridges + cut_width if machine.bridges else 0.0
 
     progress("Laying out", 0)
-    notes = []
+    details, notes = plan_details(puzzle)
     if machine.layout == "spaced":
         arrangements = arrange_spaced(puzzle, pieces, room, bridge, progress)
-        notes += fit_notes(puzzle)
+        notes += note_loose_fit(puzzle)
     else:
-        arrangements = arrange_shared(cut, pieces, room, bridge)
-        if machine.tool or machine.clearance:
-            notes.append(Note("The router bit and the clearance apply to the spaced layout only"))
-    hosts = _engraving_hosts(cut)
-    sheets: list[Sheet] = []
-    placed = 0
-    for arrangement in arrangements:
-        if len(sheets) == MOST_SHEETS:
-            raise InputError(f"this would take more than {MOST_SHEETS:,} sheets: choose a larger bed")
-        sheets.append(_sheet(design, cut, arrangement, margins, hosts, progress))
-        placed += len(arrangement.pieces)
-        progress("Laying out", placed / len(pieces))
+        arrangements = arrange_shared(puzzle.cut, pieces, room, bridge)
+
+    faces_beam = (details_side(puzzle.design) == "back") == machine.mirror
+    upper, lower = (details, NO_ENGRAVINGS) if faces_beam else (NO_ENGRAVINGS, details)
+    pages = _Pages(puzzle, margins, upper, lower, progress)
+    sheets = pages.draw_sheets(arrangements, len(pieces))
     if len(sheets) > 1:
         notes.append(Note(f"The pieces take {len(sheets)} sheets"))
-    jig = jig_for(sheets[0], margins, width) if machine.jig else None
-    return Layout(tuple(sheets), material.speed, jig, tuple(notes))
+
+    parts = (
+        Part(PartKind.JIG, (draw_jig(sheets[0], margins, cut_width),) if machine.jig else ()),
+        Part(PartKind.FRONT if machine.mirror else PartKind.BACK, tuple(map(pages.draw_underside, sheets))),
+        Part(PartKind.PUZZLE, sheets),
+        Part(PartKind.MARKS, tuple(map(_draw_guide, sheets))),
+    )
+    needed = tuple(part for part in parts if any(sheet.operations for sheet in part.sheets))
+    return MachineJob(needed, material.speed, tuple(notes))
 
 
-def _room(bed: Size | None, margins: Margins) -> Size | None:
+def job_as_drawn(cuts: Chains, size: Size, material: Material) -> MachineJob:
+    """The job of following another program's paths in their own order, for its lengths and its time."""
+    sheet = Sheet(*size, (Operation(Kind.CUT, Role.SEAMS, cuts),))
+    return MachineJob((Part(PartKind.PUZZLE, (sheet,)),), material.speed)
+
+
+def _choose_pieces(puzzle: Puzzle, number: int | None) -> np.ndarray:
+    count = len(puzzle.cut.pieces)
+    if number is None:
+        return np.arange(count)
+    if not 1 <= number <= count:
+        raise InputError(f"there is no piece {number}: they are numbered from 1 to {count}")
+    return np.array([number - 1])
+
+
+def _room_inside(bed: Size | None, margins: Margins) -> Size | None:
     if bed is None:
         return None
     if min(bed) <= 2 * margins.total:
@@ -75,53 +92,67 @@ def _room(bed: Size | None, margins: Margins) -> Size | None:
     return bed[0] - 2 * margins.total, bed[1] - 2 * margins.total
 
 
-def _sheet(
-    design: Design, cut: Cut, arrangement: Arrangement, margins: Margins, hosts: np.ndarray, progress: Progress
-) -> Sheet:
-    """Put an arrangement on its page, with margins, marks and engraving, and turn it over if it is cut from behind."""
-    machine, pieces = design.machine, arrangement.pieces
-    width, height = (side + 2 * margins.total for side in arrangement.size)
-    transforms = translation_matrices(arrangement.transforms, margins.total)
-    seen = mirror_matrix(width) if machine.mirror else UNMOVED
-    marks = marks_for(width, height, margins, machine.mirror)
+@dataclass(frozen=True, eq=False)
+class _Pages:
+    """Puts arrangements on pages. `upper` details are on the side that faces the beam while the pieces are cut."""
 
-    slot = np.full(len(cut.pieces) + 1, NOTHING)
-    slot[pieces] = np.arange(len(pieces))
-    here = np.flatnonzero(slot[hosts] != NOTHING)
-    engravings = transform_chains(transform_chains(cut.engravings.take(here), transforms[slot[hosts[here]]]), seen)
-    numbers = _numbers(cut, pieces, transforms, seen, progress) if machine.numbers else NO_CHAINS
+    puzzle: Puzzle
+    margins: Margins
+    upper: Engravings
+    lower: Engravings
+    progress: Progress
 
-    layers = [Layer(ENGRAVE, Chains.joined([engravings, numbers]), COARSE), Layer(MARK, transform_chains(marks, seen))]
-    for layer in arrangement.layers:
-        strokes = translate_chains(layer.strokes, margins.total) if margins.total else layer.strokes
-        layers.append(replace(layer, strokes=transform_chains(strokes, seen) if machine.mirror else strokes))
-    drawn = tuple(layer for layer in layers if len(layer.strokes))
-    return Sheet(width, height, drawn, pieces, transforms, marks, machine.layout == "spaced", machine.mirror)
+    def draw_sheets(self, arrangements: Iterable[Arrangement], piece_count: int) -> tuple[Sheet, ...]:
+        sheets: list[Sheet] = []
+        placed = 0
+        for arrangement in arrangements:
+            if len(sheets) == MOST_SHEETS:
+                raise InputError(f"this would take more than {MOST_SHEETS:,} sheets: choose a larger bed")
+            sheets.append(self._draw_sheet(arrangement))
+            placed += len(arrangement.pieces)
+            self.progress("Laying out", placed / piece_count)
+        return tuple(sheets)
+
+    def _draw_sheet(self, arrangement: Arrangement) -> Sheet:
+        """Add margins, marks and engraving, and turn the page over if it is cut from behind."""
+        machine, margin, pieces = self.puzzle.design.machine, self.margins.total, arrangement.pieces
+        width, height = (side + 2 * margin for side in arrangement.size)
+        transforms = translation_matrices(arrangement.transforms, margin)
+        view = _view_of(width, machine.mirror)
+
+        scores = {Role.DETAILS: place_details(self.upper, pieces, transforms, view)}
+        if machine.numbers:
+            scores[Role.NUMBERS] = place_numbers(self.puzzle.cut, pieces, transforms, view, self.upper, self.progress)
+        operations = [Operation(Kind.SCORE, role, paths, COARSE) for role, paths in scores.items()]
+        for cut in arrangement.cuts:
+            paths = translate_chains(cut.paths, margin) if margin else cut.paths
+            operations.append(replace(cut, paths=transform_chains(paths, view) if machine.mirror else paths))
+
+        marks = draw_marks(width, height, self.margins)
+        if machine.jig:
+            both_sides = len(self.lower.paths) > 0
+            marks = Chains.joined([marks, draw_trim_lines(width, height, self.margins, machine.mirror, both_sides)])
+        spaced = machine.layout == "spaced"
+        return Sheet(width, height, _drop_empty(operations), pieces, transforms, marks, spaced, machine.mirror)
+
+    def draw_underside(self, sheet: Sheet) -> Sheet:
+        """What is scored on the other side of `sheet`, with the board turned over left for right."""
+        view = _view_of(sheet.width, not sheet.mirrored)
+        paths = place_details(self.lower, sheet.pieces, sheet.transforms, view)
+        operations = _drop_empty([Operation(Kind.SCORE, Role.DETAILS, paths, COARSE)])
+        return replace(sheet, operations=operations, mirrored=not sheet.mirrored)
 
 
-def _engraving_hosts(cut: Cut) -> np.ndarray:
-    """The piece that each engraved line lies on, and so moves with."""
-    hosts = np.zeros(len(cut.engravings), np.int64)
-    if len(hosts):
-        starts = cut.engravings.starts
-        middles = bezier.evaluate(cut.engravings.curves[(starts[:-1] + starts[1:]) // 2], 0.5)
-        seams = np.concatenate([cut.seams_near(x, y, x, np.inf) for x, y in middles.tolist()])
-        pieces = cut.pieces_of(seams) if len(seams) else np.arange(len(cut.pieces))
-        line, found = shapely.STRtree(cut.polygons(pieces)).query_nearest(shapely.points(middles), all_matches=False)
-        hosts[line] = pieces[found]
-    return hosts
+def _draw_guide(sheet: Sheet) -> Sheet:
+    """The marks of `sheet`, where the machine sees them."""
+    paths = transform_chains(sheet.marks, _view_of(sheet.width, sheet.mirrored))
+    return replace(sheet, operations=_drop_empty([Operation(Kind.GUIDE, Role.MARKS, paths)]))
 
 
-def _numbers(cut: Cut, pieces: np.ndarray, transforms: np.ndarray, seen: np.ndarray, progress: Progress) -> Chains:
-    """Drawn after any mirroring, so that they read the right way from the side that is engraved."""
-    numbered = np.flatnonzero(cut.pieces["kind"][pieces] != PieceKind.FRAME)
-    if not len(numbered):
-        return NO_CHAINS
+def _view_of(width: float, face_down: bool) -> Transform:
+    """From the print's coordinates to the machine's."""
+    return mirror_matrix(width) if face_down else UNMOVED
 
-    def discs(batch: np.ndarray) -> np.ndarray:
-        return np.column_stack(lettering.find_inscribed_discs(cut.polygons(batch, 0.05)))
 
-    spots = in_batches(discs, pieces[numbered], "Numbering", progress)
-    centres, radii = apply(seen, apply(transforms[numbered], spots[:, :2])), spots[:, 2]
-    order = snake_order(centres)
-    return lettering.draw_numbers(pieces[numbered][order] + 1, centres[order], radii[order])
+def _drop_empty(operations: Iterable[Operation]) -> tuple[Operation, ...]:
+    return tuple(operation for operation in operations if len(operation.paths))

@@ -1,49 +1,19 @@
-"""What is known of cutters: how their programs like a file, and how large their beds are."""
-
-import re
-import tomllib
-from functools import cache
-from typing import Literal
+"""A machine's profile, and how it draws each operation."""
 
 import msgspec
 
-from jigsawstudio.model.design import LONGEST_SIDE, SHORTEST_SIDE
-from jigsawstudio.model.errors import InputError
+from jigsawstudio.cam.beds import bed_of, beds  # noqa: F401  (until their last users have moved)
+from jigsawstudio.cam.operations import Kind, Operation
 from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.profiles import PROFILES, Pen, Profile
 from jigsawstudio.model.settings import choose
-from jigsawstudio.model.units import parse_size
-from jigsawstudio.storage.files import resource
 
-Size = tuple[float, float]
-
-
-class Profile(msgspec.Struct, frozen=True):
-    """`colours` and `indices` (DXF) go by layer name. A `compound` SVG has one path per layer."""
-
-    title: str
-    colours: dict[str, str]
-    indices: dict[str, int] = msgspec.field(default_factory=lambda: {"engrave": 5, "mark": 3, "cut": 1, "outline": 6})
-    stroke: float = 0.1
-    engrave_stroke: float = 0.1
-    dpi: int = 96
-    compound: bool = False
-    dxf: Literal["r2000", "r12"] = "r2000"
-    repeat_point: bool = False
-
-
-@cache
-def profiles() -> dict[str, Profile]:
-    return msgspec.convert(tomllib.loads(resource("profiles.toml").read_text("utf-8")), dict[str, Profile])
-
-
-@cache
-def beds() -> dict[str, Size]:
-    return msgspec.convert(tomllib.loads(resource("beds.toml").read_text("utf-8")), dict[str, Size])
+_PENS: dict[Kind, Pen] = {Kind.CUT: "cut", Kind.SCORE: "score", Kind.GUIDE: "guide"}
 
 
 def profile_of(machine: Machine) -> Profile:
     """The machine's profile, with what the user has overridden."""
-    profile = profiles()[choose("profile", machine.profile, profiles())]
+    profile = PROFILES[choose("profile", machine.profile, PROFILES)]
     return msgspec.structs.replace(
         profile,
         stroke=machine.stroke or profile.stroke,
@@ -52,15 +22,15 @@ def profile_of(machine: Machine) -> Profile:
     )
 
 
-def bed_of(machine: Machine) -> Size | None:
-    """Width and height in mm, or None for no limit."""
-    text = machine.bed.strip().lower()
-    if text in ("", "any", "none"):
-        return None
-    if not re.match(r"[\d.]", text) or text.endswith("router"):
-        return beds()[choose("bed", machine.bed, beds())]
-    size = parse_size(text)
-    width, height = size if isinstance(size, tuple) else (size, size)
-    if not SHORTEST_SIDE <= min(width, height) <= max(width, height) <= LONGEST_SIDE:
-        raise InputError(f"the bed's sides must be from {SHORTEST_SIDE:g} to {LONGEST_SIDE:,.0f} mm, not {text}")
-    return width, height
+def pen_of(operation: Operation) -> Pen:
+    """The key of the operation's colour in a profile."""
+    return "outline" if operation.frees_puzzle else _PENS[operation.kind]
+
+
+def colour_of(operation: Operation, profile: Profile) -> str:
+    return profile.colours[pen_of(operation)]
+
+
+def line_width_of(operation: Operation, profile: Profile) -> float:
+    """In mm. Print drivers cut hairlines and engrave anything wider."""
+    return profile.stroke if operation.kind == Kind.CUT else profile.engrave_stroke

@@ -5,56 +5,64 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from jigsawstudio.cam.job import OUTLINE, Layer, Sheet
+from jigsawstudio.cam.beds import Size, is_paper_size
+from jigsawstudio.cam.job import Sheet
+from jigsawstudio.cam.operations import Kind, Operation, Role
 from jigsawstudio.cam.transforms import mirror_matrix
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import transform_chains
+from jigsawstudio.geometry.bezier import Curves
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
 
 MARK_RADIUS = 2.5
-_CLEAR = 1.0
+_MARK_CLEARANCE = 1.0
 """mm kept free on each side of a mark."""
+_UNPRINTABLE = 6.35
+"""mm; desktop printers leave up to a quarter of an inch blank along the paper's edges."""
 _JIG_WIDTH = 12.0
 _JIG_ARM = 100.0
 _JIG_RELIEF = 2.0
+"""The radius of the notch that lets a sharp corner seat fully in the bracket."""
 
 
 @dataclass(frozen=True)
 class Margins:
-    """The room around the pieces on a page: `marks` for bleed and marks, and outside that `jig` for the bracket."""
+    """The room around the pieces on a page, in mm.
+
+    `marks` is for the bleed and the marks. Outside that, `edge` is for the jig or what a printer cannot reach.
+    """
 
     marks: float = 0.0
-    jig: float = 0.0
+    edge: float = 0.0
 
     @staticmethod
-    def of(design: Design) -> "Margins":
-        machine = design.machine
-        marked = machine.jig or machine.marks == "on" or (machine.marks == "auto" and design.picture is not None)
-        bleed = design.picture.bleed if design.picture else 0
-        return Margins(marked * (bleed + 2 * (MARK_RADIUS + _CLEAR)), machine.jig * _JIG_WIDTH)
+    def of(design: Design, bed: Size | None) -> "Margins":
+        machine, picture = design.machine, design.picture
+        marked = machine.jig or machine.marks == "on" or (machine.marks == "auto" and picture is not None)
+        bleed = picture.bleed if picture else 0.0
+        marks = bleed + 2 * (MARK_RADIUS + _MARK_CLEARANCE) if marked else 0.0
+        if machine.jig:
+            return Margins(marks, _JIG_WIDTH)
+        printed = marked or picture is not None
+        return Margins(marks, _UNPRINTABLE if printed and bed and is_paper_size(bed) else 0.0)
 
     @property
     def total(self) -> float:
-        return self.marks + self.jig
+        return self.marks + self.edge
 
 
-def marks_for(width: float, height: float, margins: Margins, mirrored: bool) -> Chains:
-    """As printed. There are three, so that a sheet laid the wrong way round does not match."""
+def draw_marks(width: float, height: float, margins: Margins) -> Chains:
+    """The marks as printed: top left, top right, bottom left. A sheet laid the wrong way round does not match three."""
     if not margins.marks:
         return NO_CHAINS
-    inset = margins.jig + _CLEAR + MARK_RADIUS
-    marks = [_mark() + centre for centre in np.array([(inset, inset), (width - inset, inset), (inset, height - inset)])]
-    if not margins.jig:
-        return Chains.of(marks)
-    # The bracket is at the machine's top left, whichever side of the sheet is up.
-    edge = margins.jig
-    trim = Chains.of([bezier.polyline([(edge, height - edge), (edge, edge), (width - edge, edge)])])
-    return Chains.joined([Chains.of(marks), transform_chains(trim, mirror_matrix(width)) if mirrored else trim])
+    inset = margins.edge + _MARK_CLEARANCE + MARK_RADIUS
+    centres = np.array([(inset, inset), (width - inset, inset), (inset, height - inset)])
+    return Chains.of([_draw_mark() + centre for centre in centres])
 
 
-def _mark() -> np.ndarray:
-    """A cross and two quarter circles in one closed stroke: one object, whose box is centred on the crossing."""
+def _draw_mark() -> Curves:
+    """A cross and two quarter circles in one closed path: one object, whose box is centred on the crossing."""
     first = bezier.arc((0, 0), MARK_RADIUS, 0, np.pi / 2)
     second = bezier.reverse(-first)
     return np.concatenate(
@@ -62,12 +70,23 @@ def _mark() -> np.ndarray:
     )
 
 
-def jig_for(sheet: Sheet, margins: Margins, kerf: float) -> Sheet:
+def draw_trim_lines(width: float, height: float, margins: Margins, face_down: bool, both_sides: bool) -> Chains:
+    """As printed, the board's edges that will touch the jig, which is at the machine's top left.
+
+    A board that is worked on `both_sides` is turned over left for right, so both its top corners go in the jig.
+    """
+    left, top, right, bottom = margins.edge, margins.edge, width - margins.edge, height - margins.edge
+    corners = [(left, bottom), (left, top), (right, top)]
+    if both_sides:
+        corners.append((right, bottom))
+    lines = Chains.of([bezier.polyline(corners)])
+    return transform_chains(lines, mirror_matrix(width)) if face_down else lines
+
+
+def draw_jig(sheet: Sheet, margins: Margins, kerf: float) -> Sheet:
     """An L on the same page as `sheet`. Once it is cut, its inner edges stand exactly on the trim lines."""
-    edge = margins.jig + kerf / 2  # the beam takes that half back
+    inner = margins.edge + kerf / 2  # the beam takes that half back
     right, bottom = min(_JIG_ARM, sheet.width), min(_JIG_ARM, sheet.height)
-    # A round relief lets a sharp corner seat fully.
-    taken = shapely.box(edge, edge, right, bottom) | shapely.Point(edge, edge).buffer(_JIG_RELIEF)
-    bracket = bezier.polyline(shapely.get_coordinates(shapely.box(0, 0, right, bottom) - taken))
-    layers = (Layer(OUTLINE, Chains.of([bracket])),)
-    return Sheet(sheet.width, sheet.height, layers)
+    opening = shapely.box(inner, inner, right, bottom) | shapely.Point(inner, inner).buffer(_JIG_RELIEF)
+    bracket = bezier.polyline(shapely.get_coordinates(shapely.box(0, 0, right, bottom) - opening))
+    return Sheet(sheet.width, sheet.height, (Operation(Kind.CUT, Role.OUTLINE, Chains.of([bracket])),))

@@ -6,9 +6,9 @@ import numpy as np
 
 from jigsawstudio.cam import bridges
 from jigsawstudio.cam.arrangement import Arrangement
-from jigsawstudio.cam.job import COARSE, CUT, FINE, Layer
+from jigsawstudio.cam.beds import Size
 from jigsawstudio.cam.nesting.splitting import split_for_bed
-from jigsawstudio.cam.profiles import Size
+from jigsawstudio.cam.operations import COARSE, FINE, Kind, Operation, Role
 from jigsawstudio.cam.toolpath.ordering import plan_toolpath
 from jigsawstudio.cam.transforms import QUARTER_TURNS, translation_matrices
 from jigsawstudio.geometry import bezier
@@ -30,12 +30,12 @@ def arrange_shared(cut: Cut, pieces: np.ndarray, room: Size | None, bridge: floa
 
         path = plan_toolpath(seams)
         tied = bridges.count_bridges(path) if bridge else None
-        layers = []
-        for name, edges in path.layers.items():
+        cuts = []
+        for role, edges in path.stages.items():
             strokes = path.strokes(edges)
             if tied is not None:
                 strokes = bridges.open_bridges(strokes, seams.chains.lengths[edges >> 1], tied[edges >> 1], bridge)
-            outlined = name != CUT or seams.on_rim[edges >> 1].any()
-            layers.append(Layer(name, transform_chains(strokes, transform), FINE if outlined else COARSE))
+            outlined = role != Role.SEAMS or seams.on_rim[edges >> 1].any()
+            cuts.append(Operation(Kind.CUT, role, transform_chains(strokes, transform), FINE if outlined else COARSE))
         width, height = np.ptp(corners, axis=0).tolist()
-        yield Arrangement((width, height), group, np.tile(transform, (len(group), 1, 1)), tuple(layers))
+        yield Arrangement((width, height), group, np.tile(transform, (len(group), 1, 1)), tuple(cuts))

@@ -1,37 +1,49 @@
-"""A Layout as every move of the head in turn, with the sheets side by side: for showing it, and for replaying it."""
+"""A MachineJob as every move of the head in turn, with the sheets side by side, for showing and replaying it."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from jigsawstudio.cam.job import ENGRAVE_SPEED, MARK, PIERCE_SECONDS, TRAVEL_SPEED, Layout, Sheet
+from jigsawstudio.cam.job import MachineJob
+from jigsawstudio.cam.profiles import pen_of
+from jigsawstudio.cam.timing import Timing, time_operations
 from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.bezier import Curves
 
-TRAVEL = "travel"
-OPERATIONS = (TRAVEL, "engrave", "mark", "cut", "outline")
+ACTIVITIES = ("travel", "score", "guide", "cut", "outline")
+"""What a move can be: travel, or one of a profile's pens."""
+TRAVEL = ACTIVITIES.index("travel")
+
+_PAGE_GAP = 0.06
+"""Between pages, as a share of the longest side."""
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """Move `i` follows `curves[i]`, does `OPERATIONS[operations[i]]`, and is over after `ends[i]` seconds.
+    """Move `i` follows `curves[i]`, does `ACTIVITIES[activities[i]]`, and is over after `ends[i]` seconds.
 
     `pages` has the left, top, right and bottom of each sheet.
     """
 
-    curves: np.ndarray
-    operations: np.ndarray
+    curves: Curves
+    activities: np.ndarray
     ends: np.ndarray
     pages: np.ndarray
 
     @staticmethod
-    def of(layout: Layout) -> "Timeline":
-        sizes = np.array([(sheet.width, sheet.height) for sheet in layout.sheets])
+    def of(job: MachineJob) -> "Timeline":
+        sheets = job.with_marks_merged().working_sheets
+        sizes = np.array([(sheet.width, sheet.height) for sheet in sheets])
         row, column = np.divmod(np.arange(len(sizes)), math.ceil(math.sqrt(len(sizes))))
-        corners = np.stack([column, row], axis=1) * (sizes.max(axis=0) + 0.06 * sizes.max())
-        moves = [_moves(sheet, corner, layout.speed) for sheet, corner in zip(layout.sheets, corners, strict=True)]
-        curves, operations, seconds = (np.concatenate(part) for part in zip(*moves, strict=True))
-        return Timeline(curves, operations, np.cumsum(seconds), np.hstack([corners, corners + sizes]))
+        corners = np.stack([column, row], axis=1) * (sizes.max(axis=0) + _PAGE_GAP * sizes.max())
+        moves = [
+            _list_moves(timing, corner)
+            for sheet, corner in zip(sheets, corners, strict=True)
+            for timing in time_operations(sheet.operations, job.cut_speed)
+        ]
+        curves, activities, seconds = (np.concatenate(column) for column in zip(*moves, strict=True))
+        return Timeline(curves, activities, np.cumsum(seconds), np.hstack([corners, corners + sizes]))
 
     @property
     def seconds(self) -> float:
@@ -40,7 +52,7 @@ class Timeline:
     def moves_done(self, seconds: float) -> int:
         return int(np.searchsorted(self.ends, seconds, side="right"))
 
-    def move_at(self, seconds: float) -> np.ndarray:
+    def move_at(self, seconds: float) -> Curves:
         """The finished part of the move that is under way. It ends at the head."""
         move = min(self.moves_done(seconds), len(self.ends) - 1)
         start = self.ends[move - 1] if move else 0
@@ -48,19 +60,14 @@ class Timeline:
         return bezier.portions(self.curves[move], 0.0, share)
 
 
-def _moves(sheet: Sheet, corner: np.ndarray, speed: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Marks are only looked at, so they come first and take no time."""
-    curves, operations, seconds = [], [], []
-    head = None
-    for layer in sorted(sheet.layers, key=lambda layer: layer.name != MARK):
-        strokes, worked = layer.strokes, layer.name != MARK
-        ends, firsts = strokes.ends, strokes.starts[:-1]
-        before = np.concatenate([[ends[0, 0] if head is None else head], ends[:-1, 1]]) if worked else ends[:, 0]
-        travels = bezier.lines(before, ends[:, 0])
-        waits = bezier.norms(ends[:, 0] - before) / TRAVEL_SPEED + PIERCE_SECONDS * layer.cuts
-        working = bezier.lengths(strokes.curves) * worked / (speed if layer.cuts else ENGRAVE_SPEED)
-        curves.append(np.insert(strokes.curves, firsts, travels, axis=0) + corner)
-        operations.append(np.insert(np.full(len(working), OPERATIONS.index(layer.operation)), firsts, 0))
-        seconds.append(np.insert(working, firsts, waits))
-        head = ends[-1, 1] if worked else None
-    return np.concatenate(curves), np.concatenate(operations), np.concatenate(seconds)
+def _list_moves(timing: Timing, corner: np.ndarray) -> tuple[Curves, np.ndarray, np.ndarray]:
+    """The curve, activity and duration of each move of one operation: the travel to each path, then its curves."""
+    paths = timing.operation.paths
+    firsts = paths.starts[:-1]
+    travels = bezier.lines(timing.origins, paths.ends[:, 0])
+    activities = np.full(len(paths.curves), ACTIVITIES.index(pen_of(timing.operation)))
+    return (
+        np.insert(paths.curves, firsts, travels, axis=0) + corner,
+        np.insert(activities, firsts, TRAVEL),
+        np.insert(timing.curve_seconds, firsts, timing.approach_seconds),
+    )

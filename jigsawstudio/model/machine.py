@@ -1,12 +1,17 @@
 """The recipe for how a cut is laid out and written. Nothing in it changes the puzzle's design."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from jigsawstudio.model.settings import Settings, about
+from msgspec.structs import replace
 
-ProfileName = Literal[
-    "standard", "lightburn", "glowforge", "xtool", "epilog", "trotec", "rdworks", "k40", "cricut", "router"
-]
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.profiles import PROFILES
+from jigsawstudio.model.settings import Settings, Value, about, change_settings
+
+if TYPE_CHECKING:
+    ProfileName = str
+else:
+    ProfileName = Literal[tuple(PROFILES)]
 
 
 class Machine(Settings, frozen=True):
@@ -53,3 +58,32 @@ class Machine(Settings, frozen=True):
     repeat_point: Annotated[
         bool, about("Repeat first point", "For DXF readers that drop the last side of a closed line.")
     ] = False
+    details: Annotated[
+        Literal["auto", "front", "back", "none"],
+        about("Engraved details", "The side for whimsies' inner lines. Auto: the upper one, but never on a picture."),
+    ] = "auto"
+
+
+def change_machine(machine: Machine, **changes: Value) -> Machine:
+    """`machine` with the user's `changes` read and checked, and with all that its settings imply.
+
+    A router's profile implies its bit, and a bit or a clearance implies the spaced layout. Asking for shared seams,
+    or for no bit, takes back the older settings that stand in the way. Changes that contradict each other are refused.
+    """
+    machine = change_settings(machine, {"profile": machine.profile})  # as typed, it may be "LightBurn"
+    new = change_settings(machine, changes)
+    if "tool" not in changes and PROFILES[machine.profile].tool and not PROFILES[new.profile].tool:
+        new = replace(new, tool=0.0)
+
+    shares_seams = "layout" in changes and new.layout == "cut"
+    if shares_seams:
+        if ("tool" in changes and new.tool) or ("clearance" in changes and new.clearance):
+            raise InputError("a router bit or a clearance needs the spaced layout, as shared seams cannot be offset")
+        new = replace(new, tool=0.0, clearance=0.0)
+    if PROFILES[new.profile].tool and not new.tool and (shares_seams or "tool" in changes):
+        if "profile" in changes:
+            raise InputError(f"the {new.profile} profile needs a bit and the spaced layout")
+        new = replace(new, profile=Machine().profile)
+
+    tool = new.tool or PROFILES[new.profile].tool
+    return replace(new, tool=tool, layout="spaced" if tool or new.clearance else new.layout)

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jigsawstudio.cam.job import Layer, Sheet
-from jigsawstudio.cam.profiles import Profile
+from jigsawstudio.cam.job import Sheet
+from jigsawstudio.cam.operations import Operation
+from jigsawstudio.cam.profiles import pen_of
+from jigsawstudio.model.profiles import Profile
 from jigsawstudio.writers.numerals import format_numbers
 
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ def dxf_bytes(sheet: Sheet, profile: Profile) -> bytes:
     try:
         document = ezdxf.document.Drawing.new(profile.dxf.upper())
         _describe(document, sheet, profile)
-        batches = (batch for layer in sheet.layers for batch in layer.batches())
+        batches = (batch for operation in sheet.operations for batch in operation.batches())
         entities = ["".join(_polylines(document, batch, sheet, profile)).encode() for batch in batches]
         document.write(stream := io.StringIO())
     finally:
@@ -45,30 +47,30 @@ def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
     document.modelspace().reset_limits((0, 0), (width, height))
     document.header["$EXTMIN"], document.header["$EXTMAX"] = (0, 0, 0), (width, height, 0)
     document.set_modelspace_vport(1.1 * max(width, height), (width / 2, height / 2))
-    for layer in sheet.layers:
-        document.layers.add(layer.name, color=profile.indices[layer.operation])
+    for operation in sheet.operations:
+        document.layers.add(operation.role.value, color=profile.indices[pen_of(operation)])
 
 
-def _polylines(document: "Drawing", layer: Layer, sheet: Sheet, profile: Profile) -> Iterator[str]:
+def _polylines(document: "Drawing", operation: Operation, sheet: Sheet, profile: Profile) -> Iterator[str]:
     old = profile.dxf == "r12"
-    flat = layer.strokes.flatten(layer.flatness)
-    closed = layer.strokes.closed
+    flat = operation.paths.flatten(operation.flatness)
+    closed = operation.paths.closed
     repeats = closed & (not profile.repeat_point)
     points = np.delete(flat.points, flat.starts[1:][repeats] - 1, axis=0) * (1, -1) + (0, sheet.height)
     counts = np.diff(flat.starts) - repeats
 
-    vertex = f"\n  0\nVERTEX\n  8\n{layer.name}\n 10\n" if old else "\n 10\n"
+    vertex = f"\n  0\nVERTEX\n  8\n{operation.role}\n 10\n" if old else "\n 10\n"
     leads = np.tile(np.array([vertex, "\n 20\n"], "S"), (len(points), 1))
     leads[np.cumsum(counts) - counts, 0] = b"|"
     runs = format_numbers(leads, points, 4).decode().split("|")[1:]
 
     # The colour is repeated on each entity for the programs that ignore layers.
-    common = f"  8\n{layer.name}\n 62\n{profile.indices[layer.operation]}\n"
+    common = f"  8\n{operation.role}\n 62\n{profile.indices[pen_of(operation)]}\n"
     owner = document.modelspace().layout_key
     for run, count, flag in zip(runs, counts.tolist(), closed.astype(int).tolist(), strict=True):
         if old:
             head = f"  0\nPOLYLINE\n{common} 66\n1\n 10\n0\n 20\n0\n 30\n0\n 70\n{flag}"
-            yield f"{head}{vertex}{run}\n  0\nSEQEND\n  8\n{layer.name}\n"
+            yield f"{head}{vertex}{run}\n  0\nSEQEND\n  8\n{operation.role}\n"
         else:
             head = f"  0\nLWPOLYLINE\n  5\n{document.entitydb.next_handle()}\n330\n{owner}\n100\nAcDbEntity\n{common}"
             yield f"{head}100\nAcDbPolyline\n 90\n{count}\n 70\n{flag}{vertex}{run}\n"

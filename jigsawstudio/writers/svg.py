@@ -1,10 +1,12 @@
-"""A Sheet as the plainest SVG: its size in mm, and one unfilled path of absolute M, L, C and Z per stroke."""
+"""A Sheet as the plainest SVG: its size in mm, and unfilled paths of absolute M, L, C and Z."""
 
 import numpy as np
 
-from jigsawstudio.cam.job import Layer, Sheet
-from jigsawstudio.cam.profiles import Profile
+from jigsawstudio.cam.job import Sheet
+from jigsawstudio.cam.operations import Operation
+from jigsawstudio.cam.profiles import colour_of, line_width_of
 from jigsawstudio.geometry import bezier
+from jigsawstudio.model.profiles import Profile
 from jigsawstudio.model.units import INCH
 from jigsawstudio.writers.numerals import format_numbers
 
@@ -18,36 +20,38 @@ def svg_bytes(sheet: Sheet, profile: Profile) -> bytes:
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
-        f' version="1.1" width="{_plain(width)}mm" height="{_plain(height)}mm"'
-        f' viewBox="0 0 {_plain(width * scale)} {_plain(height * scale)}">',
+        f' version="1.1" width="{_format_number(width)}mm" height="{_format_number(height)}mm"'
+        f' viewBox="0 0 {_format_number(width * scale)} {_format_number(height * scale)}">',
     ]
-    for layer in sheet.layers:
-        colour = profile.colours[layer.operation]
-        stroke = _plain(max((profile.stroke if layer.cuts else profile.engrave_stroke) * scale, 1e-6))
+    for operation in sheet.operations:
+        name, colour = operation.role, colour_of(operation, profile)
+        stroke = _format_number(max(line_width_of(operation, profile) * scale, 1e-6))
         # Some programs read only the attributes and some only the style.
         paint = f'fill="none" stroke="{colour}" stroke-width="{stroke}"'
         paint += f' style="fill:none;stroke:{colour};stroke-width:{stroke}"'
-        paths = [path for batch in layer.batches() for path in _path_data(batch, scale)]
-        lines.append(f'<g id="{layer.name}" inkscape:groupmode="layer" inkscape:label="{layer.name}">')
+        paths = [path for batch in operation.batches() for path in _format_paths(batch, scale)]
+        lines.append(f'<g id="{name}" inkscape:groupmode="layer" inkscape:label="{name}">')
         for number, data in enumerate([" ".join(paths)] if profile.compound else paths, 1):
-            lines.append(f'<path id="{layer.name}-{number}" {paint} d="{data}"/>')
+            lines.append(f'<path id="{name}-{number}" {paint} d="{data}"/>')
         lines.append("</g>")
     return "\n".join([*lines, "</svg>\n"]).encode()
 
 
-def _plain(number: float) -> str:
+def _format_number(number: float) -> str:
     return f"{number:.6f}".rstrip("0").rstrip(".")
 
 
-def _path_data(layer: Layer, scale: float) -> list[str]:
-    curves = layer.strokes.curves
+def _format_paths(operation: Operation, scale: float) -> list[str]:
+    curves = operation.paths.curves
     straight = bezier.steps_for(curves, _STRAIGHT) == 1
     leads = np.full(curves.shape, b" ", "S2")
     leads[:, 0, 0], leads[:, 1, 0], leads[straight, 3, 0] = b"\nM", b" C", b" L"
     written = np.ones((len(curves), 4), bool)
     written[:, 0] = written[straight, 1:3] = False
-    written[layer.strokes.starts[:-1], 0] = True
+    written[operation.paths.starts[:-1], 0] = True
     rows = np.flatnonzero(written)
     points = curves.reshape(-1, 2).take(rows, axis=0) * scale
     paths = format_numbers(leads.reshape(-1, 2).take(rows, axis=0), points, 3).decode().split("\n")[1:]
-    return [f"{path} Z" if closed else path for path, closed in zip(paths, layer.strokes.closed.tolist(), strict=True)]
+    return [
+        f"{path} Z" if closed else path for path, closed in zip(paths, operation.paths.closed.tolist(), strict=True)
+    ]

@@ -1,17 +1,17 @@
 from dataclasses import replace
-from typing import get_args
 
 import numpy as np
 import pytest
 import shapely
-from cutting import cut_while_loose, faces_of, lines_of, on_machine, puzzle_of
+from cutting import cut_while_loose, cuts_of, faces_of, lines_of, on_machine, paths_of, puzzle_of
 
+from jigsawstudio.cam.beds import bed_of, beds
+from jigsawstudio.cam.job import PartKind
 from jigsawstudio.cam.planning import lay_out
-from jigsawstudio.cam.profiles import bed_of, beds, profiles
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import apply
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.machine import Machine, ProfileName
+from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
@@ -28,8 +28,7 @@ def centres(marks):
     return np.array([np.reshape(bezier.bounds(mark), (2, 2)).mean(axis=0) for mark in marks])
 
 
-def test_every_profile_and_bed_can_be_named():
-    assert tuple(profiles()) == get_args(ProfileName)
+def test_every_bed_can_be_named():
     assert {name: bed_of(Machine(bed=name.upper())) for name in beds()} == beds()
     assert bed_of(Machine(bed="20x12in")) == (508, 304.8)
     assert bed_of(Machine(bed="3018")) == (3018, 3018)
@@ -63,16 +62,17 @@ def test_a_puzzle_that_fits_either_way_stays_whole(bed, size):
 @pytest.mark.parametrize("layout", ["cut", "spaced"])
 def test_on_a_small_bed_each_piece_is_cut_once_where_its_print_will_be(style, layout):
     puzzle = puzzle_of(style)
-    sheets = lay_out(on_machine(puzzle, layout=layout, bed="120x100", mirror=True, marks="on", compensate=False)).sheets
+    job = lay_out(on_machine(puzzle, layout=layout, bed="120x100", mirror=True, marks="on", compensate=False))
+    sheets = job.with_marks_merged().sheets
     assert len(sheets) > 1
     assert sorted(np.concatenate([sheet.pieces for sheet in sheets])) == list(range(len(puzzle.cut.pieces)))
     for sheet in sheets:
         assert sheet.width <= 120 + 1e-6 and sheet.height <= 100 + 1e-6
-        assert not cut_while_loose(sheet.cuts)
-        faces = faces_of(lines_of(sheet.cuts))
+        assert not cut_while_loose(cuts_of(sheet))
+        faces = faces_of(lines_of(cuts_of(sheet)))
         for piece in as_cut(puzzle, sheet):
             assert shapely.area(shapely.symmetric_difference(faces, piece)).min() < 0.5
-        left, top, right, bottom = bezier.bounds(sheet.strokes("mark", "cut", "outline").curves)
+        left, top, right, bottom = bezier.bounds(paths_of(sheet, "regmarks", "seams", "outline").curves)
         assert min(left, top, sheet.width - right, sheet.height - bottom) > 0
 
 
@@ -85,8 +85,8 @@ def test_one_piece_is_cut_again_as_it_was():
     puzzle = puzzle_of()
     (sheet,) = lay_out(puzzle, 9).sheets
     assert sheet.pieces.tolist() == [8]
-    assert np.abs(sheet.cuts.swept_areas) == pytest.approx([puzzle.cut.areas[8]])
-    assert bezier.bounds(sheet.cuts.curves) == pytest.approx((0, 0, sheet.width, sheet.height))
+    assert np.abs(cuts_of(sheet).swept_areas) == pytest.approx([puzzle.cut.areas[8]])
+    assert bezier.bounds(cuts_of(sheet).curves) == pytest.approx((0, 0, sheet.width, sheet.height))
 
 
 @pytest.mark.parametrize("settings", [{}, {"mirror": True}, {"layout": "spaced", "rotate": True, "bed": "150x120"}])
@@ -94,8 +94,8 @@ def test_numbers_and_whimsy_lines_lie_inside_their_pieces(settings):
     puzzle = puzzle_of("starfish", size=(200.0, 150.0), whimsies=(Whimsy(name="cat"),))
     digits = 0
     for sheet in lay_out(on_machine(puzzle, numbers=True, **settings)).sheets:
-        assert sheet.layers[0].name == "engrave"
-        lines = lines_of(sheet.strokes("engrave"))
+        assert sheet.operations[0].kind == "score"
+        lines = lines_of(paths_of(sheet, "score", "score-numbers"))
         piece, line = shapely.STRtree(lines).query(as_cut(puzzle, sheet), "contains")
         assert sorted(line) == list(range(len(lines)))
         assert (np.bincount(piece) >= [len(str(index + 1)) for index in sheet.pieces]).all()
@@ -107,33 +107,33 @@ def test_numbers_and_whimsy_lines_lie_inside_their_pieces(settings):
 
 def test_numbers_read_the_right_way_on_a_mirrored_sheet():
     plain, mirrored = (lay_out(on_machine(puzzle_of(), numbers=True, mirror=m), 7).sheets[0] for m in (False, True))
-    seven, other = plain.strokes("engrave").curves, mirrored.strokes("engrave").curves
+    seven, other = paths_of(plain, "score-numbers").curves, paths_of(mirrored, "score-numbers").curves
     assert seven - seven[0, 0] == pytest.approx(other - other[0, 0])
 
 
 def test_a_picture_brings_marks_clear_of_its_bleed():
     puzzle = puzzle_of()
     pictured = replace(puzzle, design=puzzle.design.but(picture=Picture(file=gallery_asset("koi"), bleed=5)))
-    (sheet,) = lay_out(pictured).sheets
-    printed = shapely.box(*bezier.bounds(sheet.cuts.curves)).buffer(5, join_style="mitre")
+    (sheet,) = lay_out(pictured).with_marks_merged().sheets
+    printed = shapely.box(*bezier.bounds(cuts_of(sheet).curves)).buffer(5, join_style="mitre")
     assert len(sheet.marks) == 3
-    assert np.array_equal(sheet.strokes("mark").curves, sheet.marks.curves)
+    assert np.array_equal(paths_of(sheet, "regmarks").curves, sheet.marks.curves)
     assert not shapely.intersects(lines_of(sheet.marks), printed).any()
     assert lay_out(on_machine(pictured, marks="off")).sheets[0].width == 150
 
 
 def test_mirrored_marks_meet_the_print_face_down():
-    (sheet,) = lay_out(on_machine(puzzle_of(), marks="on", mirror=True)).sheets
-    assert centres(sheet.strokes("mark")) == pytest.approx(centres(sheet.marks) * (-1, 1) + (sheet.width, 0))
+    (sheet,) = lay_out(on_machine(puzzle_of(), marks="on", mirror=True)).sheets_of(PartKind.MARKS)
+    assert centres(paths_of(sheet, "regmarks")) == pytest.approx(centres(sheet.marks) * (-1, 1) + (sheet.width, 0))
 
 
 @pytest.mark.parametrize("mirror", [False, True])
 def test_the_cut_jig_touches_the_trim_lines(mirror):
     layout = lay_out(on_machine(puzzle_of(), jig=True, mirror=mirror))
-    (sheet,), jig = layout.sheets, layout.jig
+    (sheet,), (jig,) = layout.sheets_of(PartKind.MARKS), layout.sheets_of(PartKind.JIG)
     assert (jig.width, jig.height) == (sheet.width, sheet.height)
-    board = shapely.box(*bezier.bounds(sheet.strokes("mark")[3]))
-    bracket = faces_of(lines_of(jig.cuts))[0].buffer(-0.1, join_style="mitre")
+    board = shapely.box(*bezier.bounds(paths_of(sheet, "regmarks")[3]))
+    bracket = faces_of(lines_of(cuts_of(jig)))[0].buffer(-0.1, join_style="mitre")
     assert bracket.intersection(board).area < 1e-3
     for nudge in ((-0.01, 0), (0, -0.01)):
         assert bracket.intersection(shapely.affinity.translate(board, *nudge)).area > 0.5

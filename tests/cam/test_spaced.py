@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from cutting import cut_while_loose, loops_of, on_machine, puzzle_in, puzzle_of
+from cutting import cut_while_loose, cuts_of, loops_of, on_machine, paths_of, puzzle_in, puzzle_of
 
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.geometry.affine import apply
@@ -31,8 +31,8 @@ def least_gap(shapes):
 
 def test_twelve_closed_paths_add_up_to_the_outline():
     (sheet,) = spaced(puzzle_of(grid=(4, 3)), compensate=False).sheets
-    assert sheet.layers[0].strokes.closed.tolist() == [True] * 12
-    assert np.abs(sheet.cuts.swept_areas).sum() == pytest.approx(150 * 100)
+    assert sheet.operations[0].paths.closed.tolist() == [True] * 12
+    assert np.abs(cuts_of(sheet).swept_areas).sum() == pytest.approx(150 * 100)
 
 
 def test_each_outline_grows_by_half_the_kerf_and_none_touches_another():
@@ -104,11 +104,11 @@ def test_one_routed_piece_matches_the_rest():
 def test_a_tray_is_routed_last_after_the_pieces_packed_inside_it():
     puzzle = puzzle_of(outline=Outline(frame=10))
     (sheet,) = spaced(puzzle, tool=2, profile="router").sheets
-    wall, outside = (shapely.Polygon(line) for line in sheet.strokes("outline").flatten(0.01))
+    wall, outside = (shapely.Polygon(line) for line in paths_of(sheet, "outline").flatten(0.01))
     assert outside.contains(wall)
     assert shapely.contains(wall, loops_of(sheet)).sum() >= 3
     assert least_gap(np.append(loops_of(sheet), outside - wall)) >= 3
-    assert not cut_while_loose(sheet.cuts)
+    assert not cut_while_loose(cuts_of(sheet))
 
 
 @pytest.mark.parametrize("rotate", [False, True])

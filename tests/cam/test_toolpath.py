@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import shapely
-from cutting import cut_while_loose, faces_of, lines_of, on_machine, puzzle_in, puzzle_of
+from cutting import cut_while_loose, cuts_of, faces_of, lines_of, on_machine, paths_of, puzzle_in, puzzle_of
 
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.cam.timeline import Timeline
@@ -15,9 +15,9 @@ CAT = (Whimsy(name="cat"),)
 def assert_safe_and_whole(puzzle):
     """Returns the only sheet."""
     (sheet,) = lay_out(puzzle).sheets
-    assert not cut_while_loose(sheet.cuts)
-    assert sheet.cuts.lengths.sum() == pytest.approx(puzzle.cut.length)
-    assert shapely.union_all(lines_of(sheet.cuts)).length == pytest.approx(puzzle.cut.length, rel=2e-3)
+    assert not cut_while_loose(cuts_of(sheet))
+    assert cuts_of(sheet).lengths.sum() == pytest.approx(puzzle.cut.length)
+    assert shapely.union_all(lines_of(cuts_of(sheet))).length == pytest.approx(puzzle.cut.length, rel=2e-3)
     return sheet
 
 
@@ -42,15 +42,15 @@ def test_travel_is_short(style, share):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_each_seam_is_cut_once_on_held_material_and_the_outline_last(style, seed):
     sheet = assert_safe_and_whole(puzzle_of(style, 30, (180.0, 120.0), seed=seed))
-    assert [layer.name for layer in sheet.layers] == ["cut", "outline"]
-    assert sheet.layers[-1].strokes.closed.tolist() == [True]
-    assert sheet.layers[-1].strokes.lengths.sum() == pytest.approx(600)
+    assert [step.role for step in sheet.operations] == ["seams", "outline"]
+    assert sheet.operations[-1].paths.closed.tolist() == [True]
+    assert sheet.operations[-1].paths.lengths.sum() == pytest.approx(600)
 
 
 @pytest.mark.parametrize("grid", [(6, 4), (7, 5), (7, 4), (1, 5), (1, 1)])
 def test_a_grid_takes_one_stroke_for_each_line(grid):
     puzzle = puzzle_of(grid=grid, size=(25.0 * grid[0], 25.0 * grid[1]))
-    assert len(assert_safe_and_whole(puzzle).cuts) <= sum(grid) - 1
+    assert len(cuts_of(assert_safe_and_whole(puzzle))) <= sum(grid) - 1
 
 
 def test_the_cut_is_half_of_all_perimeters_and_the_outline():
@@ -62,9 +62,9 @@ def test_the_cut_is_half_of_all_perimeters_and_the_outline():
 def test_engraving_comes_first_then_whimsies_and_a_tray_last():
     puzzle = puzzle_of(pieces=40, size=240.0, outline=Outline(shape="heart", frame=10), whimsies=CAT)
     sheet = assert_safe_and_whole(puzzle)
-    assert [layer.name for layer in sheet.layers] == ["engrave", "whimsies", "cut", "tray", "outline"]
-    assert sheet.layers[1].strokes.closed.tolist() == [True]
-    wall, outside = np.abs(sheet.strokes("tray", "outline").swept_areas)
+    assert [step.role for step in sheet.operations] == ["score", "whimsies", "seams", "tray", "outline"]
+    assert sheet.operations[1].paths.closed.tolist() == [True]
+    wall, outside = np.abs(paths_of(sheet, "tray", "outline").swept_areas)
     assert wall < outside
 
 
@@ -73,14 +73,14 @@ def test_a_hole_is_cut_before_the_seams_that_would_free_it():
     ring = [[(20, 20), (70, 20), (70, 70)], [(70, 70), (20, 70), (20, 20)]]
     spokes = [[(0, 0), (20, 20)], [(20, 20), (40, 40)], [(50, 50), (70, 70)], [(70, 70), (90, 90)]]
     sheet = assert_safe_and_whole(puzzle_in(area, ring + spokes))
-    assert [layer.name for layer in sheet.layers] == ["holes", "cut", "outline"]
+    assert [step.role for step in sheet.operations] == ["holes", "seams", "outline"]
 
 
 def test_an_island_is_cut_before_the_hole_around_it_and_all_outlines_come_last():
     moated = shapely.box(0, 0, 90, 90) - shapely.box(20, 20, 70, 70)
     area = shapely.union_all([moated, shapely.box(30, 30, 60, 60), shapely.box(100, 0, 130, 90)])
     sheet = assert_safe_and_whole(puzzle_in(area, [[(45, 30), (45, 60)], [(0, 45), (20, 45)], [(100, 9), (130, 9)]]))
-    assert sorted(np.abs(sheet.layers[-1].strokes.swept_areas)) == pytest.approx([2700, 8100])
+    assert sorted(np.abs(sheet.operations[-1].paths.swept_areas)) == pytest.approx([2700, 8100])
 
 
 def test_dangling_stray_and_crossing_seams_can_be_exported():
@@ -101,7 +101,7 @@ def test_dangling_stray_and_crossing_seams_can_be_exported():
 @pytest.mark.parametrize("layout", ["cut", "spaced"])
 def test_bridges_leave_nothing_free(puzzle, layout):
     plain, tied = (lay_out(on_machine(puzzle(), layout=layout, bridges=width)) for width in (0, 0.6))
-    assert len(faces_of(lines_of(tied.sheets[0].cuts))) == 0
+    assert len(faces_of(lines_of(cuts_of(tied.sheets[0])))) == 0
     bridges = (plain.cut_length - tied.cut_length) / (0.6 + 0.2)
     assert bridges == pytest.approx(round(bridges), abs=0.1)
     assert len(puzzle().cut.pieces) <= round(bridges) <= 2 * len(puzzle().cut.pieces) + 5

@@ -193,7 +193,7 @@ def test_the_replay_plays_scrubs_and_leaves(qtbot, window, cutting, settle):
 
     qtbot.keyClick(replay.slider, Qt.Key.Key_End)
     qtbot.waitUntil(lambda: replay.lines.moves_shown == len(replay.job.timeline.curves))
-    assert replay.head.pos().toTuple() == pytest.approx(replay.job.layout.sheets[0].cuts.ends[-1, 1])
+    assert replay.head.pos().toTuple() == pytest.approx(replay.job.layout.sheets[0].operations[-1].paths.ends[-1, 1])
     qtbot.keyClick(replay.slider, Qt.Key.Key_Home)
     qtbot.waitUntil(lambda: replay.lines.moves_shown == 0)
 

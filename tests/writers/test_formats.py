@@ -6,14 +6,15 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import shapely
-from cutting import cut_lines, dxf_document, dxf_paths, on_machine, puzzle_of, svg_paths
+from cutting import cut_lines, cuts_of, dxf_document, dxf_paths, on_machine, puzzle_of, svg_paths
 
-from jigsawstudio.cam.job import Layer
+from jigsawstudio.cam.operations import Operation
 from jigsawstudio.cam.planning import lay_out
-from jigsawstudio.cam.profiles import profile_of, profiles
+from jigsawstudio.cam.profiles import profile_of
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline
+from jigsawstudio.model.profiles import PROFILES
 from jigsawstudio.readers.drawing import read_drawing
 from jigsawstudio.readers.dxf import runs as dxf_runs
 from jigsawstudio.writers.dxf import dxf_bytes
@@ -25,7 +26,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 def written(write, puzzle=None, **settings):
     puzzle = on_machine(puzzle or puzzle_of(), **settings)
-    return write(lay_out(puzzle).sheets[0], profile_of(puzzle.design.machine))
+    return write(lay_out(puzzle).with_marks_merged().sheets[0], profile_of(puzzle.design.machine))
 
 
 def paths_in(data):
@@ -37,8 +38,8 @@ def test_numbers_are_spelled_plainly():
     assert format_numbers(np.full(6, b" "), numbers, 3) == b" 0 0 -0.25 2 1200.05 0.007"
 
 
-@pytest.mark.parametrize("profile", profiles())
-def test_both_formats_agree_with_the_cut_in_every_profile(profile):
+@pytest.mark.parametrize("profile", [name for name, profile in PROFILES.items() if not profile.tool])
+def test_both_formats_agree_with_the_cut_in_every_laser_profile(profile):
     puzzle = puzzle_of()
     for paths in (svg_paths(written(svg_bytes, profile=profile)), dxf_paths(written(dxf_bytes, profile=profile))):
         lines = cut_lines(paths)
@@ -50,7 +51,7 @@ def test_both_formats_agree_with_the_cut_in_every_profile(profile):
 
 def test_the_dxf_follows_the_curves_the_right_way_up():
     puzzle = puzzle_of(size=(120.0, 120.0), outline=Outline(shape="circle"))
-    drawn = lay_out(puzzle).sheets[0].cuts.flatten(0.0005).linestrings()
+    drawn = cuts_of(lay_out(puzzle).sheets[0]).flatten(0.0005).linestrings()
     errors = shapely.hausdorff_distance(cut_lines(dxf_paths(written(dxf_bytes, puzzle))), drawn)
     assert errors.max() <= 0.0206 and errors[-1] <= 0.005
 
@@ -67,7 +68,7 @@ def test_the_svg_holds_only_plain_unfilled_paths():
     data = written(svg_bytes, heart)
     root, paths = ElementTree.fromstring(data), paths_in(data)
     assert {element.tag.removeprefix(SVG) for element in root.iter()} == {"svg", "g", "path"}
-    assert [group.get("id") for group in root] == ["cut", "outline"]
+    assert [group.get("id") for group in root] == ["seams", "outline"]
     assert len({path.get("id") for path in paths}) == len(paths)
     for path in paths:
         assert set(path.attrib) == {"id", "d", "fill", "stroke", "stroke-width", "style"}
@@ -75,7 +76,7 @@ def test_the_svg_holds_only_plain_unfilled_paths():
         assert re.fullmatch(r"M[-\d. LC]+Z?", path.get("d"))
     assert "C" in paths[-1].get("d")
     lines = cut_lines(svg_paths(data))
-    ends = lay_out(heart).sheets[0].cuts.ends
+    ends = cuts_of(lay_out(heart).sheets[0]).ends
     assert [path.get("d").endswith("Z") for path in paths] == (ends[:, 0] == ends[:, 1]).all(axis=1).tolist()
     assert shapely.contains(shapely.Polygon(lines[-1]).buffer(0.02), lines).all()
 
@@ -98,7 +99,7 @@ def test_a_hairline_survives_and_owes_nothing_to_the_kerf():
     assert float(paths_in(written(svg_bytes, profile="epilog"))[0].get("stroke-width")) * 25.4 / 96 < 0.0101
 
 
-@pytest.mark.parametrize("profile", ["standard", "lightburn", "glowforge", "xtool", "k40"])
+@pytest.mark.parametrize("profile", ["lightburn", "glowforge", "xtool"])
 def test_sorting_by_colour_keeps_the_order(profile):
     colours = [path.get("stroke") for path in paths_in(written(svg_bytes, profile=profile, numbers=True))]
     assert colours == sorted(colours) and len(set(colours)) == 3 and colours[-1] != colours[-2]
@@ -114,7 +115,7 @@ def test_the_dxf_is_sound_and_has_one_straight_polyline_per_stroke(version, code
     assert (document.dxfversion, audit.errors, audit.fixes) == (code, [], [])
     assert {line.dxftype() for line in document.modelspace()} == {entity}
     assert not any(line.has_arc for line in document.modelspace())
-    assert len({document.layers.get(name).color for name in ("engrave", "mark", "cut", "outline")}) == 4
+    assert [document.layers.get(name).color for name in ("score-numbers", "seams", "outline")] == [5, 1, 1]
     assert (b"LWPOLYLINE" in data) == (version == "r2000")
 
 
@@ -137,7 +138,7 @@ def test_a_repeated_point_keeps_the_last_side_for_readers_that_ignore_the_flag(r
 @pytest.mark.parametrize(("write", "version"), [(svg_bytes, "auto"), (dxf_bytes, "r2000"), (dxf_bytes, "r12")])
 def test_a_file_is_the_same_however_it_is_batched(monkeypatch, write, version):
     whole = written(write, dxf=version)
-    monkeypatch.setattr(sys.modules[Layer.__module__], "_BATCH", 7)
+    monkeypatch.setattr(sys.modules[Operation.__module__], "_CURVES_PER_BATCH", 7)
     assert written(write, dxf=version) == whole
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import shapely
 
-from jigsawstudio.cam.profiles import Size
+from jigsawstudio.cam.beds import Size
 from jigsawstudio.cam.transforms import QUARTER_TURNS, translation_matrices
 from jigsawstudio.geometry.affine import apply
 from jigsawstudio.geometry.cells import rasterize

@@ -7,12 +7,12 @@ import shapely
 
 from jigsawstudio.cam import bridges
 from jigsawstudio.cam.arrangement import Arrangement, snake_order
+from jigsawstudio.cam.beds import Size
 from jigsawstudio.cam.fillets import fillet_shapes
-from jigsawstudio.cam.job import CUT, OUTLINE, Layer
 from jigsawstudio.cam.nesting.packing import DoesNotFit, pack
 from jigsawstudio.cam.nesting.splitting import too_large
 from jigsawstudio.cam.offset import offset_shapes, outlines_of, shapes_of, unlocked_by
-from jigsawstudio.cam.profiles import Size
+from jigsawstudio.cam.operations import Kind, Operation, Role
 from jigsawstudio.cam.transforms import translation_matrices
 from jigsawstudio.geometry import bezier, ragged
 from jigsawstudio.geometry.affine import apply
@@ -64,13 +64,16 @@ def arrange_spaced(
         here = here[snake_order(corners[here].mean(axis=1))]
         # Others may lie inside a piece with a hole, so those are cut last, from the smallest up.
         last = here[hollow[here]]
-        stages = {CUT: here[~hollow[here]], OUTLINE: last[np.argsort(sides[last].prod(axis=1), kind="stable")]}
-        layers = tuple(Layer(name, loops_of(chosen)) for name, chosen in stages.items() if len(chosen))
+        stages = {
+            Role.SEAMS: here[~hollow[here]],
+            Role.OUTLINE: last[np.argsort(sides[last].prod(axis=1), kind="stable")],
+        }
+        cuts = tuple(Operation(Kind.CUT, role, loops_of(chosen)) for role, chosen in stages.items() if len(chosen))
         width, height = room or (corners[here].max(axis=(0, 1)) + gap / 2 + border).tolist()
-        yield Arrangement((width, height), pieces[here], transforms[here], layers)
+        yield Arrangement((width, height), pieces[here], transforms[here], cuts)
 
 
-def fit_notes(puzzle: Puzzle) -> list[Note]:
+def note_loose_fit(puzzle: Puzzle) -> list[Note]:
     """Warn if the clearance is so wide that tabs slip out."""
     cut, kerf, clearance = puzzle.cut, puzzle.design.material.kerf, puzzle.design.machine.clearance
     loose = unlocked_by(cut, np.arange(len(cut.pieces)), kerf, clearance).sum() if clearance > kerf else 0

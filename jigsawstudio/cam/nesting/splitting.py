@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jigsawstudio.cam.profiles import Size
+from jigsawstudio.cam.beds import Size
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.errors import InputError

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jigsawstudio.cam.job import CUT, HOLES, OUTLINE, TRAY, WHIMSIES
+from jigsawstudio.cam.operations import Role
 from jigsawstudio.cam.toolpath.travel import fans_of, find_shortest_hops
 from jigsawstudio.geometry import bezier, halfedge
 from jigsawstudio.geometry.chains import Chains
@@ -30,7 +30,7 @@ class ToolPath:
     chains: Chains
     origins: np.ndarray
     faces: np.ndarray
-    layers: dict[str, np.ndarray]
+    stages: dict[Role, np.ndarray]
 
     def strokes(self, edges: np.ndarray) -> Chains:
         """The half-edges, joined wherever one starts at the end of the last."""
@@ -72,8 +72,14 @@ def plan_toolpath(seams: Seams) -> ToolPath:
     # What goes before the tour is ordered backwards from its start.
     figures = loops(whimsies, end_of(inner[:1] ^ 1, np.zeros(2)))
     openings = loops(holes, end_of(np.append(inner[:1] ^ 1, figures), np.zeros(2)))
-    layers = {HOLES: openings[::-1] ^ 1, WHIMSIES: figures[::-1] ^ 1, CUT: inner, TRAY: walls, OUTLINE: outline}
-    return ToolPath(chains, origins, faces, layers)
+    stages = {
+        Role.HOLES: openings[::-1] ^ 1,
+        Role.WHIMSIES: figures[::-1] ^ 1,
+        Role.SEAMS: inner,
+        Role.TRAY: walls,
+        Role.OUTLINE: outline,
+    }
+    return ToolPath(chains, origins, faces, stages)
 
 
 def _loops_from(here: np.ndarray, edges: np.ndarray, rings: np.ndarray, tails: np.ndarray) -> np.ndarray:

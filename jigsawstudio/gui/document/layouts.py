@@ -7,7 +7,7 @@ from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from jigsawstudio.cam.job import Layout
+    from jigsawstudio.cam.job import MachineJob
 
 _POLL_SECONDS = 0.02
 
@@ -17,10 +17,10 @@ class Layouts:
 
     def __init__(self) -> None:
         self._turn = threading.Lock()
-        self._last: tuple[Puzzle, Layout] | None = None
+        self._last: tuple[Puzzle, MachineJob] | None = None
         self._reported = "Laying out", 0.0
 
-    def of(self, puzzle: Puzzle, piece: int | None, progress: Progress) -> "Layout":
+    def of(self, puzzle: Puzzle, piece: int | None, progress: Progress) -> "MachineJob":
         from jigsawstudio.cam.planning import lay_out
 
         def shared(stage: str, done: float) -> None:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
-from jigsawstudio.cam.job import Layout
-from jigsawstudio.cam.timeline import OPERATIONS, Timeline
+from jigsawstudio.cam.job import MachineJob
+from jigsawstudio.cam.timeline import ACTIVITIES, TRAVEL, Timeline
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import path_of, pen, rect_of
@@ -27,10 +27,10 @@ _BATCH_SECONDS = 0.008
 
 @dataclass(frozen=True, eq=False)
 class CuttingJob:
-    """All that is slow to work out. Each move lies in a tile, which holds nearby moves of one operation."""
+    """All that is slow to work out. Each move lies in a tile, which holds nearby moves of one activity."""
 
     puzzle: Puzzle
-    layout: Layout
+    layout: MachineJob
     timeline: Timeline
     tile_of: np.ndarray
     tiles: list[np.ndarray]
@@ -41,7 +41,7 @@ class CuttingJob:
         timeline = Timeline.of(layout)
         side = timeline.pages.max() * math.sqrt(_MOVES_PER_TILE / len(timeline.curves))
         column, line = (timeline.curves[:, 0] // side).astype(np.int64).T
-        tile_of = np.unique((line * 2**20 + column) * len(OPERATIONS) + timeline.operations, return_inverse=True)[1]
+        tile_of = np.unique((line * 2**20 + column) * len(ACTIVITIES) + timeline.activities, return_inverse=True)[1]
         tiles = np.split(np.argsort(tile_of, kind="stable"), ragged.starts_of(np.bincount(tile_of))[1:-1])
         _ = layout.seconds, layout.travel  # cached here, off the window's thread
         return CuttingJob(puzzle, layout, timeline, tile_of, tiles)
@@ -51,9 +51,9 @@ class CuttingJob:
         return QRectF(0, 0, *self.timeline.pages[:, 2:].max(axis=0).tolist())
 
 
-def colour_of(operation: int) -> QColor:
+def colour_of(activity: int) -> QColor:
     theme = colors()
-    return (theme.fault, theme.pin, theme.good, theme.ink, theme.accent)[operation]
+    return (theme.fault, theme.pin, theme.good, theme.ink, theme.accent)[activity]
 
 
 class JobItem(QObject):
@@ -100,14 +100,14 @@ class JobItem(QObject):
                 return
             assert self._job
             moves, count = self._job.tiles[tile], self._counts[tile]
-            operation = self._job.timeline.operations[moves[0]]
-            if operation and count < len(moves) and tile not in self._coming.tiles:
-                self._coming.put(tile, self._tile(moves, operation))
-            if operation or self._travel:
-                self._done.put(tile, self._tile(moves[:count], operation) if count else None)
+            activity = self._job.timeline.activities[moves[0]]
+            if activity != TRAVEL and count < len(moves) and tile not in self._coming.tiles:
+                self._coming.put(tile, self._tile(moves, activity))
+            if activity != TRAVEL or self._travel:
+                self._done.put(tile, self._tile(moves[:count], activity) if count else None)
             self._drawn[tile] = count
 
-    def _tile(self, moves: np.ndarray, operation: int) -> Tile:
+    def _tile(self, moves: np.ndarray, activity: int) -> Tile:
         assert self._job
         starts = np.append(np.flatnonzero(np.diff(moves, prepend=-2) > 1), len(moves))
-        return Tile(path_of(Chains(self._job.timeline.curves[moves], starts)), colour_of(operation))
+        return Tile(path_of(Chains(self._job.timeline.curves[moves], starts)), colour_of(activity))

@@ -3,17 +3,18 @@
 import msgspec
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
-from jigsawstudio.cam.profiles import bed_of, beds, profiles
+from jigsawstudio.cam.beds import bed_of, beds
 from jigsawstudio.gui.shell.window import MainWindow
 from jigsawstudio.gui.widgets.controls import heading, labelled, wrapped_tip
 from jigsawstudio.gui.widgets.form import DesignForm, SettingsForm, step_name
 from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.profiles import PROFILES
 from jigsawstudio.model.settings import Value, describe
 from jigsawstudio.model.units import INCH, parse_size
 
 _GROUPS = {
     "Spaced pieces": ("tool", "clearance", "spacing", "compensate", "rotate"),
-    "On the sheet": ("bridges", "numbers"),
+    "On the sheet": ("bridges", "numbers", "details"),
     "Print and cut": ("marks", "mirror", "jig"),
     "File details": ("stroke", "dxf", "repeat_point"),
 }
@@ -28,7 +29,7 @@ class MachineForm(QWidget):
         self._main = SettingsForm(window, Machine, only=("profile", "layout"))
         self._main.edited.connect(self._choose)
         for index, name in enumerate(self._main.fields["profile"].choices):
-            self._main.controls["profile"].setItemText(index, profiles()[name].title)
+            self._main.controls["profile"].setItemText(index, PROFILES[name].title)
         for index, text in enumerate(("Shared seams", "Spaced pieces")):
             self._main.controls["layout"].setItemText(index, text)
 

@@ -25,7 +25,7 @@ _OF_LAYOUT = tuple(_ROWS)[2:]
 
 
 class _Totals(NamedTuple):
-    """A Layout works these out when first asked, which must not be in the GUI thread."""
+    """A MachineJob works these out when first asked, which must not be in the GUI thread."""
 
     cut_length: float
     travel: float

@@ -1,0 +1,126 @@
+"""What is scored on the pieces, and on which side: the design's details, and piece numbers."""
+
+from typing import Literal
+
+import numpy as np
+import shapely
+
+from jigsawstudio.cam.arrangement import snake_order
+from jigsawstudio.cam.clipping import NO_ENGRAVINGS, Engravings, clip_to_pieces, join_touching
+from jigsawstudio.cam.digits import draw_numbers, find_inscribed_discs
+from jigsawstudio.cam.offset import in_batches
+from jigsawstudio.cam.transforms import Transform, Transforms, reflection_matrix
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.affine import apply, transform_chains
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.fault import Note
+from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.seams import NOTHING
+
+Side = Literal["front", "back", "none"]
+
+_FLATNESS = 0.05
+"""mm; fine enough to find room for a number."""
+_NUMBER_CLEARANCE = 0.3
+"""mm kept between a number's disc and an engraved line."""
+_WHOLE = 0.999
+"""The share of a drawing's length that must stay on its piece for the drawing to count as fitting."""
+
+
+def details_side(design: Design) -> Side:
+    """Where the details go. Left to us, that is the side that faces the beam, unless it carries the picture."""
+    machine = design.machine
+    if machine.details != "auto":
+        return machine.details
+    if machine.mirror:
+        return "back"
+    return "none" if design.picture else "front"
+
+
+def plan_details(puzzle: Puzzle) -> tuple[Engravings, list[Note]]:
+    """The details that are to be scored, clipped to their pieces, and what the user should know of them."""
+    side = details_side(puzzle.design)
+    if side == "none":
+        left_off = puzzle.design.machine.details == "auto" and len(puzzle.cut.engravings)
+        note = Note("Engraved details are left off the picture; set the details to front or back to have them")
+        return NO_ENGRAVINGS, [note] if left_off else []
+    details = clip_to_pieces(puzzle.cut.engravings, puzzle.cut)
+    return _keep_readable_from_behind(details, puzzle) if side == "back" and len(details.paths) else (details, [])
+
+
+def _keep_readable_from_behind(details: Engravings, puzzle: Puzzle) -> tuple[Engravings, list[Note]]:
+    """Reflect each of the user's drawings where it lies, so that it reads the right way once the board is turned over.
+
+    Any of them may be lettering. The library's figures have none, and their details turn over with their shapes.
+    """
+    cut = puzzle.cut
+    # A whimsy's details are one drawing, and all that lies on other pieces is another.
+    on_whimsy = cut.pieces["kind"] == PieceKind.WHIMSY
+    drawing_of_piece = np.where(on_whimsy, np.arange(len(cut.pieces)), NOTHING)
+    drawings, notes = [], []
+    for number in np.unique(drawing_of_piece[details.pieces]).tolist():
+        drawing = details.take(drawing_of_piece[details.pieces] == number)
+        whimsy = None if number == NOTHING else _find_whimsy(puzzle, number)
+        if whimsy is None or whimsy.file:
+            reflected = clip_to_pieces(_reflect_in_place(drawing.paths, whimsy.angle if whimsy else 0.0), cut)
+            reflected = reflected.take(drawing_of_piece[reflected.pieces] == number)
+            if reflected.paths.lengths.sum() >= _WHOLE * drawing.paths.lengths.sum():
+                drawing = reflected
+            else:
+                text = "An engraving fits the back only in mirror image; if it must be read, put the details in front"
+                notes.append(Note(text, *drawing.paths.curves[0, 0].tolist()))
+        drawings.append(drawing)
+    paths = Chains.joined([drawing.paths for drawing in drawings])
+    return Engravings(paths, np.concatenate([drawing.pieces for drawing in drawings])), notes
+
+
+def _find_whimsy(puzzle: Puzzle, piece: int) -> Whimsy | None:
+    """The design's whimsy that became a piece. A figure that was drawn as part of the outline has none."""
+    low, high = puzzle.cut.piece_boxes[piece]
+    inside = [w for w in puzzle.design.whimsies if w.centre and (low <= w.centre).all() and (high >= w.centre).all()]
+    return min(inside, key=lambda whimsy: float(bezier.norms((low + high) / 2 - whimsy.centre)), default=None)
+
+
+def _reflect_in_place(paths: Chains, angle: float) -> Chains:
+    """Swap left and right of a drawing that is turned by `angle` degrees. It takes the same room as before."""
+    baseline = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+    along = paths.flatten(_FLATNESS).points @ baseline
+    return transform_chains(paths, reflection_matrix(baseline, (along.min() + along.max()) / 2))
+
+
+def place_details(details: Engravings, pieces: np.ndarray, transforms: Transforms, view: Transform) -> Chains:
+    """The details of a sheet's `pieces`, each moved as its piece is, and seen through `view`."""
+    here = details.take(np.isin(details.pieces, pieces))
+    order = np.argsort(pieces)
+    moves = transforms[order[np.searchsorted(pieces[order], here.pieces)]]
+    # Where neighbours have not moved apart, a line across their seam is one path again.
+    return join_touching(transform_chains(transform_chains(here.paths, moves), view))
+
+
+def place_numbers(
+    cut: Cut, pieces: np.ndarray, transforms: Transforms, view: Transform, avoided: Engravings, progress: Progress
+) -> Chains:
+    """The numbers of a sheet's `pieces`, each in its piece's roomiest spot that is clear of the `avoided` lines.
+
+    They are drawn after `view` is applied, so they read the right way from the side that is scored.
+    """
+    numbered = np.flatnonzero(cut.pieces["kind"][pieces] != PieceKind.FRAME)
+    if not len(numbered):
+        return NO_CHAINS
+
+    def find_discs(batch: np.ndarray) -> np.ndarray:
+        rooms = cut.polygons(batch, _FLATNESS)
+        for index in np.flatnonzero(np.isin(batch, avoided.pieces)):
+            lines = avoided.paths.take(avoided.pieces == batch[index]).flatten(_FLATNESS).linestrings()
+            clear = rooms[index].buffer(0) - shapely.multilinestrings(lines).buffer(_NUMBER_CLEARANCE)
+            rooms[index] = rooms[index] if clear.is_empty else clear
+        return np.column_stack(find_inscribed_discs(rooms))
+
+    discs = in_batches(find_discs, pieces[numbered], "Numbering", progress)
+    centres, radii = apply(view, apply(transforms[numbered], discs[:, :2])), discs[:, 2]
+    order = snake_order(centres)
+    return draw_numbers(pieces[numbered][order] + 1, centres[order], radii[order])
