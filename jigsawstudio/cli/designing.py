@@ -33,7 +33,7 @@ _COUNTS = ("pieces", "grid", "piece_size")
 _CHECKING_PIXELS = 2048
 
 
-def _lengths(form: str) -> Typed:
+def _make_lengths_type(form: str) -> Typed:
     def read(text: str) -> tuple[float, ...]:
         if text.count(",") != form.count(","):
             raise InputError(f"{text!r} is not {form}: write lengths with commas between them")
@@ -45,7 +45,7 @@ def _lengths(form: str) -> Typed:
     return Typed(form, read)
 
 
-def _assignment(text: str) -> tuple[str, str]:
+def _parse_assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
         raise InputError(f"{text!r} is not key=value; `jigsawstudio settings STYLE` lists the keys")
@@ -53,7 +53,7 @@ def _assignment(text: str) -> tuple[str, str]:
 
 
 def design_options() -> list[Option]:
-    count, setting = Typed("N", parse_count), Typed("KEY=VALUE", _assignment)
+    count, setting = Typed("N", parse_count), Typed("KEY=VALUE", _parse_assignment)
     return [
         Option("Puzzle", "--style", metavar="NAME", help="One of `jigsawstudio styles`. The default is classic."),
         Option("Puzzle", "--size", type=Typed("SIZE", parse_size), help="300x200, 12x8in, or 300 for the longer side."),
@@ -87,9 +87,15 @@ def design_options() -> list[Option]:
             help="A JPEG, PNG, WebP or TIFF, or one of `jigsawstudio pictures`.",
         ),
         *make_options("Picture", Picture, "picture-"),
-        Option("Picture", "--picture-offset", type=_lengths("X,Y"), help="Moves the picture right and down."),
+        Option("Picture", "--picture-offset", type=_make_lengths_type("X,Y"), help="Moves the picture right and down."),
         *make_options("Guides", Guides),
-        Option("Guides", "--keep-whole", type=_lengths("X,Y,R"), multiple=True, help="A circle that no seam enters."),
+        Option(
+            "Guides",
+            "--keep-whole",
+            type=_make_lengths_type("X,Y,R"),
+            multiple=True,
+            help="A circle that no seam enters.",
+        ),
     ]
 
 
@@ -102,16 +108,16 @@ def read_design(given: Given) -> Design:
     design = Design(**{name: given[name] for name in ("style", "size", "seed", *_COUNTS) if given[name] is not None})
     design.validate()
     style = style_named(design.style)
-    settings, steering = _settings_and_steering(given["set"], style.defaults)
+    settings, steering = _read_assignments(given["set"], style.defaults)
     design = design.but(
         style=style.name,
         settings=settings,
         material=read_material(given, Material()),
         machine=read_machine(given, Machine()),
-        guides=change_settings(_guides(given), steering),
-        outline=_outline(given),
-        whimsies=tuple(map(_whimsy, given["whimsy"])),
-        picture=_picture(given),
+        guides=change_settings(_read_guides(given), steering),
+        outline=_read_outline(given),
+        whimsies=tuple(map(_read_whimsy, given["whimsy"])),
+        picture=_read_picture(given),
     )
     design = normalise(design)
     _refuse_idle_options(design, given)
@@ -151,7 +157,7 @@ def input_paths(given: Given) -> list[Path]:
     return [Path(word) for word in (given["border"], given["picture"], *given["whimsy"]) if word and _is_path(word)]
 
 
-def _settings_and_steering(
+def _read_assignments(
     assignments: Iterable[tuple[str, str]], defaults: Settings
 ) -> tuple[dict[str, Value], dict[str, Value]]:
     """The style's settings as plain values, and the settings that are the guides'."""
@@ -173,7 +179,7 @@ def _is_path(word: str) -> bool:
     return Path(word).stem != word
 
 
-def _outline(given: Given) -> Outline:
+def _read_outline(given: Given) -> Outline:
     from jigsawstudio.pictures.loading import SUFFIXES
     from jigsawstudio.regions.shapes import SHAPES
 
@@ -193,13 +199,13 @@ def _outline(given: Given) -> Outline:
     return outline
 
 
-def _whimsy(word: str) -> Whimsy:
+def _read_whimsy(word: str) -> Whimsy:
     from jigsawstudio.regions.whimsies.motifs import library_names
 
     return Whimsy(file=Asset.read(word)) if _is_path(word) else Whimsy(name=choose("whimsy", word, library_names()))
 
 
-def _picture(given: Given) -> Picture | None:
+def _read_picture(given: Given) -> Picture | None:
     word = given["picture"]
     if word is None:
         refuse_idle(given, names_of(given, Picture), "is for a picture: add --picture FILE")
@@ -215,7 +221,7 @@ def _picture(given: Given) -> Picture | None:
     )
 
 
-def _guides(given: Given) -> Guides:
+def _read_guides(given: Given) -> Guides:
     if any(radius <= 0 for _, _, radius in given["keep_whole"]):
         raise InputError("--keep-whole: the radius must be above zero")
     circles = tuple(Stroke(points=((x, y),), radius=radius) for x, y, radius in given["keep_whole"])

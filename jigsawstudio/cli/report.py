@@ -32,12 +32,12 @@ class Report:
 
     def show(self, as_json: bool) -> int:
         """Returns the exit status."""
-        click.echo(json.dumps(self._figures()) if as_json else "\n".join(self._lines()))
+        click.echo(json.dumps(self._to_json()) if as_json else "\n".join(self._to_lines()))
         if self.refusal:
             _say_refused(self.refusal)
         return FAULTS_REMAIN if self.puzzle.faults else 0
 
-    def _figures(self) -> dict[str, Any]:
+    def _to_json(self) -> dict[str, Any]:
         design, cut, layout = self.puzzle.design, self.puzzle.cut, self.layout
         return {
             "pieces": cut.piece_count,
@@ -51,14 +51,14 @@ class Report:
             "style": design.style or "imported",
             "seed": None if design.style == NO_STYLE else design.seed,
             "material": design.material.name,
-            "faults": _listed(self.puzzle.faults),
-            **({} if self.found is None else {"faults_before": _listed(self.found)}),
-            "notes": [{"text": note.text, "x": note.x, "y": note.y} for note in self._notes()],
+            "faults": _list_faults(self.puzzle.faults),
+            **({} if self.found is None else {"faults_before": _list_faults(self.found)}),
+            "notes": [{"text": note.text, "x": note.x, "y": note.y} for note in self._collect_notes()],
             "files": list(map(str, self.paths)),
             "refusal": self.refusal or None,
         }
 
-    def _lines(self) -> list[str]:
+    def _to_lines(self) -> list[str]:
         design, cut, layout, faults = self.puzzle.design, self.puzzle.cut, self.layout, self.puzzle.faults
         origin = "" if design.style == NO_STYLE else f", {design.style}, seed {design.seed}"
         minutes, seconds = divmod(round(layout.seconds), 60)
@@ -67,14 +67,14 @@ class Report:
             f"{design.material.title}: kerf {design.material.kerf:g} mm, minimum neck {design.material.min_neck:g} mm",
             f"Cut {layout.cut_length / 1000:,.2f} m, travel {layout.travel / 1000:,.2f} m, "
             f"{number_of(layout.pierces, 'pierce')}, about {minutes:,} min {seconds} s",
-            *(f"Note: {note}" for note in self._notes()),
-            *([f"Before repair: {_tally(self.found)}"] if self.found else []),
+            *(f"Note: {note}" for note in self._collect_notes()),
+            *([f"Before repair: {_count_kinds(self.found)}"] if self.found else []),
             *(f"Fault: {fault}" for fault in faults),
-            _tally(faults) if faults else "No faults",
+            _count_kinds(faults) if faults else "No faults",
             *(f"Wrote {path}" for path in self.paths),
         ]
 
-    def _notes(self) -> list[Note]:
+    def _collect_notes(self) -> list[Note]:
         notes = [*self.puzzle.notes, *self.layout.notes]
         if picture := self.puzzle.design.picture:
             from jigsawstudio.pictures import placement
@@ -98,10 +98,10 @@ def _say_refused(reason: str) -> None:
     click.echo(f"jigsawstudio: nothing was written: {reason}", err=True)
 
 
-def _listed(faults: Sequence[Fault]) -> list[dict[str, Any]]:
+def _list_faults(faults: Sequence[Fault]) -> list[dict[str, Any]]:
     return [{"kind": f.kind, "x": round(f.x, 2), "y": round(f.y, 2), "detail": f.detail} for f in faults]
 
 
-def _tally(faults: Sequence[Fault]) -> str:
+def _count_kinds(faults: Sequence[Fault]) -> str:
     kinds = Counter(fault.kind for fault in faults).most_common()
     return f"{number_of(len(faults), 'fault')} ({', '.join(f'{kind}: {count:,}' for kind, count in kinds)})"

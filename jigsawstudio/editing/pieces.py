@@ -10,41 +10,44 @@ from jigsawstudio.editing.junctions import join_chains
 from jigsawstudio.editing.patch import Crossing, check_inner, extract_patch, lines_cross
 from jigsawstudio.editing.pins import pin_pieces
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Curves, Points
+from jigsawstudio.geometry.arrays import Curves, Indices, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.assembly import assemble, attach, remove_seams
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import NOTHING, Seams
 
-_CRUMB = 0.2
+_GRAZING_SHARE = 0.2
 """A line that takes less than this share off a piece only grazed it on the way to another."""
 
 _FLATNESS = 0.002
-_JOIN = 0.3
+"""In mm: how closely curves are followed to find where the drawn line meets them."""
+_SNAP_TO_JUNCTION = 0.3
 """A new seam that ends this near (mm) to a junction ends on it."""
+_SHORTEST_SPAN = 3 * _SNAP_TO_JUNCTION
+"""Both ends of a shorter span might snap to one junction."""
 
 
 def merge_pieces(cut: Cut, seams: ArrayLike) -> Cut:
-    """Delete seams, so that the pieces on their two sides become one, which is pinned."""
+    """Delete seams, given by index, so that the pieces on their two sides become one, which is pinned."""
     chosen = np.asarray(seams, np.int64)
     check_inner(cut, chosen)
     merged = remove_seams(cut, chosen)
-    survivors = merged.piece_index(cut.pieces["id"][cut.pieces_of(chosen)])
+    survivors = merged.piece_index(cut.piece_ids[cut.pieces_of(chosen)])
     merged = pin_pieces(merged, survivors[survivors != NOTHING])
-    gone = merged.seam_index(cut.seams.records["id"]) == NOTHING
+    gone = merged.seam_index(cut.seams.ids) == NOTHING
     walls = merged.seams
     for place in cut.junctions[np.intersect1d(cut.ends[gone], cut.ends[~cut.seams.inner])]:
-        walls = _mended(walls, place)
+        walls = _rejoin_wall(walls, place)
     return merged if walls is merged.seams else assemble(walls, merged)
 
 
-def seams_between(cut: Cut, pieces: ArrayLike) -> np.ndarray:
+def seams_between(cut: Cut, pieces: ArrayLike) -> Indices:
     """The inner seams with one of the pieces on each side."""
     return np.flatnonzero(cut.seams.inner & np.isin(cut.sides, pieces).all(axis=1))
 
 
-def _mended(seams: Seams, place: Points) -> Seams:
+def _rejoin_wall(seams: Seams, place: Points) -> Seams:
     """Make a wall whole where no other seam meets it any more, so that junctions can slide past."""
     departing, arriving = (np.flatnonzero(here) for here in (seams.chains.ends == place).all(axis=2).T)
     if len(departing) != 1 or len(arriving) != 1 or departing[0] == arriving[0]:
@@ -54,7 +57,10 @@ def _mended(seams: Seams, place: Points) -> Seams:
 
 
 def stroke_curves(points: ArrayLike, tremor: float) -> Curves:
-    """A smooth line along a hand's stroke, without the wobbles that are smaller than `tremor` (mm)."""
+    """A smooth line along a hand's stroke, without the wobbles that are smaller than `tremor` (mm).
+
+    The stroke is simplified (Douglas–Peucker), and a cubic joins each two corners with the mean of their headings.
+    """
     stroke = shapely.remove_repeated_points(shapely.linestrings(np.asarray(points, float)))
     corners = shapely.get_coordinates(shapely.simplify(stroke, tremor))
     steps = np.diff(corners, axis=0)
@@ -67,7 +73,7 @@ def stroke_curves(points: ArrayLike, tremor: float) -> Curves:
 
 def split_pieces(cut: Cut, line: Curves, reach: float = 0.0) -> Cut:
     """Divide the pieces that a line runs right across, and pin their halves. It may stop `reach` mm short."""
-    spans = _spans_across(cut, _extended(line, reach))
+    spans = _find_spans(cut, _extend_line(line, reach))
     if not spans:
         raise InputError("draw the line right across a piece, from one edge to another")
     new = Seams.of([span for _, span in spans], pinned=True)
@@ -75,7 +81,7 @@ def split_pieces(cut: Cut, line: Curves, reach: float = 0.0) -> Cut:
     ends = new.chains.ends
     for end in ends.reshape(-1, 2):
         gaps = bezier.norms(cut.junctions - end)
-        if gaps.min() < _JOIN:
+        if gaps.min() < _SNAP_TO_JUNCTION:
             end[:] = cut.junctions[gaps.argmin()]
     new = Seams(new.chains.with_ends(ends), new.records)
     around = cut.seams_of(pieces)
@@ -83,11 +89,11 @@ def split_pieces(cut: Cut, line: Curves, reach: float = 0.0) -> Cut:
     if lines_cross(joined.chains) and not lines_cross(cut.chains.take(around)):
         raise Crossing
     result = assemble(Seams.joined(cut.seams.without(around), joined), cut)
-    halves = np.isin(result.pieces["id"], np.delete(cut.pieces["id"], pieces), invert=True)
+    halves = np.isin(result.piece_ids, np.delete(cut.piece_ids, pieces), invert=True)
     return pin_pieces(result, np.flatnonzero(halves))
 
 
-def _extended(line: Curves, reach: float) -> Curves:
+def _extend_line(line: Curves, reach: float) -> Curves:
     if not reach:
         return line
     ends = np.stack([line[0, 0], line[-1, 3]])
@@ -95,7 +101,7 @@ def _extended(line: Curves, reach: float) -> Curves:
     return join_chains(join_chains(bezier.lines(before, ends[0]), line), bezier.lines(ends[1], after))
 
 
-def _spans_across(cut: Cut, line: Curves) -> list[tuple[int, Curves]]:
+def _find_spans(cut: Cut, line: Curves) -> list[tuple[int, Curves]]:
     """Each stretch of the line from one edge of a piece to another, with that piece."""
     drawn = shapely.linestrings(bezier.flatten(line, _FLATNESS))
     near = cut.seams_near(*bezier.bounds(line))
@@ -108,21 +114,22 @@ def _spans_across(cut: Cut, line: Curves) -> list[tuple[int, Curves]]:
         return []
     patch = extract_patch(cut, cut.pieces_of(near))
     spans, shares = [], []
-    for start, stop in pairwise(np.unique(Chains.of([line]).nearest(hits)[1])):
+    _, hit_parameters, _ = Chains.of([line]).nearest(hits)
+    for start, stop in pairwise(np.unique(hit_parameters)):
         span = bezier.between(line, start, stop)
         piece = patch.piece_at(*bezier.point_at(line, (start + stop) / 2))
-        if (
-            piece != NOTHING
-            and patch.pieces["kind"][piece] == PieceKind.PIECE
-            and bezier.lengths(span).sum() > _JOIN * 3
-        ):
-            spans.append((int(cut.piece_index(patch.pieces["id"][piece])), span))
-            shares.append(_smaller_share(patch.polygons([piece])[0], span))
-    return [span for span, share in zip(spans, shares, strict=True) if share >= min(_CRUMB, max(shares))]
+        if piece != NOTHING and patch.is_plain[piece] and bezier.lengths(span).sum() > _SHORTEST_SPAN:
+            spans.append((int(cut.piece_index(patch.piece_ids[piece])), span))
+            shares.append(_measure_smaller_share(patch.polygons([piece])[0], span))
+    # A line that only grazes pieces still splits the one that it takes the most from.
+    least_share = min(_GRAZING_SHARE, max(shares, default=0))
+    return [span for span, share in zip(spans, shares, strict=True) if share >= least_share]
 
 
-def _smaller_share(piece: shapely.Polygon, span: Curves) -> float:
+def _measure_smaller_share(piece: shapely.Polygon, span: Curves) -> float:
     """How much of the piece the span cuts off. A span that only reaches a hole counts as a fair half."""
-    blade = shapely.linestrings(bezier.flatten(span, 0.02)).buffer(0.05, quad_segs=2)
-    parts = shapely.area(shapely.get_parts(shapely.make_valid(piece, method="structure").difference(blade)))
+    # The strip is wider than the two flattenings can differ, so it always reaches the piece's edge.
+    strip = shapely.linestrings(bezier.flatten(span, 0.02)).buffer(0.05, quad_segs=2)
+    remainder = shapely.make_valid(piece, method="structure").difference(strip)
+    parts = shapely.area(shapely.get_parts(remainder))
     return 0.5 if len(parts) < 2 else float(1 - parts.max() / parts.sum())

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.model.cut import Cut
 
 
@@ -13,11 +14,12 @@ def pin_seams(cut: Cut, seams: ArrayLike, pinned: bool = True) -> Cut:
 
 
 def pin_pieces(cut: Cut, pieces: ArrayLike, pinned: bool = True) -> Cut:
+    """Pin or unpin every inner seam of the pieces."""
     return pin_seams(cut, cut.seams_of(pieces), pinned)
 
 
-def pinned_pieces(cut: Cut) -> np.ndarray:
-    chosen = np.zeros(len(cut.pieces) + 1, bool)
-    chosen[cut.sides[cut.seams.inner]] = True
-    chosen[cut.sides[cut.seams.free]] = False
-    return np.flatnonzero(chosen[:-1])
+def pinned_pieces(cut: Cut) -> Indices:
+    """The pieces that have inner seams, all of them pinned."""
+    with_inner_seam = cut.piece_mask(cut.sides[cut.seams.inner].ravel())
+    with_free_seam = cut.piece_mask(cut.sides[cut.seams.free].ravel())
+    return np.flatnonzero(with_inner_seam & ~with_free_seam)

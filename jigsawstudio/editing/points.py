@@ -11,20 +11,25 @@ from numpy.typing import ArrayLike
 from jigsawstudio.editing import warping
 from jigsawstudio.editing.junctions import find_partners, from_end, move_junctions
 from jigsawstudio.editing.patch import check_inner, reshape_seams
-from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry import bezier, halfedge
 from jigsawstudio.geometry.arclength import arclength_table
-from jigsawstudio.geometry.bezier import Curves, Points
+from jigsawstudio.geometry.arrays import Curves, Floats, Points
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import NOTHING
 
+_END_MARGIN = 0.02
+"""A pull peaks at least this share of the seam from its ends, which do not move."""
+
 
 def control_points(chain: Curves) -> Points:
+    """The 3n + 1 control points of a chain of n curves, with each joint once."""
     return np.concatenate([chain[:, :3].reshape(-1, 2), chain[-1:, 3]])
 
 
 def chain_through(points: Points) -> Curves:
+    """The chain with these control points: the inverse of `control_points`."""
     return points[np.arange(0, len(points) - 1, 3)[:, None] + np.arange(4)]
 
 
@@ -36,14 +41,16 @@ def anchor_of(point: int) -> int:
 def move_control_point(chain: Curves, point: int, offset: ArrayLike, keep_smooth: bool = True) -> Curves:
     """An anchor takes its handles along. A handle turns the opposite one if their joint is smooth."""
     points, anchor = control_points(chain), anchor_of(point)
-    points[slice(max(point - 1, 0), point + 2) if point == anchor else point] += np.asarray(offset, float)
+    moving = slice(max(point - 1, 0), point + 2) if point == anchor else slice(point, point + 1)
+    points[moving] += np.asarray(offset, float)
     if point != anchor and keep_smooth and warping.smooth_joints(chain)[anchor // 3]:
-        points[2 * anchor - point] = _opposite(points[anchor], points[point], points[2 * anchor - point])
+        opposite = 2 * anchor - point
+        points[opposite] = _align_handle(points[anchor], points[point], points[opposite])
     moved = chain_through(points)
     return warping.straighten_sides(chain, moved) if point == anchor else moved
 
 
-def _opposite(anchor: Points, handle: Points, other: Points) -> Points:
+def _align_handle(anchor: Points, handle: Points, other: Points) -> Points:
     """`other`, turned to lie in line with `handle`."""
     if (handle == anchor).all():
         return other
@@ -60,10 +67,11 @@ def move_point(cut: Cut, seam: int, point: int, offset: ArrayLike, keep_smooth: 
     if keep_smooth and anchor_of(point) in (0, last):
         end = anchor_of(point) // last
         anchor, handle = from_end(changes[seam], end)[0, :2]
-        other, its_end = divmod(int(find_partners(cut, np.array([seam]))[0, end]), 2)
-        if other != NOTHING and not warping.sides_of(from_end(cut.chains[other], its_end))[0]:
+        partner = int(find_partners(cut, np.array([seam]))[0, end])
+        other, its_end = halfedge.seam_of(partner), halfedge.side_of(partner)
+        if partner != NOTHING and not warping.sides_of(from_end(cut.chains[other], its_end))[0]:
             curve = from_end(changes.setdefault(other, cut.chains[other].copy()), its_end)[0]
-            curve[1] = _opposite(anchor, handle, curve[1])
+            curve[1] = _align_handle(anchor, handle, curve[1])
     return reshape_seams(cut, changes)
 
 
@@ -100,10 +108,10 @@ def remove_point(cut: Cut, seam: int, point: int) -> Cut:
     return reshape_seams(cut, {seam: np.concatenate([chain[: joint - 1], curve, chain[joint + 1 :]])})
 
 
-def soft_stops(chain: Curves, place: float, reach: float) -> np.ndarray:
+def soft_stops(chain: Curves, place: float, reach: float) -> Floats:
     """The distances along a chain at which a pull at `place` begins, peaks and ends."""
     places, along = arclength_table(chain)
-    held = np.interp(place, places, along).clip(0.02 * along[-1], 0.98 * along[-1])
+    held = np.interp(place, places, along).clip(_END_MARGIN * along[-1], (1 - _END_MARGIN) * along[-1])
     return np.array([max(held - reach, 0), held, held, min(held + reach, along[-1])])
 
 

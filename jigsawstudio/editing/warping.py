@@ -7,13 +7,15 @@ from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arclength import MARKS_PER_CURVE, arclength_table
-from jigsawstudio.geometry.bezier import Curves, Points
+from jigsawstudio.geometry.arrays import Curves, Floats, Mask, Points
 
-Shift = Callable[[Points, np.ndarray], Points]
+Shift = Callable[[Points, Floats], Points]
 """How far to move some points, given where they are and how far along the chain."""
 
 _SMOOTH = np.cos(np.radians(2))
+"""A joint that turns by less than 2° looks smooth, and fitted curves meet within that."""
 _PROBE = 1e-6
+"""The share of a handle over which the derivative of a shift is taken, by finite differences."""
 
 
 def start_directions(curves: Curves) -> Points:
@@ -22,24 +24,24 @@ def start_directions(curves: Curves) -> Points:
     return bezier.units(arms[np.arange(len(arms)), (bezier.norms(arms) > 1e-9).argmax(axis=1)])
 
 
-def are_opposed(a: Points, b: Points) -> np.ndarray:
+def are_opposed(a: Points, b: Points) -> Mask:
     """Whether curves that leave one point in these directions make a smooth line."""
     return (a * b).sum(axis=-1) < -_SMOOTH
 
 
-def smooth_joints(chain: Curves) -> np.ndarray:
+def smooth_joints(chain: Curves) -> Mask:
     """For each anchor, whether the chain runs smoothly through it. The two ends count as corners."""
-    return np.concatenate(
-        [[False], are_opposed(start_directions(chain[:-1, ::-1]), start_directions(chain[1:])), [False]]
-    )
+    backward, forward = start_directions(chain[:-1, ::-1]), start_directions(chain[1:])
+    return np.concatenate([[False], are_opposed(backward, forward), [False]])
 
 
-def is_straight(curves: Curves) -> np.ndarray:
+def is_straight(curves: Curves) -> Mask:
+    """Which curves have both handles on the line between their ends."""
     chord = bezier.units(curves[:, 3] - curves[:, 0])
     return (np.abs(bezier.cross(chord[:, None], curves[:, 1:3] - curves[:, :1])) < 1e-6).all(axis=1)
 
 
-def sides_of(chain: Curves) -> np.ndarray:
+def sides_of(chain: Curves) -> Mask:
     """Which curves are straight lines from corner to corner."""
     smooth = smooth_joints(chain)
     return is_straight(chain) & ~smooth[:-1] & ~smooth[1:]
@@ -52,6 +54,7 @@ def straighten_sides(old: Curves, new: Curves) -> Curves:
 
 
 def anchors_of(chain: Curves) -> Points:
+    """The points on the line at which curves begin and end."""
     return np.concatenate([chain[:, 0], chain[-1:, 3]])
 
 
@@ -63,8 +66,9 @@ def insert_anchors(chain: Curves, places: ArrayLike) -> Curves:
     return np.where((np.diff(stops) < 1)[:, None, None], parts, chain[index])
 
 
-def fuse_curves(first: Curves, second: Curves) -> tuple[np.ndarray, float]:
+def fuse_curves(first: Curves, second: Curves) -> tuple[Points, float]:
     """One cubic in place of two, and the t of their joint on it. Exact if the two were once one."""
+    # The halves of a divided cubic have handles at their joint in the ratio t : 1 - t (de Casteljau).
     before, after = bezier.norms(np.stack([first[3] - first[2], second[1] - second[0]]))
     if min(before, after) < 0.01 * max(before, after, 1e-9):
         before, after = bezier.lengths(np.stack([first, second]))
@@ -77,6 +81,7 @@ def warp_chain(chain: Curves, shift: Shift) -> Curves:
     """Move each anchor by `shift`, and turn its handles as the line beside it turns."""
     anchors, along = anchors_of(chain), arclength_table(chain)[1][::MARKS_PER_CURVE]
     moves, result = shift(anchors, along), chain.copy()
+    # For each end of a curve: its anchor, its handle, its rows among the anchors, and the handle's way along the chain.
     for anchor, handle, rows, way in ((0, 1, slice(-1), 1), (3, 2, slice(1, None), -1)):
         arms = _PROBE * (chain[:, handle] - chain[:, anchor])
         beside = shift(anchors[rows] + arms, along[rows] + way * bezier.norms(arms))
@@ -91,20 +96,27 @@ def pull_chain(chain: Curves, stops: ArrayLike, shift: Callable[[Points], Points
     The four `stops` are distances along the chain: nothing moves outside the outer two, and all between the inner
     two moves fully. A stop takes a joint that is near it, so that repeated pulls do not heap up anchors.
     """
-    places, along = arclength_table(chain)
-    wanted, joints = np.asarray(stops, float), along[::MARKS_PER_CURVE]
-    nearest = np.abs(wanted[:, None] - joints).argmin(axis=1)
-    room = np.repeat([wanted[1] - wanted[0], wanted[3] - wanted[2]], 2)
-    room[1:3] = room.min() / 2
-    near = np.abs(joints[nearest] - wanted) <= room / 4
-    marks = np.where(near, nearest, np.interp(wanted, along, places))
-    rows = np.searchsorted(np.union1d(marks, np.arange(len(chain) + 1)), marks)
+    marks = _snap_stops(chain, np.asarray(stops, float))
+    stop_anchors = np.searchsorted(np.union1d(marks, np.arange(len(chain) + 1)), marks)
     chain = insert_anchors(chain, marks)
-    levels = arclength_table(chain)[1][::MARKS_PER_CURVE][rows]
+    anchor_distances = arclength_table(chain)[1][::MARKS_PER_CURVE]
 
-    def faded(points: Points, distances: np.ndarray) -> Points:
-        share = np.interp(distances, levels, [0, 1, 1, 0])
-        return (share * share * (3 - 2 * share))[:, None] * shift(points)
+    def fade(points: Points, distances: Floats) -> Points:
+        share = np.interp(distances, anchor_distances[stop_anchors], [0, 1, 1, 0])
+        smoothstep = share * share * (3 - 2 * share)
+        return smoothstep[:, None] * shift(points)
 
-    moved = warp_chain(chain, faded)
-    return np.concatenate([chain[: rows[0]], moved[rows[0] : rows[3]], chain[rows[3] :]])
+    first, last = stop_anchors[0], stop_anchors[-1]
+    return np.concatenate([chain[:first], warp_chain(chain, fade)[first:last], chain[last:]])
+
+
+def _snap_stops(chain: Curves, stops: Floats) -> Floats:
+    """The parameter of each stop: that of a joint, if one is near beside the stretch over which the pull fades."""
+    parameters, distances = arclength_table(chain)
+    joints = distances[::MARKS_PER_CURVE]
+    nearest = np.abs(stops[:, None] - joints).argmin(axis=1)
+    fade_in, fade_out = stops[1] - stops[0], stops[3] - stops[2]
+    inner_reach = min(fade_in, fade_out) / 8
+    reach = np.array([fade_in / 4, inner_reach, inner_reach, fade_out / 4])
+    is_near = np.abs(joints[nearest] - stops) <= reach
+    return np.where(is_near, nearest, np.interp(stops, distances, parameters))

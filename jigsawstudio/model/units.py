@@ -16,20 +16,20 @@ _FRACTION = re.compile(r"(?:(\d{1,9})[ -]+)?(\d{1,9}/0*[1-9]\d{0,8})")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([, '_.]\d{3})+")
 
 
-def _tidy(text: str) -> str:
+def _clean(text: str) -> str:
     spaced = re.sub("(?=[¼-¾⅐-⅞])", " ", text)
     return unicodedata.normalize("NFKC", spaced).replace("\N{FRACTION SLASH}", "/").replace("−", "-").strip().lower()
 
 
 def parse_number(text: str) -> float:
     """Read `2.5`, `2,5`, `1/8` or `1 1/2`. `1,200` could be either of two numbers, and is refused."""
-    tidy = _tidy(text)
-    if fraction := _FRACTION.fullmatch(tidy):
+    clean = _clean(text)
+    if fraction := _FRACTION.fullmatch(clean):
         return float(int(fraction[1] or 0) + Fraction(fraction[2]))
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", tidy):
-        raise InputError(f"{text!r} is ambiguous: write {tidy.replace(',', '')} or {tidy.replace(',', '.')}")
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", clean):
+        raise InputError(f"{text!r} is ambiguous: write {clean.replace(',', '')} or {clean.replace(',', '.')}")
     try:
-        number = float(tidy.replace(",", "."))
+        number = float(clean.replace(",", "."))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
@@ -39,15 +39,15 @@ def parse_number(text: str) -> float:
 
 def parse_count(text: str) -> int:
     """Read a whole number, with or without a mark between the thousands."""
-    tidy = _tidy(text)
-    digits = re.sub(r"\D", "", tidy) if _GROUPED.fullmatch(tidy) else tidy
+    clean = _clean(text)
+    digits = re.sub(r"\D", "", clean) if _GROUPED.fullmatch(clean) else clean
     if not re.fullmatch(r"[-+]?\d{1,30}", digits):
         raise InputError(f"{text!r} is not a whole number")
     return int(digits)
 
 
 def _split_unit(text: str) -> tuple[str, str | None]:
-    match = _UNIT.fullmatch(_tidy(text))
+    match = _UNIT.fullmatch(_clean(text))
     assert match
     return match[1], match[2]
 
@@ -58,13 +58,13 @@ def parse_length(text: str, unit: str = "mm") -> float:
     return round(parse_number(number or text) * _MM_PER[named or unit], 9)
 
 
-def _sides(text: str) -> list[str]:
-    return re.split(r"\s*(?:[x×*]|by)\s*", _tidy(text))
+def _split_sides(text: str) -> list[str]:
+    return re.split(r"\s*(?:[x×*]|by)\s*", _clean(text))
 
 
 def parse_size(text: str, unit: str = "mm") -> tuple[float, float] | float:
     """Width and height in mm from `300x200` or `12x8in`, or one length from `300`."""
-    sides = _sides(text)
+    sides = _split_sides(text)
     if len(sides) > 2 or not all(sides):
         raise InputError(f"{text!r} is not a size: write it like 300x200, 12x8in or 300")
     shared = _split_unit(sides[-1])[1] or _split_unit(sides[0])[1] or unit
@@ -73,7 +73,8 @@ def parse_size(text: str, unit: str = "mm") -> tuple[float, float] | float:
 
 
 def parse_grid(text: str) -> tuple[int, int]:
-    sides = _sides(text)
+    """Columns and rows from `15x10`."""
+    sides = _split_sides(text)
     if len(sides) != 2:
         raise InputError(f"{text!r} is not columns by rows: write it like 15x10")
     return parse_count(sides[0]), parse_count(sides[1])

@@ -1,4 +1,4 @@
-"""The .jigsaw file: a zip of JSON, plain arrays and the user's own files. docs/file-formats.md has the layout."""
+"""The .jigsaw file: a zip of JSON, to_plain arrays and the user's own files. docs/file-formats.md has the layout."""
 
 import io
 import zipfile
@@ -52,10 +52,12 @@ class _AssetLink(msgspec.Struct):
 
 
 def is_archive(path: Path | str) -> bool:
+    """Whether the name is that of a design file."""
     return Path(path).suffix.lower() == SUFFIX
 
 
 def save_puzzle(puzzle: Puzzle, path: Path | str) -> None:
+    """Write the puzzle, faults or not. A failure leaves any earlier file as it was."""
     write_files({Path(path): archive_bytes(puzzle)})
 
 
@@ -63,7 +65,7 @@ def archive_bytes(puzzle: Puzzle) -> bytes:
     """The same puzzle always gives the same bytes."""
     assets: dict[str, bytes] = {}
 
-    def plain(value: Any) -> Any:
+    def to_plain(value: Any) -> Any:
         if isinstance(value, np.generic | np.ndarray):
             return value.tolist()
         member = f"assets/{value.digest}"
@@ -71,7 +73,7 @@ def archive_bytes(puzzle: Puzzle) -> bytes:
         return _AssetLink(value.name.encode(errors="replace").decode(), member)
 
     def json(value: Any) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(value, enc_hook=plain, order="deterministic"), indent=1)
+        return msgspec.json.format(msgspec.json.encode(value, enc_hook=to_plain, order="deterministic"), indent=1)
 
     # Reading the design back spells 300 and 300.0 alike, and stops a file that could not be opened again.
     try:
@@ -104,7 +106,7 @@ def load_puzzle(path: Path | str) -> Puzzle:
     if not data.startswith(b"PK"):
         raise InputError(f"{path.name} is {'not a Jigsaw Studio design' if data else 'empty'}")
     try:
-        members = _unpacked(data)
+        members = _unpack(data)
         version = msgspec.json.decode(members["format.json"], type=_Header).version
         if version <= VERSION:
             return _read_puzzle(members, version)
@@ -117,7 +119,7 @@ def load_puzzle(path: Path | str) -> Puzzle:
     raise InputError(f"{path.name} was saved by a newer Jigsaw Studio (format {version}): upgrade to open it")
 
 
-def _unpacked(data: bytes) -> dict[str, bytes]:
+def _unpack(data: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         entries = archive.infolist()
         allowed = min(_FREE_EXPANSION + _MOST_EXPANSION * len(data), LARGEST_FILE * MEGABYTE)

@@ -7,7 +7,7 @@ from editing_aids import assert_partition, bytes_of, random_edit, sample, seam_n
 
 from jigsawstudio.editing.changes import CutChange
 from jigsawstudio.editing.points import move_point
-from jigsawstudio.editing.tabs import tab_job
+from jigsawstudio.editing.tabs import tab_context
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.errors import InputError
@@ -41,7 +41,7 @@ def test_the_sign_of_zero_is_a_difference():
 @pytest.mark.parametrize("name", [*STYLES, "imported", "tray"])
 def test_random_edits_keep_a_partition_in_every_style_and_revert_exactly(name):
     puzzle, random = sample(name), np.random.default_rng(len(name))
-    cuts, job, done = [puzzle.cut], tab_job(puzzle.design), set()
+    cuts, job, done = [puzzle.cut], tab_context(puzzle.design), set()
     for _ in range(40):
         with suppress(InputError):
             edit, cut = random_edit(cuts[-1], job, random)

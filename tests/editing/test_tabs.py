@@ -5,7 +5,7 @@ from editing_aids import assert_partition, sample, seam_near
 from jigsawstudio.editing import tabs
 from jigsawstudio.editing.patch import Crossing
 from jigsawstudio.editing.points import move_point
-from jigsawstudio.editing.tabs import tab_job
+from jigsawstudio.editing.tabs import tab_context
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.pipeline.checking import checked
@@ -18,7 +18,7 @@ def tabbed(request):
     cut, seam = puzzle.cut, seam_near(puzzle.cut, 80, 60)
     if request.param == "shaped by hand":
         cut = move_point(cut, seam, 12, (0.3, 0.3))
-    return cut, seam, tab_job(puzzle.design)
+    return cut, seam, tab_context(puzzle.design)
 
 
 def rise(cut, seam):
@@ -65,7 +65,7 @@ def test_each_roll_gives_another_sound_tab():
     puzzle = sample("spline")
     cut, seam, seen = puzzle.cut, seam_near(puzzle.cut, 80, 60), set()
     for _ in range(5):
-        cut = tabs.reroll_tab(cut, seam, tab_job(puzzle.design))
+        cut = tabs.reroll_tab(cut, seam, tab_context(puzzle.design))
         seen.add(cut.chains[seam].tobytes())
         assert not checked(puzzle.design, cut).faults
     assert len(seen) == 5
@@ -75,17 +75,17 @@ def test_a_tab_from_a_library_that_is_gone_still_flips():
     puzzle = sample("classic")
     seam = seam_near(puzzle.cut, 80, 60)
     cut = puzzle.cut.with_seams(puzzle.cut.seams.set_fields(seam, tab_shape=b"a friend's"))
-    assert rise(tabs.flip_tab(cut, seam, tab_job(puzzle.design)), seam) * rise(cut, seam) < 0
+    assert rise(tabs.flip_tab(cut, seam, tab_context(puzzle.design)), seam) * rise(cut, seam) < 0
 
 
 def test_a_seam_without_a_tab_says_what_to_do():
     puzzle = sample("starfish")
     with pytest.raises(InputError, match="give it one"):
-        tabs.reroll_tab(puzzle.cut, seam_near(puzzle.cut, 80, 60), tab_job(puzzle.design))
+        tabs.reroll_tab(puzzle.cut, seam_near(puzzle.cut, 80, 60), tab_context(puzzle.design))
 
 
 def test_many_tabs_are_edited_though_some_refuse():
     puzzle = sample("classic")
-    flipped = tabs.edit_each(puzzle.cut, np.arange(len(puzzle.cut.seams)), tabs.flip_tab, tab_job(puzzle.design))
+    flipped = tabs.edit_each(puzzle.cut, np.arange(len(puzzle.cut.seams)), tabs.flip_tab, tab_context(puzzle.design))
     assert np.array_equal(flipped.seams.records["tab_side"], -puzzle.cut.seams.records["tab_side"])
     assert_partition(flipped, 160 * 120)
