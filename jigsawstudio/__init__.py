@@ -6,15 +6,17 @@
 Each function loads what it needs when it is first called, so importing this package is quick.
 """
 
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.change import Change
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.fault import Fault
-from jigsawstudio.model.guides import Guides
+from jigsawstudio.model.fault import Fault, Note
+from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
@@ -24,23 +26,34 @@ from jigsawstudio.model.settings import normalise_part
 from jigsawstudio.storage.materials import material_named
 
 if TYPE_CHECKING:
+    from jigsawstudio import edit
+    from jigsawstudio.model.cut import Cut
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+    from jigsawstudio.play.game import Game
+    from jigsawstudio.styles.registry import STYLES
     from jigsawstudio.writers.exporting import Exported
 
 __all__ = [
+    "STYLES",
     "Asset",
+    "Change",
+    "Cut",
     "Design",
     "Fault",
     "FaultsRemain",
+    "Game",
     "Guides",
     "InputError",
     "Machine",
     "Material",
+    "Note",
     "Outline",
     "Picture",
     "Puzzle",
+    "Stroke",
     "Whimsy",
     "check",
+    "edit",
     "export",
     "generate",
     "load",
@@ -48,6 +61,14 @@ __all__ = [
     "save",
     "update",
 ]
+
+_LATE_NAMES = {
+    "Cut": "jigsawstudio.model.cut",
+    "FaultsRemain": "jigsawstudio.model.puzzle",
+    "Game": "jigsawstudio.play.game",
+    "Puzzle": "jigsawstudio.model.puzzle",
+    "STYLES": "jigsawstudio.styles.registry",
+}
 
 
 def generate(design: Design, progress: Progress = silent, force: bool = False) -> "Puzzle":
@@ -62,7 +83,7 @@ def update(puzzle: "Puzzle", design: Design, progress: Progress = silent) -> "Pu
     """The puzzle under a changed design, with only what the change affects made again. Read its `faults`."""
     from jigsawstudio.pipeline import updating
 
-    return updating.update(puzzle, design, progress)
+    return replace(updating.update(puzzle, design, progress), source=puzzle.source)
 
 
 def check(source: "Puzzle | Path | str", material: Material | None = None, repair: bool = False) -> "Puzzle":
@@ -80,7 +101,8 @@ def check(source: "Puzzle | Path | str", material: Material | None = None, repai
     else:
         puzzle = load(source) if isinstance(source, Path | str) else source
         puzzle = checked(puzzle.design.but(material=material or puzzle.design.material), puzzle.cut)
-    return repair_puzzle(puzzle) if repair else puzzle
+    path = Path(source).absolute() if isinstance(source, Path | str) else source.source
+    return replace(repair_puzzle(puzzle) if repair else puzzle, source=path)
 
 
 def export(
@@ -95,8 +117,6 @@ def export(
 
     `machine` replaces the design's own. `piece` is the number of one piece to cut again, counted from 1.
     """
-    from dataclasses import replace
-
     from jigsawstudio.pipeline.checking import ensure_checked
     from jigsawstudio.writers.exporting import export_files
 
@@ -119,7 +139,9 @@ def save(puzzle: "Puzzle", path: Path | str) -> None:
 
 
 def __getattr__(name: str) -> Any:
-    """These two bring numpy and shapely with them."""
-    if name in ("FaultsRemain", "Puzzle"):
-        return getattr(import_module("jigsawstudio.model.puzzle"), name)
+    """These names bring numpy and shapely with them, so they are loaded when first used."""
+    if name == "edit":
+        return import_module("jigsawstudio.edit")
+    if name in _LATE_NAMES:
+        return getattr(import_module(_LATE_NAMES[name]), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -52,11 +52,17 @@ class Report:
             "seed": None if design.style == NO_STYLE else design.seed,
             "material": design.material.name,
             "faults": _list_faults(self.puzzle.faults),
-            **({} if self.found is None else {"faults_before": _list_faults(self.found)}),
+            **self._repair_to_json(),
             "notes": [{"text": note.text, "x": note.x, "y": note.y} for note in self._collect_notes()],
             "files": list(map(str, self.paths)),
             "refusal": self.refusal or None,
         }
+
+    def _repair_to_json(self) -> dict[str, Any]:
+        if self.found is None:
+            return {}
+        changes = [{"kind": c.kind, "x": round(c.x, 2), "y": round(c.y, 2)} for c in self.puzzle.changes]
+        return {"faults_before": _list_faults(self.found), "changes": changes}
 
     def _to_lines(self) -> list[str]:
         design, cut, layout, faults = self.puzzle.design, self.puzzle.cut, self.layout, self.puzzle.faults
@@ -69,6 +75,7 @@ class Report:
             f"{number_of(layout.pierces, 'pierce')}, about {minutes:,} min {seconds} s",
             *(f"Note: {note}" for note in self._collect_notes()),
             *([f"Before repair: {_count_kinds(self.found)}"] if self.found else []),
+            *(f"Changed: {change}" for change in self.puzzle.changes if self.found is not None),
             *(f"Fault: {fault}" for fault in faults),
             _count_kinds(faults) if faults else "No faults",
             *(f"Wrote {path}" for path in self.paths),

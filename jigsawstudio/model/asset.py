@@ -22,16 +22,20 @@ def read_file(path: Path, limit: int) -> bytes:
 
 
 class Asset:
-    """The bytes of an outline, a whimsy or a picture, as loaded. Equal when name and bytes are."""
+    """The bytes of an outline, a whimsy or a picture, as loaded. Equal when name and bytes are.
 
-    def __init__(self, name: str, data: bytes) -> None:
+    `source` is the file that it was read or made from, which no export may replace. A design file does not keep it.
+    """
+
+    def __init__(self, name: str, data: bytes, source: Path | None = None) -> None:
         self.name = name
         self.data = data
+        self.source = source
 
     @staticmethod
     def read(path: Path | str, limit: int = 1024) -> "Asset":
         """Load a file of at most `limit` megabytes."""
-        return Asset(Path(path).name, read_file(Path(path), limit))
+        return Asset(Path(path).name, read_file(Path(path), limit), Path(path).absolute())
 
     @cached_property
     def digest(self) -> str:

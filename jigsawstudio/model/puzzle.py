@@ -1,8 +1,10 @@
 """A design together with its cut."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
+from jigsawstudio.model.change import Change
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design, Stage
 from jigsawstudio.model.fault import Fault, Note
@@ -18,18 +20,22 @@ class Puzzle:
     """`design` is the recipe with everything that the studio picked filled in, such as where the whimsies are.
 
     `faults` and `notes` are a verdict only while `is_checked`. Whatever writes a file or says "no faults" asks that.
+    `source` is the design or cut file that it was read from, which no export may replace.
     """
 
     design: Design
     cut: Cut
     faults: tuple[Fault, ...] = ()
     notes: tuple[Note, ...] = ()
+    changes: tuple[Change, ...] = ()
+    """What the last import or repair changed."""
     _checked: _Checked | None = field(default=None, repr=False)
+    source: Path | None = None
 
     @staticmethod
     def with_findings(design: Design, cut: Cut, faults: tuple[Fault, ...], notes: tuple[Note, ...]) -> "Puzzle":
         """A checked puzzle. The caller vouches that these are all the findings for this very cut and design."""
-        return Puzzle(design, cut, faults, notes, _Checked(design, cut))
+        return Puzzle(design, cut, faults, notes, _checked=_Checked(design, cut))
 
     @property
     def is_checked(self) -> bool:
@@ -44,7 +50,7 @@ class Puzzle:
 
     def with_cut(self, cut: Cut) -> "Puzzle":
         """The same design with an edited cut, not yet checked."""
-        return Puzzle(self.design, cut)
+        return Puzzle(self.design, cut, source=self.source)
 
 
 class FaultsRemain(Exception):

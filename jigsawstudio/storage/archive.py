@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -109,7 +110,7 @@ def load_puzzle(path: Path | str) -> Puzzle:
         members = _unpack(data)
         version = msgspec.json.decode(members["format.json"], type=_Header).version
         if version <= VERSION:
-            return _read_puzzle(members, version)
+            return replace(_read_puzzle(members, version), source=path.absolute())
     except KeyError as error:
         raise InputError(f"{path.name} is damaged: it lacks {error}") from None
     except (msgspec.DecodeError, ValueError) as error:
