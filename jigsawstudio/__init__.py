@@ -17,7 +17,7 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.guides import Guides, Stroke
-from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
@@ -120,7 +120,9 @@ def export(
     from jigsawstudio.pipeline.checking import ensure_checked
     from jigsawstudio.writers.exporting import export_files
 
-    puzzle = replace(puzzle, design=puzzle.design.but(machine=normalise_part(machine) or puzzle.design.machine))
+    puzzle = replace(
+        puzzle, design=puzzle.design.but(machine=change_machine(normalise_part(machine) or puzzle.design.machine))
+    )
     return export_files(ensure_checked(puzzle), paths, piece, progress, force)
 
 

@@ -35,7 +35,7 @@ def generate(**given: Any) -> int:
     design = read_design(given)
     check_outputs(given, input_paths(given))
 
-    from jigsawstudio.cam.profiles import bed_of
+    from jigsawstudio.cam.beds import bed_of
     from jigsawstudio.model.puzzle import FaultsRemain
     from jigsawstudio.pipeline import generation
     from jigsawstudio.pipeline.jobs import job_for, refuse_crowding

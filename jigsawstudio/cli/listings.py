@@ -97,9 +97,9 @@ def pictures(as_json: bool) -> None:
 @_json_option
 def beds(as_json: bool) -> None:
     """List the machines and paper sizes that --bed knows."""
-    from jigsawstudio.cam import profiles
+    from jigsawstudio.cam.beds import beds as known_beds
 
-    sizes = profiles.beds().items()
+    sizes = known_beds().items()
     objects = [{"name": name, "width_mm": width, "height_mm": height} for name, (width, height) in sizes]
     _show(as_json, objects, [(name, f"{width:g} × {height:g} mm") for name, (width, height) in sizes])
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import AnySettings, Field, change_settings, describe
 from jigsawstudio.storage.materials import material_named
@@ -109,9 +109,9 @@ def read_material(given: Given, otherwise: Material) -> Material:
 
 
 def read_machine(given: Given, otherwise: Machine) -> Machine:
-    """A router bit and a clearance belong to the spaced layout, so naming one asks for it."""
-    implied = "spaced" if given["machine_tool"] or given["machine_clearance"] else None
-    machine = apply_options(otherwise, {**given, "machine_layout": given["machine_layout"] or implied})
+    """`otherwise`, changed by the machine options that were given. One that would do nothing is refused."""
+    values = {field.name: given.get(_name(Machine, field)) for field in describe(Machine)}
+    machine = change_machine(otherwise, **{name: value for name, value in values.items() if value is not None})
     if machine.layout != "spaced":
         refuse_idle(given, _FOR_SPACED, "is for pieces that are moved apart: add --layout spaced")
     if machine.jig and given["machine_marks"] == "off":

@@ -14,7 +14,7 @@ from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.units import number_of
 
 if TYPE_CHECKING:
-    from jigsawstudio.cam.job import Layout
+    from jigsawstudio.cam.job import MachineJob
     from jigsawstudio.model.puzzle import Puzzle
 
 FAULTS_REMAIN = 1
@@ -25,7 +25,7 @@ class Report:
     """`found` are the faults that there were before a repair. `refusal` says why nothing was written."""
 
     puzzle: "Puzzle"
-    layout: "Layout"
+    layout: "MachineJob"
     paths: tuple[Path, ...] = ()
     found: tuple[Fault, ...] | None = None
     refusal: str = ""

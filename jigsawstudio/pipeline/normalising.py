@@ -1,6 +1,7 @@
 """One spelling for each design, whether it came from the window, the command line or a program."""
 
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.machine import change_machine
 from jigsawstudio.model.settings import Value, choose, describe, normalise_part
 from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.registry import STYLES, find_style
@@ -14,6 +15,7 @@ def normalise(design: Design) -> Design:
     """
     design = normalise_part(design)
     design.validate()
+    design = design.but(machine=change_machine(design.machine))
     style = find_style(design.style)
     if style is None:
         return design
