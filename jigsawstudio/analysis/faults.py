@@ -1,206 +1,263 @@
-"""Finding everything that would spoil a cut, from its lines alone."""
+"""Finding everything that would spoil a cut, from its lines alone: each measure is held against its limit."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from jigsawstudio.analysis.locking import find_all_loose_groups, find_loose_groups
+from jigsawstudio.analysis.boundaries import FlatSeams
+from jigsawstudio.analysis.locking import LOCKED, BlockingGraphs
 from jigsawstudio.analysis.lookalikes import find_lookalike_seams
 from jigsawstudio.analysis.necks import WeakSpot, falls_apart_at, find_weak_spots
-from jigsawstudio.analysis.screening import STEP, screen
+from jigsawstudio.analysis.rules import ANY_CUT, Rules, Severity
+from jigsawstudio.analysis.screening import STEP, Screening, screen
+from jigsawstudio.analysis.throats import measure_throats
+from jigsawstudio.analysis.turning import measure_play
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.chains import Polylines
+from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.kernel import in_parallel
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind, Note
+from jigsawstudio.model.limits import COARSE_FLATNESS, SLIVER_SHARE, Limits
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import NOTHING
 
-_SLIVER = 0.2
-_COARSE = 0.02
-_FINE = 0.002
-"""How closely curves are followed, in necks: in the quick pass over every piece, and in the close look at a few."""
-_TAPER = 2 * _COARSE / STEP
+Finding = Fault | Note
+
+_TAPER = 2 * COARSE_FLATNESS / STEP
 """The slope that the quick pass's errors, one on each side of a piece, can give to sides that run level."""
-
-
-@dataclass(frozen=True, eq=False)
-class Rules:
-    """What is asked of a cut besides strength.
-
-    `asked_area` gives the piece area asked for at some points; without it the median piece is the measure.
-    `spare_grip` (mm) is asked for on top of the kerf, and `spare_neck` (a share) on top of the minimum neck.
-    With `crumbs`, even a scrap that would not be missed must hang on half a neck.
-    Such margins only add faults: they hide none, and leave the notes as they are.
-    `hasty` names only the worst place of a piece that is plainly weak, which saves measuring it.
-    `unique` notes lookalike seams. Repair draws no seam through `keep_out`.
-    """
-
-    locks: bool = True
-    unique: bool = False
-    asked_area: Callable[[np.ndarray], np.ndarray | float] | None = None
-    sliver_share: float = _SLIVER
-    spare_grip: float = 0.0
-    spare_neck: float = 0.0
-    crumbs: bool = False
-    hasty: bool = False
-    keep_out: shapely.Geometry | None = None
-
-    def neck_of(self, material: Material) -> float:
-        return material.min_neck * (1 + self.spare_neck)
-
-    def lock_measures(self, material: Material) -> tuple[float, float]:
-        """The grip that holds, and how closely curves are followed to measure it."""
-        return material.kerf + self.spare_grip, _COARSE * material.min_neck
-
-
-ANY_CUT = Rules()
+_PINCH_SLACK = 0.05
+"""In necks. An offset this much wider than a pinch is sure to part the piece there."""
+_THREAD_SHARE = 8
 
 
 def find_faults(
-    cut: Cut, material: Material, rules: Rules = ANY_CUT, pieces: ArrayLike | None = None
+    cut: Cut, material: Material, rules: Rules = ANY_CUT, pieces: ArrayLike | None = None, *, worst_only: bool = False
 ) -> tuple[Fault, ...]:
-    """The faults of the whole cut, or of some pieces only, which is much quicker."""
-    return inspect(cut, material, rules, pieces)[0]
+    """The faults of the whole cut, or of some pieces only, which is much quicker.
+
+    With `worst_only`, a piece that is plainly weak gets one thin neck at its worst place, and is not examined further.
+    """
+    findings = _Inspection(cut, Limits.of(material), rules, worst_only or rules.hasty).run(pieces)
+    return tuple(finding for finding in findings if isinstance(finding, Fault))
 
 
 def inspect(
     cut: Cut, material: Material, rules: Rules = ANY_CUT, pieces: ArrayLike | None = None
 ) -> tuple[tuple[Fault, ...], tuple[Note, ...]]:
-    """The faults, and notes on weak places that are the user's own drawing."""
-    chosen = np.arange(len(cut.pieces)) if pieces is None else np.unique(np.asarray(pieces, np.int64))
-    if not len(chosen):
-        return (), ()
-    around = chosen if pieces is None or not rules.locks else cut.pieces_of(cut.seams_of(chosen))
-    seams = np.arange(len(cut.seams)) if pieces is None else cut.seams_of(around)
-    grip, coarse = rules.lock_measures(material)
-    lines = (cut.chains if len(seams) == len(cut.seams) else cut.chains.take(seams)).flatten(coarse)
-    width = rules.neck_of(material) + 2 * coarse
-    suspects = chosen[screen(cut, chosen, seams, lines, material.min_neck, width, _TAPER).suspect]
-
-    found = [*_loose_ends(cut, chosen), *_weaknesses(cut, suspects, material, rules), *_slivers(cut, chosen, rules)]
-    if pieces is None:
-        found += _off_the_material(cut)
-    if rules.locks:
-        found += _unlocked(cut, chosen[find_loose_groups(cut, around, seams, lines, grip)[chosen] >= 0])
-    if rules.unique and pieces is None:
-        found += _lookalikes(cut, lines, material.kerf)
-    return tuple(f for f in found if isinstance(f, Fault)), tuple(n for n in found if isinstance(n, Note))
+    """The faults, as `find_faults` gives them, and the notes: on weak places that are the user's own drawing, on
+    lookalike seams, and on whatever the rules only note."""
+    findings = _Inspection(cut, Limits.of(material), rules).run(pieces)
+    return tuple(f for f in findings if isinstance(f, Fault)), tuple(n for n in findings if isinstance(n, Note))
 
 
 def find_unlocked(cut: Cut, material: Material, rules: Rules) -> tuple[Fault, ...]:
-    return _unlocked(cut, np.flatnonzero(find_all_loose_groups(cut, *rules.lock_measures(material)) >= 0))
+    """Only the faults of locking, for the whole cut."""
+    limits = Limits.of(material)
+    flat = FlatSeams.of(cut, limits.coarse_flatness)
+    findings = _Inspection(cut, limits, rules).check_locking(flat, np.arange(len(cut.pieces)), None)
+    return tuple(finding for finding in findings if isinstance(finding, Fault))
 
 
-def _unlocked(cut: Cut, pieces: np.ndarray) -> tuple[Fault, ...]:
-    return tuple(_fault(FaultKind.UNLOCKED, cut, *spot) for spot in zip(pieces, _middles(cut, pieces), strict=True))
+@dataclass(frozen=True, eq=False)
+class _Inspection:
+    cut: Cut
+    limits: Limits
+    rules: Rules
+    worst_only: bool = False
+
+    def run(self, some_pieces: ArrayLike | None) -> list[Finding]:
+        cut, rules, whole = self.cut, self.rules, some_pieces is None
+        pieces = np.arange(len(cut.pieces)) if whole else np.unique(np.asarray(some_pieces, np.int64))
+        if not len(pieces):
+            return []
+        # A piece may be locked only by way of its neighbours.
+        judged = None if whole else cut.pieces_of(cut.seams_of(pieces)) if rules.locks else pieces
+        flat = FlatSeams.of(cut, self.limits.coarse_flatness, judged)
+
+        findings: list[Finding] = [*self.check_ends(pieces), *self.check_widths(flat, pieces)]
+        if rules.slivers:
+            findings += self.check_areas(pieces)
+        if whole:
+            findings += self.check_outline()
+        if rules.locks:
+            findings += self.check_locking(flat, pieces, judged)
+        if rules.strength != Severity.IGNORE:
+            findings += self.check_strength(flat, pieces, findings)
+        if rules.unique and whole:
+            findings += self.check_lookalikes(flat)
+        return findings
+
+    def fault(
+        self, kind: FaultKind, piece: int, point: ArrayLike, detail: str = "", measure: float | None = None
+    ) -> Fault:
+        x, y = np.asarray(point).tolist()
+        return Fault(kind, x, y, int(self.cut.piece_ids[piece]), detail, None if measure is None else float(measure))
+
+    def check_outline(self) -> list[Fault]:
+        """An inner seam with nothing beside it has passed through the outline."""
+        outside = np.flatnonzero(self.cut.seams.inner & (self.cut.sides == NOTHING).any(axis=1))
+        starts = self.cut.chains.ends[outside[:1], 0]
+        return [Fault(FaultKind.CROSSING, x, y, detail="of the outline") for x, y in starts.tolist()]
+
+    def check_ends(self, pieces: Indices) -> list[Fault]:
+        cut = self.cut
+        seams, ends = np.nonzero(np.bincount(cut.origins)[cut.ends] == 1)
+        return [
+            self.fault(FaultKind.LOOSE_END, piece, point)
+            for piece, point in zip(cut.sides[seams, 0], cut.junctions[cut.ends[seams, ends]], strict=True)
+            if piece in pieces
+        ]
+
+    def check_widths(self, coarse: FlatSeams, pieces: Indices) -> list[Finding]:
+        """Crossings, thin necks and spikes: a screening of coarse lines, one of fine lines, and then the disc test."""
+        neck = self.limits.neck
+        asked = neck * (1 + self.rules.margins.neck)
+        pieces = pieces[screen(coarse, pieces, neck, asked + 2 * self.limits.coarse_flatness, _TAPER).suspect]
+        if not len(pieces):
+            return []
+        fine = FlatSeams.of(self.cut, self.limits.fine_flatness, pieces)
+        screening = screen(fine, pieces, neck, asked)
+
+        crossed = np.isfinite(screening.crossings[:, 0])
+        # The pieces on both sides of a crossing find it.
+        distinct = np.unique(screening.crossings[crossed].round(2), axis=0, return_index=True)[1]
+        findings: list[Finding] = [
+            self.fault(FaultKind.CROSSING, pieces[row], screening.crossings[row])
+            for row in np.flatnonzero(crossed)[distinct]
+        ]
+        stalks = screening.stalks
+        plainly_weak = self.worst_only & np.isfinite(stalks.widths) & ~crossed
+        findings += [
+            self.fault(FaultKind.THIN_NECK, pieces[row], stalks.middles[row], measure=stalks.widths[row])
+            for row in np.flatnonzero(plainly_weak)
+        ]
+        rows = np.flatnonzero(screening.suspect & ~crossed & ~plainly_weak)
+        return findings + self._test_with_discs(fine, pieces, screening, rows) if len(rows) else findings
+
+    def _test_with_discs(self, fine: FlatSeams, pieces: Indices, screening: Screening, rows: Indices) -> list[Finding]:
+        strings, inner = fine.lines.linestrings(), self.cut.seams.inner[fine.seams]
+        left, right = self.cut.sides[fine.seams].T
+        polygons = self.cut.polygons(pieces[rows], self.limits.fine_flatness)
+
+        def test(first: int, last: int) -> list[Finding]:
+            findings = []
+            for row, polygon in zip(rows[first:last], polygons[first:last], strict=True):
+                piece = pieces[row]
+                inner_seams = shapely.multilinestrings(strings[inner & ((left == piece) | (right == piece))])
+                spots = self._find_spots(polygon, inner_seams, screening, row)
+                findings += [self._report_spot(spot, piece, screening.necks[row]) for spot in spots]
+            return findings
+
+        return [finding for share in in_parallel(test, len(rows), _THREAD_SHARE) for finding in share]
+
+    def _find_spots(
+        self, polygon: shapely.Polygon, inner_seams: shapely.Geometry, screening: Screening, row: int
+    ) -> list[WeakSpot]:
+        neck, margins = self.limits.neck, self.rules.margins
+        spots = list(find_weak_spots(polygon, inner_seams, neck))
+        # A larger disc can hide a neck by no longer fitting behind it, and allows a longer spike,
+        # so a margin has to work both ways.
+        for share in (1 + margins.neck, 1 - margins.neck) if margins.neck and screening.at_seam[row] else ():
+            if all(spot.drawn for spot in spots):
+                spots += [spot for spot in find_weak_spots(polygon, inner_seams, share * neck) if not spot.drawn]
+
+        # Behind a pinch lies a scrap too small for the disc test.
+        pinch = screening.pinches.widths[row]
+        touching = pinch < self.limits.touching
+        counts = touching or (margins.pinches and np.isfinite(pinch))
+        if counts and all(spot.drawn for spot in spots) and falls_apart_at(polygon, pinch + _PINCH_SLACK * neck):
+            kind = FaultKind.CROSSING if touching else FaultKind.THIN_NECK
+            spots.append(WeakSpot(kind, shapely.Point(screening.pinches.middles[row]), False))
+        return spots
+
+    def _report_spot(self, spot: WeakSpot, piece: int, least_neck: float) -> Finding:
+        if spot.drawn:
+            return Note(f"A {spot.kind} in your drawing stays as drawn", spot.point.x, spot.point.y, spot.kind.value)
+        if spot.kind == FaultKind.THIN_NECK and np.isfinite(least_neck):
+            detail = f"down to {_round_down(least_neck)} mm"
+            return self.fault(spot.kind, piece, spot.point.coords[0], detail, least_neck)
+        return self.fault(spot.kind, piece, spot.point.coords[0])
+
+    def check_areas(self, pieces: Indices) -> list[Finding]:
+        cut, asked_area = self.cut, self.rules.asked_area
+        pieces = pieces[~cut.is_frame[pieces]]
+        if asked_area:
+            edges = np.flatnonzero(cut.faces != NOTHING)
+            corners = np.empty((len(cut.pieces), 2))
+            corners[cut.faces[edges]] = cut.junctions[cut.origins[edges]]  # any one corner of each piece
+        shares = cut.areas[pieces] / (asked_area(corners[pieces]) if asked_area else cut.usual_area)
+        small = shares < self.rules.margins.sliver_share
+
+        findings: list[Finding] = []
+        for piece, share, point in zip(pieces[small], shares[small], cut.inner_points(pieces[small]), strict=True):
+            area, (x, y) = float(cut.areas[piece]), point.tolist()
+            has_seams = cut.seams.inner[cut.seams_of([piece])].any()
+            if has_seams and area < self.rules.largest_sliver:
+                findings.append(self.fault(FaultKind.SLIVER, piece, point, f"{area:.0f} mm²", area))
+            elif share < SLIVER_SHARE:
+                text = f"A small {'piece' if has_seams else 'part'} ({area:.0f} mm²) stays as drawn"
+                findings.append(Note(text, x, y, FaultKind.SLIVER.value, area))
+        return findings
+
+    def check_locking(self, flat: FlatSeams, pieces: Indices, judged: Indices | None) -> list[Finding]:
+        graphs = BlockingGraphs(flat, judged)
+        groups = graphs.find_loose_groups(self.limits.grip + self.rules.margins.grip)
+        loose = pieces[groups[pieces] != LOCKED]
+        findings: list[Finding] = []
+        if len(loose):
+            grips = graphs.measure_loose_grips(groups)
+            for piece, point in zip(loose, self.cut.inner_points(loose), strict=True):
+                findings.append(self.fault(FaultKind.UNLOCKED, piece, point, measure=grips[piece]))
+        if self.rules.turning != Severity.IGNORE:
+            findings += self._check_turning(flat, pieces[groups[pieces] == LOCKED])
+        return findings
+
+    def _check_turning(self, flat: FlatSeams, pieces: Indices) -> list[Finding]:
+        is_fault = self.rules.turning == Severity.FAULT
+        gap = self.limits.grip + (self.rules.margins.grip if is_fault else 0.0)
+        free = pieces[np.isinf(measure_play(flat, pieces, gap, self.limits.neck))]
+        points = self.cut.inner_points(free).tolist()
+        if is_fault:
+            return [self.fault(FaultKind.TWISTS_OUT, piece, point) for piece, point in zip(free, points, strict=True)]
+        return [Note("A piece can be twisted out", x, y, FaultKind.TWISTS_OUT.value) for x, y in points]
+
+    def check_strength(self, flat: FlatSeams, pieces: Indices, known: list[Finding]) -> list[Finding]:
+        """A piece that is `known` to be too narrow somewhere is passed over, since that says it already."""
+        narrow_kinds = FaultKind.CROSSING, FaultKind.THIN_NECK, FaultKind.SPIKE
+        narrow = [found.piece for found in known if isinstance(found, Fault) and found.kind in narrow_kinds]
+        pieces = pieces[~self.cut.is_frame[pieces] & ~np.isin(self.cut.piece_ids[pieces], narrow)]
+        throats, least = measure_throats(flat, pieces, self.limits), self.limits.breaking_force
+        is_fault = self.rules.strength == Severity.FAULT
+
+        def note(text: str, force: float, point: ArrayLike) -> Note:
+            x, y = np.asarray(point).tolist()
+            return Note(text.format(_round_down(force)), x, y, FaultKind.WEAK_ARM.value, float(force))
+
+        findings: list[Finding] = []
+        forces, points = throats.at_seams
+        for row in np.flatnonzero(forces < least * (1 + (self.rules.margins.force if is_fault else 0.0))):
+            if is_fault:
+                detail = f"breaks at {_round_down(forces[row])} N"
+                findings.append(self.fault(FaultKind.WEAK_ARM, pieces[row], points[row], detail, forces[row]))
+            else:
+                findings.append(note("A weak arm would break under {} N", forces[row], points[row]))
+        forces, points = throats.drawn
+        for row in np.flatnonzero(forces < least):
+            findings.append(note("A weak arm ({} N) in your drawing stays as drawn", forces[row], points[row]))
+        return findings
+
+    def check_lookalikes(self, flat: FlatSeams) -> list[Note]:
+        seams = np.unique(find_lookalike_seams(self.cut, self.limits.kerf, flat.lines))
+        if not len(seams):
+            return []
+        chain = self.cut.chains[seams[0]]
+        x, y = bezier.point_at(chain, len(chain) / 2).tolist()
+        text = f"{len(seams)} seams have a lookalike, so a piece can fit in a wrong place; the first is"
+        return [Note(text, x, y, "lookalikes", len(seams))]
 
 
-def _fault(kind: FaultKind, cut: Cut, piece: int, place: ArrayLike, detail: str = "") -> Fault:
-    x, y = np.asarray(place).tolist()
-    return Fault(kind, x, y, int(cut.pieces["id"][piece]), detail)
-
-
-def _middles(cut: Cut, pieces: np.ndarray) -> np.ndarray:
-    if not len(pieces):
-        return np.empty((0, 2))
-    return shapely.get_coordinates(shapely.point_on_surface(cut.polygons(pieces, 0.05)))
-
-
-def _off_the_material(cut: Cut) -> list[Fault]:
-    """An inner seam with nothing beside it has passed through the outline."""
-    seams = np.flatnonzero(cut.seams.inner & (cut.sides.min(axis=1) == NOTHING))
-    return [Fault(FaultKind.CROSSING, x, y, detail="of the outline") for x, y in cut.chains.ends[seams[:1], 0].tolist()]
-
-
-def _loose_ends(cut: Cut, pieces: np.ndarray) -> list[Fault]:
-    seams, ends = np.nonzero(np.bincount(cut.ends.ravel())[cut.ends] == 1)
-    return [
-        _fault(FaultKind.LOOSE_END, cut, cut.sides[seam, 0], cut.junctions[cut.ends[seam, end]])
-        for seam, end in zip(seams, ends, strict=True)
-        if cut.sides[seam, 0] in pieces
-    ]
-
-
-def _weaknesses(cut: Cut, pieces: np.ndarray, material: Material, rules: Rules) -> list[Fault | Note]:
-    if not len(pieces):
-        return []
-    neck = material.min_neck
-    seams = cut.seams_of(pieces)
-    lines = cut.chains.take(seams).flatten(_FINE * neck)
-    closer = screen(cut, pieces, seams, lines, neck, rules.neck_of(material))
-    crossed = np.isfinite(closer.crossing[:, 0])
-    distinct = np.flatnonzero(crossed)[np.unique(closer.crossing[crossed].round(2), axis=0, return_index=True)[1]]
-    found: list[Fault | Note] = [_fault(FaultKind.CROSSING, cut, pieces[row], closer.crossing[row]) for row in distinct]
-    condemned = rules.hasty & np.isfinite(closer.stalk[:, 0]) & ~crossed
-    found += [_fault(FaultKind.THIN_NECK, cut, pieces[row], closer.stalk[row, 1:]) for row in np.flatnonzero(condemned)]
-    rows = np.flatnonzero(closer.suspect & ~crossed & ~condemned)
-    if not len(rows):
-        return found
-    strings, inner, sides = lines.linestrings(), cut.seams.inner[seams], cut.sides[seams]
-    polygons = cut.polygons(pieces[rows], _FINE * neck)
-
-    def look(first: int, last: int) -> list[Fault | Note]:
-        seen: list[Fault | Note] = []
-        for row, polygon in zip(rows[first:last], polygons[first:last], strict=True):
-            piece, waist = pieces[row], closer.waist[row]
-            own = shapely.multilinestrings(strings[inner & ((sides[:, 0] == piece) | (sides[:, 1] == piece))])
-            for spot in _spots(polygon, own, closer.at_seam[row], closer.pinch[row], material, rules):
-                measured = spot.kind == FaultKind.THIN_NECK and np.isfinite(waist)
-                detail = f"down to {np.floor(10 * waist + 0.01) / 10:.1f} mm" if measured else ""
-                if spot.drawn:
-                    seen.append(Note(f"A {spot.kind} in your drawing stays as drawn", spot.place.x, spot.place.y))
-                else:
-                    seen.append(_fault(spot.kind, cut, piece, spot.place.coords[0], detail))
-        return seen
-
-    return found + [finding for share in in_parallel(look, len(rows), 8) for finding in share]
-
-
-def _spots(
-    piece: shapely.Polygon, seams: shapely.Geometry, at_seam: bool, pinch: np.ndarray, material: Material, rules: Rules
-) -> list[WeakSpot]:
-    spots = list(find_weak_spots(piece, seams, material.min_neck))
-    # A larger disc can hide a neck by no longer fitting behind it, and allows a longer spike,
-    # so a margin has to work both ways.
-    for share in (1 + rules.spare_neck, 1 - rules.spare_neck) if rules.spare_neck and at_seam else ():
-        if all(spot.drawn for spot in spots):
-            spots += [spot for spot in find_weak_spots(piece, seams, share * material.min_neck) if not spot.drawn]
-    # Behind a pinch lies a crumb too small for the disc test. Lines that the beam joins have as good as crossed.
-    width, touching = pinch[0], pinch[0] < material.kerf / 2
-    pinched = touching or (rules.crumbs and np.isfinite(width))
-    if pinched and all(spot.drawn for spot in spots) and falls_apart_at(piece, width + 0.05 * material.min_neck):
-        spots.append(WeakSpot(FaultKind.CROSSING if touching else FaultKind.THIN_NECK, shapely.Point(pinch[1:]), False))
-    return spots
-
-
-def _slivers(cut: Cut, pieces: np.ndarray, rules: Rules) -> list[Fault | Note]:
-    if not rules.sliver_share:
-        return []
-    pieces = pieces[cut.pieces["kind"][pieces] != PieceKind.FRAME]
-    asked: np.ndarray | float = cut.usual_area
-    if rules.asked_area:
-        places = np.empty((len(cut.pieces) + 1, 2))
-        places[cut.sides] = cut.junctions[cut.ends]
-        asked = rules.asked_area(places[pieces])
-    shares = cut.areas[pieces] / asked
-    small, shares = pieces[shares < rules.sliver_share], shares[shares < rules.sliver_share]
-    found: list[Fault | Note] = []
-    for piece, share, place in zip(small, shares, _middles(cut, small), strict=True):
-        if cut.seams.inner[cut.seams_of([piece])].any():
-            found.append(_fault(FaultKind.SLIVER, cut, piece, place, f"{cut.areas[piece]:.0f} mm²"))
-        elif share < _SLIVER:
-            found.append(Note(f"A small part ({cut.areas[piece]:.0f} mm²) stays as drawn", *place.tolist()))
-    return found
-
-
-def _lookalikes(cut: Cut, lines: Polylines, kerf: float) -> list[Note]:
-    seams = np.unique(find_lookalike_seams(cut, kerf, lines))
-    if not len(seams):
-        return []
-    chain = cut.chains[seams[0]]
-    text = f"{len(seams)} seams have a lookalike, so a piece can fit in a wrong place; the first is"
-    return [Note(text, *bezier.point_at(chain, len(chain) / 2).tolist())]
+def _round_down(measure: float) -> str:
+    """To one decimal, so that a measure just under its limit never reads as the limit."""
+    return f"{np.floor(10 * measure + 0.01) / 10:.1f}"

@@ -1,4 +1,7 @@
-"""Thin necks and spikes, measured by where a disc of one minimum neck fits in a piece."""
+"""Thin necks and spikes, by morphological opening with a disc of one minimum neck.
+
+The *core* of a piece is where the disc's centre can be. A thin neck divides the core, and a spike lies far from it.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -6,11 +9,17 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
+from jigsawstudio.geometry.arrays import Geometries
+from jigsawstudio.geometry.discs import RADIUS_SHARE, find_core
 from jigsawstudio.model.fault import FaultKind
+from jigsawstudio.model.limits import SPIKE_NECKS
 
-_DISC = 0.496
-"""The disc's radius in necks: a hair under a half, so that a neck of exactly the minimum passes."""
-_SPIKE_REACH = 1.5
+_LEAST_CORE = 1e-4
+"""In mm². A smaller part of the core comes of rounding."""
+_OPENING_SLACK = 0.02
+"""In necks. The disc is grown by this, so that it leaves no film along the boundary that it rolls on."""
+_NECK_SIDE = 0.6
+"""In necks. The lines that make a thin neck are within this of its middle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,38 +27,35 @@ class WeakSpot:
     """`drawn` if no inner seam has a part in it, so that it would be as thin with all of them removed."""
 
     kind: FaultKind
-    place: shapely.Point
+    point: shapely.Point
     drawn: bool
 
 
 @lru_cache(4096)  # repair and the last check look again at pieces that have not changed
 def find_weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: float) -> tuple[WeakSpot, ...]:
-    from scipy.spatial import KDTree
-
-    radius = _DISC * neck
+    """The thin necks and spikes of a polygon. `inner_seams` are the parts of its boundary that are not walls."""
     if not piece.is_valid:
         piece = shapely.make_valid(piece, method="structure", keep_collapsed=False)
     if piece.is_empty:
         return ()
-    core = shapely.buffer(piece, -radius, quad_segs=6)
-    cores = [part for part in shapely.get_parts(core) if part.area > 1e-4]
-    if not cores:
+    chambers = [part for part in shapely.get_parts(find_core(piece, neck)) if part.area > _LEAST_CORE]
+    if not chambers:
         return (WeakSpot(FaultKind.THIN_NECK, piece.point_on_surface(), inner_seams.is_empty),)
 
-    core = shapely.multipolygons(cores)
-    reach = radius + _SPIKE_REACH * neck
-    corners, solid = (shapely.get_coordinates(shapely.segmentize(shape, neck)) for shape in (piece, core))
-    far = shapely.points(corners[KDTree(solid).query(corners)[0] > reach])
-    far = far[~shapely.dwithin(core, far, reach)]
-    necks, spots = _necks(cores), []
-    placed = not len(far) and shapely.contains(piece, necks).all()
-    thin = () if placed else shapely.get_parts(piece.difference(core.buffer(radius + 0.02 * neck)))
-    for place in necks:
-        if len(thin) and not piece.contains(place):
-            place = thin[np.argmin(shapely.distance(thin, place))].point_on_surface()
-        spots.append(WeakSpot(FaultKind.THIN_NECK, place, not shapely.dwithin(inner_seams, place, 0.6 * neck)))
-    for part in thin if len(far) else ():
-        tips = far[shapely.dwithin(part, far, 1e-6)]
+    core, radius = shapely.multipolygons(chambers), RADIUS_SHARE * neck
+    necks = _link_chambers(chambers)
+    far_points = _find_far_points(piece, core, radius + SPIKE_NECKS * neck, neck)
+    thin_parts = np.empty(0, object)
+    if len(far_points) or not shapely.contains(piece, necks).all():
+        thin_parts = shapely.get_parts(piece.difference(core.buffer(radius + _OPENING_SLACK * neck)))
+
+    spots = []
+    for point in necks:
+        if len(thin_parts) and not piece.contains(point):  # the neck is bent
+            point = thin_parts[np.argmin(shapely.distance(thin_parts, point))].point_on_surface()
+        spots.append(WeakSpot(FaultKind.THIN_NECK, point, not shapely.dwithin(inner_seams, point, _NECK_SIDE * neck)))
+    for part in thin_parts if len(far_points) else ():
+        tips = far_points[shapely.dwithin(part, far_points, 1e-6)]
         if len(tips):
             tip = tips[np.argmax(shapely.distance(core, tips))]
             spots.append(WeakSpot(FaultKind.SPIKE, tip, not shapely.dwithin(inner_seams, part, 1e-3)))
@@ -61,12 +67,21 @@ def falls_apart_at(piece: shapely.Geometry, width: float) -> bool:
     return bool(shapely.get_num_geometries(shapely.buffer(piece, -width / 2)) > 1)
 
 
-def _necks(cores: list[shapely.Polygon]) -> list[shapely.Point]:
-    """The middles of the shortest links that join all the cores."""
-    joined, others, places = cores[:1], cores[1:], []
+def _find_far_points(piece: shapely.Geometry, core: shapely.Geometry, reach: float, spacing: float) -> Geometries:
+    """The points of the piece's boundary, taken at most `spacing` apart, that are beyond `reach` of the core."""
+    from scipy.spatial import KDTree
+
+    boundary, core_corners = (shapely.get_coordinates(shapely.segmentize(shape, spacing)) for shape in (piece, core))
+    candidates = shapely.points(boundary[KDTree(core_corners).query(boundary)[0] > reach])
+    return candidates[~shapely.dwithin(core, candidates, reach)]
+
+
+def _link_chambers(chambers: list[shapely.Polygon]) -> list[shapely.Point]:
+    """The middles of the links of a minimum spanning tree over the parts of the core (Prim's method)."""
+    joined, others, middles = chambers[:1], chambers[1:], []
     while others:
         links = shapely.shortest_line(others, shapely.multipolygons(joined))
         nearest = int(np.argmin(shapely.length(links)))
-        places.append(links[nearest].centroid)
+        middles.append(links[nearest].centroid)
         joined.append(others.pop(nearest))
-    return places
+    return middles

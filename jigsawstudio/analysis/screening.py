@@ -1,206 +1,224 @@
-"""A quick pass along every piece's boundary: it finds crossings, and picks out the pieces that may be weak."""
+"""A quick pass along every piece's boundary: it finds crossings, and picks out the pieces that may be weak.
+
+Every two steps of a boundary that come near each other are compared. A *waist* is a link across the piece that no
+move of either end makes shorter. Its *detour* is the shorter way round the boundary from one end to the other, which
+tells how much hangs on it. Only suspect pieces need the disc test of `necks`, which is exact but far slower.
+"""
 
 import math
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from jigsawstudio.geometry import ragged
-from jigsawstudio.geometry.chains import Polylines
+from jigsawstudio.analysis.boundaries import WALL, Boundaries, FlatSeams, batches
+from jigsawstudio.geometry.arrays import Boxes, Floats, Indices, Mask, Points, Records, Starts
 from jigsawstudio.geometry.kernel import in_parallel, kernel
-from jigsawstudio.model.cut import Cut
 
-PINCH = 0.5
-"""The widest pinch that is looked for, in necks."""
-_BLOCK = 6
+# Lengths in minimum necks.
 STEP = 0.4
-"""The boundary is probed at least this often, in necks."""
+"""The boundary is probed at least this often."""
+_WIDEST_PINCH = 0.5
 _NECK_DETOUR = 1.45
-"""A waist hangs something on itself only if the way round is this many necks long."""
+"""With a shorter way round, nothing that a disc of one neck fits in can hang on the waist."""
 _SPIKE_DETOUR = 2.8
 """Across the root of a spike the way round is over three necks; the rest allows for the margins of the caller."""
 _STALK_DETOUR = 3.6
+"""With a longer way round, a waist can only be a thin neck or a spike's root."""
+_SHORTEST_RING = 8
+"""A shorter ring may hold no disc at all, and yet have no waist."""
+
+_PINCH_DETOUR = 3
+"""In widths of the waist. A shorter way round is only a rounded end."""
+_STRAIGHT = 0.8
+"""A stretch is nearly straight if the square of its chord is this share of the square of its length."""
 _HAIR, _SHORTEST_STEP = 1e-4, 0.1
 """In mm. Two seams that stay within a hair of each other for so long a step are as good as crossed."""
+_AT_CORNER = 1e-7
+"""Of a step. Steps that only share a corner do not cross, and a crossing at a corner is counted for one of them."""
+_BLOCK = 6
+"""So many steps share a bounding box, by which far ones are passed over together."""
+_THREAD_SHARE = 30
 
-_Gauge = tuple[float, float, float]
-"""The neck, the width and the taper of `screen`."""
+_FINDING = np.dtype(
+    (
+        np.record,
+        [
+            *((name, np.float64) for name in ("waist", "crossing_x", "crossing_y")),
+            *((name, np.float64) for name in ("pinch", "pinch_x", "pinch_y", "stalk", "stalk_x", "stalk_y")),
+            ("suspect", np.bool_),
+            ("at_seam", np.bool_),
+        ],
+    ),
+    align=True,
+)
+_Record = Any
+"""One row of a record array, whose columns a kernel reads as attributes."""
+
+
+class _Gauge(NamedTuple):
+    neck: float
+    widest: float
+    taper: float
+
+
+class Waists(NamedTuple):
+    """For each piece, the width (or inf) and the middle of its narrowest waist of some kind."""
+
+    widths: Floats
+    middles: Points
 
 
 @dataclass(frozen=True, eq=False)
 class Screening:
-    """For each piece: whether it may be weak, its narrowest waist at an inner seam (or inf), a crossing (or nan).
+    """Each array has a row for each piece. Only waists with an end on an inner seam are measured."""
 
-    `at_seam` if an inner seam has a part in what may be weak.
-    A pinch is a waist with any crumb behind it, however small: its width (or inf), x and y.
-    A stalk, given likewise, is a waist with so much behind it that it can only be a thin neck or a spike's root.
+    suspect: Mask
+    """Whether it may be weak."""
+    at_seam: Mask
+    """Whether an inner seam has a part in what may be weak."""
+    crossings: Points
+    """Where its boundary crosses itself, or nan."""
+    necks: Floats
+    """The narrowest waist on which a disc of one neck might hang, or inf."""
+    pinches: Waists
+    """Waists under half a neck, however small the scrap behind them."""
+    stalks: Waists
+    """Waists with so much behind them that they are surely faults."""
+
+
+def screen(flat: FlatSeams, pieces: Indices, neck: float, widest: float, taper: float = 0.0) -> Screening:
+    """Look for crossings, and for places narrower than `widest`, in `pieces`, whose seams must all be in `flat`.
+
+    Coarse lines can straighten a shallow waist out, so with a `taper` (a slope) sides that close in by less than that
+    over one step count as a waist too.
     """
-
-    suspect: np.ndarray
-    at_seam: np.ndarray
-    waist: np.ndarray
-    crossing: np.ndarray
-    pinch: np.ndarray
-    stalk: np.ndarray
-
-
-def screen(
-    cut: Cut, pieces: np.ndarray, seams: np.ndarray, lines: Polylines, neck: float, width: float, taper: float = 0.0
-) -> Screening:
-    """`lines` are the flattened `seams`, which are sorted and include all that bound `pieces`.
-
-    Places narrower than `width` are looked for. Coarse lines can straighten a shallow waist out, so with a `taper`
-    (a slope) sides that close in by less than that over one step count as a waist too.
-    """
-    rings, of_piece = ragged.gather(cut.rings.of_piece, pieces)
-    index, starts = ragged.gather(cut.rings.starts, rings)
-    edges = cut.rings.edges[index]
-    line = np.searchsorted(seams, edges >> 1)
-    probes = np.diff(lines.starts) + np.diff(lines.distances()[lines.starts[1:] - 1], prepend=0) / (STEP * neck)
-    room = int(ragged.sums(probes[line] + 1, starts[of_piece]).max()) + 8
-    local_edges, inner = 2 * line + (edges & 1), cut.seams.inner[seams]
-    gauge = float(neck), float(width), float(taper)
-    found = np.full((len(pieces), 11), (0, np.inf, np.nan, np.nan, np.inf, 0, 0, 0, np.inf, 0, 0))
+    boundaries = Boundaries(flat, pieces, STEP * neck)
+    gauge = _Gauge(float(neck), float(widest), float(taper))
+    found = np.zeros(len(pieces), _FINDING)
+    found["waist"] = found["pinch"] = found["stalk"] = np.inf
+    found["crossing_x"] = found["crossing_y"] = np.nan
 
     def work(first: int, last: int) -> None:
-        scratch = np.empty((room, 6)), np.empty((room, 4))
-        _screen(lines.points, lines.starts, inner, local_edges, starts, of_piece, gauge, first, last, *scratch, found)
+        for start, stop in batches(first, last):
+            samples, starts = boundaries.sample(start, stop)
+            _screen(samples, starts, gauge, np.empty((len(samples) // _BLOCK + 1, 4)), found[start:stop])
 
-    in_parallel(work, len(pieces), 30)
-    return Screening(found[:, 0] > 0, found[:, 7] > 0, found[:, 1], found[:, 2:4], found[:, 4:7], found[:, 8:])
+    def points(name: str) -> Points:
+        return np.stack([found[f"{name}_x"], found[f"{name}_y"]], axis=1)
 
-
-@kernel
-def _screen(
-    points: np.ndarray,
-    line_starts: np.ndarray,
-    inner: np.ndarray,
-    edges: np.ndarray,
-    ring_starts: np.ndarray,
-    of_piece: np.ndarray,
-    gauge: _Gauge,
-    first: int,
-    last: int,
-    path: np.ndarray,
-    boxes: np.ndarray,
-    found: np.ndarray,
-) -> None:
-    """Rows of `path` are x, y, distance along the ring, the ring's length, its first row, and which inner seam."""
-    neck = gauge[0]
-    step = STEP * neck
-    for piece in range(first, last):
-        count = 0
-        for ring in range(of_piece[piece], of_piece[piece + 1]):
-            start, along = count, 0.0
-            for slot in range(ring_starts[ring], ring_starts[ring + 1]):
-                line, way = edges[slot] >> 1, 1 - 2 * (edges[slot] & 1)
-                at = line_starts[line] if way > 0 else line_starts[line + 1] - 1
-                for _ in range(line_starts[line + 1] - line_starts[line] - 1):
-                    dx, dy = points[at + way, 0] - points[at, 0], points[at + way, 1] - points[at, 1]
-                    length = math.sqrt(dx * dx + dy * dy)
-                    parts = int(length / step) + 1
-                    for part in range(parts):
-                        path[count, 0] = points[at, 0] + dx * part / parts
-                        path[count, 1] = points[at, 1] + dy * part / parts
-                        path[count, 2], path[count, 5] = along + length * part / parts, inner[line] * (line + 1)
-                        count += 1
-                    along += length
-                    at += way
-            path[count, 0], path[count, 1], path[count, 2] = path[start, 0], path[start, 1], along
-            count += 1
-            for row in range(start, count):
-                path[row, 3], path[row, 4] = along, start
-            if along < 8 * neck:
-                found[piece, 0] = 1
-        _compare_sides(path, count, gauge, boxes, found, piece)
+    in_parallel(work, len(pieces), _THREAD_SHARE)
+    pinches, stalks = Waists(found["pinch"], points("pinch")), Waists(found["stalk"], points("stalk"))
+    return Screening(found["suspect"], found["at_seam"], points("crossing"), found["waist"], pinches, stalks)
 
 
 @kernel
-def _compare_sides(
-    path: np.ndarray, count: int, gauge: _Gauge, boxes: np.ndarray, found: np.ndarray, piece: int
-) -> None:
-    """Look at every two steps of the path that come near each other, passing over far blocks of them at once."""
-    neck, widest, _ = gauge
-    step, blocks = STEP * neck, (count + _BLOCK - 2) // _BLOCK
+def _screen(samples: Records, starts: Starts, gauge: _Gauge, boxes: Boxes, found: Records) -> None:
+    for piece in range(len(found)):
+        path = samples[starts[piece] : starts[piece + 1]]
+        for sample in path:
+            if sample.ring_length < _SHORTEST_RING * gauge.neck:
+                found[piece].suspect = True
+        _compare_near_steps(path, gauge, boxes, found[piece])
+
+
+@kernel
+def _compare_near_steps(path: Records, gauge: _Gauge, boxes: Boxes, found: _Record) -> None:
+    """Step `i` runs from sample `i` to the next."""
+    steps = len(path) - 1
+    blocks = (steps + _BLOCK - 1) // _BLOCK
     for block in range(blocks):
         left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
-        for i in range(block * _BLOCK, min((block + 1) * _BLOCK + 1, count)):
-            left, right = min(left, path[i, 0]), max(right, path[i, 0])
-            top, bottom = min(top, path[i, 1]), max(bottom, path[i, 1])
+        for i in range(block * _BLOCK, min((block + 1) * _BLOCK, steps) + 1):
+            left, right = min(left, path[i].x), max(right, path[i].x)
+            top, bottom = min(top, path[i].y), max(bottom, path[i].y)
         boxes[block, 0], boxes[block, 1], boxes[block, 2], boxes[block, 3] = left, top, right, bottom
+
+    reach = gauge.widest + STEP * gauge.neck
     for a in range(blocks):
+        left, top, right, bottom = boxes[a, 0], boxes[a, 1], boxes[a, 2], boxes[a, 3]
         for b in range(a, blocks):
-            dx = max(0.0, boxes[a, 0] - boxes[b, 2], boxes[b, 0] - boxes[a, 2])
-            dy = max(0.0, boxes[a, 1] - boxes[b, 3], boxes[b, 1] - boxes[a, 3])
-            if dx * dx + dy * dy >= widest * widest:
+            gap_x = max(0.0, left - boxes[b, 2], boxes[b, 0] - right)
+            gap_y = max(0.0, top - boxes[b, 3], boxes[b, 1] - bottom)
+            if gap_x * gap_x + gap_y * gap_y >= gauge.widest * gauge.widest:
                 continue
-            for i in range(a * _BLOCK, min((a + 1) * _BLOCK, count - 1)):
-                x, y = path[i, 0], path[i, 1]
-                ux, uy = path[i + 1, 0] - x, path[i + 1, 1] - y
-                for j in range(max(b * _BLOCK, i + 2), min((b + 1) * _BLOCK, count - 1)):
-                    dx, dy = path[j, 0] - x, path[j, 1] - y
-                    apart, gap = dx * dx + dy * dy, path[j, 2] - path[i, 2]
-                    if apart > (widest + step) * (widest + step):
+            for i in range(a * _BLOCK, min((a + 1) * _BLOCK, steps)):
+                one, after_one = path[i], path[i + 1]
+                ux, uy = after_one.x - one.x, after_one.y - one.y
+                for j in range(max(b * _BLOCK, i + 2), min((b + 1) * _BLOCK, steps)):
+                    other, after_other = path[j], path[j + 1]
+                    dx, dy = other.x - one.x, other.y - one.y
+                    chord_squared, arc = dx * dx + dy * dy, other.along - one.along
+                    if chord_squared > reach * reach:
                         continue
-                    vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
-                    same_ring = path[j, 4] == path[i, 4]
+                    vx, vy = after_other.x - other.x, after_other.y - other.y
                     # A short stretch that runs on ahead, nearly straight, neither crosses nor pinches itself.
-                    if same_ring and apart > 0.8 * gap * gap and ux * dx + uy * dy > 0 and vx * dx + vy * dy > 0:
+                    straight = one.ring == other.ring and chord_squared > _STRAIGHT * arc * arc
+                    if straight and ux * dx + uy * dy > 0 and vx * dx + vy * dy > 0:
                         continue
-                    if path[i + 1, 4] != path[i, 4] or path[j + 1, 4] != path[j, 4]:
-                        continue
-                    turn = ux * vy - uy * vx
-                    if abs(turn) > 1e-10:
-                        s, t = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
-                        if 1e-7 < s <= 1 + 1e-7 and -1e-7 <= t < 1 - 1e-7:
-                            found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + s * ux, y + s * uy
-                    if path[i, 5] != path[j, 5] and _doubles_back(ux, uy, dx, dy, vx, vy):
-                        found[piece, 0], found[piece, 2], found[piece, 3] = 1, x + dx + vx / 2, y + dy + vy / 2
-                    _look_across(path, i, j, gauge, found, piece)
-                    _look_across(path, j, i, gauge, found, piece)
+                    if after_one.ring != one.ring or after_other.ring != other.ring:
+                        continue  # no step leads from one ring to the next
+                    _test_crossing(one, other, ux, uy, vx, vy, found)
+                    _test_waist(path, i, j, gauge, found)
+                    _test_waist(path, j, i, gauge, found)
 
 
 @kernel
-def _doubles_back(ux: float, uy: float, dx: float, dy: float, vx: float, vy: float) -> bool:
-    """Whether step v, which starts d from the start of step u, runs back along it."""
-    along, squared = ux * vx + uy * vy, ux * ux + uy * uy
-    if along > -(_SHORTEST_STEP**2) or not 0 <= dx * ux + dy * uy + along / 2 <= squared:
-        return False
-    return max(abs(dx * uy - dy * ux), abs((dx + vx) * uy - (dy + vy) * ux)) < _HAIR * math.sqrt(squared)
+def _test_crossing(one: _Record, other: _Record, ux: float, uy: float, vx: float, vy: float, found: _Record) -> None:
+    """Whether step u, from sample `one`, crosses step v, from sample `other`, or runs back along it."""
+    dx, dy = other.x - one.x, other.y - one.y
+    turn = ux * vy - uy * vx
+    if abs(turn) > 1e-10:
+        on_u, on_v = (dx * vy - dy * vx) / turn, (dx * uy - dy * ux) / turn
+        if _AT_CORNER < on_u <= 1 + _AT_CORNER and -_AT_CORNER <= on_v < 1 - _AT_CORNER:
+            found.suspect, found.crossing_x, found.crossing_y = True, one.x + on_u * ux, one.y + on_u * uy
+
+    v_along_u, u_squared = ux * vx + uy * vy, ux * ux + uy * uy
+    opposed = one.seam != other.seam and v_along_u <= -(_SHORTEST_STEP**2)
+    if opposed and 0 <= dx * ux + dy * uy + v_along_u / 2 <= u_squared:
+        aside = max(abs(dx * uy - dy * ux), abs((dx + vx) * uy - (dy + vy) * ux))
+        if aside < _HAIR * math.sqrt(u_squared):
+            found.suspect, found.crossing_x, found.crossing_y = True, one.x + dx + vx / 2, one.y + dy + vy / 2
 
 
 @kernel
-def _look_across(path: np.ndarray, i: int, j: int, gauge: _Gauge, found: np.ndarray, piece: int) -> None:
-    """From corner `i` to the nearest point of step `j`."""
-    neck, widest, taper = gauge
-    x, y = path[i, 0], path[i, 1]
-    px, py = x - path[j, 0], y - path[j, 1]
-    vx, vy = path[j + 1, 0] - path[j, 0], path[j + 1, 1] - path[j, 1]
+def _test_waist(path: Records, i: int, j: int, gauge: _Gauge, found: _Record) -> None:
+    """Try the link from sample `i` to the nearest point of step `j`, its foot."""
+    corner, start, end = path[i], path[j], path[j + 1]
+    px, py = corner.x - start.x, corner.y - start.y
+    vx, vy = end.x - start.x, end.y - start.y
     if vx * py - vy * px <= 1e-9:
-        return
-    t = min(1.0, max(0.0, (px * vx + py * vy) / (vx * vx + vy * vy)))
-    dx, dy = t * vx - px, t * vy - py
+        return  # the link would cross the neighbour, not the piece
+    foot = min(1.0, max(0.0, (px * vx + py * vy) / (vx * vx + vy * vy)))
+    dx, dy = foot * vx - px, foot * vy - py
     width = math.sqrt(dx * dx + dy * dy)
-    if width >= widest:
+    if width >= gauge.widest:
         return
     detour = math.inf
-    if path[i, 4] == path[j, 4]:
-        gap = abs(path[j, 2] + t * (path[j + 1, 2] - path[j, 2]) - path[i, 2])
-        detour = min(gap, path[i, 3] - gap)
-    # The link is a waist if no step from either of its ends makes it shorter.
-    onward = (path[i + 1, 0] - x) * dx + (path[i + 1, 1] - y) * dy
-    back = 0.0 if i == path[i, 4] else (path[i - 1, 0] - x) * dx + (path[i - 1, 1] - y) * dy
-    beyond = -1 if t == 0 and j > path[j, 4] else 2 if t == 1 and path[j + 1, 2] < path[j, 3] else 0
-    past = (x + dx - path[j + beyond, 0]) * dx + (y + dy - path[j + beyond, 1]) * dy if beyond else 0.0
-    narrowest = max(onward, back, past) <= 1e-9 + taper * width * STEP * neck
-    at_seam = path[i, 5] + path[j, 5] > 0
-    if narrowest and at_seam and width < min(PINCH * neck, found[piece, 4]) and detour > 3 * width + STEP * neck:
-        found[piece, 0], found[piece, 4] = 1, width
-        found[piece, 5], found[piece, 6] = x + dx / 2, y + dy / 2
-    if narrowest and at_seam and width < found[piece, 8] and detour > _STALK_DETOUR * neck:
-        found[piece, 8], found[piece, 9], found[piece, 10] = width, x + dx / 2, y + dy / 2
-    is_waist = narrowest and detour > _NECK_DETOUR * neck
-    if is_waist or detour > _SPIKE_DETOUR * neck:
-        found[piece, 0] = 1
-        if at_seam:
-            found[piece, 1], found[piece, 7] = min(found[piece, 1], width if is_waist else math.inf), 1
+    if corner.ring == start.ring:
+        arc = abs(start.along + foot * (end.along - start.along) - corner.along)
+        detour = min(arc, corner.ring_length - arc)
+
+    # How much the link shortens, times its width, when one of its ends takes a step.
+    gain = max(0.0, (path[i + 1].x - corner.x) * dx + (path[i + 1].y - corner.y) * dy)
+    if i > corner.ring:
+        gain = max(gain, (path[i - 1].x - corner.x) * dx + (path[i - 1].y - corner.y) * dy)
+    if (foot == 0 and j > start.ring) or (foot == 1 and end.along < end.ring_length):
+        beyond = path[j - 1 if foot == 0 else j + 2]
+        gain = max(gain, (corner.x + dx - beyond.x) * dx + (corner.y + dy - beyond.y) * dy)
+    neck = gauge.neck
+    is_waist = gain <= 1e-9 + gauge.taper * width * STEP * neck
+
+    at_seam = corner.seam != WALL or start.seam != WALL
+    if is_waist and at_seam:
+        x, y = corner.x + dx / 2, corner.y + dy / 2
+        if width < min(_WIDEST_PINCH * neck, found.pinch) and detour > _PINCH_DETOUR * width + STEP * neck:
+            found.suspect, found.pinch, found.pinch_x, found.pinch_y = True, width, x, y
+        if width < found.stalk and detour > _STALK_DETOUR * neck:
+            found.stalk, found.stalk_x, found.stalk_y = width, x, y
+    may_be_neck = is_waist and detour > _NECK_DETOUR * neck
+    if may_be_neck or detour > _SPIKE_DETOUR * neck:
+        found.suspect = True
+        found.at_seam = found.at_seam or at_seam
+        if may_be_neck and at_seam:
+            found.waist = min(found.waist, width)

@@ -2,15 +2,28 @@
 
 from dataclasses import dataclass
 
+from jigsawstudio.geometry.inline import inline
 from jigsawstudio.model.material import Material
 
 SLIVER_SHARE = 0.2
 """Less than this share of the usual piece is too small to keep as a piece, or to count as one."""
+LARGEST_FOREIGN_SLIVER = 25.0
+"""In mm². In another maker's file, a small piece that is large enough to handle is taken as meant."""
 BENDING_STRENGTH = 40.0
 """In MPa: an estimate for thin birch plywood across the grain. It scales forces and their limit alike, so no verdict
 depends on it."""
 LEVER_NECKS = 6.4
 """The longest lever that a minimum neck may carry, in necks. It makes the least breaking force 5 N in 3 mm plywood."""
+SPIKE_NECKS = 1.5
+"""How far a part narrower than the minimum neck may stick out, in necks."""
+COARSE_FLATNESS, FINE_FLATNESS = 0.02, 0.002
+"""In necks; see the properties of `Limits`."""
+
+
+@inline
+def section_modulus(width: float, thickness: float) -> float:
+    """Of a rectangular beam bent its weaker way, in mm³. Times the strength, it is the breaking moment."""
+    return width * thickness * min(width, thickness) / 6
 
 
 @dataclass(frozen=True)
@@ -39,24 +52,20 @@ class Limits:
     @property
     def spike_length(self) -> float:
         """How far a part narrower than the neck may stick out."""
-        return 1.5 * self.neck
+        return SPIKE_NECKS * self.neck
 
     @property
     def breaking_force(self) -> float:
         """The least force that any part of a piece must bear at its tip."""
-        return self.breaking_moment(self.neck) / (LEVER_NECKS * self.neck)
-
-    def breaking_moment(self, throat: float) -> float:
-        """The bending moment (N mm) that breaks a throat of this drawn width, as a beam bent its weaker way."""
-        width = max(throat - self.kerf, 0.0)
-        return BENDING_STRENGTH * width * self.thickness * min(width, self.thickness) / 6
+        moment = BENDING_STRENGTH * section_modulus(max(self.neck - self.kerf, 0.0), self.thickness)
+        return moment / (LEVER_NECKS * self.neck)
 
     @property
     def coarse_flatness(self) -> float:
         """How closely polylines follow curves in a quick pass over every piece."""
-        return 0.02 * self.neck
+        return COARSE_FLATNESS * self.neck
 
     @property
     def fine_flatness(self) -> float:
         """How closely polylines follow curves where a verdict hangs on them."""
-        return 0.002 * self.neck
+        return FINE_FLATNESS * self.neck

@@ -1,0 +1,59 @@
+"""The numbers that the checks go by, for every piece."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jigsawstudio.analysis.boundaries import FlatSeams
+from jigsawstudio.analysis.locking import BlockingGraphs
+from jigsawstudio.analysis.throats import measure_throats
+from jigsawstudio.analysis.turning import measure_play
+from jigsawstudio.geometry.arrays import Floats, Points
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.limits import Limits
+from jigsawstudio.model.material import Material
+
+
+@dataclass(frozen=True, eq=False)
+class PieceMeasures:
+    """Each array has a row for each piece of the cut. A frame has only its area, and nan for the rest."""
+
+    area: Floats
+    """In mm²."""
+    neck: Floats
+    """In mm, between the lines as drawn: the narrowest passage between two wider parts, or the width of the largest
+    disc that fits if there is none. Under `Limits.neck`, the piece has a thin neck."""
+    grip: Floats
+    """In mm: the gap between pieces at which a straight pull would take it away, alone or in a group; inf if it has
+    no neighbour. At `Limits.grip` or under, the piece is unlocked."""
+    play: Floats
+    """In mm: a bound on how far a piece at the edge can be slid and turned while the others are held; inf if it comes
+    away, and 0 if others surround it."""
+    breaking_force: Floats
+    """In newtons: the least force at a tip that breaks it; inf if it has no throat. Under `Limits.breaking_force`, the
+    piece has a weak arm."""
+    breaking_point: Points
+    """Where it would break, or nan."""
+
+
+def measure_pieces(cut: Cut, material: Material) -> PieceMeasures:
+    """Measure every piece. Lengths are within about 0.04 minimum necks; the cut need not be sound."""
+    limits = Limits.of(material)
+    flat = FlatSeams.of(cut, limits.coarse_flatness)
+    pieces = np.flatnonzero(~cut.is_frame)
+    throats = measure_throats(flat, pieces, limits)
+    breaks_as_drawn = throats.drawn.forces < throats.at_seams.forces
+
+    def spread(values: Floats) -> Floats:
+        for_all = np.full((len(cut.pieces), *values.shape[1:]), np.nan)
+        for_all[pieces] = values
+        return for_all
+
+    return PieceMeasures(
+        area=cut.areas.copy(),
+        neck=spread(throats.necks),
+        grip=spread(BlockingGraphs(flat).measure_grips(limits.grip)[pieces]),
+        play=spread(measure_play(flat, pieces, limits.grip, limits.neck)),
+        breaking_force=spread(np.minimum(throats.drawn.forces, throats.at_seams.forces)),
+        breaking_point=spread(np.where(breaks_as_drawn[:, None], throats.drawn.points, throats.at_seams.points)),
+    )

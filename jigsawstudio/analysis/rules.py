@@ -1,0 +1,87 @@
+"""What is asked of a cut, beyond the limits of its material."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import shapely
+
+from jigsawstudio.geometry.arrays import Floats, Points
+from jigsawstudio.model.limits import SLIVER_SHARE, Limits
+from jigsawstudio.model.material import Material
+
+
+class Severity(Enum):
+    """What becomes of a piece that fails a check. An ignored check is not run."""
+
+    IGNORE = auto()
+    NOTE = auto()
+    FAULT = auto()
+
+
+@dataclass(frozen=True)
+class Margins:
+    """How much more than the limits is asked for. Margins only add faults: they hide none, and change no note."""
+
+    grip: float = 0.0
+    """In mm, on top of the kerf."""
+    neck: float = 0.0
+    """A share, on top of the minimum neck."""
+    force: float = 0.0
+    """A share, on top of the least breaking force."""
+    sliver_share: float = SLIVER_SHARE
+    """In place of the limit of that name."""
+    pinches: bool = False
+    """Whether even a scrap too small to be missed must hang on half a neck."""
+
+
+REPAIR_MARGINS = Margins(grip=0.05, neck=0.015, force=0.05, sliver_share=0.23, pinches=True)
+"""What generation and repair aim for, so that no rounding in a file or a cutter's program tips a piece over a limit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """Which checks apply. Loose ends, crossings, thin necks and spikes are always faults."""
+
+    locks: bool = True
+    """Whether the pieces must hold together against a straight pull."""
+    turning: Severity = Severity.IGNORE
+    """For a piece that can be turned out of a puzzle that `locks`."""
+    strength: Severity = Severity.IGNORE
+    """For an arm that breaks too easily. One that lies wholly in the user's drawing is never more than a note."""
+    unique: bool = False
+    """Whether lookalike seams are noted."""
+    slivers: bool = True
+    """Whether very small pieces are faults."""
+    largest_sliver: float = math.inf
+    """In mm². A piece of at least this area is only noted, however small it is beside the others."""
+    asked_area: Callable[[Points], Floats | float] | None = None
+    """The piece area asked for at some points, which slivers are judged by. The default is the median piece."""
+    keep_out: shapely.Geometry | None = None
+    """Where repair may draw no seam."""
+    margins: Margins = Margins()
+
+    sliver_share: float | None = None
+    spare_grip: float = 0.0
+    spare_neck: float = 0.0
+    crumbs: bool = False
+    hasty: bool = False
+
+    def __post_init__(self) -> None:
+        if self.sliver_share == 0:
+            object.__setattr__(self, "slivers", False)
+        if self.crumbs:
+            share = self.sliver_share or SLIVER_SHARE
+            object.__setattr__(self, "margins", Margins(self.spare_grip, self.spare_neck, 0.05, share, True))
+
+    def with_margins(self, margins: Margins = REPAIR_MARGINS) -> "Rules":
+        return replace(self, margins=margins)
+
+    def lock_measures(self, material: Material) -> tuple[float, float]:
+        """The grip that a piece must exceed, and how closely curves are followed to measure it."""
+        limits = Limits.of(material)
+        return limits.grip + self.margins.grip, limits.coarse_flatness
+
+
+ANY_CUT = Rules()
