@@ -27,6 +27,7 @@ from jigsawstudio.storage.materials import material_named
 
 if TYPE_CHECKING:
     from jigsawstudio import edit
+    from jigsawstudio.analysis.measures import PieceMeasures
     from jigsawstudio.model.cut import Cut
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
     from jigsawstudio.play.game import Game
@@ -58,6 +59,7 @@ __all__ = [
     "generate",
     "load",
     "material_named",
+    "measure",
     "save",
     "update",
 ]
@@ -103,6 +105,13 @@ def check(source: "Puzzle | Path | str", material: Material | None = None, repai
         puzzle = checked(puzzle.design.but(material=material or puzzle.design.material), puzzle.cut)
     path = Path(source).absolute() if isinstance(source, Path | str) else source.source
     return replace(repair_puzzle(puzzle) if repair else puzzle, source=path)
+
+
+def measure(puzzle: "Puzzle") -> "PieceMeasures":
+    """Each piece's area, least neck, grip and breaking force in the puzzle's material. Row 0 is piece number 1."""
+    from jigsawstudio.analysis.measures import measure_pieces
+
+    return measure_pieces(puzzle.cut, puzzle.design.material)
 
 
 def export(

@@ -53,7 +53,10 @@ class Report:
             "material": design.material.name,
             "faults": _list_faults(self.puzzle.faults),
             **self._repair_to_json(),
-            "notes": [{"text": note.text, "x": note.x, "y": note.y} for note in self._collect_notes()],
+            "notes": [
+                {"text": note.text, "x": note.x, "y": note.y, "code": note.code or None}
+                for note in self._collect_notes()
+            ],
             "files": list(map(str, self.paths)),
             "refusal": self.refusal or None,
         }
@@ -106,7 +109,10 @@ def _say_refused(reason: str) -> None:
 
 
 def _list_faults(faults: Sequence[Fault]) -> list[dict[str, Any]]:
-    return [{"kind": f.kind, "x": round(f.x, 2), "y": round(f.y, 2), "detail": f.detail} for f in faults]
+    return [
+        {"kind": f.kind, "x": round(f.x, 2), "y": round(f.y, 2), "detail": f.detail, "measure": f.measure}
+        for f in faults
+    ]
 
 
 def _count_kinds(faults: Sequence[Fault]) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from jigsawstudio.analysis.faults import Rules, find_faults
+from jigsawstudio.analysis.faults import find_faults
+from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.editing import warping
 from jigsawstudio.editing.patch import Crossing, check_inner, extract_patch, graft_patch, reshape_seams
 from jigsawstudio.editing.tab_finding import TabPose, find_base, find_tab, project_onto_base
@@ -147,7 +148,7 @@ def reroll_tab(cut: Cut, seam: int, context: TabContext) -> Cut:
             rolled = _set_tab(cut, seam, record, draw_tabs(record, context).curves)
         except Crossing:
             continue
-        if not find_faults(rolled, context.material, Rules(locks=False, sliver_share=0), cut.sides[seam]):
+        if not find_faults(rolled, context.material, Rules(locks=False, slivers=False), cut.sides[seam]):
             return rolled
         faulty = faulty or rolled
     if faulty is None:

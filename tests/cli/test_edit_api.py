@@ -66,3 +66,10 @@ def test_pinned_and_dragged_seams_outlast_a_new_seed(puzzle):
 def test_wrong_numbers_are_refused(puzzle, numbers, cause):
     with pytest.raises(js.InputError, match=cause):
         js.edit.merge_pieces(puzzle, *numbers)
+
+
+def test_measures_come_in_the_order_of_the_numbers(puzzle):
+    loose = js.edit.swap_tab(js.edit.swap_tab(puzzle, 1, 2, ""), 1, 5, "")
+    measures = js.measure(loose)
+    assert measures.area == pytest.approx(shapely.area(loose.cut.polygons()), rel=0.001)
+    assert np.flatnonzero(measures.grip < loose.design.material.kerf).tolist() == [0]
