@@ -15,7 +15,8 @@ from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.pictures.loading import load_image
 from jigsawstudio.pipeline.generation import generate
-from jigsawstudio.writers.sprites.images import write_sprites
+from jigsawstudio.writers.exporting import export_files
+from jigsawstudio.writers.registry import PieceImages
 
 PIECEMAKER_SECONDS = 93.0
 TARGET = PIECEMAKER_SECONDS / 25
@@ -36,7 +37,7 @@ def main() -> None:
         picture = Picture(file=Asset(f"{name}.jpg", data))  # under a new name it is decoded afresh
         puzzle = generate(Design(size=(900, 600), grid=(40, 25), picture=picture, seed=secrets.randbelow(10**6)))
         with tempfile.TemporaryDirectory() as folder:
-            seconds = timed(write_sprites, puzzle, folder, **options)
+            seconds = timed(export_files, puzzle, [PieceImages(folder, **options)])
             megabytes = sum(path.stat().st_size for path in Path(folder).iterdir()) / 1e6
         remark = f"{PIECEMAKER_SECONDS / seconds:.0f} × piecemaker, {megabytes:.0f} MB"
         report(f"{puzzle.cut.piece_count:,} piece images, {name}", seconds, "s", TARGET, remark)

@@ -14,8 +14,10 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.units import parse_count
+from jigsawstudio.writers.registry import SHEET_WRITERS, describe_formats
 
-_FOR_COUPONS = ("machine_profile", "machine_tool", "machine_stroke", "machine_dxf", "machine_repeat_point")
+_COUPON_FIELDS = ("profile", "tool", *(field for writer in SHEET_WRITERS for field in writer.options))
+_FOR_COUPONS = {f"machine_{field}" for field in _COUPON_FIELDS}
 
 
 @click.command(
@@ -59,18 +61,22 @@ def export(file: Path, **given: Any) -> int:
     params=[
         *options.material_options(),
         *(option for option in options.make_options("Machine", Machine) if option.name in _FOR_COUPONS),
-        options.output_option(".svg or .dxf"),
+        options.output_option(describe_formats(SHEET_WRITERS)),
     ],
 )
 def coupon(**given: Any) -> None:
     """Write a test coupon, to find the kerf on scrap."""
-    from jigsawstudio.writers.coupon import coupon_files
+    from jigsawstudio.cam.coupon import coupon_layout
+    from jigsawstudio.writers.exporting import export_job
 
     if not given["output"]:
         raise InputError("name a file to write, as in: -o coupon.svg")
-    check_outputs(given)
+    check_outputs(given, writers=SHEET_WRITERS)
     machine = options.apply_options(Machine(), given)
-    for path in coupon_files(options.read_material(given, Material()), machine, given["output"]):
+    exported = export_job(coupon_layout(options.read_material(given, Material()), machine), machine, given["output"])
+    for note in exported.notes:
+        click.echo(f"Note: {note}")
+    for path in exported.paths:
         click.echo(f"Wrote {path}")
     click.echo(
         f"Cut it on scrap. The number on the pair that fits best is your --{'clearance' if machine.tool else 'kerf'}."

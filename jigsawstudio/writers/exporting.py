@@ -1,88 +1,178 @@
 """Writing a puzzle to files, all or none, in the formats that their names ask for."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from jigsawstudio.cam.job import Layout
+from msgspec import Struct, structs
+
+from jigsawstudio.cam.job import MachineJob, Sheet
+from jigsawstudio.cam.naming import ENDING, name_sheets
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.cam.profiles import profile_of
-from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.fault import Note
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
-from jigsawstudio.storage.files import write_files
-from jigsawstudio.writers.dxf import dxf_bytes
-from jigsawstudio.writers.svg import svg_bytes
-
-CUT_WRITERS = {".svg": svg_bytes, ".dxf": dxf_bytes}
-SUFFIXES = (*CUT_WRITERS, ".pdf", ".png", ".jigsaw")
+from jigsawstudio.writers.registry import (
+    PIECE_IMAGES,
+    SHEET_WRITERS,
+    PieceImages,
+    Takes,
+    Target,
+    Use,
+    find_writer,
+)
+from jigsawstudio.writers.safeguards import FileSet, check_names, list_paths, place_files
+from jigsawstudio.writers.sprites import names as sprite_names
 
 
 @dataclass(frozen=True, eq=False)
 class Exported:
-    layout: Layout
+    """`paths` were written. `removed` were left over from an earlier export to the same name, and are deleted.
+
+    `stale` files look like leftovers too, but may be the user's, and so are untouched.
+    """
+
+    layout: MachineJob
     paths: tuple[Path, ...]
+    removed: tuple[Path, ...] = ()
+    stale: tuple[Path, ...] = ()
 
-
-def check_paths(paths: Iterable[Path | str], suffixes: Iterable[str] = SUFFIXES) -> list[Path]:
-    """Refuse a name that says no known format, before any long work."""
-    found = [Path(path) for path in paths]
-    for path in found:
-        if path.suffix.lower() not in suffixes:
-            raise InputError(f"cannot tell the format of {path}: end its name in {', '.join(suffixes)}")
-    return found
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """What to tell the user of the leftovers."""
+        notes = []
+        if self.removed:
+            notes.append(Note(f"Deleted {list_paths(self.removed)}, left over from an earlier export"))
+        if self.stale:
+            notes.append(Note(f"Possibly stale, and no part of this export: {list_paths(self.stale)}"))
+        return tuple(notes)
 
 
 def export_files(
     puzzle: Puzzle,
-    paths: Iterable[Path | str],
+    targets: Iterable[Target],
     piece: int | None = None,
     progress: Progress = silent,
     force: bool = False,
-    layout: Layout | None = None,
+    layout: MachineJob | None = None,
+    inputs: Iterable[Path | None] = (),
+    replace: Iterable[Path] = (),
 ) -> Exported:
-    """`layout` saves laying the puzzle out again."""
-    targets = check_paths(paths)
+    """Write every target, or none. The puzzle must be checked, unless the only targets are design files.
+
+    `piece` is the number of the only piece to cut. `layout` saves laying the puzzle out again. `inputs` are files
+    to protect besides those that the puzzle and its assets were read from. `replace` are collisions that the user
+    has agreed to replace. Raises `FaultsRemain` unless `force`, and `InputError` for a name that cannot be written.
+    """
+    writers = {_normalise(target): find_writer(target) for target in targets}
+    if not puzzle.is_checked and any(writer.use is not Use.KEEP for writer in writers.values()):
+        raise ValueError("only a checked puzzle can be exported: pass it through pipeline.checking.ensure_checked")
     if puzzle.faults and not force:
         count = f"{len(puzzle.faults)} faults remain, the first" if len(puzzle.faults) > 1 else "a fault remains"
         raise FaultsRemain(f"{count}: {puzzle.faults[0]}. Repair the cut, or force the export", puzzle)
-    layout = layout or lay_out(puzzle, piece, progress)
+    job = layout or lay_out(puzzle, piece, progress)
+
+    file_sets: list[FileSet] = []
     contents: dict[Path, bytes] = {}
-    for done, path in enumerate(targets):
-        progress("Writing", done / len(targets))
-        if path.suffix.lower() in CUT_WRITERS:
-            contents |= cut_files(layout, puzzle.design.machine, path)
+    for done, (target, writer) in enumerate(writers.items()):
+        progress("Writing", done / len(writers))
+        if isinstance(target, PieceImages):
+            file_set, files = _make_piece_images(puzzle, target, progress)
+        elif writer.per_sheet:
+            file_set, files = _make_sheet_files(job, puzzle.design.machine, target)
         else:
-            contents[path] = _other_bytes(puzzle, layout, path.suffix.lower())
+            arguments = (puzzle, job) if writer.takes is Takes.JOB else (puzzle,)
+            file_set, files = _name_single_file(target), {target: writer.load()(*arguments)}
+        file_sets.append(file_set)
+        contents |= files
     progress("Writing", 1)
-    write_files(contents)
-    return Exported(layout, tuple(contents))
+
+    protected = [path for path in (*inputs, *_find_sources(puzzle, contents)) if path]
+    check_names(file_sets, protected, replace)
+    return Exported(job, tuple(contents), *place_files(file_sets, contents, protected))
 
 
-def cut_paths(layout: Layout, path: Path) -> list[Path]:
-    """A name for each sheet and then the jig: `a.svg`, or `a-1.svg`, `a-2.svg`, ..., and `a-jig.svg`."""
-    count = len(layout.sheets)
-    endings = [f"-{number:0{len(str(count))}}" for number in range(1, count + 1)] if count > 1 else [""]
-    return [path.with_stem(path.stem + ending) for ending in endings + ["-jig"] * (layout.jig is not None)]
+def export_job(
+    job: MachineJob,
+    machine: Machine,
+    paths: Iterable[Path | str],
+    inputs: Iterable[Path | None] = (),
+    replace: Iterable[Path] = (),
+) -> Exported:
+    """Write a job that has no puzzle, such as the test coupon, as cut files. Otherwise like `export_files`."""
+    made = [_make_sheet_files(job, machine, path) for path in dict.fromkeys(map(Path, paths))]
+    file_sets = [file_set for file_set, _ in made]
+    contents = {path: data for _, files in made for path, data in files.items()}
+    protected = [path for path in inputs if path]
+    check_names(file_sets, protected, replace)
+    return Exported(job, tuple(contents), *place_files(file_sets, contents, protected))
 
 
-def cut_files(layout: Layout, machine: Machine, path: Path) -> dict[Path, bytes]:
-    write, profile = CUT_WRITERS[path.suffix.lower()], profile_of(machine)
-    sheets = layout.sheets + ((layout.jig,) if layout.jig else ())
-    return {name: write(sheet, profile) for name, sheet in zip(cut_paths(layout, path), sheets, strict=True)}
+def find_collisions(job: MachineJob, machine: Machine, paths: Iterable[Path]) -> list[Path]:
+    """The user's files that stand where the sheets for `paths` would go. Quick, since no file is made."""
+    file_sets = (_name_sheet_files(job, machine, path)[0] for path in paths if find_writer(path).per_sheet)
+    return [path for file_set in file_sets for path in file_set.find_collisions()]
 
 
-def _other_bytes(puzzle: Puzzle, layout: Layout, suffix: str) -> bytes:
-    """These writers load the picture libraries, so each is imported only when it is asked for."""
-    if suffix == ".pdf":
-        from jigsawstudio.writers.pdf.document import pdf_bytes
+def list_sources(puzzle: Puzzle) -> list[Path]:
+    """The files that the puzzle and its assets are known to have been read from."""
+    sources = (puzzle.source, *(asset.source for asset in _walk_assets(puzzle.design)))
+    return [source for source in sources if source]
 
-        return pdf_bytes(puzzle, layout)
-    if suffix == ".png":
-        from jigsawstudio.writers.png import png_bytes
 
-        return png_bytes(puzzle)
-    from jigsawstudio.storage.archive import archive_bytes
+def _normalise(target: Target) -> Path | PieceImages:
+    return target if isinstance(target, PieceImages) else Path(target)
 
-    return archive_bytes(puzzle)
+
+def _name_single_file(path: Path) -> FileSet:
+    return FileSet(path, path.parent, (path,), re.escape(path.name))
+
+
+def _name_sheet_files(job: MachineJob, machine: Machine, path: Path) -> tuple[FileSet, dict[Path, Sheet]]:
+    named = name_sheets(job, profile_of(machine), path.suffix)
+    sheets = {path.with_stem(path.stem + ending): sheet for ending, sheet in named.items()}
+    pattern = f"{re.escape(path.stem)}(?:{ENDING}){re.escape(path.suffix)}"
+    return FileSet(path, path.parent, tuple(sheets), pattern), sheets
+
+
+def _make_sheet_files(job: MachineJob, machine: Machine, path: Path) -> tuple[FileSet, dict[Path, bytes]]:
+    write, profile = find_writer(path, SHEET_WRITERS).load(), profile_of(machine)
+    file_set, sheets = _name_sheet_files(job, machine, path)
+    return file_set, {name: write(sheet, profile) for name, sheet in sheets.items()}
+
+
+def _make_piece_images(puzzle: Puzzle, target: PieceImages, progress: Progress) -> tuple[FileSet, dict[Path, bytes]]:
+    folder = Path(target.folder)
+    by_name = PIECE_IMAGES.load()(puzzle, target.atlas, target.bevel, progress)
+    files = {folder / name: data for name, data in by_name.items()}
+    return FileSet(folder, folder, tuple(files), sprite_names.PATTERN), files
+
+
+def _find_sources(puzzle: Puzzle, contents: Mapping[Path, bytes]) -> Iterator[Path]:
+    """A design file does not say where its assets came from, so an output is also compared with its namesakes."""
+    yield from list_sources(puzzle)
+    outputs = {path.name: path for path in contents}
+    for asset in set(_walk_assets(puzzle.design)):
+        path = outputs.get(asset.name)
+        if path and not asset.source and path.is_file() and Asset.read(path) == asset:
+            yield path
+
+
+def _walk_assets(value: object) -> Iterator[Asset]:
+    """Every asset in a design, or in a part of one."""
+    if isinstance(value, Asset):
+        yield value
+    elif isinstance(value, Struct | tuple | list):
+        for part in structs.astuple(value) if isinstance(value, Struct) else value:
+            yield from _walk_assets(part)
+
+
+CUT_WRITERS = [writer.suffix for writer in SHEET_WRITERS]
+
+
+def cut_paths(layout: MachineJob, path: Path) -> list[Path]:
+    return list(_name_sheet_files(layout, Machine(), path)[0].paths)

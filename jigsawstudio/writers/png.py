@@ -7,112 +7,159 @@ import numpy as np
 import shapely
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
+from jigsawstudio.cam.engraving import details_side
 from jigsawstudio.geometry import bezier, rng
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box, Indices, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.raster import Raster
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.rendering.artwork import face_image
 from jigsawstudio.pictures.rendering.coverage import piece_masks
 from jigsawstudio.pictures.rendering.surfaces import EDGE_COLOURS, Surface, surface_of
 
 SIZES = ((2400, 1600), (2400, 1800), (2000, 2000), (1800, 2400))
+"""In pixels. The one nearest to the scene's proportions is taken."""
 
-_FILL = 0.88
-_TABLE = ((250, 247, 241), (222, 214, 202))
-_SHADOW = (48, 36, 28)
-_MOST_LOOSE = 5
+# The numbers below were set by eye.
+_SCENE_FILL = 0.88
+_TABLE_MIDDLE, _TABLE_CORNERS = (250, 247, 241), (222, 214, 202)
+_TABLE_LIGHT_CROP = (45, 65, 256, 245)
+"""The part of Pillow's radial gradient that puts the brightest spot above and left of the middle."""
+_SHADOW_COLOUR = (48, 36, 28)
+_SHADOWS = ((1.8, 2.0, 0.34), (0.45, 1.3, 0.4))
+"""A soft and a contact shadow: blur and drop in edge depths, and darkness."""
+_SHADOW_SLANT = 0.6
+_SHADOW_REACH = 6
+"""In edge depths; the room left around the pieces for their shadow."""
+_DEPTH_SHOWN, _DEPTH_PIXELS = 0.42, (2, 24)
+"""The share of the material's thickness that shows as a near edge, and the range of that in pixels."""
+_EDGE_LIGHT_AT_TOP, _EDGE_LIGHT_FALL = 1.35, 0.5
+_LINES_TO_A_PIECE, _LINE_PIXELS = 60, (0.7, 2.6)
+_ENGRAVING_WIDTH, _ROUNDING_WIDTH = 0.8, 0.7
+"""In line widths."""
+_GROOVE_OPACITY = 0.78
+
+_FEWEST_FOR_LOOSE, _PIECES_TO_A_LOOSE_ONE, _MOST_LOOSE = 9, 45, 5
+# In diameters of the largest loose piece.
+_LOOSE_COLUMN_WIDTH, _LOOSE_INSET, _LOOSE_SWAY, _LOOSE_PITCH = 1.25, 0.58, 0.14, 1.05
+_LOOSE_TURN, _LOOSE_TURN_SPREAD = 20, 12
+"""In degrees, to the left and right by turns."""
+
 _OVERSAMPLING = 3
+_FLATNESS_PIXELS, _FLATNESS_MM = 0.3, 0.2
+_BATCH_PIECES = 200
 
 
 def png_bytes(puzzle: Puzzle) -> bytes:
+    """An RGB image of one of `SIZES`. The same puzzle always gives the same picture."""
     cut = puzzle.cut
-    loose, reach = _loose_pieces(cut)
-    scene = np.add(cut.size, (1.25 * reach, 0))
+    loose, diameter = _choose_loose_pieces(cut)
+    scene = np.add(cut.size, (_LOOSE_COLUMN_WIDTH * diameter, 0))
     size = min(SIZES, key=lambda size: abs(math.log(size[0] / size[1] * scene[1] / scene[0])))
-    scale = _FILL * float((size / scene).min())
+    scale = _SCENE_FILL * float((size / scene).min())
     corner = (size - scene * scale) / 2
-    studio = _Studio(puzzle, size, scale)
-    studio.lay(np.delete(np.arange(len(cut.pieces)), loose), corner + np.multiply(cut.size, scale / 2), 0, cut.bounds)
+
+    table = _Table(puzzle, size, scale)
+    assembled = np.delete(np.arange(len(cut.pieces)), loose)
+    table.put_down(assembled, corner + np.multiply(cut.size, scale / 2), 0, cut.bounds)
     for rank, piece in enumerate(loose):
         sway, turn = rng.signed(puzzle.design.seed, "preview", rank, np.arange(2))
-        place = scene - np.array([0.58 + 0.14 * sway, 0.5 + 1.05 * rank]) * reach
-        studio.lay(np.array([piece]), corner + place * scale, (20 + 12 * turn) * (-1) ** rank)
+        from_bottom_right = np.array([_LOOSE_INSET + _LOOSE_SWAY * sway, 0.5 + _LOOSE_PITCH * rank]) * diameter
+        angle = (_LOOSE_TURN + _LOOSE_TURN_SPREAD * turn) * (-1) ** rank
+        table.put_down(np.array([piece]), corner + (scene - from_bottom_right) * scale, angle)
     file = io.BytesIO()
-    studio.image.save(file, "PNG", compress_level=3)
+    table.image.save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 
-def _loose_pieces(cut: Cut) -> tuple[np.ndarray, float]:
-    """A few pieces from the bottom right, and the width of the room that each needs."""
-    pieces = np.flatnonzero(cut.counted & (cut.pieces["kind"] == PieceKind.PIECE))
-    if len(pieces) < 9:
+def _choose_loose_pieces(cut: Cut) -> tuple[Indices, float]:
+    """A few pieces from the bottom right, and the diameter of the largest."""
+    pieces = np.flatnonzero(cut.counted & cut.is_plain)
+    if len(pieces) < _FEWEST_FOR_LOOSE:
         return pieces[:0], 0.0
-    polygons = cut.polygons(pieces, 0.2)
+    polygons = cut.polygons(pieces, _FLATNESS_MM)
     centres = shapely.get_coordinates(shapely.centroid(polygons))
-    count = min(_MOST_LOOSE, 1 + len(pieces) // 45)
-    chosen = np.argsort(bezier.norms(centres - cut.bounds[2:]), kind="stable")[:count]
-    reach = 2 * float(shapely.minimum_bounding_radius(polygons[chosen]).max())
-    return pieces[chosen[: max(1, int(cut.size[1] / reach / 1.05))]], reach
+    count = min(_MOST_LOOSE, 1 + len(pieces) // _PIECES_TO_A_LOOSE_ONE)
+    nearest = np.argsort(bezier.norms(centres - cut.bounds[2:]), kind="stable")[:count]
+    diameter = 2 * float(shapely.minimum_bounding_radius(polygons[nearest]).max())
+    room_for = max(1, int(cut.size[1] / diameter / _LOOSE_PITCH))
+    return pieces[nearest[:room_for]], diameter
 
 
-class _Studio:
+class _Table:
     """Lit from the top left, and seen from a little in front, so that the pieces' near edges show."""
 
     def __init__(self, puzzle: Puzzle, size: tuple[int, int], scale: float) -> None:
         material = puzzle.design.material
         self.puzzle, self.scale = puzzle, scale
         surface = surface_of(material)
-        self.edge = EDGE_COLOURS[surface]
-        self.groove = self.edge if surface != Surface.ACRYLIC or not puzzle.design.picture else _SHADOW
+        self.edge_colour = EDGE_COLOURS[surface]
+        is_printed_acrylic = surface == Surface.ACRYLIC and puzzle.design.picture
+        self.groove_colour = _SHADOW_COLOUR if is_printed_acrylic else self.edge_colour
         piece_pixels = math.sqrt(puzzle.cut.usual_area) * scale
-        self.line = float(np.clip(piece_pixels / 60, 0.7, 2.6))
-        self.depth = int(np.clip(0.42 * material.thickness * scale, 2, 24))
-        fall = Image.radial_gradient("L").resize(size, Image.Resampling.BICUBIC, (45, 65, 256, 245))
-        self.image = Image.composite(Image.new("RGB", size, _TABLE[1]), Image.new("RGB", size, _TABLE[0]), fall)
+        self.line_width = float(np.clip(piece_pixels / _LINES_TO_A_PIECE, *_LINE_PIXELS))
+        self.depth = int(np.clip(_DEPTH_SHOWN * material.thickness * scale, *_DEPTH_PIXELS))
+        falloff = Image.radial_gradient("L").resize(size, Image.Resampling.BICUBIC, _TABLE_LIGHT_CROP)
+        self.image = Image.new("RGB", size, _TABLE_MIDDLE)
+        self.image.paste(_TABLE_CORNERS, mask=falloff)
 
-    def lay(self, pieces: np.ndarray, centre: np.ndarray, angle: float, box: Box | None = None) -> None:
-        """Put pieces down together, with the middle of their box at `centre`."""
+    def put_down(self, pieces: Indices, centre: Points, angle: float, box: Box | None = None) -> None:
+        """Draw pieces as they lie together, turned by `angle` degrees, with the middle of their box at `centre`."""
         cut = self.puzzle.cut
         seams = cut.chains.take(cut.seams_of(pieces))
-        margin = np.array((-1, -1, 1, 1)) * 6 * self.depth / self.scale
+        margin = np.array((-1, -1, 1, 1)) * _SHADOW_REACH * self.depth / self.scale
         raster = Raster.around(tuple(np.add(box or bezier.bounds(seams.curves), margin)), self.scale)
-        cover = np.zeros(raster.size[::-1], np.uint16)
-        for start in range(0, len(pieces), 200):
-            for left, top, alpha in piece_masks(cut, pieces[start : start + 200], raster):
-                cover[top:, left:][: alpha.shape[0], : alpha.shape[1]] += alpha
-        solid = Image.fromarray(cover.clip(max=255).astype(np.uint8))
+        solid = _draw_cover(cut, pieces, raster)
         face = face_image(self.puzzle, raster)
-        face.paste(self.groove, mask=_lines(cut.engravings, raster, 0.8 * self.line))
-        grooves = _lines(seams, raster, self.line)
+        if len(cut.engravings) and details_side(self.puzzle.design) == "front":
+            face.paste(self.groove_colour, mask=_draw_lines(cut.engravings, raster, _ENGRAVING_WIDTH * self.line_width))
+        grooves = _draw_lines(seams, raster, self.line_width)
         face, solid, grooves = (
             image.rotate(angle, Image.Resampling.BICUBIC, expand=True) for image in (face, solid, grooves)
         )
-        self._shade(face, ImageChops.subtract(solid, grooves))
-        face.paste(self.groove, mask=grooves.point(lambda cover: 0.78 * cover))
+        self._round_edges(face, ImageChops.subtract(solid, grooves))
+        face.paste(self.groove_colour, mask=grooves.point(lambda cover: _GROOVE_OPACITY * cover))
 
         left, top = np.rint(centre - np.divide(face.size, 2)).astype(int).tolist()
-        for blur, drop, darkness in ((1.8, 2.0, 0.34), (0.45, 1.3, 0.4)):
-            shadow = solid.filter(ImageFilter.GaussianBlur(blur * self.depth)).point(np.arange(256) * darkness)
-            self.image.paste(_SHADOW, (left + int(0.6 * drop * self.depth), top + int(drop * self.depth)), shadow)
-        for step in range(self.depth, 0, -1):
-            lit = tuple(min(255, round(channel * (1.35 - 0.5 * step / self.depth))) for channel in self.edge)
-            self.image.paste(lit, (left + step // 3, top + step), solid)
+        self._draw_shadows(solid, left, top)
+        self._draw_near_edges(solid, left, top)
         self.image.paste(face, (left, top), solid)
 
-    def _shade(self, face: Image.Image, tops: Image.Image) -> None:
-        """Round off each piece's edge: light where it faces the lamp, dark where it does not."""
-        height = tops.filter(ImageFilter.GaussianBlur(0.7 * self.line))
+    def _round_edges(self, face: Image.Image, tops: Image.Image) -> None:
+        """Emboss each piece's edge: light where it faces the lamp, dark where it does not."""
+        height = tops.filter(ImageFilter.GaussianBlur(_ROUNDING_WIDTH * self.line_width))
         nearer, further = ImageChops.offset(height, 1, 1), ImageChops.offset(height, -1, -1)
-        face.paste("white", mask=ImageChops.subtract(further, nearer, 1.0))
-        face.paste("black", mask=ImageChops.subtract(nearer, further, 1.5))
+        face.paste("white", mask=ImageChops.subtract(further, nearer, scale=1.0))
+        face.paste("black", mask=ImageChops.subtract(nearer, further, scale=1.5))
+
+    def _draw_shadows(self, solid: Image.Image, left: int, top: int) -> None:
+        for blur, drop, darkness in _SHADOWS:
+            shadow = solid.filter(ImageFilter.GaussianBlur(blur * self.depth)).point(np.arange(256) * darkness)
+            place = (left + int(_SHADOW_SLANT * drop * self.depth), top + int(drop * self.depth))
+            self.image.paste(_SHADOW_COLOUR, place, shadow)
+
+    def _draw_near_edges(self, solid: Image.Image, left: int, top: int) -> None:
+        """Stack the pieces' shape from the table up, a pixel at a time."""
+        for step in range(self.depth, 0, -1):
+            light = _EDGE_LIGHT_AT_TOP - _EDGE_LIGHT_FALL * step / self.depth
+            colour = tuple(min(255, round(channel * light)) for channel in self.edge_colour)
+            self.image.paste(colour, (left + step // 3, top + step), solid)
 
 
-def _lines(chains: Chains, raster: Raster, width: float) -> Image.Image:
+def _draw_cover(cut: Cut, pieces: Indices, raster: Raster) -> Image.Image:
+    """A mask of the pieces together."""
+    cover = np.zeros(raster.size[::-1], np.uint16)
+    for start in range(0, len(pieces), _BATCH_PIECES):
+        for left, top, alpha in piece_masks(cut, pieces[start : start + _BATCH_PIECES], raster):
+            cover[top:, left:][: alpha.shape[0], : alpha.shape[1]] += alpha
+    return Image.fromarray(cover.clip(max=255).astype(np.uint8))
+
+
+def _draw_lines(chains: Chains, raster: Raster, width: float) -> Image.Image:
+    """A mask of lines `width` pixels wide, smoothed by oversampling."""
     image = Image.new("L", [side * _OVERSAMPLING for side in raster.size])
     draw = ImageDraw.Draw(image)
-    if len(chains):
-        for line in Chains(raster.to_cells(chains.curves) * _OVERSAMPLING, chains.starts).flatten(0.3):
-            draw.line(line.ravel().tolist(), 255, round(width * _OVERSAMPLING))
+    for line in Chains(raster.to_cells(chains.curves) * _OVERSAMPLING, chains.starts).flatten(_FLATNESS_PIXELS):
+        draw.line(line.ravel().tolist(), 255, round(width * _OVERSAMPLING))
     return image.reduce(_OVERSAMPLING)

@@ -16,6 +16,7 @@ from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.tracing import trace_outline
+from jigsawstudio.pipeline.checking import ensure_checked
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.writers.exporting import export_files
 from jigsawstudio.writers.pdf.document import pdf_bytes
@@ -36,7 +37,7 @@ def puzzle():
 
 
 def but(puzzle, **changes):
-    return replace(puzzle, design=puzzle.design.but(**changes))
+    return ensure_checked(replace(puzzle, design=puzzle.design.but(**changes)))
 
 
 def pages(puzzle):
@@ -155,3 +156,15 @@ def test_the_same_design_gives_the_same_bytes(puzzle):
     data = pdf_bytes(puzzle, lay_out(puzzle))
     assert data == pdf_bytes(puzzle, lay_out(puzzle))
     assert pypdfium2.PdfDocument(data).get_metadata_value("CreationDate").startswith("D:2000")
+
+
+@pytest.mark.parametrize(("width", "unit"), [(5000.0, 1), (12_000.0, 3)])
+def test_a_page_over_200_inches_has_larger_units(width, unit):
+    puzzle = generate(Design(size=(width, 3000.0), grid=(2, 1)))
+    data = pdf_bytes(puzzle, lay_out(puzzle))
+    page = pypdfium2.PdfDocument(data)[0]
+    assert max(page.get_mediabox()) <= 14_400
+    assert np.multiply(page.get_mediabox()[2:], unit / POINTS_PER_MM) == pytest.approx((width, 3000), abs=0.05)
+    assert max(shape.get_bounds()[2] for shape in page.get_objects()) == pytest.approx(page.get_mediabox()[2], abs=1)
+    assert re.findall(rb"/UserUnit (\d+)", data) == ([b"3"] if unit > 1 else [])
+    assert data.startswith(b"%PDF-1.6") == (unit > 1)

@@ -14,11 +14,13 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
-from jigsawstudio.model.progress import Cancelled
+from jigsawstudio.model.progress import Cancelled, silent
 from jigsawstudio.pictures.rendering.piece_images import piece_images
+from jigsawstudio.pipeline.checking import ensure_checked
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.regions.whimsies.motifs import library_names
-from jigsawstudio.writers.sprites.images import write_sprites
+from jigsawstudio.writers.exporting import export_files
+from jigsawstudio.writers.registry import PieceImages
 
 PIXELS = np.random.default_rng(0).integers(256, size=(451, 601, 3), dtype=np.uint8)
 PICTURE = Picture(file=asset_of(Image.fromarray(PIXELS)))
@@ -28,6 +30,10 @@ OPPOSITE = {"tab": "blank", "blank": "tab", "flat": "flat"}
 @pytest.fixture(scope="module")
 def grid():
     return generate(Design(grid=(4, 3), picture=PICTURE))
+
+
+def write_sprites(puzzle, folder, progress=silent, **options):
+    return export_files(ensure_checked(puzzle), [PieceImages(folder, **options)], progress=progress, force=True).paths
 
 
 def exported(puzzle, folder, **options):
@@ -151,5 +157,5 @@ def test_a_failure_leaves_nothing(tmp_path, grid):
         write_sprites(grid, tmp_path / "out", progress=cancel)
     assert not list(tmp_path.iterdir())
     (tmp_path / "file").write_text("mine")
-    with pytest.raises(InputError, match="cannot make the folder"):
+    with pytest.raises(InputError, match="cannot write"):
         write_sprites(grid, tmp_path / "file")

@@ -1,6 +1,7 @@
 """A PDF page to draw on in mm, with y down."""
 
 import io
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,12 +12,26 @@ from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.cam.transforms import Transform
+from jigsawstudio.geometry.arrays import Box
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.writers.numerals import format_numbers
 
 REGULAR, BOLD = "Helvetica", "Helvetica-Bold"
 GREY = "#666666"
+
+_LONGEST_SIDE_UNITS = 14_400
+"""The most that a PDF page may measure. A larger one needs units of several points, which came with PDF 1.6."""
+_DECIMALS = 3
+
+
+def choose_version(longest_side: float) -> tuple[int, int] | None:
+    """The PDF version that a page of this many mm needs, or None if any will do."""
+    return (1, 6) if _choose_unit(longest_side) > 1 else None
+
+
+def _choose_unit(longest_side: float) -> int:
+    return max(1, math.ceil(longest_side * mm / _LONGEST_SIDE_UNITS))
 
 
 class _Jpeg(ImageReader):
@@ -29,22 +44,35 @@ class _Jpeg(ImageReader):
 
 
 class Page:
+    """The canvas's current page, at true size. Call `finish` before the next is begun."""
+
     def __init__(self, canvas: Canvas, width: float, height: float) -> None:
         self.canvas = canvas
-        canvas.setPageSize((width * mm, height * mm))
-        canvas.transform(mm, 0, 0, -mm, 0, height * mm)
+        self._points_per_unit = _choose_unit(max(width, height))
+        scale = mm / self._points_per_unit
+        canvas.setPageSize((width * scale, height * scale))
+        canvas.transform(scale, 0, 0, -scale, 0, height * scale)
         canvas.setLineCap(1)
         canvas.setLineJoin(1)
 
+    def finish(self) -> None:
+        self.canvas.showPage()
+        if self._points_per_unit > 1:
+            # Reportlab has no call for this. It writes those attributes of a page that `__NoDefault__` lists.
+            page = self.canvas._doc.Pages.pages[-1]
+            page.__NoDefault__ = [*page.__NoDefault__, "UserUnit"]
+            page.UserUnit = self._points_per_unit
+
     @contextmanager
-    def moved(self, transform: np.ndarray) -> Iterator[None]:
+    def transform(self, matrix: Transform) -> Iterator[None]:
         """Draw under a 2 × 3 matrix. A clip set inside ends with it."""
         self.canvas.saveState()
-        self.canvas.transform(*transform.T.ravel().tolist())
+        self.canvas.transform(*matrix.T.ravel().tolist())
         yield
         self.canvas.restoreState()
 
     def stroke(self, chains: Chains, colour: str, width: float) -> None:
+        """Draw curves as curves. The text is made in one go, since a call to the canvas for each is slow."""
         if not len(chains):
             return
         first = chains.starts[:-1]
@@ -57,19 +85,22 @@ class Page:
         written[first, 0] = True
         self.canvas.setStrokeColor(colour)
         self.canvas.setLineWidth(width)
-        self.canvas.addLiteral(format_numbers(leads[written], chains.curves[written], 3).decode() + " c S")
+        self.canvas.addLiteral(format_numbers(leads[written], chains.curves[written], _DECIMALS).decode() + " c S")
 
     def clip(self, area: shapely.Geometry) -> None:
+        """Confine what follows to `area`, by the even-odd rule."""
         points, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(area)), return_index=True)
         leads = np.full(points.shape, b" ", "S3")
         leads[1:, 0] = np.where(np.diff(ring, prepend=-1)[:-1], b" m\n", b" l\n")
-        self.canvas.addLiteral(format_numbers(leads, points, 3).decode() + " l W* n")
+        self.canvas.addLiteral(format_numbers(leads, points, _DECIMALS).decode() + " l W* n")
 
     def picture(self, image: Image, box: Box, quality: int = 95) -> None:
+        """Stretch an RGB image over `box`. Only its pixels are embedded, as JPEG."""
         left, top, right, bottom = box
         file = io.BytesIO()
-        image.save(file, "JPEG", quality=quality, subsampling=0)
-        with self.moved(np.array([[right - left, 0, left], [0, top - bottom, bottom]])):
+        # Pillow would otherwise pass on the comment of the file that the pixels came from.
+        image.save(file, "JPEG", quality=quality, subsampling=0, comment=b"", xmp=b"")
+        with self.transform(np.array([[right - left, 0, left], [0, top - bottom, bottom]])):
             self.canvas.drawImage(_Jpeg(file), 0, 0, 1, 1)
 
     def text(

@@ -5,86 +5,79 @@ import math
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 from PIL import Image
 
+from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.kernel import CORES
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.placement import picture_bounds, picture_box, pixels_per_mm
 from jigsawstudio.pictures.rendering.artwork import face_image
 from jigsawstudio.pictures.rendering.piece_images import PieceImage, clip_pieces
-from jigsawstudio.storage.files import make_folder, write_files
+from jigsawstudio.writers.sprites.atlas import draw_page, pack_images
 from jigsawstudio.writers.sprites.index import Sprite, index_bytes
+from jigsawstudio.writers.sprites.names import INDEX, name_piece_image
 
-INDEX = "pieces.json"
-ATLAS_SIDE = 4096
 MOST_BOARD_PIXELS = 250_000_000
 
-_GUTTER = 2
 _PLAIN_PIECE_PIXELS = 128
+"""Without a picture to set the resolution, a piece is about this wide..."""
 _PLAIN_BOARD_PIXELS = (3e6, 50e6)
-_BATCH = 25
+"""...as long as the whole board stays within this range."""
+_BATCH_PIECES = 25
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def write_sprites(
-    puzzle: Puzzle, folder: Path | str, atlas: bool = False, bevel: bool = False, progress: Progress = silent
-) -> list[Path]:
-    """Write the pieces at the picture's own resolution, all or nothing. Returns the paths, the index last."""
-    return write_folder(Path(folder), sprite_files(puzzle, atlas, bevel, progress))
-
-
-def write_folder(folder: Path, files: dict[str, bytes]) -> list[Path]:
-    make_folder(folder)
-    write_files({folder / name: data for name, data in files.items()}, durable=False)
-    return [folder / name for name in files]
-
-
 def sprite_files(puzzle: Puzzle, atlas: bool, bevel: bool, progress: Progress) -> dict[str, bytes]:
-    cut = puzzle.cut
+    """The files of the folder by name, the index last. The pieces are at the picture's own resolution."""
+    cut, count = puzzle.cut, len(puzzle.cut.pieces)
     progress("Placing the picture", 0)
-    board = _board(puzzle)
+    board = _choose_board(puzzle)
     face = face_image(puzzle, board)
     raster = Raster(cut.bounds, board.size)  # stretches the cut by under a pixel, so that its edges lie on whole ones
-    batches = np.array_split(np.arange(len(cut.pieces)), math.ceil(len(cut.pieces) / _BATCH))
+    batches = np.array_split(np.arange(count), math.ceil(count / _BATCH_PIECES))
 
-    def clipped(pieces: np.ndarray) -> list[PieceImage]:
+    def clip(pieces: Indices) -> list[PieceImage]:
         return list(clip_pieces(cut, pieces, face, raster, bevel))
 
-    def separate(pieces: np.ndarray) -> list[tuple[Sprite, bytes]]:
-        names = (f"piece-{piece + 1:0{len(str(len(cut.pieces)))}}.png" for piece in pieces)
-        return [(_sprite(image, name), _png(image.pixels)) for image, name in zip(clipped(pieces), names, strict=True)]
+    def clip_and_encode(pieces: Indices) -> list[tuple[Sprite, bytes]]:
+        return [
+            (Sprite.of(image, name_piece_image(piece + 1, count)), _encode_png(image.pixels))
+            for piece, image in zip(pieces.tolist(), clip(pieces), strict=True)
+        ]
+
+    def encode_page(page: str) -> bytes:
+        return _encode_png(draw_page(page, sprites, images))
 
     if atlas:
-        images = [image for batch in _each(clipped, batches, "Clipping pieces", progress) for image in batch]
-        sprites = _packed(images)
+        images = list(chain.from_iterable(_map_on_all_cores(clip, batches, "Clipping pieces", progress)))
+        sprites = pack_images(images)
         pages = list(dict.fromkeys(sprite.file for sprite in sprites))
-        drawn = _each(lambda page: _page(page, sprites, images), pages, "Packing the atlas", progress)
-        files = dict(zip(pages, drawn, strict=True))
+        files = dict(zip(pages, _map_on_all_cores(encode_page, pages, "Packing the atlas", progress), strict=True))
     else:
-        written = [pair for batch in _each(separate, batches, "Clipping pieces", progress) for pair in batch]
-        sprites, files = [sprite for sprite, _ in written], {sprite.file: data for sprite, data in written}
-    files[INDEX] = index_bytes(cut, raster, sprites, bevel)
-    progress("Writing", 1)
-    return files
+        encoded = list(chain.from_iterable(_map_on_all_cores(clip_and_encode, batches, "Clipping pieces", progress)))
+        sprites = [sprite for sprite, _ in encoded]
+        files = {sprite.file: data for sprite, data in encoded}
+    return files | {INDEX: index_bytes(cut, raster, sprites, bevel)}
 
 
-def _board(puzzle: Puzzle) -> Raster:
+def _choose_board(puzzle: Puzzle) -> Raster:
     """The picture's own pixels that come nearest to the puzzle's bounds."""
     picture, cut = puzzle.design.picture, puzzle.cut
     if picture is None:
         pixels = np.clip(len(cut.pieces) * _PLAIN_PIECE_PIXELS**2, *_PLAIN_BOARD_PIXELS)
         scale, origin = math.sqrt(pixels / math.prod(cut.size)), cut.bounds[:2]
     else:
-        scale, origin = pixels_per_mm(picture, picture_bounds(cut)), picture_box(picture, picture_bounds(cut))[:2]
+        bounds = picture_bounds(cut)
+        scale, origin = pixels_per_mm(picture, bounds), picture_box(picture, bounds)[:2]
     first, last = ((np.reshape(cut.bounds, (2, 2)) - origin) * scale).round()
     box = np.array([first, np.maximum(last, first + 1)]) / scale + origin
     raster = Raster.around(tuple(box.ravel().tolist()), scale, origin)
@@ -95,8 +88,10 @@ def _board(puzzle: Puzzle) -> Raster:
     return raster
 
 
-def _each(work: Callable[[Item], Result], items: Sequence[Item], stage: str, progress: Progress) -> Iterator[Result]:
-    """Work on every core, with progress reported from this thread."""
+def _map_on_all_cores(
+    work: Callable[[Item], Result], items: Sequence[Item], stage: str, progress: Progress
+) -> Iterator[Result]:
+    """The results in order. Progress is reported from this thread, and cancelling drops the work not yet begun."""
     pool = ThreadPoolExecutor(CORES)
     try:
         for done, result in enumerate(pool.map(work, items), 1):
@@ -106,37 +101,8 @@ def _each(work: Callable[[Item], Result], items: Sequence[Item], stage: str, pro
         pool.shutdown(cancel_futures=True)
 
 
-def _sprite(image: PieceImage, file: str, file_x: int = 0, file_y: int = 0) -> Sprite:
-    height, width, _ = image.pixels.shape
-    return Sprite(image.left, image.top, width, height, file, file_x, file_y)
-
-
-def _png(pixels: np.ndarray) -> bytes:
+def _encode_png(pixels: np.ndarray) -> bytes:
     file = io.BytesIO()
     # Run lengths take the clear corners, and photographs gain little from the slower search for matches.
     Image.fromarray(pixels).save(file, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
     return file.getvalue()
-
-
-def _packed(images: Sequence[PieceImage]) -> list[Sprite]:
-    """Shelves from the tallest piece down, on pages that are about square."""
-    heights, widths = np.array([image.pixels.shape[:2] for image in images]).T + _GUTTER
-    side = max(min(ATLAS_SIDE, int(1.1 * math.sqrt(heights @ widths))), widths.max())
-    sprites, page, x, y, shelf = {}, 1, 0, 0, 0
-    for piece in np.argsort(-heights, kind="stable"):
-        if x + widths[piece] > side:
-            x, y, shelf = 0, y + shelf, 0
-        if y and y + heights[piece] > ATLAS_SIDE:
-            page, y = page + 1, 0
-        sprites[piece] = _sprite(images[piece], f"atlas-{page}.png", x, y)
-        x, shelf = x + int(widths[piece]), max(shelf, int(heights[piece]))
-    return [sprites[piece] for piece in range(len(images))]
-
-
-def _page(file: str, sprites: Sequence[Sprite], images: Sequence[PieceImage]) -> bytes:
-    placed = [(sprite, image) for sprite, image in zip(sprites, images, strict=True) if sprite.file == file]
-    height, width = np.max([(sprite.file_y + sprite.height, sprite.file_x + sprite.width) for sprite, _ in placed], 0)
-    pixels = np.zeros((height, width, 4), np.uint8)
-    for sprite, image in placed:
-        pixels[sprite.file_y :, sprite.file_x :][: sprite.height, : sprite.width] = image.pixels
-    return _png(pixels)

@@ -9,6 +9,7 @@ import shapely
 
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.pictures.rendering.piece_images import PieceImage
 from jigsawstudio.writers.sprites.sides import piece_sides
 
 FORMAT = 1
@@ -26,6 +27,11 @@ class Sprite(NamedTuple):
     file: str
     file_x: int = 0
     file_y: int = 0
+
+    @staticmethod
+    def of(image: PieceImage, file: str, file_x: int = 0, file_y: int = 0) -> "Sprite":
+        height, width, _ = image.pixels.shape
+        return Sprite(image.left, image.top, width, height, file, file_x, file_y)
 
 
 def index_bytes(cut: Cut, raster: Raster, sprites: Sequence[Sprite], bevel: bool) -> bytes:

@@ -48,6 +48,8 @@ class SpriteDialog(QDialog):
 
 
 def _write(puzzle: Puzzle, folder: Path, atlas: bool, bevel: bool, progress: Progress) -> None:
-    from jigsawstudio.writers.sprites.images import write_sprites
+    from jigsawstudio.pipeline.checking import ensure_checked
+    from jigsawstudio.writers.exporting import export_files
+    from jigsawstudio.writers.registry import PieceImages
 
-    write_sprites(puzzle, folder, atlas, bevel, progress)
+    export_files(ensure_checked(puzzle), [PieceImages(folder, atlas, bevel)], progress=progress, force=True)
