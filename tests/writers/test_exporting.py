@@ -76,7 +76,9 @@ def test_an_export_can_be_imported_and_exported_again(tmp_path, name):
     second = export_files(imported, [tmp_path / "b.svg"]).layout
     assert imported.cut.piece_count == puzzle.cut.piece_count
     assert second.cut_length == pytest.approx(first.cut_length, rel=2e-3)
-    assert [layer.name for layer in second.sheets[0].layers] == ["engrave", "whimsies", "cut", "outline"]
+    assert [operation.role for operation in second.sheets[0].operations] == [
+        operation.role for operation in first.sheets[0].operations
+    ]
 
 
 @pytest.mark.parametrize(
@@ -89,6 +91,6 @@ def test_the_coupon_steps_its_offsets_and_labels_each_half(tmp_path, machine, gr
     halves = np.array([shapely.Polygon(line) for line in cut_lines(paths)])
     widths = np.diff(shapely.bounds(halves)[:, ::2]).reshape(5, 2)
     assert widths - 5 * max(4, 2 * machine.tool) == pytest.approx(np.transpose([growths] * 2), abs=0.003)
-    labels = [shapely.linestrings(points) for layer, points in paths if layer == "engrave"]
+    labels = [shapely.linestrings(points) for layer, points in paths if layer.startswith("score")]
     assert np.bincount(shapely.STRtree(labels).query(halves, "contains")[0]).tolist() == [4] * 10
     assert shapely.distance(halves[0], halves[1:]).min() > 1 + machine.tool

@@ -81,9 +81,9 @@ def svg_shapes(path, layer):
 def test_print_and_cut_file_agree_on_the_marks(tmp_path, puzzle, machine):
     export_files(but(puzzle, machine=machine), [tmp_path / "a.pdf", tmp_path / "a.svg"])
     *prints, _ = pypdfium2.PdfDocument(tmp_path / "a.pdf")
-    for page, path in zip(prints, sorted(tmp_path.glob("*.svg")), strict=True):
+    for page, path in zip(prints, sorted(tmp_path.glob("a-marks*.svg")), strict=True):
         sheet = Print(page)
-        cut = np.array([(points.min(axis=0) + points.max(axis=0)) / 2 for points in svg_shapes(path, "mark")])
+        cut = np.array([(points.min(axis=0) + points.max(axis=0)) / 2 for points in svg_shapes(path, "regmarks")])
         if machine.mirror:
             cut[:, 0] = sheet.size[0] - cut[:, 0]
         distances = np.linalg.norm(sheet.marks()[:, None] - cut, axis=2)
@@ -110,7 +110,7 @@ def test_each_piece_is_printed_once_with_its_own_part_of_the_picture_and_bleed(p
 def test_the_mirrored_cut_takes_each_piece_from_its_print(tmp_path, puzzle):
     export_files(but(puzzle, machine=Machine(layout="spaced", mirror=True)), [tmp_path / "a.pdf", tmp_path / "a.svg"])
     printed = Print(pypdfium2.PdfDocument(tmp_path / "a.pdf")[0])
-    loops = svg_shapes(tmp_path / "a.svg", "cut")
+    loops = svg_shapes(tmp_path / "a.svg", "seams")
     assert len(loops) == 12
     for loop in loops:
         assert not printed.is_white(loop * (-1, 1) + (printed.size[0], 0)).any()

@@ -87,7 +87,7 @@ def test_piece_images_follow_the_same_rules(whole):
     export_files(whole, [PieceImages("out")])
     Path("out/piece-03.png").write_text("retouched")
     exported = export_files(whole, [PieceImages("out", atlas=True)])
-    assert sorted(os.listdir("out")) == ["atlas-1.png", "piece-03.png", "pieces.json"]
+    assert set(snapshot()) == {"out", "out/atlas-1.png", "out/piece-03.png", "out/pieces.json"}
     assert exported.stale == (Path("out/piece-03.png"),)
     with pytest.raises(Collision):
         export_files(whole, [PieceImages("out")])
