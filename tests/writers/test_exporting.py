@@ -30,7 +30,8 @@ def test_each_suffix_gets_its_format(tmp_path):
 
 def test_sheets_and_the_jig_are_files_of_their_own(tmp_path):
     export_files(on_machine(puzzle_of(), bed="140x140", jig=True), [tmp_path / "my.cut.svg"])
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["my.cut-1.svg", "my.cut-2.svg", "my.cut-jig.svg"]
+    endings = ["1", "2", "jig", "marks-1", "marks-2"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [f"my.cut-{ending}.svg" for ending in endings]
 
 
 @pytest.mark.parametrize(("other", "cause"), [("b.txt", "cannot tell the format"), ("missing/b.dxf", "cannot write")])

@@ -46,12 +46,11 @@ def write(writer, puzzle, folder, **options):
     return files_in(folder)
 
 
-def other_value(option):
-    """A value that is neither the default nor what the default profile implies."""
+def values_of(option):
     field = next(field for field in describe(Machine) if field.name == option)
     if field.kind == "switch":
-        return not getattr(Machine(), option)
-    return field.choices[-1] if field.choices else type(getattr(Machine(), option))(field.high / 2)
+        return [False, True]
+    return field.choices or [type(getattr(Machine(), option))(field.high / 2)]
 
 
 @each_writer
@@ -92,8 +91,8 @@ def test_it_never_replaces_an_input(tmp_path, puzzle, writer):
 def test_it_heeds_just_the_options_that_it_lists(tmp_path, puzzle, writer):
     usual = write(writer, puzzle, tmp_path)
     for option in PARTICULAR_OPTIONS:
-        changed = write(writer, on_machine(puzzle, **{option: other_value(option)}), tmp_path)
-        assert (changed != usual) == is_heeded(option, [writer]), option
+        others = [write(writer, on_machine(puzzle, **{option: value}), tmp_path) for value in values_of(option)]
+        assert any(other != usual for other in others) == is_heeded(option, [writer]), option
     assert is_heeded("bed", [writer])
 
 

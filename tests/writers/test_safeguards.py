@@ -112,7 +112,7 @@ def test_two_outputs_may_not_write_one_file(split):
         "generate --border p-1.svg --size 150 --pieces 6 --bed 140x140 -o p.svg",
         "generate --border p-1.svg -o link.svg",
         "check p-1.svg --repair --force -o p-1.svg",
-        "check p-1.svg --repair --force --layout spaced --bed 60x60 -o p.svg",
+        "check p-1.svg --repair --force --layout spaced --bed 90x90 -o p.svg",
         "export a.jigsaw -o a.jigsaw",
     ],
 )
@@ -160,6 +160,7 @@ def test_a_rename_that_fails_undoes_those_before_it(monkeypatch, whole, split, f
     with pytest.raises(InputError, match=f"{failing}: held open"):
         export_files(whole, ["p.svg", "p.dxf", PieceImages("new/out", atlas=True)])
     assert snapshot() == before
+    monkeypatch.setattr(Path, "replace", rename)
     assert len(export_files(split, ["p.svg"]).paths) == 2
 
 
