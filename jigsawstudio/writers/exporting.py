@@ -176,3 +176,11 @@ CUT_WRITERS = [writer.suffix for writer in SHEET_WRITERS]
 
 def cut_paths(layout: MachineJob, path: Path) -> list[Path]:
     return list(_name_sheet_files(layout, Machine(), path)[0].paths)
+
+
+def check_paths(paths: Iterable[Path | str], _: object) -> list[Path]:
+    return [Path(path) for path in paths]
+
+
+def cut_files(layout: MachineJob, machine: Machine, path: Path) -> dict[Path, bytes]:
+    return _make_sheet_files(layout, machine, path)[1]
