@@ -10,6 +10,8 @@ DEEPEST = 150
 """Well inside Python's limit on recursion, and far beyond any drawing."""
 _CURVES_PER_ELEMENT = 5
 """An element takes about as long to read as this many curves."""
+_CLIP_CURVES_PER_CURVE = 10
+"""Clipping a shape takes about as long, for this many curves in the clip, as drawing one curve."""
 
 
 @dataclass
@@ -32,6 +34,9 @@ class Budget:
     def foresee_elements(self, count: int) -> None:
         """Refuse before the work is done, by a rough count, which is not kept."""
         replace(self).count_elements(count)
+
+    def count_clipping(self, shapes: int, clip_curves: int) -> None:
+        self.count_curves(shapes * (1 + clip_curves // _CLIP_CURVES_PER_CURVE))
 
     def count_curves(self, count: int) -> None:
         self.curves += count

@@ -7,12 +7,12 @@ from pathlib import PurePath
 
 import numpy as np
 
-from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.bezier import Box
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.asset import MEGABYTE, Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
+from jigsawstudio.readers.backdrops import is_background, remove_backgrounds, replace_bitmaps
 from jigsawstudio.readers.budget import MOST_CURVES, Budget
 from jigsawstudio.readers.omissions import Omission
 from jigsawstudio.readers.shapes import (
@@ -28,6 +28,7 @@ from jigsawstudio.readers.shapes import (
 
 _READERS = {
     ".svg": "jigsawstudio.readers.svg.document",
+    ".svgz": "jigsawstudio.readers.svg.document",
     ".dxf": "jigsawstudio.readers.dxf.document",
 }
 """The module for each format. It has `read_contents(data, budget)`, and is imported only when it is needed."""
@@ -39,8 +40,8 @@ USUAL_SIDE = 300.0
 _SIDES_MEANT_AS_MM = (100, 1500)
 """A drawing with no unit that is this many units long is likely to have been drawn in mm."""
 _LARGEST_COORDINATE = 1e12
-_PAGE_SLACK = 0.01
-"""The share of the page by which its background may fall short of it."""
+_WIDE_STROKE = 0.01
+"""Of the drawing's longer side. A narrower stroke is meant as a line, and nobody need hear that it is read as one."""
 # The file libraries meet damaged values with whichever of these comes first.
 _DAMAGE = (ValueError, LookupError, ArithmeticError, TypeError, AttributeError, AssertionError, StopIteration)
 
@@ -133,12 +134,16 @@ def _make_drawing(name: str, contents: FileContents) -> Drawing:
     coordinates = chains_of([*contents.shapes, *clip_shapes_of(contents.shapes)]).curves
     if not (np.abs(coordinates) < _LARGEST_COORDINATE).all() or not 1e-9 < (contents.unit or 1) < 1e9:
         raise InputError("it holds a number that is out of range: save it again")
-    shapes, paper = _remove_backgrounds(contents)
+    contents, paper = remove_backgrounds(replace_bitmaps(contents))
+    shapes = tuple(contents.shapes)
     drawing = Drawing(name, shapes, 1.0, "", False, paper, contents.page, contents.omissions, contents.painted)
     _refuse_if_empty(drawing)
     corner, size = corner_and_size(drawing.cuts)
     if size.max() < 1e-9 * (1 + np.abs(corner).max()):
         raise InputError("its lines have no length")
+
+    if any(shape.stroke_width > _WIDE_STROKE * size.max() for shape in drawing.having("cut")):
+        drawing = replace(drawing, omissions=drawing.omissions | {Omission.WIDE_STROKE})
 
     unit, reason = contents.unit, contents.size_reason
     shortest, longest = contents.likely_sides or (0, np.inf)
@@ -153,37 +158,9 @@ def _place(drawing: Drawing, scale: float, shift: np.ndarray) -> Drawing:
     return replace(drawing, shapes=scale_shapes(drawing.shapes, scale, shift), unit=drawing.unit * scale, page=page)
 
 
-def _remove_backgrounds(contents: FileContents) -> tuple[tuple[DrawnShape, ...], Colour]:
-    """The shapes without the rectangles at the bottom that only colour the page, and the page's colour."""
-    cuts = [shape for shape in contents.shapes if shape.role == "cut"]
-    backgrounds, paper = set(), WHITE
-    for shape in cuts[:-1]:
-        if not _is_background(shape, contents.page):
-            break
-        backgrounds.add(shape)
-        paper = shape.fill or paper
-    return tuple(shape for shape in contents.shapes if shape not in backgrounds), paper
-
-
-def _is_background(shape: DrawnShape, page: Box | None) -> bool:
-    """Whether it is a plain rectangle that fills the page, and no clip makes it another shape."""
-    if not page or not shape.fill or shape.stroked:
-        return False
-    return all(_covers_page(part.chains, page) for part in (shape, *clip_shapes_of([shape])))
-
-
-def _covers_page(chains: Chains, page: Box) -> bool:
-    if len(chains) != 1:
-        return False
-    corner, size = corner_and_size(chains)
-    is_rectangle = abs(bezier.swept_areas(chains.curves - chains.curves[0, 0]).sum()) > 0.995 * size.prod()
-    shortfall = np.concatenate([corner - page[:2], page[2:] - (corner + size)])
-    return bool(is_rectangle and shortfall.max() < _PAGE_SLACK * max(page[2:]))
-
-
 def _refuse_if_empty(drawing: Drawing) -> None:
     cuts = drawing.having("cut")
-    only_background = len(cuts) == 1 and _is_background(cuts[0], drawing.page)
+    only_background = len(cuts) == 1 and is_background(cuts[0], drawing.page)
     unread_art = drawing.omissions & {Omission.TEXT, Omission.IMAGE, Omission.LINK, Omission.FOREIGN_OBJECT}
     if cuts and not (only_background and unread_art):
         return

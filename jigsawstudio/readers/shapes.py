@@ -19,9 +19,15 @@ Colour: TypeAlias = str
 BLACK, WHITE = "#000000", "#ffffff"
 BLEND = "blend"
 """Paint that is not one colour: a gradient, a pattern or a bitmap."""
+BITMAP = "bitmap"
+"""The fill of the frame of a bitmap, as a reader finds it. A Drawing has none."""
+OPAQUE = 0.95
+"""From this opacity up, a fill hides what is under it."""
+_COLOUR_SLACK = 4
+"""Of 255. Some editors' white is #fefefe."""
 
 _ROLE_NAMES = {
-    "engrave": re.compile(r"engrav"),
+    "engrave": re.compile(r"engrav|scor(es?|ing)(?![a-z])"),
     # Whole words only: Markham is a town.
     "mark": re.compile(r"(reg(istration)?[ _-]?)?marks?(?![a-z])"),
     "picture": re.compile(r"pictures?(?![a-z])"),
@@ -42,6 +48,8 @@ class DrawnShape:
     stroke: Colour | None = None
     even_odd: bool = False
     clips: tuple["Clip", ...] = ()
+    fill_opacity: float = 1.0
+    stroke_width: float = 0.0
 
     @property
     def stroked(self) -> bool:
@@ -50,7 +58,7 @@ class DrawnShape:
 
     @cached_property
     def role(self) -> str:
-        """ "engrave", "mark", "picture" or "guide" if the name of a layer starts with that word, and else "cut"."""
+        """What the names of its layers say that it is: "engrave", "mark", "picture", "guide", or else "cut"."""
         for name in self.layers:
             for role, pattern in _ROLE_NAMES.items():
                 if pattern.match(name.lower()):
@@ -108,7 +116,8 @@ def scale_shapes(shapes: Iterable[DrawnShape], scale: float, shift: np.ndarray) 
             if clip not in scaled_clips:
                 scaled_clips[clip] = Clip(tuple(map(scale_shape, clip.shapes)))
         clips = tuple(scaled_clips[clip] for clip in shape.clips)
-        return replace(shape, chains=scale_chains(shape.chains, scale, shift), clips=clips)
+        chains = scale_chains(shape.chains, scale, shift)
+        return replace(shape, chains=chains, clips=clips, stroke_width=shape.stroke_width * scale)
 
     return tuple(map(scale_shape, shapes))
 
@@ -117,6 +126,22 @@ def corner_and_size(chains: Chains) -> tuple[np.ndarray, np.ndarray]:
     """The top left of the exact box around the chains, and its width and height."""
     low, high = np.reshape(bezier.bounds(chains.curves), (2, 2))
     return low, high - low
+
+
+def is_rectangle(chains: Chains) -> bool:
+    """Whether the chains are one upright rectangle."""
+    if len(chains) != 1:
+        return False
+    area = abs(bezier.swept_areas(chains.curves - chains.curves[0, 0]).sum())
+    return bool(area > 0.995 * corner_and_size(chains)[1].prod())
+
+
+def are_alike(first: Colour | None, second: Colour | None) -> bool:
+    """Whether both are plain colours that the eye cannot tell apart."""
+    if not (first and second and first.startswith("#") and second.startswith("#")):
+        return False
+    channels = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return all(abs(one - other) <= _COLOUR_SLACK for one, other in channels)
 
 
 def format_colour(red: float, green: float, blue: float) -> Colour:
