@@ -24,6 +24,7 @@ from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.settings import normalise_part
 from jigsawstudio.storage.materials import material_named
+from jigsawstudio.writers.registry import PieceImages, Target
 
 if TYPE_CHECKING:
     from jigsawstudio import edit
@@ -50,6 +51,7 @@ __all__ = [
     "Note",
     "Outline",
     "Picture",
+    "PieceImages",
     "Puzzle",
     "Stroke",
     "Whimsy",
@@ -116,13 +118,13 @@ def measure(puzzle: "Puzzle") -> "PieceMeasures":
 
 def export(
     puzzle: "Puzzle",
-    *paths: Path | str,
+    *paths: Target,
     machine: Machine | None = None,
     piece: int | None = None,
     progress: Progress = silent,
     force: bool = False,
 ) -> "Exported":
-    """Write .svg, .dxf, .pdf, .png and .jigsaw files, all or none. Raises `FaultsRemain` unless `force`.
+    """Write files by their suffixes, and `PieceImages`, all or none. Raises `FaultsRemain` unless `force`.
 
     `machine` replaces the design's own. `piece` is the number of one piece to cut again, counted from 1.
     """
@@ -132,7 +134,7 @@ def export(
     puzzle = replace(
         puzzle, design=puzzle.design.but(machine=change_machine(normalise_part(machine) or puzzle.design.machine))
     )
-    return export_files(ensure_checked(puzzle), paths, piece, progress, force)
+    return export_files(ensure_checked(puzzle), paths, piece, progress, force, inputs=[puzzle.source])
 
 
 def load(path: Path | str) -> "Puzzle":

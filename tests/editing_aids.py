@@ -16,6 +16,7 @@ from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.pipeline.checking import ensure_checked
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.importing import import_cut
 from jigsawstudio.regions.whimsies.motifs import library_names
@@ -44,7 +45,7 @@ def seam_near(cut, x, y):
 
 def exported_svg(puzzle):
     with TemporaryDirectory() as folder:
-        return export_files(puzzle, [Path(folder) / "cut.svg"], force=True).paths[0].read_bytes()
+        return export_files(ensure_checked(puzzle), [Path(folder) / "cut.svg"], force=True).paths[0].read_bytes()
 
 
 def exported_lines(puzzle):

@@ -12,12 +12,13 @@ from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import AnySettings, Field, change_settings, describe
 from jigsawstudio.storage.materials import material_named
+from jigsawstudio.writers.registry import PIECE_IMAGES, WRITERS, describe_formats
 
 Given = Mapping[str, Any]
 """Every option of a command by name. One that was left out is None, or empty."""
 
 _RENAMED = {"outline_weight": "letter-weight", "outline_spacing": "letter-spacing", "picture_bleed": "bleed"}
-_FORMATS = ".svg or .dxf to cut, .pdf to print, .png to show, .jigsaw to keep"
+_FORMATS = describe_formats()
 _FOR_SPACED = ("machine_compensate", "machine_spacing", "machine_rotate")
 _METAVARS = {"whole": "N", "number": "X", "text": "TEXT"}
 
@@ -57,11 +58,12 @@ def make_options(section: str, struct: type, prefix: str = "") -> list[Option]:
     for field in describe(struct):
         name = _name(struct, field)
         flag = _RENAMED.get(name, prefix + field.name.replace("_", "-"))
+        help = _help(field) + (_name_formats(field) if struct is Machine else "")
         if field.kind == "switch":
-            options.append(Option(section, f"--{flag}/--no-{flag}", name, default=None, help=_help(field)))
+            options.append(Option(section, f"--{flag}/--no-{flag}", name, default=None, help=help))
         else:
             metavar = "MM" if field.unit == "mm" else _METAVARS.get(field.kind, "NAME")
-            options.append(Option(section, f"--{flag}", name, type=Typed(metavar, field.read), help=_help(field)))
+            options.append(Option(section, f"--{flag}", name, type=Typed(metavar, field.read), help=help))
     return options
 
 
@@ -97,6 +99,12 @@ def _name(struct: type, field: Field) -> str:
 
 def _help(field: Field) -> str:
     return field.help if field.kind in ("switch", "text") else f"{field.help} [{describe_range(field)}]"
+
+
+def _name_formats(field: Field) -> str:
+    """Of a machine option that only some formats heed."""
+    titles = [writer.title for writer in WRITERS if field.name in writer.options]
+    return f" For {' and '.join(titles)}." if titles else ""
 
 
 def material_options() -> list[Option]:
@@ -135,9 +143,7 @@ def force_option() -> Option:
 def sprite_options() -> list[Option]:
     folder = click.Path(path_type=Path)
     return [
-        Option(
-            "Output", "--sprites", type=folder, metavar="DIR", help="Write an image of each piece, and pieces.json."
-        ),
+        Option("Output", "--sprites", type=folder, metavar="DIR", help=PIECE_IMAGES.help),
         Option("Output", "--atlas", is_flag=True, help="Pack the piece images onto shared pages."),
         Option("Output", "--bevel", is_flag=True, help="Give the piece images a bevelled edge."),
     ]

@@ -31,11 +31,15 @@ class Puzzle:
     """What the last import or repair changed."""
     _checked: _Checked | None = field(default=None, repr=False)
     source: Path | None = None
+    resolved: object = field(default=None, repr=False)
+    """What the pipeline worked out from the design, for the next update to reuse. It tests its own validity."""
 
     @staticmethod
-    def with_findings(design: Design, cut: Cut, faults: tuple[Fault, ...], notes: tuple[Note, ...]) -> "Puzzle":
+    def with_findings(
+        design: Design, cut: Cut, faults: tuple[Fault, ...], notes: tuple[Note, ...], resolved: object = None
+    ) -> "Puzzle":
         """A checked puzzle. The caller vouches that these are all the findings for this very cut and design."""
-        return Puzzle(design, cut, faults, notes, _checked=_Checked(design, cut))
+        return Puzzle(design, cut, faults, notes, _checked=_Checked(design, cut), resolved=resolved)
 
     @property
     def is_checked(self) -> bool:
@@ -50,7 +54,7 @@ class Puzzle:
 
     def with_cut(self, cut: Cut) -> "Puzzle":
         """The same design with an edited cut, not yet checked."""
-        return Puzzle(self.design, cut, source=self.source)
+        return Puzzle(self.design, cut, source=self.source, resolved=self.resolved)
 
 
 class FaultsRemain(Exception):
