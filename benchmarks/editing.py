@@ -73,7 +73,7 @@ def main():
         window.resize(1600, 1000)
         for style, view in (("classic", "lines"), ("starfish", "lines"), ("classic", "picture"), ("classic", "pieces")):
             show(window, fresh(style, 2000, picture=picture))
-            window.action(f"view-{view}").trigger()
+            window.studio.actions[f"view-{view}"].trigger()
             measure(window, f"{style}, {view}")
 
 

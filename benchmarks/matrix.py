@@ -98,7 +98,7 @@ def window_work(name, count, folder, window):
     """Set the window up, and return what the user's action would start."""
     from studio import at_rest, until
 
-    from jigsawstudio.gui.features.filing import Filing
+    from jigsawstudio.gui.features.filing.feature import Filing
     from jigsawstudio.gui.features.machine.feature import Cutting
 
     document, saved = window.document, folder / f"{count}.jigsaw"
@@ -111,8 +111,8 @@ def window_work(name, count, folder, window):
     at_rest(window)
     filing, cutting = window.findChild(Filing), window.findChild(Cutting)
     suffix = name.split()[-1].lower()
-    window.ask_open_path = lambda *_: saved.with_suffix(f".{suffix}")
-    window.ask_save_path = lambda *_: folder / f"out.{suffix if suffix in WRITERS else 'jigsaw'}"
+    window.studio.dialogs.ask_open_path = lambda *_: saved.with_suffix(f".{suffix}")
+    window.studio.dialogs.ask_save_path = lambda *_: folder / f"out.{suffix if suffix in WRITERS else 'jigsaw'}"
 
     def export():
         if name == "spaced layout":
@@ -127,9 +127,9 @@ def window_work(name, count, folder, window):
         "import SVG": filing.import_cut,
         "import DXF": filing.import_cut,
         "check": lambda: document.edit("Check", replace(puzzle.cut)),
-        "repair": window.action("fix-all").trigger,
+        "repair": window.studio.actions["fix-all"].trigger,
         "save": filing.save_as,
-        "open": partial(window.open_path, saved),
+        "open": partial(window.studio.openers.open_path, saved),
     }.get(name, export)
 
 

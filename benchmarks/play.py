@@ -45,7 +45,7 @@ def drag(puzzle, count, zoom):
     table, viewport = page.table, page.table.viewport()
     QTest.qWaitForWindowExposed(page)
     table.zoom_by(zoom, QPointF(table.mapFromScene(grip)))
-    while not table.backdrop.complete:
+    while not table.still_layer.complete:
         QApplication.processEvents()
     start = table.mapFromScene(grip)
     path = [start + QPointF(150 * np.sin(turn), 100 * np.sin(2 * turn)).toPoint() for turn in np.linspace(0, 7, 240)]

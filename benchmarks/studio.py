@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from jigsawstudio.gui.app import start_application
 from jigsawstudio.gui.assembly import build_window
-from jigsawstudio.gui.features.filing import welcome_puzzle
+from jigsawstudio.gui.features.filing.feature import welcome_puzzle
 from jigsawstudio.gui.features.report.summary import Figures
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.pipeline.generation import generate
@@ -59,7 +59,7 @@ def on_screen(window):
 
 def at_rest(window):
     figures = window.findChild(Figures)
-    until(lambda: figures.current and not window.busy)
+    until(lambda: figures.current and not window.studio.tasks.busy)
     on_screen(window)
 
 
@@ -89,7 +89,7 @@ def done_and_stall(window, work):
     heart = timer(window, 1, lambda: beats.append(time.perf_counter()), repeat=True)
     heart.start()
     work()
-    until(lambda: not window.files.busy)
+    until(lambda: not window.studio.tasks.files.busy)
     on_screen(window)
     done = time.perf_counter() - beats[0]
     at_rest(window)

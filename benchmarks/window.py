@@ -17,7 +17,7 @@ from studio import FRAME, STALL, at_rest, frame, linger, longest_stall, on_scree
 
 from jigsawstudio import Guides, Picture
 from jigsawstudio.gui.features.machine.feature import Cutting
-from jigsawstudio.gui.features.style.growth import BOTH, COLONIES, GrowthPlayer
+from jigsawstudio.gui.features.style.growth import Display, GrowthPlayer
 from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.styles.registry import STYLES
 from jigsawstudio.writers.exporting import export_files
@@ -52,7 +52,7 @@ def change(window):
     document = window.document
 
     def vary():
-        window.action("variation").trigger()
+        window.studio.actions["variation"].trigger()
         on_screen(window)
 
     for name, style in STYLES.items():
@@ -71,13 +71,13 @@ def growth(window):
     player, shown = window.findChild(GrowthPlayer), {}
     player.set_pace(10_000)
     player.changed.connect(lambda: shown.setdefault(player.steps, time.perf_counter()))
-    for view in (COLONIES, BOTH):
-        player.set_view(view)
+    for view in (Display.COLONIES, Display.BOTH):
+        player.set_display(view)
         player.play(restart=True)
         shown.clear()
         until(lambda: not player.playing)
         gaps = 1000 * np.diff([shown[step] for step in sorted(shown) if step])
-        report(f"a shown growth step, 1,024 pieces, {view.lower()}, median", np.median(gaps), "ms", 16)
+        report(f"a shown growth step, 1,024 pieces, {view.name.lower()}, median", np.median(gaps), "ms", 16)
         at_rest(window)
 
 
@@ -103,15 +103,17 @@ def stalls(window):
 
     def export(name):
         puzzle = document.puzzle
-        window.files.submit(lambda progress: export_files(puzzle, [folder / name], None, progress, True), id)
+        window.studio.tasks.files.submit(
+            lambda progress: export_files(puzzle, [folder / name], None, progress, True), id
+        )
 
     def reopen():
         document.history.setClean()
-        window.open_path(folder / "a.jigsaw")
+        window.studio.openers.open_path(folder / "a.jigsaw")
 
     def merge():
         selection.select(np.flatnonzero(document.puzzle.cut.seams.inner)[5000])
-        window.action("delete").trigger()
+        window.studio.actions["delete"].trigger()
 
     def preview_export():
         cutting.export()
@@ -126,7 +128,7 @@ def stalls(window):
         window.canvas.set_tool(None)
 
     def restyle(theme):
-        window.action(f"theme-{theme}").trigger()
+        window.studio.actions[f"theme-{theme}"].trigger()
         linger(0.5)
 
     for style in ("classic", "starfish"):

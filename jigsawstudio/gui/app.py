@@ -10,9 +10,8 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from jigsawstudio.gui.assembly import build_window
-from jigsawstudio.gui.features.filing import Filing, welcome_puzzle
+from jigsawstudio.gui.features.filing.feature import welcome_puzzle
 from jigsawstudio.gui.shell.window import MainWindow
-from jigsawstudio.gui.tasks.kernels import load_kernels
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.storage.files import resource
 
@@ -54,20 +53,19 @@ def start_application() -> Application:
 
 def launch(application: Application, path: Path | None) -> MainWindow:
     window = build_window(welcome_puzzle())
-    window.kernels.prepare()
-    application.file_opened.connect(window.open_path)
-    if not window.preferences.store.contains("geometry"):
-        room = window.screen().availableSize()
+    studio = window.studio
+    studio.tasks.kernels.prepare()
+    application.file_opened.connect(studio.openers.open_path)
+    if not studio.preferences.store.contains("geometry"):
+        room = application.primaryScreen().availableSize()
         window.resize(window.size().expandedTo(room * 0.8).boundedTo(room))
     window.show()
     window.canvas.setFocus()
     application.processEvents()
-    window.document.worker.submit(load_kernels, lambda _: None, window.complain)  # so the first change is quick too
-    filing = window.findChild(Filing)
-    assert isinstance(filing, Filing)
-    window.attempt(filing.offer_recovery)
+    studio.tasks.warm_up(lambda: None)
+    studio.workspace.launched.emit()
     if path and window.document.history.isClean():
-        window.open_path(path)
+        studio.openers.open_path(path)
     return window
 
 

@@ -1,33 +1,42 @@
-"""Everything that fills the window, in the order in which it is installed."""
+"""Everything that fills the window."""
 
-from importlib import import_module
-
-from jigsawstudio.gui.shell.menus import restore_layout
+from jigsawstudio.gui.features.basics import feature as basics
+from jigsawstudio.gui.features.edit import feature as edit
+from jigsawstudio.gui.features.filing import feature as filing
+from jigsawstudio.gui.features.guides import feature as guides
+from jigsawstudio.gui.features.machine import feature as machine
+from jigsawstudio.gui.features.outline import feature as outline
+from jigsawstudio.gui.features.picture import feature as picture
+from jigsawstudio.gui.features.play import feature as play
+from jigsawstudio.gui.features.report import feature as report
+from jigsawstudio.gui.features.style import feature as style
+from jigsawstudio.gui.features.tab_designer import feature as tab_designer
+from jigsawstudio.gui.features.whimsies import feature as whimsies
+from jigsawstudio.gui.shell import menus
 from jigsawstudio.gui.shell.window import MainWindow
 from jigsawstudio.model.puzzle import Puzzle
 
 FEATURES = (
-    "features.filing",
-    "shell.menus",
-    "features.basics",
-    "features.outline.feature",
-    "features.style.panel",
-    "features.report.panel",
-    "shell.status",
-    "features.edit.feature",
-    "features.style.impact",
-    "features.tab_designer.feature",
-    "features.picture.feature",
-    "features.guides.feature",
-    "features.machine.feature",
-    "features.play.feature",
+    filing,
+    menus,
+    basics,
+    outline,
+    whimsies,
+    style,
+    report,
+    edit,
+    tab_designer,
+    picture,
+    guides,
+    machine,
+    play,
 )
-"""Modules of this package that have `install(window)`."""
+"""Each has `install(studio)`. Their order is that of their buttons, menu entries and tabs."""
 
 
 def build_window(puzzle: Puzzle) -> MainWindow:
     window = MainWindow(puzzle)
-    for name in FEATURES:
-        import_module(f"jigsawstudio.gui.{name}").install(window)
-    restore_layout(window)
+    for feature in FEATURES:
+        feature.install(window.studio)
+    menus.restore_layout(window)
     return window

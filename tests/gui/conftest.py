@@ -57,8 +57,7 @@ def open_window(qtbot, answers, choose_file, small_puzzle):
     gc.disable()
     yield open_one
     for window in windows:
-        window.may_close = lambda: True
-        window.close()
+        window.shut_down()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(0)
@@ -75,7 +74,7 @@ def settle(qtbot, window):
     """Waits until every worker is idle and the whole cut is on the canvas."""
 
     def idle():
-        return window.canvas.lines.complete and not window.busy
+        return window.canvas.lines.complete and not window.studio.tasks.busy and not window.document.busy
 
     return lambda: qtbot.waitUntil(idle, timeout=180_000)
 

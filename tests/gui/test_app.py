@@ -17,7 +17,7 @@ print(window.document.puzzle.cut.piece_count, "numba" in sys.modules)
 
 def look():
     if window.document.path and window.isVisible():
-        print(window.document.puzzle.cut.piece_count, window.windowTitle(), window.kernels.ready)
+        print(window.document.puzzle.cut.piece_count, window.windowTitle(), window.studio.tasks.kernels.ready)
         window.close()
 
 timer(window, 10, look, repeat=True).start()

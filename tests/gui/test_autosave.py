@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from jigsawstudio.gui.document.autosave import orphans
-from jigsawstudio.gui.features.filing import Filing
+from jigsawstudio.gui.features.filing.autosave import find_orphans
+from jigsawstudio.gui.features.filing.feature import Filing
 from jigsawstudio.storage.archive import archive_bytes, load_puzzle, save_puzzle
 
 # Opens a design, pins its seams and saves; the save hangs when the new file is written but not yet in its place.
@@ -28,8 +28,8 @@ application = start_application()
 window = build_window(puzzle := load_puzzle(path))
 window.document.open(puzzle, path)
 cut = puzzle.cut
-window.document.edit("Pin", cut.with_seams(cut.seams.marked(cut.seams.inner, pinned=True)))
-window.action("save").trigger()
+window.document.edit("Pin", cut.with_seams(cut.seams.set_fields(cut.seams.inner, pinned=True)))
+window.studio.actions["save"].trigger()
 application.exec()
 """
 
@@ -45,7 +45,7 @@ def crashed(small_puzzle, tmp_path):
     with subprocess.Popen([sys.executable, "-c", SAVING_FOREVER, path], stdout=subprocess.PIPE, text=True) as studio:
         try:
             assert studio.stdout.readline() == "saving\n"
-            assert not orphans(), "a living window's work is not up for recovery"
+            assert not find_orphans(), "a living window's work is not up for recovery"
         finally:
             studio.kill()
     return path
@@ -62,7 +62,7 @@ def test_a_kill_in_mid_save_harms_no_file_and_loses_no_work(
     answers.append("Recover")
     filing.offer_recovery()
     assert window.document.path == crashed and window.isWindowModified()
-    window.action("save").trigger()
+    window.studio.actions["save"].trigger()
     settle()
     assert load_puzzle(crashed).cut.seams.records["pinned"].sum() == 17
     assert not copies(user_folder)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from jigsawstudio.gui.canvas import tiles
 from jigsawstudio.gui.canvas.paths import path_of
 from jigsawstudio.gui.canvas.tool import Tool
-from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.canvas.view import CanvasLayer
 from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
@@ -19,7 +19,7 @@ class Recorder(Tool):
 
     def __init__(self, window):
         super().__init__(window)
-        self.calls = []
+        self.document, self.calls = window.document, []
 
     def press(self, pointer):
         self.calls.append("press")
@@ -38,7 +38,7 @@ class Recorder(Tool):
 
 @pytest.fixture
 def recorder(window):
-    window.add_tool(tool := Recorder(window), default=True)
+    window.studio.workspace.add_tool(tool := Recorder(window), default=True)
     return tool
 
 
@@ -62,7 +62,7 @@ def test_the_wheel_zooms_at_the_pointer_and_fit_comes_back(window):
     QApplication.sendEvent(canvas.viewport(), QWheelEvent(position, position, QPoint(), QPoint(0, 480), *still))
     assert canvas.mm_per_pixel < scale / 2
     assert canvas.place_at(position) == pytest.approx(place, abs=canvas.mm_per_pixel)
-    window.action("fit").trigger()
+    window.studio.actions["fit"].trigger()
     assert canvas.mm_per_pixel == pytest.approx(scale)
 
 
@@ -87,7 +87,7 @@ def test_every_interruption_aborts_a_drag_once(qtbot, window, mouse, recorder, c
     if cause == "escape":
         qtbot.keyClick(window.canvas, Qt.Key.Key_Escape)
     elif cause == "tool":
-        window.action("tool-pan").trigger()
+        window.studio.actions["tool-pan"].trigger()
     elif cause == "focus":
         window.canvas.clearFocus()
     else:
@@ -134,7 +134,7 @@ def test_a_layer_stays_hidden_until_everyone_lets_go(window):
 
     shown = middle_of_a_piece()
     for owner in ("one", "other"):
-        canvas.hide_layers(owner, Layer.BOARD, Layer.ART)
+        canvas.hide_layers(owner, CanvasLayer.BOARD, CanvasLayer.ART)
     canvas.hide_layers("one")
     assert middle_of_a_piece() == QColor(colors().canvas) != shown
     canvas.hide_layers("other")

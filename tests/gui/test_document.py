@@ -3,14 +3,11 @@ import pytest
 from msgspec.structs import replace
 
 from jigsawstudio.model.design import NO_STYLE
-from jigsawstudio.model.guides import Guides
-from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.gallery import gallery_asset, names
-from jigsawstudio.pipeline.effects import Effect, effect_of
 from jigsawstudio.storage.archive import archive_bytes
 
 
@@ -29,27 +26,6 @@ def pinned_curves(document):
     return cut.chains.take(cut.seams.records["pinned"]).curves
 
 
-@pytest.mark.parametrize(
-    ("changes", "plain", "pinned", "imported"),
-    [
-        ({"seed": 2}, Effect.REGENERATE, Effect.REGENERATE, Effect.NONE),
-        ({"guides": Guides(size_map="radial")}, Effect.REGENERATE, Effect.REGENERATE, Effect.NONE),
-        ({"style": "hex"}, Effect.START_OVER, Effect.START_OVER, Effect.NONE),
-        ({"outline": Outline(shape="heart")}, Effect.START_OVER, Effect.START_OVER, Effect.NONE),
-        ({"whimsies": (Whimsy(name="cat"),)}, Effect.MOVE_WHIMSIES, Effect.MOVE_WHIMSIES, Effect.NONE),
-        ({"material": Material(min_neck=3.0)}, Effect.REGENERATE, Effect.CHECK, Effect.CHECK),
-        ({"material": Material(speed=40.0)}, Effect.NONE, Effect.NONE, Effect.NONE),
-        ({"machine": Machine(layout="spaced")}, Effect.NONE, Effect.NONE, Effect.NONE),
-    ],
-)
-def test_each_change_does_no_more_than_it_must(changes, plain, pinned, imported, small_puzzle):
-    design, cut = small_puzzle.design, small_puzzle.cut
-    edited = cut.with_seams(cut.seams.set_fields(cut.seams.inner, pinned=True))
-    assert effect_of(small_puzzle, design.but(**changes)) is plain
-    assert effect_of(Puzzle(design, edited), design.but(**changes)) is pinned
-    assert effect_of(Puzzle(design.but(style=NO_STYLE), cut), design.but(**changes)) is imported
-
-
 def test_the_newest_request_wins_and_undoes_as_one_step(window, settle):
     document = window.document
     first = document.puzzle
@@ -57,14 +33,14 @@ def test_the_newest_request_wins_and_undoes_as_one_step(window, settle):
         document.change_design("Change seed", document.design.but(seed=seed))
     settle()
     assert (document.puzzle.design.seed, document.history.count()) == (7, 1)
-    window.action("undo").trigger()
+    window.studio.actions["undo"].trigger()
     assert document.puzzle.cut is first.cut and document.design == first.design
 
 
 def test_undo_takes_back_a_step_that_is_still_on_its_way(window, settle):
     document = window.document
     document.change_design("Change seed", document.design.but(seed=9))
-    window.action("undo").trigger()
+    window.studio.actions["undo"].trigger()
     settle()
     assert (document.design.seed, document.history.count()) == (1, 0)
 
@@ -93,7 +69,7 @@ def test_an_edit_is_checked_afterwards(window, settle):
 def test_a_new_variation_keeps_pinned_seams(window, settle):
     bend_a_seam(window.document)
     pinned = pinned_curves(window.document)
-    window.action("variation").trigger()
+    window.studio.actions["variation"].trigger()
     settle()
     assert window.document.puzzle.design.seed != 1
     assert np.array_equal(pinned_curves(window.document), pinned)
@@ -104,13 +80,13 @@ def test_dropping_pins_is_asked_first_and_can_be_undone(window, settle, answers)
     bend_a_seam(document)
     pinned = pinned_curves(document)
     answers.append("Cancel")
-    document.change_design("Change size", document.design.but(size=(200.0, 150.0)))
+    document.change_design("Change size", document.design.but(size=(200.0, 90.0)))
     settle()
     assert document.design.size == (160, 120)
     answers.append("Drop edits")
-    document.change_design("Change size", document.design.but(size=(200.0, 150.0)))
+    document.change_design("Change size", document.design.but(size=(200.0, 90.0)))
     settle()
-    assert document.puzzle.cut.size == pytest.approx((200, 150)) and not len(pinned_curves(document))
+    assert document.puzzle.cut.size == pytest.approx((200, 90)) and not len(pinned_curves(document))
     document.undo()
     assert np.array_equal(pinned_curves(document), pinned)
 

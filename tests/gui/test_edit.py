@@ -92,7 +92,7 @@ def test_hover_shows_the_piece_and_its_size(maker):
     maker.mouse.move(60, 60)
     piece = maker.cut.piece_at(60, 60)
     size = np.ptp(shapely.get_coordinates(maker.cut.polygons([piece], 0.001)), axis=0)
-    assert maker.tool.overlay.hovered.marks[0].text == f"Piece {piece + 1} · {maker.window.preferences.size(*size)}"
+    assert maker.tool.overlay.hovered.marks[0].text == f"Piece {piece + 1} · {maker.window.studio.units.size(*size)}"
     maker.mouse.move(-3, -3)
     assert not maker.tool.overlay.hovered.marks
 
@@ -371,15 +371,15 @@ def test_a_large_cut_is_merged_and_split_on_the_worker(maker, monkeypatch):
 
 def test_an_edit_does_not_cancel_the_one_before_it(maker):
     maker.key(Key.Key_A, CONTROL)
-    maker.window.action("flip").trigger()
+    maker.window.studio.actions["flip"].trigger()
     maker.pull(maker.on_seam(), np.array([2, 2]))
-    maker.window.action("tab-smaller").trigger()
+    maker.window.studio.actions["tab-smaller"].trigger()
     maker.settle()
     assert maker.steps == ["Flip 17 tabs", "Resize 17 tabs"]
 
 
 def test_the_edit_menu_counts_nothing_while_nothing_is_selected(window):
-    assert [window.action(name).iconText() for name in ("flip", "delete", "pin")] == [
+    assert [window.studio.actions[name].iconText() for name in ("flip", "delete", "pin")] == [
         "Flip seam",
         "Delete seam",
         "Pin seam",
@@ -396,8 +396,8 @@ def test_escape_goes_back_to_the_select_tool(maker, key):
 
 def test_a_change_of_design_waits_for_an_edit_on_the_worker(maker):
     maker.key(Key.Key_A, CONTROL)
-    maker.window.action("flip").trigger()
-    maker.window.action("variation").trigger()
+    maker.window.studio.actions["flip"].trigger()
+    maker.window.studio.actions["variation"].trigger()
     seed = maker.document.design.seed
     maker.settle()
     assert maker.steps == ["Flip 17 tabs", "New variation"] and maker.document.puzzle.design.seed == seed != 1

@@ -1,7 +1,7 @@
 import pytest
 from gui_aids import drop
 
-from jigsawstudio.gui.features.filing import welcome_puzzle
+from jigsawstudio.gui.features.filing.feature import welcome_puzzle
 from jigsawstudio.model.design import Design
 from jigsawstudio.storage.archive import archive_bytes, load_puzzle, save_puzzle
 from jigsawstudio.writers.exporting import export_files
@@ -22,14 +22,14 @@ def test_save_new_and_open_recent(window, changed, settle, choose_file, tmp_path
     assert window.isWindowModified()
     saved = archive_bytes(window.document.puzzle)
     choose_file(tmp_path / "owl & co")
-    window.action("save").trigger()
+    window.studio.actions["save"].trigger()
     settle()
     assert (tmp_path / "owl & co.jigsaw").read_bytes() == saved
     assert not window.isWindowModified() and window.windowTitle().startswith("owl & co")
-    window.action("new").trigger()
+    window.studio.actions["new"].trigger()
     settle()
     assert window.document.path is None and window.document.design.seed == 1
-    recent = window.menus.menu("File/Open recent")
+    recent = window.studio.actions.menus["recent"]
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     settle()
@@ -57,7 +57,7 @@ def test_closing_asks_about_changes(window, changed, settle, answers, choose_fil
 def test_a_bad_file_leaves_the_open_puzzle(window, changed, settle, tmp_path, name):
     puzzle = window.document.puzzle
     (tmp_path / name).write_bytes(archive_bytes(puzzle)[:500])
-    window.open_path(tmp_path / name)
+    window.studio.openers.open_path(tmp_path / name)
     settle()
     assert window.document.puzzle is puzzle and window.document.history.count() == 1
     assert window.banner.trouble and name in window.banner.text
@@ -66,7 +66,7 @@ def test_a_bad_file_leaves_the_open_puzzle(window, changed, settle, tmp_path, na
 def test_a_waiting_save_never_writes_the_next_puzzle(window, settle, choose_file, tmp_path):
     window.document.change_design("Change seed", window.document.design.but(seed=5))
     choose_file(path := tmp_path / "first.jigsaw")
-    window.action("save").trigger()
+    window.studio.actions["save"].trigger()
     window.document.open(welcome_puzzle())
     settle()
     assert not path.exists() and window.document.path is None
@@ -82,7 +82,7 @@ def test_a_dropped_design_opens(window, settle, tmp_path):
 def test_import_cut_opens_a_cut_file_that_no_setting_remakes(window, settle, choose_file, tmp_path):
     export_files(window.document.puzzle, [path := tmp_path / "theirs.svg"])
     choose_file(path)
-    window.action("import-cut").trigger()
+    window.studio.actions["import-cut"].trigger()
     settle()
-    assert window.document.imported and window.document.puzzle.cut.piece_count == 12
-    assert window.document.path is None and not window.action("variation").isEnabled()
+    assert window.document.style is None and window.document.puzzle.cut.piece_count == 12
+    assert window.document.path is None and not window.studio.actions["variation"].isEnabled()

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from jigsawstudio.editing.pins import pin_seams
 from jigsawstudio.gui.features.machine.feature import Cutting
-from jigsawstudio.gui.features.style.growth import COLONIES, GrowthPlayer
+from jigsawstudio.gui.features.style.growth import Display, GrowthPlayer
 from jigsawstudio.gui.features.style.panel import StylePanel
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.storage.archive import load_puzzle
@@ -37,7 +37,7 @@ def test_starfish_is_watched_steered_exported_and_read_back(qtbot, window, settl
     assert player.playing
     qtbot.waitUntil(lambda: player.steps >= changed_at + 8, timeout=PATIENCE)
     assert window.canvas.viewport().grab().toImage() != early
-    window.action("growth-play").trigger()
+    window.studio.actions["growth-play"].trigger()
     settle()
 
     puzzle = document.puzzle
@@ -47,7 +47,7 @@ def test_starfish_is_watched_steered_exported_and_read_back(qtbot, window, settl
     assert np.array_equal(generate(puzzle.design).cut.chains.curves, puzzle.cut.chains.curves)
 
     svg, dxf = tmp_path / "starfish.svg", tmp_path / "starfish.dxf"
-    window.action("export").trigger()
+    window.studio.actions["export"].trigger()
     settle()
     dialog = window.findChild(Cutting).dialog
     qtbot.keyClick(dialog.formats[".dxf"], Qt.Key.Key_Space)
@@ -69,16 +69,16 @@ def test_single_steps_add_up_and_play_goes_on_from_them(qtbot, window, settle, p
         qtbot.keyClick(window.canvas, Qt.Key.Key_Period)
         settle()
         assert not player.playing and sum(phase.steps for phase in window.document.puzzle.design.growth) == expected
-    player.set_view(COLONIES)
+    player.set_display(Display.COLONIES)
     player.set_pace(1000)
     seen = []
     player.changed.connect(lambda: seen.append(player.steps))
-    window.action("growth-play").trigger()
+    window.studio.actions["growth-play"].trigger()
     qtbot.waitUntil(lambda: not player.playing, timeout=PATIENCE)
     settle()
     assert min(seen) == 2 and player.steps > 20 and not player.midway
     seen.clear()
-    window.action("growth-restart").trigger()
+    window.studio.actions["growth-restart"].trigger()
     qtbot.waitUntil(lambda: 0 in seen, timeout=PATIENCE)
 
 
@@ -87,7 +87,7 @@ def test_another_design_stops_the_growth(qtbot, window, settle, player):
     qtbot.waitUntil(lambda: player.steps >= 2, timeout=PATIENCE)
     window.findChild(StylePanel).thumbnails["classic"].click()
     settle()
-    assert not player.playing and not window.action("growth-play").isEnabled()
+    assert not player.playing and not window.studio.actions["growth-play"].isEnabled()
     assert window.document.shown.design.style == "classic" and window.document.shown is window.document.puzzle
 
 
@@ -96,7 +96,7 @@ def test_saving_in_mid_growth_saves_what_is_on_screen(qtbot, window, settle, pla
     qtbot.waitUntil(lambda: player.steps >= 12, timeout=PATIENCE)
     steps = player.steps
     choose_file(tmp_path / "grown.jigsaw")
-    window.action("save").trigger()
+    window.studio.actions["save"].trigger()
     settle()
     assert load_puzzle(tmp_path / "grown.jigsaw").design.growth[0].steps == steps
 

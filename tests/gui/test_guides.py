@@ -5,8 +5,8 @@ from gui_aids import ALT, LEFT
 from PySide6.QtCore import QPointF, Qt
 from steering_aids import scene, share_followed, steered
 
-from jigsawstudio.gui.features.basics import Basics
-from jigsawstudio.gui.features.guides.overlays import Overlays
+from jigsawstudio.gui.features.basics.feature import Basics
+from jigsawstudio.gui.features.guides.overlays import GuideOverlays
 from jigsawstudio.gui.features.guides.panel import SteeringPanel
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
@@ -16,7 +16,7 @@ from jigsawstudio.pipeline.zones import keep_out
 @pytest.fixture
 def window(open_window):
     window = open_window(generate(Design(style="voronoi", size=(300.0, 200.0), pieces=50)))
-    window.open_section("Steering")
+    window.studio.workspace.open_section("steering")
     return window
 
 
@@ -52,7 +52,7 @@ def test_a_keep_whole_stroke_clears_its_seams_shows_and_is_one_undo_step(window,
     qtbot.keyClick(window.canvas, Qt.Key.Key_B)
     mouse.drag((90, 80), (130, 100), (170, 90))
     settle()
-    overlay = window.findChild(Overlays).whole
+    overlay = window.findChild(GuideOverlays).whole
     assert not seams_touch(window, stroke) and not window.document.puzzle.faults
     assert overlay.isVisible() and overlay.contains(QPointF(130, 100)) and not overlay.contains(QPointF(130, 130))
     window.document.undo()
@@ -80,7 +80,7 @@ def test_alt_rubs_out_escape_cancels_and_clear_clears(window, panel, settle, mou
     qtbot.keyClick(window.canvas, Qt.Key.Key_Escape)
     mouse.release(250, 50)
     settle()
-    overlay = window.findChild(Overlays).whole
+    overlay = window.findChild(GuideOverlays).whole
     assert [overlay.contains(QPointF(*place)) for place in ((80, 100), (183, 100), (250, 50))] == [True, False, False]
     qtbot.mouseClick(panel.clears[window.canvas.tool], LEFT)
     settle()

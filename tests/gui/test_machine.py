@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionButton
 
 from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.features.machine.feature import Cutting
+from jigsawstudio.gui.features.machine.material_panel import MaterialPanel
 from jigsawstudio.gui.features.report.summary import Figures
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.machine import Machine
@@ -22,9 +23,9 @@ def cutting(window):
 
 
 @pytest.fixture
-def materials(window, cutting):
-    window.open_section("Material")
-    return cutting.materials
+def materials(window):
+    window.studio.workspace.open_section("material")
+    return window.findChild(MaterialPanel)
 
 
 @pytest.fixture
@@ -133,7 +134,7 @@ def test_the_figures_the_dialog_and_the_files_share_one_layout(
 
 
 def test_a_bed_is_typed_in_the_users_unit_and_a_bad_one_is_explained(window, dialog, settle):
-    window.preferences.set_unit("in")
+    window.studio.units.set_unit("in")
     type_in(dialog.form.bed, "20x12")
     settle()
     type_in(dialog.form.bed, "huge")
@@ -151,7 +152,7 @@ def test_too_large_a_bit_is_explained_and_blocks_the_export(qtbot, dialog, settl
 
 def test_faults_need_the_override(qtbot, window, cutting, settle, choose_file, tmp_path):
     window.document.open(replace(window.document.puzzle, faults=(Fault(FaultKind.SPIKE, 5, 6),)))
-    window.action("export").trigger()
+    window.studio.actions["export"].trigger()
     settle()
     dialog = cutting.dialog
     assert "spike at 5.0, 6.0" in dialog.trouble.text() and not dialog.export.isEnabled()
@@ -163,7 +164,7 @@ def test_faults_need_the_override(qtbot, window, cutting, settle, choose_file, t
 
 def test_a_click_exports_one_piece(qtbot, window, cutting, mouse, settle, choose_file, tmp_path):
     cut = window.document.puzzle.cut
-    window.action("export-piece").trigger()
+    window.studio.actions["export-piece"].trigger()
     mouse.move(60, 60)
     assert not cutting.piece_tool.highlight.path().isEmpty()
     mouse.click(60, 60)
@@ -184,7 +185,7 @@ def test_the_context_menu_offers_the_piece(window, cutting):
 
 
 def test_the_replay_plays_scrubs_and_leaves(qtbot, window, cutting, settle):
-    window.action("tool-replay").trigger()
+    window.studio.actions["tool-replay"].trigger()
     settle()
     replay = cutting.replay_tool.replay
     qtbot.waitUntil(lambda: replay.lines.moves_shown > 3)

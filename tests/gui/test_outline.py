@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from jigsawstudio.gui.features.outline.gap import GapDialog
 from jigsawstudio.gui.features.outline.panel import OutlinePanel
 from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
-from jigsawstudio.gui.features.whimsies.grips import knobs_of
+from jigsawstudio.gui.features.whimsies.handles import knobs_of
 from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.outline import Whimsy
@@ -17,13 +17,13 @@ PLATE = '<rect width="180" height="120" rx="10"/><circle fill="white" cx="90" cy
 
 @pytest.fixture
 def panel(window):
-    window.open_section("Outline")
+    window.studio.workspace.open_section("outline")
     return window.findChild(OutlinePanel)
 
 
 @pytest.fixture
 def library(qtbot, window):
-    window.open_section("Whimsies")
+    window.studio.workspace.open_section("whimsies")
     library = window.findChild(WhimsyLibrary)
     qtbot.waitUntil(lambda: library.shelf.count() == len(library_names()))
     return library
@@ -42,7 +42,7 @@ def file_of(tmp_path):
 @pytest.fixture
 def frog(window, settle):
     """A chosen whimsy of 40 mm in the middle of the puzzle. Call it for its present state."""
-    window.action("tool-whimsy").trigger()
+    window.studio.actions["tool-whimsy"].trigger()
     window.canvas.tool.add(Whimsy(name="frog", centre=(80, 60), size=40))
     settle()
     return lambda: window.document.puzzle.design.whimsies[0]
@@ -93,7 +93,7 @@ def test_text_in_a_chosen_font(qtbot, window, panel, settle):
 
 def test_a_file_from_the_menu_keeps_its_size_until_scaled(qtbot, window, panel, choose_file, file_of, settle):
     choose_file(file_of(PLATE))
-    window.action("load-outline").trigger()
+    window.studio.actions["load-outline"].trigger()
     settle()
     assert window.document.puzzle.cut.size == pytest.approx((180, 120))
     assert "180.00 × 120.00 mm" in panel.size_note.text()
@@ -108,7 +108,7 @@ def test_a_file_from_the_menu_keeps_its_size_until_scaled(qtbot, window, panel, 
 def test_a_small_file_gets_as_many_pieces_and_whimsies_as_fit(window, frog, file_of, settle):
     window.document.change_design("More", window.document.design.but(grid=None, pieces=60))
     settle()
-    window.open_path(file_of('<rect width="100" height="20"/>'))
+    window.studio.openers.open_path(file_of('<rect width="100" height="20"/>'))
     settle()
     assert window.document.puzzle.cut.size == pytest.approx((100, 20))
     assert window.document.design.pieces < 60
@@ -129,7 +129,7 @@ def test_a_dropped_files_hole_switches_to_a_whimsy_and_back(qtbot, window, panel
 
 def test_a_gap_is_shown_and_the_design_stays(window, file_of, settle):
     before = window.document.puzzle
-    window.open_path(file_of(f'<path {LINE} d="M50 0H100V100H0V0H46"/>'))
+    window.studio.openers.open_path(file_of(f'<path {LINE} d="M50 0H100V100H0V0H46"/>'))
     settle()
     dialog = window.findChild(GapDialog)
     assert (dialog.place.x(), dialog.place.y()) == pytest.approx((48, 0))

@@ -4,7 +4,7 @@ from gui_aids import LEFT, type_in
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
-from jigsawstudio.gui.features.basics import Basics
+from jigsawstudio.gui.features.basics.feature import Basics
 from jigsawstudio.gui.features.report.faults import FaultsPanel
 from jigsawstudio.gui.features.report.summary import Figures
 from jigsawstudio.gui.features.style.panel import StylePanel
@@ -55,7 +55,7 @@ def test_the_world_of_a_grown_style_is_stated_in_cells(window, settle):
 
 def test_inches_apply_to_what_is_shown_and_typed(window, enter):
     basics = window.findChild(Basics)
-    window.action("unit-in").trigger()
+    window.studio.actions["unit-in"].trigger()
     enter(basics.size, "10 x 7,5")
     assert window.document.puzzle.cut.size == pytest.approx((254, 190.5))
     assert window.findChild(Figures).values["Size"].text() == "10 × 7.5 in"
@@ -87,7 +87,7 @@ def test_the_variation_key_gives_another_cut(qtbot, window, settle):
     qtbot.keyClick(window.canvas, Qt.Key.Key_N)
     settle()
     assert not np.array_equal(window.document.puzzle.cut.chains.curves, before)
-    assert window.action("undo").text() == "&Undo new variation"
+    assert window.studio.actions["undo"].text() == "&Undo new variation"
 
 
 def test_every_style_has_a_thumbnail_and_help_for_every_setting(window, settle):
@@ -120,7 +120,7 @@ def test_a_whole_slider_move_is_one_step(qtbot, window, settle):
     assert window.document.history.count() == 2
     window.document.undo()
     assert window.document.puzzle.design.settings["jitter"] > 0.65
-    assert window.action("undo").text() == "&Undo change jitter"
+    assert window.studio.actions["undo"].text() == "&Undo change jitter"
 
 
 def test_a_typed_setting_is_checked_against_its_range(window, enter):
@@ -170,14 +170,14 @@ def test_a_fault_is_listed_shown_and_fixed(qtbot, window, settle):
     assert fault not in document.puzzle.faults
     document.undo()
     settle()
-    window.action("fix-all").trigger()
+    window.studio.actions["fix-all"].trigger()
     settle()
     assert panel.verdict.text() == "Ready to cut" and not len(panel.markers.places)
 
 
 def test_the_place_of_a_refusal_is_marked_until_dismissed(window):
     before = window.canvas.viewport().grab().toImage()
-    window.complain(InputError("the outline has a gap", place=(100.0, 100.0)))
+    window.studio.notifier.complain(InputError("the outline has a gap", place=(100.0, 100.0)))
     assert window.canvas.viewport().grab().toImage() != before
     window.banner.dismiss()
     assert window.canvas.viewport().grab().toImage() == before

@@ -31,7 +31,7 @@ RAMP = asset_of(ramp(1200, 900), "ramp.png")
 
 @pytest.fixture
 def panel(window):
-    window.open_section("Picture")
+    window.studio.workspace.open_section("picture")
     return window.findChild(PicturePanel)
 
 
@@ -58,7 +58,7 @@ def load(window, tmp_path, choose_file, settle):
     def by_menu(asset):
         (tmp_path / asset.name).write_bytes(asset.data)
         choose_file(tmp_path / asset.name)
-        window.action("load-picture").trigger()
+        window.studio.actions["load-picture"].trigger()
         settle()
 
     return by_menu
@@ -101,7 +101,7 @@ def test_pictures_never_destroy_hand_edits(qtbot, window, panel, settle, answers
     settle()
     assert window.document.puzzle.design.picture.file.name == "mandala.jpg"
     assert panel.thumbnails["mandala"].isChecked()
-    window.action("remove-picture").trigger()
+    window.studio.actions["remove-picture"].trigger()
     settle()
     assert window.document.puzzle.design.picture is None
     assert window.document.puzzle.cut.chains.curves.tobytes() == cut.chains.curves.tobytes()
@@ -157,7 +157,7 @@ def test_wheel_keys_and_double_click_place_the_picture(qtbot, window, load, mous
     assert canvas.mm_per_pixel == scale
     mouse.double_click(50, 50)
     assert window.document.design.picture == Picture(file=RAMP)
-    window.action("remove-picture").trigger()
+    window.studio.actions["remove-picture"].trigger()
     assert canvas.tool is canvas.default_tool
 
 
@@ -242,7 +242,7 @@ def test_a_design_with_a_picture_opens_on_it(window, views):
 def test_piece_images_are_exported(qtbot, window, load, settle, tmp_path, monkeypatch):
     load(RAMP)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
-    window.action("export-sprites").trigger()
+    window.studio.actions["export-sprites"].trigger()
     dialog = window.findChild(SpriteDialog)
     for button in (dialog.atlas, dialog.bevel, dialog.export):
         qtbot.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
@@ -267,7 +267,7 @@ def test_a_whimsy_stands_out_on_the_picture(window, load, seen):
 
 def test_another_puzzle_starts_with_the_usual_view_and_tool(window, views, load, small_puzzle):
     load(RAMP)
-    window.action("tool-whimsy").trigger()
+    window.studio.actions["tool-whimsy"].trigger()
     window.document.open(small_puzzle)
     assert views.view == View.LINES and window.canvas.tool is window.canvas.default_tool
 

@@ -27,10 +27,10 @@ class Player:
         self.wait()
 
     def wait(self):
-        self.qtbot.waitUntil(lambda: not self.window.busy, timeout=120_000)
+        self.qtbot.waitUntil(lambda: not self.window.studio.tasks.busy, timeout=120_000)
         if self.host.page:
             self.page, self.table, self.game = self.host.page, self.host.page.table, self.host.page.game
-            self.qtbot.waitUntil(lambda: self.table.backdrop.complete)
+            self.qtbot.waitUntil(lambda: self.table.still_layer.complete)
 
     def choose(self, *buttons):
         for button in buttons:
@@ -131,10 +131,10 @@ def test_joined_pieces_move_as_one_and_leave_no_trace(player, red_picture):
     assert not is_red(player.colour_at(player.home(b) + 20))
     player.qtbot.mouseRelease(player.table.viewport(), LEFT, pos=player.pixel(player.home(a) + lower))
     assert game.offsets[b] == pytest.approx(lower, abs=1)
-    mended = player.table.backdrop.layer.image.copy()
-    player.table.backdrop.renew()
+    mended = player.table.still_layer.layer.image.copy()
+    player.table.still_layer.renew()
     player.wait()
-    fresh = player.table.backdrop.layer.image
+    fresh = player.table.still_layer.layer.image
     difference = np.frombuffer(mended.constBits(), np.uint8).astype(int) - np.frombuffer(fresh.constBits(), np.uint8)
     assert np.abs(difference).max() < 16
 
@@ -214,7 +214,7 @@ def test_playing_leaves_the_design_alone(playing, window):
     playing.drag(3, playing.home(3))
     playing.qtbot.keyClick(playing.table, Qt.Key.Key_N)
     playing.qtbot.keyClick(playing.table, Qt.Key.Key_P, Qt.KeyboardModifier.ControlModifier)
-    assert window.in_studio and window.document.history.count() == 0
+    assert window.studio.workspace.in_studio and window.document.history.count() == 0
 
 
 def test_a_damaged_picture_or_game_is_refused_in_the_window(qtbot, window, tmp_path, choose_file, user_folder):

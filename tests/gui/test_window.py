@@ -3,7 +3,7 @@ from collections import Counter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QToolButton
 
-from jigsawstudio.gui.features.basics import Basics
+from jigsawstudio.gui.features.basics.feature import Basics
 from jigsawstudio.gui.features.style.panel import StylePanel
 from jigsawstudio.gui.shell.shortcuts import ShortcutsDialog
 from jigsawstudio.gui.widgets.theme import DARK, LIGHT, apply_theme, colors
@@ -12,14 +12,14 @@ from jigsawstudio.gui.widgets.theme import DARK, LIGHT, apply_theme, colors
 def test_units_theme_and_layout_are_remembered(open_window):
     first = open_window()
     for name in ("unit-in", "theme-dark", "section-material"):
-        first.action(name).trigger()
-    first.findChild(QDockWidget, "Figures and faults").toggleViewAction().trigger()
+        first.studio.actions[name].trigger()
+    first.findChild(QDockWidget, "report").toggleViewAction().trigger()
     first.close()
     second = open_window()
-    assert second.findChild(Basics).size.text() == "6.3 × 4.72 in" and second.action("unit-in").isChecked()
-    assert colors() is DARK and second.accordion.current == "Material"
-    assert second.findChild(QDockWidget, "Figures and faults").isHidden()
-    second.action("theme-light").trigger()
+    assert second.findChild(Basics).size.text() == "6.3 × 4.72 in" and second.studio.actions["unit-in"].isChecked()
+    assert colors() is DARK and second.studio.workspace.accordion.current == "material"
+    assert second.findChild(QDockWidget, "report").isHidden()
+    second.studio.actions["theme-light"].trigger()
     assert second.canvas.viewport().grab().toImage().pixelColor(2, 2) == LIGHT.canvas
 
 
@@ -27,11 +27,13 @@ def test_a_switch_of_theme_restyles_hidden_panels_as_a_fresh_start_would(qtbot, 
     def looks():
         qtbot.wait(300)
         settle()
-        return [section.body.widget().grab().toImage() for section in window.accordion.sections.values()]
+        return [
+            section.body.widget().grab().toImage() for section in window.studio.workspace.accordion.sections.values()
+        ]
 
-    window.action("theme-light").trigger()
+    window.studio.actions["theme-light"].trigger()
     light = looks()
-    window.action("theme-dark").trigger()
+    window.studio.actions["theme-dark"].trigger()
     switched = looks()
     QApplication.instance().setStyleSheet("")
     apply_theme(DARK)
@@ -42,17 +44,17 @@ def test_a_switch_of_theme_restyles_hidden_panels_as_a_fresh_start_would(qtbot, 
 
 
 def test_the_window_fits_a_small_laptop_with_any_section_open(window):
-    for title in window.accordion.titles:
-        window.open_section(title)
+    for id in window.studio.workspace.accordion.ids:
+        window.studio.workspace.open_section(id)
         QApplication.processEvents()
         least = window.minimumSizeHint()
         assert least.width() <= 1280 and least.height() <= 660
 
 
 def test_no_two_actions_share_a_key(window):
-    keys = Counter(key.toString() for action in window.menus.in_order() for key in action.shortcuts())
+    keys = Counter(key.toString() for action in window.studio.actions.in_order() for key in action.shortcuts())
     assert [key for key, count in keys.items() if count > 1] == []
-    window.action("shortcuts").trigger()
+    window.studio.actions["shortcuts"].trigger()
     assert {"New variation", "Ctrl+S"} <= {
         cell.text() for cell in window.findChild(ShortcutsDialog).findChildren(QLabel)
     }
@@ -66,7 +68,7 @@ def test_tab_reaches_the_settings_the_top_bar_and_the_canvas(qtbot, window):
     style, basics = window.findChild(StylePanel), window.findChild(Basics)
     jitter = style.form.controls["jitter"]
     wanted = {window.canvas, basics.size, basics.seed, style.thumbnails["classic"], jitter.slider, jitter.entry}
-    assert wanted | {section.header for section in window.accordion.sections.values()} <= reached
+    assert wanted | {section.header for section in window.studio.workspace.accordion.sections.values()} <= reached
 
 
 def test_every_button_without_words_has_a_tooltip(window):
@@ -76,8 +78,8 @@ def test_every_button_without_words_has_a_tooltip(window):
 
 def test_a_page_takes_the_window_and_its_keys(qtbot, window):
     page = QLabel("A game")
-    window.show_page(page)
+    window.studio.workspace.show_page(page)
     qtbot.keyClick(page, Qt.Key.Key_N)
-    assert window.document.design.seed == 1 and not window.accordion.isVisible()
-    window.show_page(None)
-    assert window.accordion.isVisible() and window.canvas.isVisible() and not page.isVisible()
+    assert window.document.design.seed == 1 and not window.studio.workspace.accordion.isVisible()
+    window.studio.workspace.show_page(None)
+    assert window.studio.workspace.accordion.isVisible() and window.canvas.isVisible() and not page.isVisible()

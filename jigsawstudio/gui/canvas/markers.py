@@ -1,18 +1,14 @@
 """Rings on the canvas around faults, notes and the place of a refusal."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.widgets.theme import colors, tinted
-
-if TYPE_CHECKING:
-    from jigsawstudio.gui.shell.window import MainWindow
 
 _MOST_SHOWN = 150
 _MOST_MOVED = 20
@@ -21,13 +17,13 @@ _MOST_MOVED = 20
 class Markers(QGraphicsItem):
     """Rings of one colour and of one size on screen. Of very many in view, an even sample is drawn."""
 
-    def __init__(self, window: "MainWindow", shade: str, radius: float) -> None:
+    def __init__(self, canvas: Canvas, shade: str, radius: float) -> None:
         super().__init__()
-        self._canvas, self._shade, self._radius = window.canvas, shade, radius
+        self._canvas, self._shade, self._radius = canvas, shade, radius
         self._world = self._canvas.sceneRect()
         self.places = np.empty((0, 2))
         self._marked: set[tuple[float, float]] = set()
-        self._canvas.add(self, Layer.FAULTS)
+        self._canvas.add(self, CanvasLayer.FAULTS)
 
     def mark(self, places: Sequence[tuple[float, float]]) -> None:
         """A drag moves a few rings at each step, and only their surroundings are painted again."""

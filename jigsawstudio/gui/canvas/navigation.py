@@ -31,6 +31,8 @@ class NavigableView(QGraphicsView):
         self.viewport().setMouseTracking(True)
         self._subject = QRectF(0, 0, 1, 1)
         self._fitted = True
+        self.bottom_inset = 0
+        """Pixels along the bottom that fitting leaves clear."""
 
     @property
     def mm_per_pixel(self) -> float:
@@ -47,7 +49,7 @@ class NavigableView(QGraphicsView):
 
     def fit(self, rect: QRectF | None = None) -> None:
         """Show all of `rect`, by default the subject."""
-        target, room = rect or self._subject, self.viewport().rect()
+        target, room = rect or self._subject, self.viewport().rect().adjusted(0, 0, 0, -self.bottom_inset)
         zoom = min((room.width() - 2 * _MARGIN) / target.width(), (room.height() - 2 * _MARGIN) / target.height())
         self._look(zoom, target.center(), QRectF(room).center())
         self._fitted = rect is None

@@ -45,7 +45,7 @@ def pieces_path(cut: Cut, pieces: ArrayLike | None = None) -> QPainterPath:
 
 def board_path(cut: Cut) -> QPainterPath:
     """All the material inside the outline, without its holes."""
-    return path_of(loops_of(cut.chains.take(cut.seams.on_rim)), closed=True)
+    return path_of(loops_of(cut.chains.take(cut.seams.on_boundary)), closed=True)
 
 
 def polyline_path(*lines: ArrayLike) -> QPainterPath:
@@ -79,8 +79,8 @@ def pen(color: QColor, width: float = 1) -> QPen:
     return result
 
 
-def loops_of(rim: Chains) -> Chains:
+def loops_of(walls: Chains) -> Chains:
     """Chains that follow each other around closed loops, joined into those loops."""
-    edges, starts = halfedge.trace_rings(rim, halfedge.junctions_of(rim)[1])
-    index, starts = ragged.gather(starts, np.flatnonzero(edges[starts[:-1]] % 2 == 0))
-    return halfedge.ring_chains(rim, edges[index], starts)
+    edges, starts = halfedge.trace_rings(walls, halfedge.junctions_of(walls)[1])
+    index, starts = ragged.gather(starts, np.flatnonzero(halfedge.side_of(edges[starts[:-1]]) == 0))
+    return halfedge.ring_chains(walls, edges[index], starts)

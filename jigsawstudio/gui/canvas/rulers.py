@@ -4,10 +4,10 @@ import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent, QTransform
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from jigsawstudio.gui.canvas.view import Canvas
-from jigsawstudio.gui.shell.preferences import Preferences
+from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.gui.widgets.wording import plain_number
 
@@ -16,17 +16,17 @@ _LABEL_ROOM = 56
 
 
 class Ruler(QWidget):
-    def __init__(self, canvas: Canvas, preferences: Preferences, upright: bool) -> None:
+    def __init__(self, canvas: Canvas, units: Units, upright: bool) -> None:
         super().__init__()
-        self._canvas, self._preferences, self._upright = canvas, preferences, upright
+        self._canvas, self._units, self._upright = canvas, units, upright
         (self.setFixedWidth if upright else self.setFixedHeight)(_THICKNESS)
         self.setStyleSheet("font-size: 9px")
         canvas.view_changed.connect(self.update)
-        preferences.unit_changed.connect(self.update)
+        units.changed.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        per_pixel = self._canvas.mm_per_pixel / self._preferences.mm_per_unit
-        start = self._canvas.place_at(QPointF())[self._upright] / self._preferences.mm_per_unit
+        per_pixel = self._canvas.mm_per_pixel / self._units.mm_per_unit
+        start = self._canvas.place_at(QPointF())[self._upright] / self._units.mm_per_unit
         length = self.height() if self._upright else self.width()
         decade = 10.0 ** math.floor(math.log10(_LABEL_ROOM * per_pixel))
         step, parts = next(
@@ -48,14 +48,3 @@ class Ruler(QWidget):
             painter.setOpacity(1)
             painter.setPen(shades.border)
             painter.drawLine(0, edge, length, edge)
-
-
-def with_rulers(canvas: Canvas, preferences: Preferences) -> QWidget:
-    frame = QWidget()
-    grid = QGridLayout(frame)
-    grid.setContentsMargins(0, 0, 0, 0)
-    grid.setSpacing(0)
-    grid.addWidget(Ruler(canvas, preferences, upright=False), 0, 1)
-    grid.addWidget(Ruler(canvas, preferences, upright=True), 1, 0)
-    grid.addWidget(canvas, 1, 1)
-    return frame

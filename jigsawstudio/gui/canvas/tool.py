@@ -1,15 +1,11 @@
 """What the pointer does on the canvas."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
-
-if TYPE_CHECKING:
-    from jigsawstudio.gui.shell.window import MainWindow
 
 
 @dataclass(frozen=True)
@@ -40,12 +36,6 @@ class Tool(QObject):
     survives_changes = False
     """Whether a drag goes on when the document gets another cut."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self.window = window
-        self.canvas = window.canvas
-        self.document = window.document
-
     def activate(self) -> None: ...
 
     def deactivate(self) -> None: ...
@@ -68,10 +58,7 @@ class Tool(QObject):
     def double_click(self, pointer: Pointer) -> None: ...
 
     def key(self, event: QKeyEvent) -> bool:
-        """Return whether the key was used. Escape goes back to the default tool."""
-        leaving = event.key() == Qt.Key.Key_Escape
-        if leaving:
-            self.canvas.set_tool(None)
-        return leaving
+        """Return whether the key was used. If Escape is not, the canvas goes back to its default tool."""
+        return False
 
     def context_menu(self, menu: QMenu, pointer: Pointer) -> None: ...

@@ -1,6 +1,5 @@
 """The canvas: the document in layers, with input handed to the active tool."""
 
-from collections.abc import Callable
 from enum import IntEnum
 from typing import TypeVar
 
@@ -13,14 +12,19 @@ from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.canvas.paths import board_path, rect_of
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.events import PuzzleChange
+from jigsawstudio.gui.tasks.kernels import Kernels
 from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.pipeline.resizing import pitch_of
 
 Item = TypeVar("Item", bound=QGraphicsItem)
 _REACH = 8
+"""In pixels."""
+_BAR_INSET = 22
+"""With the usual margin, room for one of the bars that lie over the canvas."""
 
 
-class Layer(IntEnum):
+class CanvasLayer(IntEnum):
     BOARD = 0
     ART = 1
     GROWTH = 2
@@ -34,31 +38,31 @@ class Canvas(NavigableView):
     tool_changed = Signal()
     pointer_moved = Signal(object)
     menu_requested = Signal(object, object)
+    restyled = Signal()
+    """The theme has changed."""
+    uncover_requested = Signal()
+    """The user has chosen a view, so whatever covers the art layer should give way."""
 
-    tool: Tool
-    default_tool: Tool
-
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, kernels: Kernels) -> None:
         super().__init__()
         self.setAccessibleName("Canvas")
         self.setAcceptDrops(False)
-        self._document = document
-        self._layers = {layer: QGraphicsRectItem() for layer in Layer}
+        self._document, self._kernels = document, kernels
+        self.bottom_inset = _BAR_INSET
+        self.tool = self.default_tool = self.pan_tool = Tool(self)
+        self._layers = {layer: QGraphicsRectItem() for layer in CanvasLayer}
         for layer, item in self._layers.items():
             item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
             item.setZValue(layer)
             self.scene().addItem(item)
         self._items: set[QGraphicsItem] = set()
-        self._hidden: dict[object, tuple[Layer, ...]] = {}
-        self._board = self.add(QGraphicsPathItem(), Layer.BOARD)
+        self._hidden: dict[object, tuple[CanvasLayer, ...]] = {}
+        self._board = self.add(QGraphicsPathItem(), CanvasLayer.BOARD)
         self._board.setPen(Qt.PenStyle.NoPen)
-        self.lines = CutLines(self, self._layers[Layer.CUT])
-        self._rim = b""
-        self._cut = document.puzzle.cut
-        self.handles: list[Tool] = []
-        """Each is offered a press before the active tool is."""
-        self.holds: list[Callable[[], bool]] = []
-        """While any is true, the pointer only pans and zooms."""
+        self.lines = CutLines(self, self._layers[CanvasLayer.CUT])
+        self._boundary = b""
+        self._handles: list[Tool] = []
+        self._holders: set[object] = set()
         self._dragger: Tool | None = None
         self._space_held = False
         self._pan_from: QPointF | None = None
@@ -75,9 +79,9 @@ class Canvas(NavigableView):
 
     @property
     def _on_hold(self) -> bool:
-        return any(hold() for hold in self.holds)
+        return bool(self._holders) or not self._kernels.ready
 
-    def add(self, item: Item, layer: Layer) -> Item:
+    def add(self, item: Item, layer: CanvasLayer) -> Item:
         self._items.add(item)
         item.setParentItem(self._layers[layer])
         return item
@@ -86,11 +90,26 @@ class Canvas(NavigableView):
         self.scene().removeItem(item)
         self._items.discard(item)
 
-    def hide_layers(self, owner: object, *layers: Layer) -> None:
+    def hide_layers(self, owner: object, *layers: CanvasLayer) -> None:
         """Replace the layers that `owner` hides. A layer shows when nobody hides it."""
         self._hidden[owner] = layers
         for layer, item in self._layers.items():
-            item.setVisible(not any(layer in hidden for hidden in self._hidden.values()))
+            item.setVisible(self.shows(layer))
+
+    def shows(self, layer: CanvasLayer) -> bool:
+        return not any(layer in hidden for hidden in self._hidden.values())
+
+    def hold(self, owner: object, held: bool) -> None:
+        """While anyone holds the canvas, the pointer only pans and zooms."""
+        (self._holders.add if held else self._holders.discard)(owner)
+
+    def add_handle(self, handle: Tool) -> None:
+        """A handle is offered each press before the active tool is."""
+        self._handles.append(handle)
+
+    def set_default_tool(self, tool: Tool) -> None:
+        self.default_tool = tool
+        self.set_tool(tool)
 
     def set_tool(self, tool: Tool | None) -> None:
         """None is the default tool."""
@@ -118,18 +137,18 @@ class Canvas(NavigableView):
         self.setBackgroundBrush(colors().canvas)
         self._board.setBrush(colors().board)
         self.lines.restyle()
+        self.restyled.emit()
 
-    def _on_changed(self) -> None:
-        cut, self._cut = self._cut, self._document.puzzle.cut
-        if cut is not self._cut and self._dragger and not self._dragger.survives_changes:
+    def _on_changed(self, change: PuzzleChange) -> None:
+        if change.cut_changed and self._dragger and not self._dragger.survives_changes:
             self.abort_drag()
 
     def _draw(self) -> None:
         cut = self._document.shown.cut
         self.lines.show(cut)
-        rim = cut.chains.take(cut.seams.on_rim)
-        if rim.curves.tobytes() != self._rim:
-            self._rim = rim.curves.tobytes()
+        boundary = cut.chains.take(cut.seams.on_boundary)
+        if boundary.curves.tobytes() != self._boundary:
+            self._boundary = boundary.curves.tobytes()
             self._board.setPath(board_path(cut))
             self.set_subject(rect_of(cut.bounds))
 
@@ -144,7 +163,7 @@ class Canvas(NavigableView):
             return
         if left and not self._space_held and not self._on_hold:
             pointer = self._pointer(event.position(), event.modifiers())
-            self._dragger = next((tool for tool in (*self.handles, self.tool) if tool.press(pointer)), None)
+            self._dragger = next((tool for tool in (*self._handles, self.tool) if tool.press(pointer)), None)
         if not self.dragging:
             self._pan_from = event.position()
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
@@ -196,7 +215,11 @@ class Canvas(NavigableView):
             self.abort_drag()
         elif key == Qt.Key.Key_Space:
             self._space_held = True
-        elif not self.tool.key(event):
+        elif self.tool.key(event):
+            return
+        elif key == Qt.Key.Key_Escape:
+            self.set_tool(None)
+        else:
             super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:

@@ -1,73 +1,98 @@
 """The open puzzle. It changes only through undo steps, and views only listen to it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from jigsawstudio.gui.document.steps import State, Step
-from jigsawstudio.gui.tasks.worker import Worker
+from jigsawstudio.gui.document.events import Cause, DesignChange, PuzzleChange
+from jigsawstudio.gui.document.requests import Outcome, Request, meet_requests
+from jigsawstudio.gui.document.steps import Step
+from jigsawstudio.gui.tasks.queue import TaskQueue
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.pipeline.effects import Effect, apply_effect, effect_of, is_pinned, reshaped_by_picture
-from jigsawstudio.pipeline.resizing import bare_size
+from jigsawstudio.pipeline.updating import Effect, plan_change
+from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.registry import find_style
 
-_RECIPE = ("style", "settings", "seed", "size", "pieces", "grid", "piece_size", "outline", "whimsies", "guides")
+
+class Activity(Enum):
+    """What the document's worker is doing."""
+
+    IDLE = auto()
+    CHECKING = auto()
+    UPDATING = auto()
+    """Making the puzzle of another design."""
+    EDITING = auto()
+    """Making a hand edit or a repair."""
 
 
 class Document(QObject):
-    changed = Signal()
+    """`puzzle` is the last finished one. `design` is the one last asked for, and is ahead of it during an update.
+
+    `may_drop_pins` is asked before a change that hand edits cannot survive.
+    """
+
+    changed = Signal(PuzzleChange)
+    design_changed = Signal(DesignChange)
     shown_changed = Signal()
-    design_changed = Signal()
+    """Comes with `changed`, and also when a preview begins, moves or ends."""
+    activity_changed = Signal()
     replaced = Signal()
     refused = Signal(object)
     wanted_now = Signal()
     """Someone waits for the finished puzzle, so whatever is still forming should be committed."""
 
-    def __init__(self, puzzle: Puzzle, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject, puzzle: Puzzle, queue: TaskQueue, may_drop_pins: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self.state = State(puzzle)
-        self.design = puzzle.design
-        """The design last asked for. It is ahead of the puzzle's while the worker runs."""
+        self.puzzle, self.design = puzzle, puzzle.design
         self.path: Path | None = None
+        self._source = puzzle.source
         self.history = QUndoStack(self)
-        self.worker = Worker(self)
-        self.may_drop_pins: Callable[[], bool] = lambda: True
+        self.activity = Activity.IDLE if puzzle.is_checked else Activity.CHECKING
+        self._queue, self._may_drop_pins = queue, may_drop_pins
         self._preview: Puzzle | None = None
-        self._pending: Effect | None = None
-        self._after_edit: Callable[[], None] | None = None
+        self._requests: list[Request] = []
+        self._after_edit: list[Callable[[], None]] = []
         self._waiting: list[Callable[[], object]] = []
-        self.worker.busy_changed.connect(self._serve_waiting)
-
-    @property
-    def puzzle(self) -> Puzzle:
-        return self.state.puzzle
+        queue.busy_changed.connect(self._serve_waiting)
+        QTimer.singleShot(0, self, self._check_first_puzzle)  # a check loads kernels, which must not delay the launch
 
     @property
     def shown(self) -> Puzzle:
         return self._preview or self.puzzle
 
     @property
-    def imported(self) -> bool:
-        return find_style(self.design.style) is None
+    def inputs(self) -> list[Path]:
+        """The files that the puzzle was read from or is saved in, which no export may replace."""
+        return [path for path in (self.path, self._source) if path]
+
+    @property
+    def style(self) -> Style | None:
+        """None for a cut that was imported, or made in a style that this release lacks. No setting remakes it."""
+        return find_style(self.design.style)
 
     @property
     def busy(self) -> bool:
-        return self.worker.busy
+        return self.activity is not Activity.IDLE
 
     @property
     def pending(self) -> bool:
         """Whether a step is on its way."""
-        return self._pending is not None
+        return self.activity in (Activity.UPDATING, Activity.EDITING)
+
+    @property
+    def verdict_holds(self) -> bool:
+        """Whether the puzzle's findings are those of the very cut on screen, for the material that is asked for."""
+        return self.puzzle.is_checked and not self.busy and self._preview is None
 
     @property
     def editable(self) -> bool:
@@ -75,9 +100,9 @@ class Document(QObject):
         return self.shown.cut is self.puzzle.cut and not self.pending
 
     def open(self, puzzle: Puzzle, path: Path | None = None) -> None:
-        self.path = path
+        self.path, self._source = path, puzzle.source
         self._waiting.clear()  # a save that waited for the last puzzle must not get this one
-        self.restore(State(puzzle))
+        self.restore(puzzle, Cause.OPEN)
         self.history.clear()
         self.replaced.emit()
 
@@ -86,37 +111,31 @@ class Document(QObject):
         if design == self.design:
             return
         try:
-            self._admit(design)
+            change = plan_change(self.puzzle, design)
         except InputError as error:
-            self.design_changed.emit()
+            self._show_design(self.design)
             self.refused.emit(error)
             return
-        if self._pending is Effect.EDIT:  # starting now would cancel it
-            self.design, self._after_edit = design, partial(self.change_design, name, design, gesture)
-            self.design_changed.emit()
-            return
-        if is_pinned(self.puzzle) and reshaped_by_picture(self.design, design):
-            design = design.but(size=bare_size(self.puzzle.cut))  # a picture is not worth the hand edits
-        effect = effect_of(self.puzzle, design)
-        drops_pins = effect is Effect.START_OVER and self._pending is not effect and is_pinned(self.puzzle)
-        if design == self.puzzle.design:
+        agreed = any(request.change.drops_pins for request in self._requests)
+        if self.activity is Activity.EDITING:  # starting now would cancel the edit
+            self._after_edit.append(partial(self.change_design, name, design, gesture))
+            self._show_design(change.design)
+        elif change.design == self.puzzle.design:
             self.cancel()
-        elif drops_pins and not self.may_drop_pins():
-            self.design_changed.emit()
-        elif effect is Effect.NONE:
-            checked = self.state.checked and design.picture == self.puzzle.design.picture  # notes tell its resolution
-            self._push(name, State(replace(self.puzzle, design=design), checked), True, gesture)
+            self._show_design(self.design)
+        elif change.drops_pins and not agreed and not self._may_drop_pins():
+            self._show_design(self.design)
+        elif change.effect in (Effect.NONE, Effect.CHECK):
+            self._push(name, self.puzzle.with_design(change.design), Cause.UPDATE, True, gesture)
         else:
-            self.design = design
-            self._start(name, effect, partial(apply_effect, effect, self.puzzle, design), gesture)
-            self.design_changed.emit()
+            self._start_update(Request(name, change, gesture))
 
     def edit(self, name: str, cut: Cut, faults: Sequence[Fault] | None = None, gesture: object = None) -> None:
         """Commit a hand edit at once. `faults` stand until the whole cut has been checked."""
         if cut is self.puzzle.cut:
             self.end_preview()
         else:
-            self._push(name, State(self._with_cut(cut, faults), checked=False), True, gesture)
+            self._push(name, self._with_cut(cut, faults), Cause.EDIT, True, gesture)
 
     def edit_on_worker(self, name: str, edit: Callable[[Cut, Progress], Cut]) -> None:
         """A hand edit that would stall the window."""
@@ -124,10 +143,11 @@ class Document(QObject):
         self._start_edit(partial(edit, old), lambda cut: self.cancel() if cut is old else self.edit(name, cut))
 
     def run(self, name: str, work: Callable[[Puzzle, Progress], Puzzle]) -> None:
-        """Change and check a part of the puzzle on the worker, as one undo step."""
-        self._start_edit(partial(work, self.puzzle), lambda puzzle: self._push(name, State(puzzle), True, None))
+        """Change a part of the puzzle on the worker, as one undo step."""
+        self._start_edit(partial(work, self.puzzle), lambda puzzle: self._push(name, puzzle, Cause.EDIT, True, None))
 
     def preview(self, cut: Cut, faults: Sequence[Fault] | None = None) -> None:
+        """Show a cut that is still forming. No verdict holds until the preview ends."""
         self._preview = self._with_cut(cut, faults)
         self.shown_changed.emit()
 
@@ -144,7 +164,7 @@ class Document(QObject):
 
     def cancel(self) -> None:
         """Forget the step that is on its way."""
-        self.restore(self.state)
+        self.restore(self.puzzle, Cause.CANCEL)
 
     def abandon(self, gesture: object) -> None:
         """Take back all that a gesture has changed, and leave no step for it."""
@@ -160,58 +180,92 @@ class Document(QObject):
         else:
             self.history.undo()
 
-    def restore(self, state: State) -> None:
-        """For undo steps alone."""
-        other_design = state.puzzle.design != self.design
-        self.state, self.design = state, state.puzzle.design
-        self._preview = self._pending = self._after_edit = None
-        if state.checked:
-            self.worker.cancel()
-        else:
-            self.worker.submit(
-                partial(apply_effect, Effect.CHECK, self.puzzle, self.design), self._take_faults, self.refused.emit
-            )
-        self.changed.emit()
+    def restore(self, puzzle: Puzzle, cause: Cause) -> None:
+        """For undo steps alone. Whatever was on its way is dropped, and a puzzle that needs a check gets one."""
+        before, asked = self.puzzle, self.design
+        self.puzzle, self.design, self._preview = puzzle, puzzle.design, None
+        self._requests, self._after_edit = [], []
+        self._start_check()
+        self.changed.emit(PuzzleChange(before, puzzle, cause))
         self.shown_changed.emit()
-        if other_design:
-            self.design_changed.emit()
+        if asked != self.design:
+            self.design_changed.emit(DesignChange(asked, self.design))
+        if self._waiting:
+            QTimer.singleShot(0, self, self._serve_waiting)  # once the history has taken in the step
 
-    def _admit(self, design: Design) -> None:
-        if self.imported and any(getattr(design, name) != getattr(self.design, name) for name in _RECIPE):
-            raise InputError("an imported cut is kept as it was drawn: choose File > New to design a puzzle")
-        if not self.imported:
-            design.validate()
+    def _show_design(self, design: Design) -> None:
+        before, self.design = self.design, design
+        self.design_changed.emit(DesignChange(before, design))
+
+    def _set_activity(self, activity: Activity) -> None:
+        self.activity = activity
+        self.activity_changed.emit()
 
     def _with_cut(self, cut: Cut, faults: Sequence[Fault] | None) -> Puzzle:
-        return replace(self.puzzle, cut=cut, faults=self.puzzle.faults if faults is None else tuple(faults))
+        puzzle = self.puzzle
+        return Puzzle(puzzle.design, cut, puzzle.faults if faults is None else tuple(faults), puzzle.notes)
 
-    def _start(self, name: str, effect: Effect, work: Callable[[Progress], Puzzle], gesture: object) -> None:
-        self._pending = effect
-        local = effect in (Effect.CHECK, Effect.MOVE_WHIMSIES)
-        self.worker.submit(work, lambda puzzle: self._push(name, State(puzzle), local, gesture), self._refuse)
+    def _push(self, name: str, puzzle: Puzzle, cause: Cause, local: bool, gesture: object) -> None:
+        self.history.push(Step(self, name, puzzle, cause, local, gesture))
+
+    def _start_update(self, request: Request) -> None:
+        """Only the newest design is made. The earlier ones are kept in case it is refused."""
+        if self._requests and request.gesture is not None and self._requests[-1].gesture == request.gesture:
+            self._requests.pop()
+        self._requests.append(request)
+        self._queue.submit(partial(meet_requests, self.puzzle, tuple(self._requests)), self._take_outcome, self._refuse)
+        self._set_activity(Activity.UPDATING)
+        self._show_design(request.design)
+
+    def _take_outcome(self, outcome: Outcome) -> None:
+        request = outcome.request
+        self._push(request.name, outcome.puzzle, Cause.UPDATE, request.is_local, request.gesture)
+        if outcome.refusal:
+            self.refused.emit(outcome.refusal)
 
     def _start_edit(self, work: Callable[[Progress], Any], take: Callable[[Any], None]) -> None:
         def finish(handler: Callable[[Any], None], outcome: object) -> None:
-            next_change = self._after_edit
+            postponed = self._after_edit
             handler(outcome)
-            if next_change:
-                next_change()
+            for change_design in postponed:
+                change_design()
 
-        self._pending = Effect.EDIT
-        self.worker.submit(work, partial(finish, take), partial(finish, self._refuse))
-
-    def _push(self, name: str, state: State, local: bool, gesture: object) -> None:
-        self.history.push(Step(self, name, state, local, gesture))
+        self._queue.submit(work, partial(finish, take), partial(finish, self._refuse))
+        self._set_activity(Activity.EDITING)
 
     def _refuse(self, error: Exception) -> None:
         self.cancel()
         self.refused.emit(error)
 
-    def _take_faults(self, checked: Puzzle) -> None:
-        self.state = State(replace(self.puzzle, faults=checked.faults, notes=checked.notes))
-        self.changed.emit()
+    def _check_first_puzzle(self) -> None:
+        if self.activity is Activity.CHECKING and not self._queue.busy:
+            self._start_check()
+
+    def _start_check(self) -> None:
+        if self.puzzle.is_checked:
+            self._queue.cancel()
+            self._set_activity(Activity.IDLE)
+        else:
+            self._queue.submit(partial(_check, self.puzzle), self._take_findings, self._give_up_check)
+            self._set_activity(Activity.CHECKING)
+
+    def _take_findings(self, checked: Puzzle) -> None:
+        before, self.puzzle = self.puzzle, checked
+        self._set_activity(Activity.IDLE)
+        self.changed.emit(PuzzleChange(before, checked, Cause.CHECK))
         self.shown_changed.emit()
+
+    def _give_up_check(self, error: Exception) -> None:
+        self._set_activity(Activity.IDLE)
+        self.refused.emit(error)
 
     def _serve_waiting(self) -> None:
         while self._waiting and not self.busy:
             self._waiting.pop(0)()
+
+
+def _check(puzzle: Puzzle, progress: Progress) -> Puzzle:
+    from jigsawstudio.pipeline.checking import ensure_checked
+
+    progress("Checking", 0)
+    return ensure_checked(puzzle)

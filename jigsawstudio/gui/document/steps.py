@@ -6,72 +6,70 @@ from typing import Protocol
 from PySide6.QtGui import QUndoCommand
 
 from jigsawstudio.editing.changes import CutChange
+from jigsawstudio.gui.document.events import Cause
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.puzzle import Puzzle
 
-
-@dataclass(frozen=True, eq=False)
-class State:
-    """`checked` is false while the faults are those of an earlier cut, or of a part of this one."""
-
-    puzzle: Puzzle
-    checked: bool = True
+_NEVER_MERGES = -1
 
 
 class Holder(Protocol):
-    state: State
+    puzzle: Puzzle
 
-    def restore(self, state: State) -> None: ...
+    def restore(self, puzzle: Puzzle, cause: Cause) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
-class _Side:
-    """A State, without its cut where the step can do without it."""
+class _Snapshot:
+    """A Puzzle, without its cut where the step can rebuild that exactly."""
 
     design: Design
     cut: Cut | None
     faults: tuple[Fault, ...]
     notes: tuple[Note, ...]
-    checked: bool
+    is_checked: bool
 
     @staticmethod
-    def of(state: State, with_cut: bool) -> "_Side":
-        puzzle = state.puzzle
-        return _Side(puzzle.design, puzzle.cut if with_cut else None, puzzle.faults, puzzle.notes, state.checked)
+    def of(puzzle: Puzzle, with_cut: bool) -> "_Snapshot":
+        cut = puzzle.cut if with_cut else None
+        return _Snapshot(puzzle.design, cut, puzzle.faults, puzzle.notes, puzzle.is_checked)
 
-    def state(self, cut: Cut) -> State:
-        return State(Puzzle(self.design, self.cut or cut, self.faults, self.notes), self.checked)
+    def make_puzzle(self, rebuilt: Cut) -> Puzzle:
+        make = Puzzle.with_findings if self.is_checked else Puzzle
+        return make(self.design, self.cut or rebuilt, self.faults, self.notes)
 
 
 class Step(QUndoCommand):
     """Holds both cuts, or for a `local` step only the seams that changed. Steps of one gesture merge."""
 
-    def __init__(self, holder: Holder, name: str, after: State, local: bool, gesture: object) -> None:
+    def __init__(self, holder: Holder, name: str, after: Puzzle, cause: Cause, local: bool, gesture: object) -> None:
         super().__init__(name)
-        before = holder.state
-        old, new = before.puzzle.cut, after.puzzle.cut
-        self._before, self._after = _Side.of(before, not local), _Side.of(after, not local)
-        self._changes = [CutChange.between(old, new)] if local and old is not new else []
+        before = holder.puzzle
+        self._before, self._after = _Snapshot.of(before, not local), _Snapshot.of(after, not local)
+        self._changes = [CutChange.between(before.cut, after.cut)] if local and before.cut is not after.cut else []
         self._local, self.gesture, self._holder = local, gesture, holder
-        self._ready: State | None = after
+        self._first_result: tuple[Puzzle, Cause] | None = after, cause
 
     def redo(self) -> None:
-        ready, self._ready = self._ready, None
-        cut = self._holder.state.puzzle.cut
-        for change in () if ready else self._changes:
+        if first_result := self._first_result:
+            self._first_result = None
+            self._holder.restore(*first_result)
+            return
+        cut = self._holder.puzzle.cut
+        for change in self._changes:
             cut = change.apply(cut)
-        self._holder.restore(ready or self._after.state(cut))
+        self._holder.restore(self._after.make_puzzle(cut), Cause.HISTORY)
 
     def undo(self) -> None:
-        cut = self._holder.state.puzzle.cut
+        cut = self._holder.puzzle.cut
         for change in reversed(self._changes):
             cut = change.revert(cut)
-        self._holder.restore(self._before.state(cut))
+        self._holder.restore(self._before.make_puzzle(cut), Cause.HISTORY)
 
     def id(self) -> int:
-        return -1 if self.gesture is None else int(self._local)
+        return _NEVER_MERGES if self.gesture is None else int(self._local)
 
     def mergeWith(self, other: QUndoCommand) -> bool:
         if not isinstance(other, Step) or other.gesture != self.gesture:

@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QSizePolicy
 from jigsawstudio.gui.widgets.controls import ICON_SIZE, label
 from jigsawstudio.gui.widgets.icons import icon
 
-_ORDER = ("Outline", "Whimsies", "Style", "Material", "Picture")
+_ORDER = ("outline", "whimsies", "style", "material", "picture")
+"""Ids. Other sections follow these, in the order in which they are added."""
 _WIDTH = 328
 
 
 class Section:
     def __init__(self, title: str) -> None:
+        self.title = title
         self.header = QPushButton()
         self.header.setObjectName("section")
         self.header.setAccessibleName(title)
@@ -69,19 +71,20 @@ class Accordion(QWidget):
         return QSize(_WIDTH, 400)
 
     @property
-    def titles(self) -> list[str]:
-        return sorted(self.sections, key=lambda title: _ORDER.index(title) if title in _ORDER else len(_ORDER))
+    def ids(self) -> list[str]:
+        """From the top down."""
+        return sorted(self.sections, key=lambda id: _ORDER.index(id) if id in _ORDER else len(_ORDER))
 
-    def section(self, title: str) -> Section:
-        if title not in self.sections:
-            section = self.sections[title] = Section(title)
-            section.header.clicked.connect(lambda: self.open("" if self.current == title else title))
-            place = 2 * self.titles.index(title)
-            self._layout.insertWidget(place, section.header)
-            self._layout.insertWidget(place + 1, section.body, 1)
-        return self.sections[title]
+    def add(self, id: str, title: str) -> Section:
+        section = self.sections[id] = Section(title)
+        section.header.clicked.connect(lambda: self.open("" if self.current == id else id))
+        place = 2 * self.ids.index(id)
+        self._layout.insertWidget(place, section.header)
+        self._layout.insertWidget(place + 1, section.body, 1)
+        return section
 
-    def open(self, title: str) -> None:
-        self.current = title
-        for name, section in self.sections.items():
-            section.set_open(name == title)
+    def open(self, id: str) -> None:
+        """An empty id closes them all."""
+        self.current = id
+        for other, section in self.sections.items():
+            section.set_open(other == id)

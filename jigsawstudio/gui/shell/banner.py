@@ -1,8 +1,9 @@
 """A message that floats over the top of the canvas and never blocks the work."""
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
+from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.gui.widgets.controls import label, tool_button
 from jigsawstudio.gui.widgets.icons import icon
@@ -16,11 +17,10 @@ _LONGEST = 600
 class Banner(QFrame):
     """News goes away by itself; trouble stays until it is dismissed."""
 
-    dismissed = Signal()
-
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, notifier: Notifier) -> None:
         super().__init__(parent)
         self.setObjectName("banner")
+        self._notifier = notifier
         self.text = ""
         self.trouble = False
         self._sign, self._label = label(), label(wrap=True)
@@ -31,10 +31,11 @@ class Banner(QFrame):
         layout.addWidget(self._label, 1)
         layout.addWidget(tool_button("close", "Dismiss", self.dismiss))
         self._timer = timer(self, _NEWS_MILLISECONDS, self.dismiss)
+        notifier.told.connect(self._tell)
         parent.installEventFilter(self)
         self.hide()
 
-    def tell(self, text: str, trouble: bool) -> None:
+    def _tell(self, text: str, trouble: bool) -> None:
         self.dismiss()
         self.text, self.trouble = text, trouble
         self._label.setText(sentence(text[:_LONGEST]))
@@ -51,7 +52,7 @@ class Banner(QFrame):
         self._timer.stop()
         self.trouble = False
         self.hide()
-        self.dismissed.emit()
+        self._notifier.dismissed.emit()
 
     def dismiss_trouble(self) -> None:
         if self.trouble:

@@ -1,34 +1,54 @@
-"""The middle of the window: the canvas, with tools above it and bars below."""
+"""The middle of the window: the canvas with its rulers, the tools above it and the bars along its bottom."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QToolBar, QWidget
 
-from jigsawstudio.gui.canvas.rulers import with_rulers
+from jigsawstudio.gui.canvas.rulers import Ruler
 from jigsawstudio.gui.canvas.view import Canvas
-from jigsawstudio.gui.shell.preferences import Preferences
+from jigsawstudio.gui.services.units import Units
+from jigsawstudio.gui.widgets.controls import ICON_SIZE, stack
 
 
 class Stage(QWidget):
-    def __init__(self, canvas: Canvas, preferences: Preferences) -> None:
+    def __init__(self, canvas: Canvas, units: Units) -> None:
         super().__init__()
+        self._tools = QToolBar()  # it folds away the buttons that a narrow window has no room for
+        self._tools.setObjectName("tools")
+        self._tools.setIconSize(ICON_SIZE)
+        self.view_controls = QHBoxLayout()
         above = QFrame()
         above.setObjectName("above")
-        self.tools, self.view_controls = QHBoxLayout(), QHBoxLayout()
         line = QHBoxLayout(above)
         line.setContentsMargins(6, 3, 6, 4)
         line.setSpacing(2)
-        line.addLayout(self.tools)
-        line.addStretch(1)
+        line.addWidget(self._tools, 1)
         line.addLayout(self.view_controls)
-        self._stack = QVBoxLayout(self)
-        self._stack.setContentsMargins(0, 0, 0, 0)
-        self._stack.setSpacing(0)
-        self._stack.addWidget(above)
-        self._stack.addWidget(with_rulers(canvas, preferences), 1)
+
+        # Bars lie over the canvas, so that it keeps its size and its view when one comes or goes.
+        bars = QWidget()
+        bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._bars = stack(bars, spacing=0)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(above, 0, 0, 1, 2)
+        grid.addWidget(Ruler(canvas, units, upright=False), 1, 1)
+        grid.addWidget(Ruler(canvas, units, upright=True), 2, 0)
+        grid.addWidget(canvas, 2, 1)
+        grid.addWidget(bars, 2, 0, 1, 2, Qt.AlignmentFlag.AlignBottom)
+        grid.setRowStretch(2, 1)
+
+    def add_tool(self, action: QAction, first: bool) -> None:
+        if first and self._tools.actions():
+            self._tools.insertAction(self._tools.actions()[0], action)
+        else:
+            self._tools.addAction(action)
+        self._tools.widgetForAction(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def add_bar(self, bar: QWidget) -> None:
         bar.setObjectName("below")
         bar.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         if layout := bar.layout():
             layout.setContentsMargins(10, 6, 10, 5)
-        self._stack.addWidget(bar)
+        self._bars.addWidget(bar)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QStatusBar, QWidget
 
 from jigsawstudio.gui.canvas.tool import Pointer
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.canvas.view import Canvas
+from jigsawstudio.gui.services.units import Units
+from jigsawstudio.gui.tasks.queue import TaskQueue
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.tasks.timers import timer
-from jigsawstudio.gui.tasks.worker import Worker
 from jigsawstudio.gui.widgets.controls import label
 from jigsawstudio.gui.widgets.wording import sentence
 
@@ -18,9 +20,9 @@ _NOTCHES = 100
 class WorkProgress(QWidget):
     """Appears only for work that takes long enough to be noticed."""
 
-    def __init__(self, worker: Worker, cancel: Callable[[], None]) -> None:
+    def __init__(self, queue: TaskQueue, cancel: Callable[[], None]) -> None:
         super().__init__()
-        self._worker = worker
+        self._queue = queue
         self._stage, self._bar = label(), QProgressBar()
         self._bar.setTextVisible(False)
         self._bar.setFixedWidth(130)
@@ -32,8 +34,8 @@ class WorkProgress(QWidget):
         for widget in (self._stage, self._bar, self.cancel):
             layout.addWidget(widget)
         self._timer = timer(self, _PATIENCE_MILLISECONDS, self.show)
-        worker.progressed.connect(self._show_progress)
-        worker.busy_changed.connect(self._on_busy_changed)
+        queue.progressed.connect(self._show_progress)
+        queue.busy_changed.connect(self._on_busy_changed)
         self._on_busy_changed()
 
     def _show_progress(self, stage: str, done: float) -> None:
@@ -42,7 +44,7 @@ class WorkProgress(QWidget):
         self._bar.setValue(round(done * _NOTCHES))
 
     def _on_busy_changed(self) -> None:
-        if not self._worker.busy:
+        if not self._queue.busy:
             self._timer.stop()
             self.hide()
             self._show_progress("Working", 0)
@@ -50,25 +52,28 @@ class WorkProgress(QWidget):
             self._timer.start()
 
 
-def show_progress_of(window: MainWindow, worker: Worker, cancel: Callable[[], None]) -> None:
-    window.statusBar().addPermanentWidget(progress := WorkProgress(worker, cancel))
-    progress.hide()
+class StatusBar(QStatusBar):
+    def __init__(self, canvas: Canvas, tasks: Tasks, units: Units) -> None:
+        super().__init__()
+        self._canvas, self._units = canvas, units
+        self._hint, self._place = label(canvas.tool.hint, "hint"), label(role="hint")
+        self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(8, 0, 6, 0)
+        self.setFixedHeight(30)
+        self.addWidget(self._hint, 1)
+        self.addPermanentWidget(self._place)
+        canvas.tool_changed.connect(self._show_hint)
+        canvas.pointer_moved.connect(self._show_place)
+        tasks.progress_wanted.connect(self._add_progress)
 
+    def _show_hint(self) -> None:
+        self._hint.setText(self._canvas.tool.hint)
 
-def install(window: MainWindow) -> None:
-    bar, canvas, units = window.statusBar(), window.canvas, window.preferences
-    hint, place = label(canvas.tool.hint, "hint"), label(role="hint")
-    hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    bar.setSizeGripEnabled(False)
-    bar.setContentsMargins(8, 0, 10, 0)
-    bar.setFixedHeight(26)
-    bar.addWidget(hint, 1)
-    bar.addPermanentWidget(place)
-    show_progress_of(window, window.document.worker, window.document.cancel)
-    show_progress_of(window, window.files, window.files.cancel)
+    def _show_place(self, pointer: Pointer | None) -> None:
+        self._place.setText(self._units.place(pointer.x, pointer.y) if pointer else "")
 
-    def show_place(pointer: Pointer | None) -> None:
-        place.setText(units.place(pointer.x, pointer.y) if pointer else "")
-
-    canvas.tool_changed.connect(lambda: hint.setText(canvas.tool.hint))
-    canvas.pointer_moved.connect(show_place)
+    def _add_progress(self, queue: TaskQueue, cancel: Callable[[], None]) -> None:
+        progress = WorkProgress(queue, cancel)
+        self.insertPermanentWidget(2, progress)  # after the hint and the place
+        progress.hide()

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QKeyEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
     QGridLayout,
     QHBoxLayout,
     QLabel,
-    QLineEdit,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -20,18 +18,13 @@ from PySide6.QtWidgets import (
 )
 
 from jigsawstudio.gui.widgets.icons import icon
-from jigsawstudio.gui.widgets.keys import ENTER
-from jigsawstudio.model.errors import InputError
-
-if TYPE_CHECKING:
-    from jigsawstudio.gui.shell.window import MainWindow
 
 _LABEL_WIDTH = 114
 ICON_SIZE = QSize(18, 18)
 _SPACING = 6
 
 
-def _filled(box: QWidget, layout: QBoxLayout, widgets: Iterable[QWidget | None], spacing: int = _SPACING) -> QWidget:
+def _fill_box(box: QWidget, layout: QBoxLayout, widgets: Iterable[QWidget | None], spacing: int = _SPACING) -> QWidget:
     box.setLayout(layout)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
@@ -45,16 +38,16 @@ def _filled(box: QWidget, layout: QBoxLayout, widgets: Iterable[QWidget | None],
 
 def row(*widgets: QWidget | None) -> QWidget:
     """None stands for a stretch."""
-    return _filled(QWidget(), QHBoxLayout(), widgets)
+    return _fill_box(QWidget(), QHBoxLayout(), widgets)
 
 
 def column(*widgets: QWidget | None) -> QWidget:
-    return _filled(QWidget(), QVBoxLayout(), widgets)
+    return _fill_box(QWidget(), QVBoxLayout(), widgets)
 
 
 def stack(panel: QWidget, *widgets: QWidget | None, spacing: int = _SPACING) -> QVBoxLayout:
     """Make `panel` a column of the widgets."""
-    _filled(panel, layout := QVBoxLayout(), widgets, spacing)
+    _fill_box(panel, layout := QVBoxLayout(), widgets, spacing)
     return layout
 
 
@@ -158,46 +151,3 @@ def primary_button(action: QAction, icon_name: str = "") -> QPushButton:
     button.clicked.connect(action.trigger)
     action.enabledChanged.connect(button.setEnabled)
     return button
-
-
-class Entry(QLineEdit):
-    """A typed value. What `read` refuses is explained in the window, and the old text comes back."""
-
-    entered = Signal(object)
-
-    def __init__(self, window: "MainWindow", read: Callable[[str], object]) -> None:
-        super().__init__()
-        self._window, self._read, self._shown = window, read, ""
-        self.editingFinished.connect(self._commit)
-
-    def show_text(self, text: str) -> None:
-        """Leaves alone what the user is typing."""
-        self._shown = text
-        if not (self.hasFocus() and self.isModified()):
-            self.setText(text)
-            self.setCursorPosition(0)
-
-    def event(self, event: QEvent) -> bool:
-        """Undo and redo belong to the document, unless something is being typed."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not self.isModified():
-            with_control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-            return (with_control and event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y)) or super().event(event)
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
-            self.setText(self._shown)
-        else:
-            super().keyPressEvent(event)
-        if event.key() in ENTER:
-            self.selectAll()
-            event.accept()
-
-    def _commit(self) -> None:
-        typed = self.text()
-        self.setText(self._shown)
-        if typed != self._shown:
-            try:
-                self.entered.emit(self._read(typed))
-            except InputError as error:
-                self._window.complain(error)

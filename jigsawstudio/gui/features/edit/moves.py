@@ -7,7 +7,8 @@ import numpy as np
 
 from jigsawstudio.editing.junctions import move_junctions
 from jigsawstudio.editing.points import anchor_of, move_anchors, move_point, pull_seam
-from jigsawstudio.editing.tabs import find_tab, resize_tab, slide_tab, tab_job
+from jigsawstudio.editing.tab_finding import find_tab
+from jigsawstudio.editing.tabs import resize_tab, slide_tab, tab_context
 from jigsawstudio.geometry.bezier import Points
 from jigsawstudio.gui.features.edit.selection import Selection
 from jigsawstudio.gui.features.edit.targets import Part, Target
@@ -48,7 +49,7 @@ def move_of_seam(puzzle: Puzzle, target: Target, reach: float) -> Move:
     seams, tab = np.array([target.index]), find_tab(puzzle.cut, target.index)
     if target.part is Part.SEAM or tab is None:
         return Move("Pull seam", seams, lambda cut, on, by: pull_seam(cut, on[0], target.place, by, reach))
-    job, along, rise = tab_job(puzzle.design), tab.along, tab.tip - tab.foot
+    context, along, rise = tab_context(puzzle.design), tab.along, tab.tip - tab.foot
     if target.part is Part.TAB_SLIDE:
-        return Move("Slide tab", seams, lambda cut, on, by: slide_tab(cut, on[0], by @ along, job))
-    return Move("Resize tab", seams, lambda cut, on, by: resize_tab(cut, on[0], 1 + by @ rise / (rise @ rise), job))
+        return Move("Slide tab", seams, lambda cut, on, by: slide_tab(cut, on[0], by @ along, context))
+    return Move("Resize tab", seams, lambda cut, on, by: resize_tab(cut, on[0], 1 + by @ rise / (rise @ rise), context))

@@ -11,58 +11,62 @@ from jigsawstudio.editing.points import anchor_of, soft_stops
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arclength import arclength_table
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.gui.canvas.annotation import Annotation, Mark, MarkShape, StyledPath, cased_line
 from jigsawstudio.gui.canvas.paths import loops_of, path_of, pen
-from jigsawstudio.gui.canvas.sketch import Form, Mark, Sketch, Stroke, cased_line
-from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.events import PuzzleChange
 from jigsawstudio.gui.features.edit.selection import Selection
 from jigsawstudio.gui.features.edit.targets import Part, Target, point_grips, tab_grips
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.widgets.theme import colors, tinted
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.pipeline.resizing import pitch_of
 
 _MOST_BADGES = 400
 _LOOKS = {
-    Part.JUNCTION: (Form.DOT, 4.5, ""),
-    Part.ANCHOR: (Form.SQUARE, 3.2, ""),
-    Part.HANDLE: (Form.DOT, 2.6, ""),
-    Part.TAB_SLIDE: (Form.DIAMOND, 5, ""),
-    Part.TAB_SIZE: (Form.BADGE, 8, "tab-size"),
+    Part.JUNCTION: (MarkShape.DOT, 4.5, ""),
+    Part.ANCHOR: (MarkShape.SQUARE, 3.2, ""),
+    Part.HANDLE: (MarkShape.DOT, 2.6, ""),
+    Part.TAB_SLIDE: (MarkShape.DIAMOND, 5, ""),
+    Part.TAB_SIZE: (MarkShape.BADGE, 8, "tab-size"),
 }
 _PIECE_NAMES = {PieceKind.PIECE: "Piece {}", PieceKind.WHIMSY: "Whimsy, piece {}", PieceKind.FRAME: "Frame"}
 
 
-class Overlay(QObject):
-    def __init__(self, window: MainWindow, selection: Selection) -> None:
-        super().__init__(window)
-        self._window, self._selection = window, selection
-        self.pins = window.canvas.add(Sketch(), Layer.CUT)
-        self.selected, self.hovered = (window.canvas.add(Sketch(), Layer.TOOL) for _ in range(2))
+class SelectionOverlay(QObject):
+    def __init__(self, document: Document, canvas: Canvas, units: Units, selection: Selection) -> None:
+        super().__init__(document)
+        self._document, self._canvas, self._units = document, canvas, units
+        self._selection = selection
+        self.pins = canvas.add(Annotation(), CanvasLayer.CUT)
+        self.selected, self.hovered = (canvas.add(Annotation(), CanvasLayer.TOOL) for _ in range(2))
         self.pins.setZValue(1)
         self.grips: list[Target] = []
         self._pinned = np.empty((0, 2))
-        self._cut: Cut | None = None
-        self._pixel = window.canvas.mm_per_pixel
+        self._pixel = canvas.mm_per_pixel
         selection.changed.connect(self._draw_selection)
-        window.document.shown_changed.connect(self._draw_selection)
-        window.document.changed.connect(self._find_pins)
-        window.canvas.view_changed.connect(self._on_view_changed)
-        window.preferences.theme_changed.connect(self._redraw)
+        document.shown_changed.connect(self._draw_selection)
+        document.changed.connect(self._on_changed)
+        canvas.view_changed.connect(self._on_view_changed)
+        canvas.restyled.connect(self._redraw)
         self._find_pins()
 
     def hover(self, target: Target | None, reach: float = 0) -> None:
         """Light up what a press would take. On a seam, that is the stretch within `reach` of a pull."""
-        cut, accent = self._window.document.puzzle.cut, colors().accent
+        cut, accent = self._document.puzzle.cut, colors().accent
         strokes, marks = [], []
         if target and target.part is Part.PIECE:
             outline = cut.outlines([target.index])[0]
-            strokes = [Stroke(path_of(outline, closed=True), fill=tinted(accent, 0.12)), *cased_line(outline, 1.3)]
+            strokes = [StyledPath(path_of(outline, closed=True), fill=tinted(accent, 0.12)), *cased_line(outline, 1.3)]
             marks = [self._caption(cut, target.index, outline)]
         elif target and target.part is Part.SEAM:
             chain = cut.chains[target.index]
             places, along = arclength_table(chain)
             start, _, _, stop = np.interp(soft_stops(chain, target.place, reach), along, places)
-            strokes = [Stroke(path_of(Chains.of([bezier.between(chain, start, stop)])), pen(tinted(accent, 0.25), 10))]
+            strokes = [
+                StyledPath(path_of(Chains.of([bezier.between(chain, start, stop)])), pen(tinted(accent, 0.25), 10))
+            ]
             if target.index != self._selection.seam:
                 strokes += cased_line(Chains.of([chain]))
         elif target:
@@ -70,24 +74,24 @@ class Overlay(QObject):
         self.hovered.draw(self._pixel, strokes, marks)
 
     def show_obstacle(self, at: tuple[float, float]) -> None:
-        self.hovered.draw(self._pixel, marks=[Mark(at, Form.LABEL, 18, colors().fault, True, "Would cross")])
+        self.hovered.draw(self._pixel, marks=[Mark(at, MarkShape.LABEL, 18, colors().fault, True, "Would cross")])
 
     def show_marquee(self, corners: np.ndarray) -> None:
         path = QPainterPath()
         path.addRect(*corners.min(axis=0), *np.ptp(corners, axis=0))
-        self.hovered.draw(self._pixel, [Stroke(path, pen(colors().accent), tinted(colors().accent, 0.08))])
+        self.hovered.draw(self._pixel, [StyledPath(path, pen(colors().accent), tinted(colors().accent, 0.08))])
 
     def _caption(self, cut: Cut, piece: int, outline: Chains) -> Mark:
         left, top, right, bottom = bezier.bounds(outline.curves)
         name = _PIECE_NAMES[cut.pieces["kind"][piece]].format(piece + 1)
-        text = f"{name} · {self._window.preferences.size(right - left, bottom - top)}"
-        canvas = self._window.canvas
+        text = f"{name} · {self._units.size(right - left, bottom - top)}"
+        canvas = self._canvas
         seen = canvas.mapToScene(canvas.viewport().rect().adjusted(100, 0, -100, -34)).boundingRect()
         at = min(max((left + right) / 2, seen.left()), seen.right()), min(bottom, seen.bottom())
-        return Mark(at, Form.LABEL, 5, tinted(colors().text, 0.88), True, text)
+        return Mark(at, MarkShape.LABEL, 5, tinted(colors().text, 0.88), True, text)
 
     def _draw_selection(self) -> None:
-        selection, document, accent = self._selection, self._window.document, colors().accent
+        selection, document, accent = self._selection, self._document, colors().accent
         had_tab = any(grip.part is Part.TAB_SLIDE for grip in self.grips)
         cut, strokes, self.grips = document.shown.cut, [], []
         if cut.pieces is not document.puzzle.cut.pieces:  # another graph, such as one that is still growing
@@ -96,21 +100,23 @@ class Overlay(QObject):
         if len(selection.pieces):
             left, right = np.isin(cut.sides, selection.pieces).T
             border = loops_of(cut.chains.take(left != right, backward=right[left != right]))
-            strokes = [Stroke(path_of(border, closed=True), fill=tinted(accent, 0.2)), *cased_line(border)]
+            strokes = [StyledPath(path_of(border, closed=True), fill=tinted(accent, 0.2)), *cased_line(border)]
         elif len(selection.seams):
             strokes = cased_line(cut.chains.take(selection.seams))
         if selection.seam is not None:
             self.grips = point_grips(cut, selection.seam, self._pixel, selection.points)
             if cut is document.puzzle.cut or (had_tab and not selection.points):  # a point's drag puts them away
                 self.grips += tab_grips(cut, selection.seam, self._pixel)
-            strokes.append(Stroke(_arms(self.grips), pen(tinted(accent, 0.65))))
+            strokes.append(StyledPath(_arms(self.grips), pen(tinted(accent, 0.65))))
         self.selected.draw(self._pixel, strokes, [_grip(grip, grip.point in selection.points) for grip in self.grips])
 
+    def _on_changed(self, change: PuzzleChange) -> None:
+        if change.cut_changed:
+            self._find_pins()
+
     def _find_pins(self) -> None:
-        cut = self._window.document.puzzle.cut
-        if cut is self._cut:
-            return
-        self._cut, pieces = cut, pinned_pieces(cut)
+        cut = self._document.puzzle.cut
+        pieces = pinned_pieces(cut)
         self._pinned = np.empty((0, 2))
         if 0 < len(pieces) <= _MOST_BADGES:
             polygons = extract_patch(cut, pieces).polygons(tolerance=0.2)  # tracing the whole cut would stall
@@ -122,14 +128,14 @@ class Overlay(QObject):
         self._draw_pins()
 
     def _draw_pins(self) -> None:
-        radius = min(9, pitch_of(self._window.document.puzzle.cut) / self._pixel / 7.5) if len(self._pinned) else 0
-        form = Form.BADGE if radius >= 6 else Form.DOT
+        radius = min(9, pitch_of(self._document.puzzle.cut) / self._pixel / 7.5) if len(self._pinned) else 0
+        form = MarkShape.BADGE if radius >= 6 else MarkShape.DOT
         marks = [Mark((x, y), form, max(radius, 2.5), colors().pin, True, "pin") for x, y in self._pinned.tolist()]
         self.pins.draw(self._pixel, marks=marks)
 
     def _on_view_changed(self) -> None:
-        if self._pixel != self._window.canvas.mm_per_pixel:
-            self._pixel = self._window.canvas.mm_per_pixel
+        if self._pixel != self._canvas.mm_per_pixel:
+            self._pixel = self._canvas.mm_per_pixel
             self._redraw()
 
     def _redraw(self) -> None:

@@ -48,7 +48,7 @@ class Reshaping:
     def attempt(self, edit: Edit) -> None:
         """Raises `Crossing`, and keeps the last result, if lines would cross."""
         edited = edit(self._patch, self._seams)
-        changed = _redrawn(self._patch, edited)
+        changed = _find_redrawn(self._patch, edited)
         pieces, material = inner_pieces(edited, changed), self._puzzle.design.material
         found = find_faults(edited, material, self._rules, pieces) if len(pieces) <= _MOST_CHECKED else ()
         touched = set(edited.pieces["id"][pieces].tolist())
@@ -69,7 +69,7 @@ class Reshaping:
         self._document.edit(self._name, cut, self._faults, gesture)
 
 
-def _redrawn(old: Cut, new: Cut) -> np.ndarray:
+def _find_redrawn(old: Cut, new: Cut) -> np.ndarray:
     """The seams that differ between two cuts of one graph."""
     moved = [a.tobytes() != b.tobytes() for a, b in zip(old.chains, new.chains, strict=True)]
     return np.flatnonzero((old.seams.records != new.seams.records) | moved)

@@ -12,15 +12,19 @@ from jigsawstudio.editing.points import control_points
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.bezier import Points
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.edit import targets
 from jigsawstudio.gui.features.edit.commands import Commands
 from jigsawstudio.gui.features.edit.keys import Keys
 from jigsawstudio.gui.features.edit.moves import Move, move_of_seam, move_of_selection
-from jigsawstudio.gui.features.edit.overlay import Overlay
+from jigsawstudio.gui.features.edit.overlay import SelectionOverlay
 from jigsawstudio.gui.features.edit.reshaping import Reshaping
 from jigsawstudio.gui.features.edit.selection import Selection
 from jigsawstudio.gui.features.edit.targets import Part, Target
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.actions import Actions
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.services.units import Units
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.pipeline.resizing import pitch_of
 
@@ -47,12 +51,14 @@ class SelectTool(Tool):
     hint = "Click a seam for its points, or pull it ([ and ] set how widely). Drag around pieces to select them."
     cursor = Qt.CursorShape.ArrowCursor
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.selection = Selection(self.document)
-        self.overlay = Overlay(window, self.selection)
-        self.commands = Commands(window, self.selection)
-        self._keys = Keys(window, self.selection)
+    def __init__(self, document: Document, canvas: Canvas, notifier: Notifier, units: Units, actions: Actions) -> None:
+        super().__init__(document)
+        self._document, self._canvas, self._notifier = document, canvas, notifier
+        self._units, self._actions = units, actions
+        self.selection = Selection(self._document)
+        self.overlay = SelectionOverlay(document, canvas, units, self.selection)
+        self.commands = Commands(document, canvas, notifier, actions, self.selection)
+        self._keys = Keys(document, canvas, notifier, self.selection)
         self._press: _Press | None = None
         self._clicked: Target | None = None
         self._pointer: Pointer | None = None
@@ -66,7 +72,7 @@ class SelectTool(Tool):
         self._pointer, target = pointer, self._target(pointer)
         self.overlay.hover(target, self._pull_reach)
         movable = target and target.part is not Part.PIECE
-        self.canvas.viewport().setCursor(Qt.CursorShape.PointingHandCursor if movable else self.cursor)
+        self._canvas.viewport().setCursor(Qt.CursorShape.PointingHandCursor if movable else self.cursor)
 
     def leave(self) -> None:
         self._pointer = None
@@ -76,7 +82,7 @@ class SelectTool(Tool):
         self._clicked = None
         if not self._editable:
             return False
-        target, selection, cut = self._target(pointer), self.selection, self.document.puzzle.cut
+        target, selection, cut = self._target(pointer), self.selection, self._document.puzzle.cut
         press = self._press = _Press(pointer, target)
         if target is None or pointer.shift:
             return True
@@ -88,7 +94,7 @@ class SelectTool(Tool):
         if target.part in _POINTS or len(selection.seams) > 1:
             press.move = move_of_selection(cut, selection, keep_smooth=not pointer.alt)
         else:
-            press.move = move_of_seam(self.document.puzzle, target, self._pull_reach)
+            press.move = move_of_seam(self._document.puzzle, target, self._pull_reach)
         return True
 
     def drag(self, pointer: Pointer) -> None:
@@ -103,15 +109,15 @@ class SelectTool(Tool):
             return
         if pointer.shift:
             offset[np.abs(offset).argmin()] = 0
-        press.reshaping = press.reshaping or Reshaping(self.document, press.move.name, press.move.seams)
+        press.reshaping = press.reshaping or Reshaping(self._document, press.move.name, press.move.seams)
         edit = press.move.edit
         try:
             press.reshaping.attempt(lambda cut, seams: edit(cut, seams, offset))
         except Crossing:
             self.overlay.show_obstacle((pointer.x, pointer.y))
         except InputError as error:
-            self.canvas.abort_drag()
-            self.window.complain(error)
+            self._canvas.abort_drag()
+            self._notifier.complain(error)
         else:
             self.overlay.hover(None)
             press.reshaping.preview()
@@ -139,18 +145,18 @@ class SelectTool(Tool):
             return
         self._pick(target)
         if target.part is Part.SEAM:
-            self.window.attempt(self.commands.add_point, target)
+            self._notifier.attempt(self.commands.add_point, target)
         elif target.part is Part.ANCHOR:
-            self.window.action("delete").trigger()
+            self._actions["delete"].trigger()
         elif target.part is Part.TAB_SLIDE:
-            self.window.action("flip").trigger()
+            self._actions["flip"].trigger()
         elif target.part is Part.PIECE:
-            self.window.action("zoom-selection").trigger()
+            self._actions["zoom-selection"].trigger()
 
     def key(self, event: QKeyEvent) -> bool:
         if factor := _REACH_STEPS.get(Qt.Key(event.key())):
             self._pull_share = float(np.clip(self._pull_share * factor, 0.05, 3))
-            self.window.say(f"A pull on a seam reaches {self.window.preferences.length(self._pull_reach, 1)} each way")
+            self._notifier.say(f"A pull on a seam reaches {self._units.length(self._pull_reach, 1)} each way")
             if self._pointer and not self._press:
                 self.hover(self._pointer)
             return True
@@ -165,16 +171,16 @@ class SelectTool(Tool):
     @property
     def _editable(self) -> bool:
         """Not while the cut is hidden, as behind the colonies of a paused growth."""
-        return self.overlay.pins.isVisible() and self.document.editable
+        return self._canvas.shows(CanvasLayer.CUT) and self._document.editable
 
     @property
     def _pull_reach(self) -> float:
-        return self._pull_share * pitch_of(self.document.puzzle.cut)
+        return self._pull_share * pitch_of(self._document.puzzle.cut)
 
     def _target(self, pointer: Pointer) -> Target | None:
         if not self._editable:
             return None
-        return targets.target_at(self.document.puzzle.cut, pointer.point, pointer.reach, self.overlay.grips)
+        return targets.target_at(self._document.puzzle.cut, pointer.point, pointer.reach, self.overlay.grips)
 
     def _holds(self, target: Target) -> bool:
         """Whether the target is selected already."""
@@ -201,7 +207,7 @@ class SelectTool(Tool):
 
     def _select_within(self, corners: Points, add: bool) -> None:
         """Pieces if it holds the middle of any; else anchors of the selected seam; else seams."""
-        cut, selection = self.document.puzzle.cut, self.selection
+        cut, selection = self._document.puzzle.cut, self.selection
         pieces = targets.within(targets.piece_middles(cut), corners)
         if len(pieces) and not (add and len(selection.seams)):
             selection.select(pieces=np.union1d(selection.pieces, pieces) if add else pieces)

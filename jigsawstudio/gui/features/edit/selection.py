@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
 from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.events import PuzzleChange
 from jigsawstudio.model.seams import NOTHING
 
 NONE = np.empty(0, np.int64)
@@ -20,7 +21,7 @@ class Selection(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self._cut, self._design = document.puzzle.cut, document.puzzle.design
+        self._cut = document.puzzle.cut
         self.seams = self.pieces = NONE
         self.points: tuple[int, ...] = ()
         self._keeps_area = False
@@ -52,13 +53,12 @@ class Selection(QObject):
         """The selected pieces are about to be made again: select those that take their place."""
         self._keeps_area = True
 
-    def _follow(self) -> None:
-        old, new = self._cut, self._document.puzzle.cut
-        made_again = self._design != self._document.puzzle.design
-        self._cut, self._design = new, self._document.puzzle.design
-        if new is old:
+    def _follow(self, change: PuzzleChange) -> None:
+        if not change.cut_changed:
             return
-        if made_again:  # the same ids are other seams now
+        old, new = change.before.cut, change.after.cut
+        self._cut = new
+        if change.fields:  # the cut was made again, so the same ids are other seams now
             self.select()
             return
         seams = new.seam_index(old.seams.records["id"][self.seams])

@@ -6,12 +6,13 @@ from PySide6.QtCore import Qt
 from jigsawstudio.editing.pieces import split_pieces, stroke_curves
 from jigsawstudio.geometry.bezier import Curves
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.gui.canvas.annotation import Annotation, Mark, MarkShape, StyledPath
 from jigsawstudio.gui.canvas.paths import path_of, pen
-from jigsawstudio.gui.canvas.sketch import Form, Mark, Sketch, Stroke
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
-from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.edit.reshaping import rebuild
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.widgets.theme import colors
 
 
@@ -23,33 +24,34 @@ class SplitTool(Tool):
     hint = "Draw a line right across a piece to split it. Hold Shift for a straight line."
     cursor = Qt.CursorShape.CrossCursor
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._sketch = self.canvas.add(Sketch(), Layer.TOOL)
+    def __init__(self, document: Document, canvas: Canvas, notifier: Notifier) -> None:
+        super().__init__(document)
+        self._document, self._canvas, self._notifier = document, canvas, notifier
+        self._annotation = self._canvas.add(Annotation(), CanvasLayer.TOOL)
         self._points: list[tuple[float, float]] = []
 
     def press(self, pointer: Pointer) -> bool:
         self._points = [(pointer.x, pointer.y)]
-        return self._sketch.isVisible() and self.document.editable
+        return self._canvas.shows(CanvasLayer.CUT) and self._document.editable
 
     def drag(self, pointer: Pointer) -> None:
         self._points.append((pointer.x, pointer.y))
         line, accent = self._line(pointer), colors().accent
-        ends = [Mark(tuple(end), Form.DOT, 3.5, accent) for end in (line[0, 0], line[-1, 3])]
-        self._sketch.draw(self.canvas.mm_per_pixel, [Stroke(path_of(Chains.of([line])), pen(accent, 2))], ends)
+        ends = [Mark(tuple(end), MarkShape.DOT, 3.5, accent) for end in (line[0, 0], line[-1, 3])]
+        self._annotation.draw(self._canvas.mm_per_pixel, [StyledPath(path_of(Chains.of([line])), pen(accent, 2))], ends)
 
     def release(self, pointer: Pointer) -> None:
         self._points.append((pointer.x, pointer.y))
         line = self._line(pointer)
         self.abort()
         if np.ptp(line, axis=(0, 1)).max() > pointer.reach / 2:
-            self.window.attempt(
-                rebuild, self.document, "Split piece", lambda cut: split_pieces(cut, line, pointer.reach)
+            self._notifier.attempt(
+                rebuild, self._document, "Split piece", lambda cut: split_pieces(cut, line, pointer.reach)
             )
 
     def abort(self) -> None:
         self._points = []
-        self._sketch.clear()
+        self._annotation.clear()
 
     def _line(self, pointer: Pointer) -> Curves:
         return stroke_curves([self._points[0], self._points[-1]] if pointer.shift else self._points, pointer.reach / 4)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from jigsawstudio.editing.points import anchor_of, control_points
-from jigsawstudio.editing.tabs import find_tab
+from jigsawstudio.editing.tab_finding import find_tab
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.bezier import Points
 from jigsawstudio.model.cut import Cut, PieceKind

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QButtonGroup, QGraphicsEllipseItem, QGraphicsPathI
 
 from jigsawstudio.gui.canvas.paths import pen
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
-from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.guides.overlays import LARGER, PLAIN, SMALLER, WHOLE
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.forms.form import Forms
+from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.widgets.controls import row
-from jigsawstudio.gui.widgets.form import SettingsForm
 from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.settings import Settings, about
 from jigsawstudio.pictures.placement import picture_bounds
@@ -36,21 +37,25 @@ class Brush(Tool):
     field: str
     paints: tuple[tuple[str, float, QColor], ...]
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
+    def __init__(self, document: Document, canvas: Canvas, forms: Forms, workspace: Workspace) -> None:
+        super().__init__(document)
+        self._document, self._canvas, self._forms = document, canvas, forms
+        self._workspace = workspace
         self.width = 30.0
+        self._chosen_paint = 0
         self.buttons = QButtonGroup(self)
+        self.buttons.idToggled.connect(self._choose_paint)
         self._bar: QWidget | None = None
         self._points: list[tuple[float, float]] = []
         self._value = 0.0
-        self._ring = self.canvas.add(QGraphicsEllipseItem(), Layer.TOOL)
-        self._trail = self.canvas.add(QGraphicsPathItem(), Layer.TOOL)
+        self._ring = self._canvas.add(QGraphicsEllipseItem(), CanvasLayer.TOOL)
+        self._trail = self._canvas.add(QGraphicsPathItem(), CanvasLayer.TOOL)
         self._trail.setOpacity(0.45)
         self._ring.hide()
 
     @property
     def strokes(self) -> tuple[Stroke, ...]:
-        return getattr(self.document.design.guides, self.field)
+        return getattr(self._document.design.guides, self.field)
 
     def activate(self) -> None:
         self._bar = self._bar or self._build_bar()
@@ -90,7 +95,7 @@ class Brush(Tool):
     def release(self, pointer: Pointer) -> None:
         line = shapely.LineString([*self._points, (pointer.x, pointer.y)]).simplify(self.width / 100)
         points = tuple((x, y) for x, y in shapely.get_coordinates(line).round(2).tolist())
-        bounds = picture_bounds(self.document.puzzle.cut)
+        bounds = picture_bounds(self._document.puzzle.cut)
         self.abort()
         self._paint_with(Stroke(points=points, radius=self.width / 2, value=self._value, painted_on=bounds))
 
@@ -98,7 +103,7 @@ class Brush(Tool):
         self._trail.setPath(QPainterPath())
 
     def key(self, event: QKeyEvent) -> bool:
-        if event.text() not in _KEY_FACTORS or self.canvas.dragging:
+        if event.text() not in _KEY_FACTORS or self._canvas.dragging:
             return super().key(event)
         self._set_width(round(self.width * _KEY_FACTORS[event.text()], 1))
         return True
@@ -110,11 +115,15 @@ class Brush(Tool):
         raise NotImplementedError
 
     def _change(self, name: str, **changes: Any) -> None:
-        design = self.document.design
-        self.document.change_design(name, design.but(guides=msgspec.structs.replace(design.guides, **changes)))
+        design = self._document.design
+        self._document.change_design(name, design.but(guides=msgspec.structs.replace(design.guides, **changes)))
 
     def _paint(self, pointer: Pointer) -> tuple[str, float, QColor]:
-        return self.paints[-1 if pointer.alt else self.buttons.checkedId()]
+        return self.paints[-1 if pointer.alt else self._chosen_paint]
+
+    def _choose_paint(self, index: int, chosen: bool) -> None:
+        if chosen:
+            self._chosen_paint = index
 
     def _set_width(self, width: float) -> None:
         self.width = width = min(max(float(width), _NARROWEST), _WIDEST)
@@ -122,17 +131,17 @@ class Brush(Tool):
         self._form.show_values(_Tip(width=width))
 
     def _build_bar(self) -> QWidget:
-        self._form = SettingsForm(self.window, _Tip)
-        self._form.setFixedWidth(320)
+        self._form = self._forms.make_form(_Tip)
+        self._form.setMaximumWidth(320)
         self._form.edited.connect(lambda _, width, __: self._set_width(width))
-        self._set_width(round(max(self.document.puzzle.cut.size) / 10))
+        self._set_width(round(max(self._document.puzzle.cut.size) / 10))
         for index, (title, _, _) in enumerate(self.paints):
             button = QPushButton(title)
             button.setCheckable(True)
             button.setChecked(index == 0)
             self.buttons.addButton(button, index)
         bar = row(*self.buttons.buttons(), None, self._form)
-        self.window.add_bar(bar)
+        self._workspace.add_bar(bar)
         return bar
 
 

@@ -1,14 +1,17 @@
 """Adds the Steering section, its brushes and their overlays."""
 
 from jigsawstudio.gui.features.guides.brushes import KeepWholeBrush, SizeBrush
-from jigsawstudio.gui.features.guides.overlays import Overlays
+from jigsawstudio.gui.features.guides.overlays import GuideOverlays
 from jigsawstudio.gui.features.guides.panel import SteeringPanel
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.shell.studio import Studio
 
 
-def install(window: MainWindow) -> None:
-    keep_whole, size = KeepWholeBrush(window), SizeBrush(window)
+def install(studio: Studio) -> None:
+    keep_whole, size = (
+        KeepWholeBrush(studio.document, studio.canvas, studio.forms, studio.workspace),
+        SizeBrush(studio.document, studio.canvas, studio.forms, studio.workspace),
+    )
     for brush in (keep_whole, size):
-        window.add_tool(brush)
-    SteeringPanel(window, keep_whole, size)
-    Overlays(window, size)
+        studio.workspace.add_tool(brush)
+    SteeringPanel(studio.document, studio.canvas, studio.forms, studio.actions, studio.workspace, keep_whole, size)
+    GuideOverlays(studio.document, studio.canvas, size)

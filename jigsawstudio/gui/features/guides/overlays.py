@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsPixmapItem
 
 from jigsawstudio.gui.canvas.paths import area_path, pen
 from jigsawstudio.gui.canvas.tool import Tool
-from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.widgets.theme import tinted
 from jigsawstudio.pictures.placement import picture_bounds
 from jigsawstudio.pictures.segmentation.sampling import brushed_area
@@ -19,13 +19,14 @@ WHOLE, SMALLER, LARGER, PLAIN = (QColor(name) for name in ("#e0409a", "#1f7bff",
 _TINT = 110
 
 
-class Overlays(QObject):
-    def __init__(self, window: MainWindow, size_brush: Tool) -> None:
-        super().__init__(window)
-        self._document, self._canvas, self._size_brush = window.document, window.canvas, size_brush
-        self.sizes = self._canvas.add(QGraphicsPixmapItem(), Layer.GUIDES)
+class GuideOverlays(QObject):
+    def __init__(self, document: Document, canvas: Canvas, size_brush: Tool) -> None:
+        super().__init__(document)
+        self._document, self._canvas = document, canvas
+        self._size_brush = size_brush
+        self.sizes = self._canvas.add(QGraphicsPixmapItem(), CanvasLayer.GUIDES)
         self.sizes.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
-        self.whole = self._canvas.add(QGraphicsPathItem(), Layer.GUIDES)
+        self.whole = self._canvas.add(QGraphicsPathItem(), CanvasLayer.GUIDES)
         outline = pen(WHOLE, 1.5)
         outline.setStyle(Qt.PenStyle.DashLine)
         self.whole.setPen(outline)

@@ -16,9 +16,16 @@ from PySide6.QtWidgets import (
 )
 
 from jigsawstudio.gui.canvas.navigation import NavigableView
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.layouts import Layouts
 from jigsawstudio.gui.features.machine.job_item import CuttingJob, JobItem
 from jigsawstudio.gui.features.machine.machine_form import MachineForm
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.forms.form import Forms
+from jigsawstudio.gui.services.dialogs import Dialogs
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.services.preferences import Preferences
+from jigsawstudio.gui.services.units import Units
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import column, hint, label, row, wrapped_tip
 from jigsawstudio.gui.widgets.keys import ENTER
 from jigsawstudio.gui.widgets.theme import colors
@@ -36,15 +43,27 @@ _FORMATS = {
 
 
 class ExportDialog(QDialog):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
-        self._worker = window.new_worker(kernels=True)
+    def __init__(
+        self,
+        document: Document,
+        tasks: Tasks,
+        layouts: Layouts,
+        notifier: Notifier,
+        dialogs: Dialogs,
+        units: Units,
+        preferences: Preferences,
+        forms: Forms,
+    ) -> None:
+        super().__init__(dialogs.window)
+        self._document, self._tasks, self._layouts = document, tasks, layouts
+        self._notifier, self._dialogs, self._units = notifier, dialogs, units
+        self._preferences = preferences
+        self._queue = tasks.new_queue(kernels=True)
         self.piece: int | None = None
         self.job: CuttingJob | None = None
         self._had_picture = False
 
-        self.form = MachineForm(window)
+        self.form = MachineForm(document, notifier, units, forms)
         options = QScrollArea()
         options.setWidget(self.form)
         options.setWidgetResizable(True)
@@ -60,7 +79,7 @@ class ExportDialog(QDialog):
         self.lines = JobItem(self, self._root, travel=False)
         self.figures, self.notes, self.trouble = label(wrap=True), hint(), label(wrap=True)
 
-        chosen = str(window.preferences.store.value("formats", ".svg"))
+        chosen = str(preferences.store.value("formats", ".svg"))
         self.formats = {suffix: QCheckBox(suffix[1:].upper()) for suffix in _FORMATS}
         for suffix, box in self.formats.items():
             box.setChecked(suffix in chosen)
@@ -88,9 +107,9 @@ class ExportDialog(QDialog):
         grid.setRowStretch(0, 1)
         self.resize(1000, 660)
         self._document.changed.connect(self._lay_out)
-        self._worker.progressed.connect(lambda stage, done: self.figures.setText(f"{stage}… {done:.0%}"))
-        window.complained.connect(self._show_trouble)
-        self.finished.connect(self._worker.cancel)
+        self._queue.progressed.connect(lambda stage, done: self.figures.setText(f"{stage}… {done:.0%}"))
+        notifier.complained.connect(self._show_trouble)
+        self.finished.connect(self._queue.cancel)
 
     def begin(self, piece: int | None) -> None:
         """`piece` is the number of the only piece to export."""
@@ -121,11 +140,11 @@ class ExportDialog(QDialog):
     def _lay_out(self) -> None:
         if self.isVisible() and not self._document.busy:
             self._wait()
-            work = partial(CuttingJob.of, self._window.layouts, self._document.puzzle, self.piece)
-            self._worker.submit(work, self._take, self._fail)
+            work = partial(CuttingJob.of, self._layouts, self._document.puzzle, self.piece)
+            self._queue.submit(work, self._take, self._fail)
 
     def _take(self, job: CuttingJob) -> None:
-        self.job, layout, units = job, job.layout, self._window.preferences
+        self.job, layout, units = job, job.layout, self._units
         self.lines.show(job)
         self.view.set_subject(job.rect)
         self.view.fit()
@@ -168,14 +187,14 @@ class ExportDialog(QDialog):
         job, suffixes, saved = self.job, self._suffixes(), self._document.path
         assert job
         name = (saved.stem if saved else "puzzle") + ("" if self.piece is None else f"-piece-{self.piece}")
-        chosen = self._window.ask_save_path(self.windowTitle(), name + suffixes[0], suffixes)
+        chosen = self._dialogs.ask_save_path(self.windowTitle(), name + suffixes[0], suffixes)
         if chosen is None:
             return
         paths = [chosen if chosen.suffix.lower() == suffix else chosen.with_suffix(suffix) for suffix in suffixes]
         if self._may_write(job, paths, chosen):
-            self._window.preferences.store.setValue("formats", " ".join(suffixes))
+            self._preferences.store.setValue("formats", " ".join(suffixes))
             work = partial(export_files, job.puzzle, paths, self.piece, force=True, layout=job.layout)
-            self._window.files.submit(work, self._report)
+            self._tasks.files.submit(work, self._report)
             self.accept()
 
     def _may_write(self, job: CuttingJob, paths: list[Path], chosen: Path) -> bool:
@@ -183,11 +202,11 @@ class ExportDialog(QDialog):
         names = (cut_paths(job.layout, path) if path.suffix.lower() in CUT_WRITERS else [path] for path in paths)
         taken = [path for group in names for path in group if path != chosen and path.exists()]
         return not taken or bool(
-            self._window.ask(f"Replace {_listed(taken)}?", "The old files will be lost.", "Replace")
+            self._dialogs.confirm(f"Replace {_listed(taken)}?", "The old files will be lost.", "Replace")
         )
 
     def _report(self, exported: Exported) -> None:
-        self._window.say(f"Exported {_listed(list(exported.paths))}")
+        self._notifier.say(f"Exported {_listed(list(exported.paths))}")
 
 
 def _listed(paths: list[Path]) -> str:

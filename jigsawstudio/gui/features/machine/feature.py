@@ -1,5 +1,6 @@
 """Adds the Material section and the actions that lead to the cutter."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -7,11 +8,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.gui.canvas.tool import Pointer
+from jigsawstudio.gui.canvas.view import Canvas
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.machine.material_panel import MaterialPanel
 from jigsawstudio.gui.features.machine.piece_tool import PieceTool
 from jigsawstudio.gui.features.machine.replay_tool import ReplayTool
-from jigsawstudio.gui.shell.actions import Action
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.actions import Action
+from jigsawstudio.gui.shell.studio import Studio
 from jigsawstudio.model.seams import NOTHING
 
 if TYPE_CHECKING:
@@ -21,33 +24,41 @@ if TYPE_CHECKING:
 class Cutting(QObject):
     """The dialog is built after the launch, to keep that quick."""
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window = window
-        self.materials = MaterialPanel(window)
-        self.piece_tool = PieceTool(window, self.export)
-        self.replay_tool = ReplayTool(window)
-        window.when_idle(lambda: self.dialog.ensurePolished())
+    def __init__(
+        self, document: Document, canvas: Canvas, replay_tool: ReplayTool, make_dialog: Callable[[], "ExportDialog"]
+    ) -> None:
+        super().__init__(document)
+        self._document, self._canvas, self._make_dialog = document, canvas, make_dialog
+        self.piece_tool, self.replay_tool = PieceTool(document, canvas, self.export), replay_tool
 
     @cached_property
     def dialog(self) -> "ExportDialog":
-        from jigsawstudio.gui.features.machine.export_dialog import ExportDialog
-
-        return ExportDialog(self._window)
+        return self._make_dialog()
 
     def export(self, piece: int | None = None) -> None:
         self.dialog.begin(piece)
 
     def offer_piece(self, menu: QMenu, pointer: Pointer) -> None:
-        piece = self._window.document.puzzle.cut.piece_at(pointer.x, pointer.y)
-        if piece != NOTHING and self._window.canvas.tool is not self.replay_tool:
+        piece = self._document.puzzle.cut.piece_at(pointer.x, pointer.y)
+        if piece != NOTHING and self._canvas.tool is not self.replay_tool:
             menu.addAction(f"Export piece {piece + 1}…", lambda: self.export(piece + 1))
 
 
-def install(window: MainWindow) -> None:
-    cutting = Cutting(window)
-    row = partial(Action, menu="File", group="export")
-    window.add_action(
+def install(studio: Studio) -> None:
+    document, canvas, tasks, layouts = studio.document, studio.canvas, studio.tasks, studio.layouts
+    notifier, dialogs, forms = studio.notifier, studio.dialogs, studio.forms
+
+    def make_dialog() -> "ExportDialog":
+        from jigsawstudio.gui.features.machine.export_dialog import ExportDialog
+
+        return ExportDialog(document, tasks, layouts, notifier, dialogs, studio.units, studio.preferences, forms)
+
+    materials = MaterialPanel(document, tasks, notifier, dialogs, forms, studio.workspace)
+    replay_tool = ReplayTool(document, canvas, tasks, layouts, notifier, studio.workspace)
+    cutting = Cutting(document, canvas, replay_tool, make_dialog)
+    tasks.when_idle(lambda: cutting.dialog.ensurePolished())
+    row = partial(Action, menu="file", group="export")
+    export = studio.actions.add(
         row(
             "export",
             text="&Export…",
@@ -55,12 +66,12 @@ def install(window: MainWindow) -> None:
             shortcut="Ctrl+E",
             icon="export",
             tip="Write the files for the cutter and the printer.",
-            primary=True,
         )
     )
-    pick_piece = partial(window.canvas.set_tool, cutting.piece_tool)
-    window.add_action(row("export-piece", text="Export one &piece…", handler=pick_piece))
-    window.add_action(row("export-coupon", text="Export a test coupo&n…", handler=cutting.materials.export_coupon))
-    window.add_tool(cutting.replay_tool)
-    window.add_tool(cutting.piece_tool)
-    window.canvas.menu_requested.connect(cutting.offer_piece)
+    studio.workspace.add_primary_button(export, "export")
+    pick_piece = partial(studio.canvas.set_tool, cutting.piece_tool)
+    studio.actions.add(row("export-piece", text="Export one &piece…", handler=pick_piece))
+    studio.actions.add(row("export-coupon", text="Export a test coupo&n…", handler=materials.export_coupon))
+    studio.workspace.add_tool(cutting.replay_tool)
+    studio.workspace.add_tool(cutting.piece_tool)
+    studio.canvas.menu_requested.connect(cutting.offer_piece)

@@ -4,9 +4,11 @@ import msgspec
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
 from jigsawstudio.cam.beds import bed_of, beds
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.forms.form import Forms, step_name
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.widgets.controls import heading, labelled, wrapped_tip
-from jigsawstudio.gui.widgets.form import DesignForm, SettingsForm, step_name
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.profiles import PROFILES
 from jigsawstudio.model.settings import Value, describe
@@ -23,10 +25,10 @@ _USUAL_BIT = INCH / 8
 
 
 class MachineForm(QWidget):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, document: Document, notifier: Notifier, units: Units, forms: Forms) -> None:
         super().__init__()
-        self._window, self._document = window, window.document
-        self._main = SettingsForm(window, Machine, only=("profile", "layout"))
+        self._document, self._notifier, self._units = document, notifier, units
+        self._main = forms.make_form(Machine, only=("profile", "layout"))
         self._main.edited.connect(self._choose)
         for index, name in enumerate(self._main.fields["profile"].choices):
             self._main.controls["profile"].setItemText(index, PROFILES[name].title)
@@ -50,7 +52,7 @@ class MachineForm(QWidget):
         layout.addWidget(self._main)
         layout.addWidget(labelled("Bed", self.bed))
         self.controls = dict(self._main.controls)
-        self._groups = [(heading(title), DesignForm(window, "machine", names)) for title, names in _GROUPS.items()]
+        self._groups = [(heading(title), forms.make_design_form("machine", names)) for title, names in _GROUPS.items()]
         for title, form in self._groups:
             layout.addWidget(title)
             layout.addWidget(form)
@@ -72,11 +74,11 @@ class MachineForm(QWidget):
         self._change(step_name(self._main.fields[name]), msgspec.structs.replace(machine, **changes))
 
     def _read_bed(self) -> None:
-        self._window.attempt(self._set_bed, self.bed.currentText().strip())
+        self._notifier.attempt(self._set_bed, self.bed.currentText().strip())
         self._refresh()
 
     def _set_bed(self, text: str) -> None:
-        old, units = self._document.design.machine, self._window.preferences
+        old, units = self._document.design.machine, self._units
         if text == _ANY_BED:
             text = ""
         new = msgspec.structs.replace(old, bed=text)

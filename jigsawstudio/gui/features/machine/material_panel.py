@@ -4,18 +4,25 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QWidget
 
-from jigsawstudio.gui.shell.window import MainWindow
-from jigsawstudio.gui.widgets.controls import Entry, heading, hint, labelled, row, stack, tool_button, wrapped_tip
-from jigsawstudio.gui.widgets.form import DesignForm
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.forms.form import Forms
+from jigsawstudio.gui.services.dialogs import Dialogs
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
+from jigsawstudio.gui.widgets.controls import heading, hint, labelled, row, stack, tool_button, wrapped_tip
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.storage.materials import own_materials, preset_materials, remove_material, save_material
 
 
 class MaterialPanel(QWidget):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self, document: Document, tasks: Tasks, notifier: Notifier, dialogs: Dialogs, forms: Forms, workspace: Workspace
+    ) -> None:
         super().__init__()
-        self._window, self._document = window, window.document
+        self._document, self._tasks, self._notifier = document, tasks, notifier
+        self._dialogs = dialogs
         self._own: tuple[Material, ...] = ()
         self._listed: list[Material] = []
 
@@ -24,9 +31,11 @@ class MaterialPanel(QWidget):
         self.presets.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.presets.setMaxVisibleItems(24)
         self.presets.activated.connect(lambda index: self._use(self._listed[index]))
-        self.remove = tool_button("close", "Remove this material from your list", lambda: window.attempt(self._remove))
-        self.form = DesignForm(window, "material")
-        self.name = Entry(window, self._save)
+        self.remove = tool_button(
+            "close", "Remove this material from your list", lambda: notifier.attempt(self._remove)
+        )
+        self.form = forms.make_design_form("material")
+        self.name = forms.make_entry(self._save)
         self.name.setPlaceholderText("Name, then Enter")
         self.name.setToolTip(wrapped_tip("Adds these values to the list, for every design and the command line."))
         self.name.entered.connect(self._use)
@@ -36,14 +45,14 @@ class MaterialPanel(QWidget):
         advice = hint("Cut five tab pairs from scrap. The number on the pair that fits best is your kerf.")
         parts = (row(self.presets, self.remove), self.form, labelled("Save as my own", self.name))
         stack(self, *parts, heading("Find your kerf"), advice, self.coupon)
-        self._section = window.add_section("Material", self)
+        self._section = workspace.add_section("material", "Material", self)
         self._document.design_changed.connect(self._refresh)
-        window.attempt(self._read_own)
+        notifier.attempt(self._read_own)
         self._refresh()
 
     def export_coupon(self) -> None:
         design = self._document.design
-        path = self._window.ask_save_path(
+        path = self._dialogs.ask_save_path(
             "Export a test coupon", f"coupon-{design.material.name}.svg", (".svg", ".dxf")
         )
         if path is None:
@@ -54,7 +63,7 @@ class MaterialPanel(QWidget):
 
             return coupon_files(design.material, design.machine, [path])
 
-        self._window.files.submit(work, lambda _: self._window.say(f"Exported {path.name}"))
+        self._tasks.files.submit(work, lambda _: self._notifier.say(f"Exported {path.name}"))
 
     def _read_own(self) -> None:
         self._own = own_materials()
@@ -66,12 +75,12 @@ class MaterialPanel(QWidget):
     def _save(self, title: str) -> Material:
         material = save_material(title, self._document.design.material)
         self._read_own()
-        self._window.say(f"Saved {material.title} among your materials")
+        self._notifier.say(f"Saved {material.title} among your materials")
         return material
 
     def _remove(self) -> None:
         material = self._document.design.material
-        if self._window.ask(f"Remove {material.title}?", "Designs that use it keep its values.", "Remove"):
+        if self._dialogs.confirm(f"Remove {material.title}?", "Designs that use it keep its values.", "Remove"):
             remove_material(material.name)
             self._read_own()
             self._refresh()

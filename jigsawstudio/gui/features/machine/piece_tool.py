@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from jigsawstudio.gui.canvas.paths import pen, pieces_path
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
-from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.widgets.theme import colors, tinted
 from jigsawstudio.model.seams import NOTHING
 
@@ -22,11 +22,12 @@ class PieceTool(Tool):
     hint = "Click the piece to cut again, to replace a lost one."
     cursor = Qt.CursorShape.PointingHandCursor
 
-    def __init__(self, window: MainWindow, export: Callable[[int], None]) -> None:
-        super().__init__(window)
+    def __init__(self, document: Document, canvas: Canvas, export: Callable[[int], None]) -> None:
+        super().__init__(document)
+        self._document, self._canvas = document, canvas
         self._export = export
         self._pressed = NOTHING
-        self.highlight = self.canvas.add(QGraphicsPathItem(), Layer.TOOL)
+        self.highlight = self._canvas.add(QGraphicsPathItem(), CanvasLayer.TOOL)
 
     def deactivate(self) -> None:
         self.leave()
@@ -38,7 +39,7 @@ class PieceTool(Tool):
         piece = self._under(pointer)
         self.highlight.setBrush(tinted(colors().accent, 0.25))
         self.highlight.setPen(pen(colors().accent, 2))
-        self.highlight.setPath(QPainterPath() if piece == NOTHING else pieces_path(self.document.puzzle.cut, [piece]))
+        self.highlight.setPath(QPainterPath() if piece == NOTHING else pieces_path(self._document.puzzle.cut, [piece]))
 
     def press(self, pointer: Pointer) -> bool:
         self._pressed = self._under(pointer)
@@ -46,8 +47,8 @@ class PieceTool(Tool):
 
     def release(self, pointer: Pointer) -> None:
         if self._under(pointer) == self._pressed:
-            self.canvas.set_tool(None)
+            self._canvas.set_tool(None)
             self._export(self._pressed + 1)
 
     def _under(self, pointer: Pointer) -> int:
-        return self.document.puzzle.cut.piece_at(pointer.x, pointer.y)
+        return self._document.puzzle.cut.piece_at(pointer.x, pointer.y)

@@ -16,9 +16,13 @@ from PySide6.QtWidgets import (
 
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import path_of, pen
-from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.layouts import Layouts
 from jigsawstudio.gui.features.machine.job_item import CuttingJob, JobItem, colour_of
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.gui.widgets.controls import label, tool_button
 from jigsawstudio.gui.widgets.icons import icon
@@ -33,16 +37,25 @@ _USUAL_SECONDS = 30
 
 
 class Replay(QWidget):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self,
+        document: Document,
+        canvas: Canvas,
+        tasks: Tasks,
+        layouts: Layouts,
+        notifier: Notifier,
+        workspace: Workspace,
+    ) -> None:
         super().__init__()
-        self._window, self._canvas, self._document = window, window.canvas, window.document
-        self._worker = window.new_worker(kernels=True)
+        self._document, self._canvas, self._layouts = document, canvas, layouts
+        self._notifier = notifier
+        self._queue = tasks.new_queue(kernels=True)
         self.job: CuttingJob | None = None
         self.seconds = 0.0
         self._active, self._last_frame = False, 0.0
         self._frames = timer(self, _FRAME_MILLISECONDS, self._advance)
 
-        self._root = self._canvas.add(QGraphicsPathItem(), Layer.TOOL)
+        self._root = self._canvas.add(QGraphicsPathItem(), CanvasLayer.TOOL)
         self.lines = JobItem(self, self._root, travel=True)
         self._move = QGraphicsPathItem(self._root)
         self.head = QGraphicsEllipseItem(-5, -5, 10, 10, self._root)
@@ -63,9 +76,9 @@ class Replay(QWidget):
         layout = QHBoxLayout(self)
         for widget in (self.play_button, self.slider, self.clock, self.pace, leave):
             layout.addWidget(widget)
-        window.add_bar(self)
+        workspace.add_bar(self)
         self._document.changed.connect(self._follow)
-        window.preferences.theme_changed.connect(self._restyle)
+        canvas.restyled.connect(self._restyle)
 
     @property
     def playing(self) -> bool:
@@ -81,7 +94,7 @@ class Replay(QWidget):
     def end(self) -> None:
         moved_view = self.job is not None and not self._in_place(self.job)
         self._active, self.job = False, None
-        self._worker.cancel()
+        self._queue.cancel()
         self.set_playing(False)
         self.lines.show(None)
         self._root.hide()
@@ -101,11 +114,11 @@ class Replay(QWidget):
     def _follow(self) -> None:
         puzzle, shown = self._document.puzzle, self.job and self.job.puzzle
         if self._active and not (shown and shown.cut is puzzle.cut and shown.design == puzzle.design):
-            self._worker.submit(partial(CuttingJob.of, self._window.layouts, puzzle, None), self._take, self._give_up)
+            self._queue.submit(partial(CuttingJob.of, self._layouts, puzzle, None), self._take, self._give_up)
 
     def _give_up(self, error: Exception) -> None:
         self._canvas.set_tool(None)
-        self._window.complain(error)
+        self._notifier.complain(error)
 
     def _in_place(self, job: CuttingJob) -> bool:
         return job.rect.size().toSize().toTuple() == tuple(round(side) for side in job.puzzle.cut.size)
@@ -113,7 +126,7 @@ class Replay(QWidget):
     def _take(self, job: CuttingJob) -> None:
         self.job, self.seconds = job, 0.0
         self.pace.setCurrentIndex(sum(job.timeline.seconds / pace > _USUAL_SECONDS for pace in _PACES[:-1]))
-        self._canvas.hide_layers(self, *(layer for layer in Layer if layer != Layer.TOOL))
+        self._canvas.hide_layers(self, *(layer for layer in CanvasLayer if layer != CanvasLayer.TOOL))
         self._root.show()
         if not self._in_place(job):
             self._canvas.fit(job.rect)

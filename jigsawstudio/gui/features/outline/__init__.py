@@ -1,1 +1,1 @@
-"""The Outline and Whimsies sections, and the tool that arranges whimsies."""
+"""The Outline section."""

@@ -7,11 +7,12 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.outline.choosing import OutlineChooser
-from jigsawstudio.gui.features.whimsies.tool import WhimsyTool
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.forms.form import Forms, step_name
+from jigsawstudio.gui.services.actions import Actions
+from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.widgets.controls import hint, labelled, push_button, stack, tile, tile_grid, wrapped_tip
-from jigsawstudio.gui.widgets.form import SettingsForm, step_name
 from jigsawstudio.gui.widgets.icons import icon
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.seams import SeamKind
@@ -27,11 +28,14 @@ _HOLES_TIP = "Click an inner contour on the canvas to switch it between a hole a
 
 
 class OutlinePanel(QWidget):
-    def __init__(self, window: MainWindow, chooser: OutlineChooser, tool: WhimsyTool) -> None:
+    def __init__(
+        self, document: Document, forms: Forms, actions: Actions, workspace: Workspace, chooser: OutlineChooser
+    ) -> None:
         super().__init__()
-        self._window, self._document, self._chooser = window, window.document, chooser
-        self.thumbnails = {name: self._thumbnail(name) for name in (*SHAPES, FILE)}
-        self.form = SettingsForm(window, Outline, (*_ONLY_FOR, "frame"))
+        self._document = document
+        self._chooser = chooser
+        self.thumbnails = {name: self._make_thumbnail(name) for name in (*SHAPES, FILE)}
+        self.form = forms.make_form(Outline, (*_ONLY_FOR, "frame"))
         self.form.edited.connect(self._change)
         self.fonts = QComboBox()
         self.fonts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -46,15 +50,15 @@ class OutlinePanel(QWidget):
         self.size_note = hint()
         self.own_size = QPushButton("Go back to the file's own size")
         self.own_size.clicked.connect(self._restore_size)
-        self.holes = push_button("Switch holes and whimsies", _HOLES_TIP, partial(window.canvas.set_tool, tool))
+        self.holes = push_button("Switch holes and whimsies", _HOLES_TIP, lambda: actions["tool-whimsy"].trigger())
         shapes = tile_grid(self.thumbnails.values(), _COLUMNS)
         stack(self, shapes, self.form, self.size_note, self.own_size, self.holes, spacing=8)
-        self._section = window.add_section("Outline", self)
+        self._section = workspace.add_section("outline", "Outline", self)
         self._document.design_changed.connect(self._refresh)
         self._document.changed.connect(self._refresh)
         self._refresh()
 
-    def _thumbnail(self, name: str) -> QToolButton:
+    def _make_thumbnail(self, name: str) -> QToolButton:
         text, tip = ("File…", _FILE_TIP) if name == FILE else (name.title(), "")
         return tile(text, icon(f"outline-{name}"), QSize(40, 40), tip, partial(self._choose, name))
 
@@ -71,16 +75,8 @@ class OutlinePanel(QWidget):
         if name == "text":
             self._chooser.reshape(step, replace(outline, whimsy_holes=()))
             return
-        # Whimsies keep their place on the puzzle, which a frame shifts and a scale stretches.
-        stretch = outline.scale / design.outline.scale if design.size is None else 1
-        whimsies = tuple(
-            replace(w, centre=tuple((at - design.outline.frame) * stretch + outline.frame for at in w.centre))
-            if w.centre
-            else w
-            for w in design.whimsies
-        )
         size = None if name == "scale" else design.size
-        self._document.change_design(step, design.but(outline=outline, size=size, whimsies=whimsies), gesture)
+        self._document.change_design(step, design.but(outline=outline, size=size), gesture)
 
     def _change_font(self) -> None:
         outline = replace(self._document.design.outline, font=self.fonts.currentData(), whimsy_holes=())
@@ -92,12 +88,12 @@ class OutlinePanel(QWidget):
 
     def _refresh(self) -> None:
         design, puzzle = self._document.design, self._document.puzzle
-        outline, imported = design.outline, self._document.imported
+        outline, fixed = design.outline, self._document.style is None
         chosen = FILE if outline.file else outline.shape
-        self.setEnabled(not imported)
-        self._section.set_summary("Imported" if imported else outline.file.name if outline.file else chosen.title())
+        self.setEnabled(not fixed)
+        self._section.set_summary("As drawn" if fixed else outline.file.name if outline.file else chosen.title())
         for name, button in self.thumbnails.items():
-            button.setChecked(name == chosen and not imported)
+            button.setChecked(name == chosen and not fixed)
         self.form.show_values(outline)
         for name, shape in _ONLY_FOR.items():
             self.form.set_row_visible(name, shape == chosen)

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QGraphicsObject, QStyleOptionGraphicsItem, QWidget
 
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.gui.canvas.paths import rect_of
-from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.features.picture.painting import MARGIN, Frame, Scene, Shapes, View
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.features.picture.painting import MARGIN, PaintedView, Scene, Shapes, View
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.tasks.timers import timer
 
 _REST_MILLISECONDS = 50
@@ -23,25 +24,25 @@ _MOST_PATCHES = 40
 class Backdrop(QGraphicsObject):
     """A worker paints frames on the screen's own pixels. Until the next is ready the last is stretched into place."""
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, document: Document, canvas: Canvas, tasks: Tasks) -> None:
         super().__init__()
-        self._document, self._canvas = window.document, window.canvas
-        self._worker = window.new_worker()
+        self._document, self._canvas = document, canvas
+        self._queue = tasks.new_queue()
         self._world = self._canvas.sceneRect()
         self._scene = Scene(self._document.shown, Shapes(self._document.shown.cut), View.LINES, 0)
-        self._frame: Frame | None = None
-        self._overview: Frame | None = None
+        self._frame: PaintedView | None = None
+        self._overview: PaintedView | None = None
         """The last frame that holds the whole puzzle, to show around a closer one."""
         self._patches: list[tuple[int, QPainterPath]] = []
         self._rest = timer(self, _REST_MILLISECONDS, self._catch_up)
-        self._canvas.add(self, Layer.ART)
+        self._canvas.add(self, CanvasLayer.ART)
         self._document.shown_changed.connect(lambda: self.show_view(self._scene.view, self._scene.spread))
         self._canvas.view_changed.connect(self._rest.start)
 
     @property
     def current(self) -> bool:
         """Whether nothing is left to paint."""
-        return not self._worker.busy and self._wanted() is None
+        return not self._queue.busy and self._wanted() is None
 
     def show_view(self, view: View, spread: float) -> None:
         puzzle, old = self._document.shown, self._scene
@@ -49,7 +50,7 @@ class Backdrop(QGraphicsObject):
         shapes = next((scene.shapes for scene in known if scene.puzzle.cut is puzzle.cut), Shapes(puzzle.cut))
         self._scene = Scene(puzzle, shapes, view, spread)
         if view != old.view:
-            self._worker.cancel()
+            self._queue.cancel()
         if view == View.LINES and self._frame:
             self._take(None)
         elif not self._patched():
@@ -100,10 +101,10 @@ class Backdrop(QGraphicsObject):
 
     def _catch_up(self) -> None:
         """A frame under way is finished first, so that a steady stream of changes still shows."""
-        if not self._worker.busy and (raster := self._wanted()):
-            self._worker.submit(partial(Frame, self._scene, raster), self._take)
+        if not self._queue.busy and (raster := self._wanted()):
+            self._queue.submit(partial(PaintedView, self._scene, raster), self._take)
 
-    def _take(self, frame: Frame | None) -> None:
+    def _take(self, frame: PaintedView | None) -> None:
         ink = frame.ink if frame else None
         if ink != (self._frame.ink if self._frame else None):
             self._canvas.lines.set_ink(ink)

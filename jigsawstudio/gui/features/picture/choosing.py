@@ -7,10 +7,12 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.picture.painting import View
 from jigsawstudio.gui.features.picture.views import Views
-from jigsawstudio.gui.shell.status import show_progress_of
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.dialogs import Dialogs
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress
@@ -22,29 +24,30 @@ SCREEN_PIXELS = 2048
 
 
 class PictureChooser(QObject):
-    def __init__(self, window: MainWindow, views: Views) -> None:
-        super().__init__(window)
-        self._window, self._document, self._views = window, window.document, views
-        self._worker = window.new_worker()
-        self._document.replaced.connect(self._worker.cancel)
-        show_progress_of(window, self._worker, self._worker.cancel)
+    def __init__(self, document: Document, tasks: Tasks, dialogs: Dialogs, workspace: Workspace, views: Views) -> None:
+        super().__init__(document)
+        self._document, self._dialogs, self._workspace = document, dialogs, workspace
+        self._views = views
+        self._queue = tasks.new_queue()
+        self._document.replaced.connect(self._queue.cancel)
+        tasks.show_progress(self._queue, self._queue.cancel)
 
     def ask_for_file(self) -> None:
-        if path := self._window.ask_open_path("Load picture", SUFFIXES):
+        if path := self._dialogs.ask_open_path("Load picture", SUFFIXES):
             self.load(path)
 
     def load(self, path: Path) -> None:
-        self._worker.submit(partial(_decoded, partial(Asset.read, path)), self._take)
+        self._queue.submit(partial(_read_and_decode, partial(Asset.read, path)), self._take)
 
     def pick(self, name: str) -> None:
-        self._worker.submit(partial(_decoded, partial(gallery_asset, name)), self._take)
+        self._queue.submit(partial(_read_and_decode, partial(gallery_asset, name)), self._take)
 
     def change(self, step: str, picture: Picture | None, gesture: object = None) -> None:
         self._document.change_design(step, self._document.design.but(picture=picture), gesture)
 
     def remove(self) -> None:
         """What the picture steered goes with it."""
-        self._worker.cancel()
+        self._queue.cancel()
         design = self._document.design
         size_map = "even" if design.guides.size_map == "detail" else design.guides.size_map
         guides = replace(design.guides, follow=0.0, size_map=size_map)
@@ -67,7 +70,7 @@ class PictureChooser(QObject):
 
     def trace(self) -> None:
         if picture := self._document.design.picture:
-            self._worker.submit(lambda _: trace_outline(picture.file), partial(self._take_outline, picture))
+            self._queue.submit(lambda _: trace_outline(picture.file), partial(self._take_outline, picture))
 
     def reveal(self) -> None:
         if self._views.view != View.EXPLODED:
@@ -76,7 +79,7 @@ class PictureChooser(QObject):
     def _take(self, asset: Asset) -> None:
         old = self._document.design.picture
         self.change(f"Load {asset.name}", Picture(file=asset, bleed=old.bleed) if old else Picture(file=asset))
-        self._window.open_section("Picture")
+        self._workspace.open_section("picture")
         self.reveal()
 
     def _take_outline(self, picture: Picture, file: Asset) -> None:
@@ -90,7 +93,7 @@ class PictureChooser(QObject):
         self.reveal()
 
 
-def _decoded(read: Callable[[], Asset], progress: Progress) -> Asset:
+def _read_and_decode(read: Callable[[], Asset], progress: Progress) -> Asset:
     """Decoding finds any damage before the design takes the picture."""
     progress("Loading the picture", 0)
     asset = read()

@@ -7,19 +7,19 @@ from jigsawstudio.gui.features.picture.moving import MovePictureTool
 from jigsawstudio.gui.features.picture.panel import PicturePanel
 from jigsawstudio.gui.features.picture.sprite_dialog import SpriteDialog
 from jigsawstudio.gui.features.picture.views import Views
-from jigsawstudio.gui.shell.actions import Action
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.actions import Action
+from jigsawstudio.gui.shell.studio import Studio
 from jigsawstudio.pictures.loading import SUFFIXES
 
 
-def install(window: MainWindow) -> None:
-    views = Views(window)
-    chooser = PictureChooser(window, views)
-    dialog = cache(lambda: SpriteDialog(window))
+def install(studio: Studio) -> None:
+    views = Views(studio.document, studio.canvas, studio.tasks, studio.notifier, studio.actions, studio.workspace)
+    chooser = PictureChooser(studio.document, studio.tasks, studio.dialogs, studio.workspace, views)
+    dialog = cache(lambda: SpriteDialog(studio.document, studio.tasks, studio.notifier, studio.dialogs))
     rows = (
         Action(
             "load-picture",
-            "File",
+            "file",
             "Load &picture…",
             chooser.ask_for_file,
             "Ctrl+Shift+P",
@@ -29,7 +29,7 @@ def install(window: MainWindow) -> None:
         ),
         Action(
             "remove-picture",
-            "File",
+            "file",
             "Remove picture",
             chooser.remove,
             "",
@@ -39,7 +39,7 @@ def install(window: MainWindow) -> None:
         ),
         Action(
             "export-sprites",
-            "File",
+            "file",
             "Export piece ima&ges…",
             lambda: dialog().open(),
             "",
@@ -49,9 +49,9 @@ def install(window: MainWindow) -> None:
         ),
     )
     for action in rows:
-        window.add_action(action)
-    window.action("export-sprites").setIconText("Piece images…")
-    window.action("remove-picture").setIconText("Remove")
-    window.add_opener(SUFFIXES, chooser.load)
-    window.add_tool(MovePictureTool(window, views, chooser))
-    PicturePanel(window, chooser)
+        studio.actions.add(action)
+    studio.actions["export-sprites"].setIconText("Piece images…")
+    studio.actions["remove-picture"].setIconText("Remove")
+    studio.openers.add(SUFFIXES, chooser.load)
+    studio.workspace.add_tool(MovePictureTool(studio.document, studio.canvas, studio.tasks, views, chooser))
+    PicturePanel(studio.document, studio.tasks, studio.forms, studio.actions, studio.workspace, chooser)

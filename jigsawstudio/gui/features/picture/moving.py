@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from jigsawstudio.geometry.bezier import Box
 from jigsawstudio.gui.canvas.paths import pen, rect_of
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
-from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.picture.choosing import SCREEN_PIXELS, PictureChooser
 from jigsawstudio.gui.features.picture.painting import Shapes, View
 from jigsawstudio.gui.features.picture.views import Views
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.images import qimage_of
 from jigsawstudio.gui.widgets.keys import ARROWS, with_shift
 from jigsawstudio.gui.widgets.theme import colors
@@ -58,35 +59,36 @@ class MovePictureTool(Tool):
     cursor = Qt.CursorShape.SizeAllCursor
     survives_changes = True
 
-    def __init__(self, window: MainWindow, views: Views, chooser: PictureChooser) -> None:
-        super().__init__(window)
+    def __init__(self, document: Document, canvas: Canvas, tasks: Tasks, views: Views, chooser: PictureChooser) -> None:
+        super().__init__(document)
+        self._document, self._canvas = document, canvas
         self._views, self._chooser = views, chooser
-        self._worker = window.new_worker()
-        self._sheet = self.canvas.add(_Sheet(self.canvas.sceneRect()), Layer.ART)
+        self._queue = tasks.new_queue()
+        self._sheet = self._canvas.add(_Sheet(self._canvas.sceneRect()), CanvasLayer.ART)
         self._sheet.hide()
-        self._shapes = Shapes(self.document.puzzle.cut)
+        self._shapes = Shapes(self._document.puzzle.cut)
         self._file: Asset | None = None
         self._gesture = object()
-        self.document.design_changed.connect(self._refresh)
-        self.document.changed.connect(self._refresh)
+        self._document.design_changed.connect(self._refresh)
+        self._document.changed.connect(self._refresh)
         views.changed.connect(self._refresh)
 
     @property
     def _bounds(self) -> Box:
-        return picture_bounds(self.document.puzzle.cut)
+        return picture_bounds(self._document.puzzle.cut)
 
     def activate(self) -> None:
         self._gesture = object()
-        self.canvas.viewport().installEventFilter(self)
+        self._canvas.viewport().installEventFilter(self)
         self._views.choose(View.PICTURE)
         self._refresh()
 
     def deactivate(self) -> None:
-        self.canvas.viewport().removeEventFilter(self)
+        self._canvas.viewport().removeEventFilter(self)
         self._sheet.hide()
 
     def press(self, pointer: Pointer) -> bool:
-        self._start, self._grip, self._gesture = self.document.design.picture, pointer.point, object()
+        self._start, self._grip, self._gesture = self._document.design.picture, pointer.point, object()
         return True
 
     def drag(self, pointer: Pointer) -> None:
@@ -100,14 +102,14 @@ class MovePictureTool(Tool):
         self._gesture = object()
 
     def abort(self) -> None:
-        self.document.abandon(self._gesture)
+        self._document.abandon(self._gesture)
 
     def double_click(self, pointer: Pointer) -> None:
-        if picture := self.document.design.picture:
+        if picture := self._document.design.picture:
             self._chooser.place(picture.fit)
 
     def key(self, event: QKeyEvent) -> bool:
-        key, picture = Qt.Key(event.key()), self.document.design.picture
+        key, picture = Qt.Key(event.key()), self._document.design.picture
         if not (key in ARROWS and picture):
             return super().key(event)
         step = 5.0 if with_shift(event) else 0.5
@@ -115,13 +117,13 @@ class MovePictureTool(Tool):
         return True
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        picture = self.document.design.picture
+        picture = self._document.design.picture
         if not (isinstance(event, QWheelEvent) and picture) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             return False
-        if not self.canvas.dragging:
+        if not self._canvas.dragging:
             factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)
             self._change(
-                "Zoom the picture", zoom_picture(picture, self._bounds, factor, self.canvas.place_at(event.position()))
+                "Zoom the picture", zoom_picture(picture, self._bounds, factor, self._canvas.place_at(event.position()))
             )
         return True
 
@@ -129,19 +131,19 @@ class MovePictureTool(Tool):
         self._chooser.change(step, picture, self._gesture)
 
     def _refresh(self) -> None:
-        if self.canvas.tool is not self:
+        if self._canvas.tool is not self:
             return
-        picture = self.document.design.picture
+        picture = self._document.design.picture
         if not picture or self._views.view != View.PICTURE:
-            self.canvas.set_tool(None)
+            self._canvas.set_tool(None)
         elif picture.file != self._file:
             self._sheet.hide()
             file = picture.file
-            self._worker.submit(lambda _: (file, qimage_of(load_image(file, SCREEN_PIXELS))), self._take_image)
+            self._queue.submit(lambda _: (file, qimage_of(load_image(file, SCREEN_PIXELS))), self._take_image)
         else:
             self._sheet.place = rect_of(picture_box(picture, self._bounds))
-            if self._shapes.cut is not self.document.puzzle.cut:
-                self._shapes = Shapes(self.document.puzzle.cut)
+            if self._shapes.cut is not self._document.puzzle.cut:
+                self._shapes = Shapes(self._document.puzzle.cut)
             self._sheet.board = self._shapes.board
             self._sheet.show()
             self._sheet.update()

@@ -24,7 +24,7 @@ from jigsawstudio.pictures.rendering.surfaces import EDGE_COLOURS, surface_of
 
 _SHADOW = QColor(20, 12, 6, 95)
 _GLINT = QColor(255, 255, 255, 150)
-_WHIMSY_RIM, _WHIMSY_RIM_PIXELS = QColor(255, 255, 255, 215), 4.5
+_WHIMSY_HALO, _WHIMSY_HALO_PIXELS = QColor(255, 255, 255, 215), 4.5
 _DARK_INK = QColor(24, 16, 12)
 _ROOMY_PIECE = 18
 """Pixels across."""
@@ -95,7 +95,7 @@ class Scene:
         return QColor(*EDGE_COLOURS[surface_of(self.puzzle.design.material)])
 
 
-class Frame:
+class PaintedView:
     """A scene painted on a raster."""
 
     def __init__(self, scene: Scene, raster: Raster, progress: Progress) -> None:
@@ -114,7 +114,7 @@ class Frame:
                 self._paint_coloured(painter)
             else:
                 self._paint_face(painter)
-        self.image = self._raised(tops)
+        self.image = self._add_edges_and_shadow(tops)
 
     @property
     def ink(self) -> QColor:
@@ -157,14 +157,14 @@ class Frame:
             self.repaint_piece(painter, piece, path)
 
     def _paint_face(self, painter: QPainter) -> None:
-        """The canvas draws the seams. Here each gets the light that its far edge catches, and whimsies a pale rim."""
+        """The canvas draws the seams. Here each gets the light that its far edge catches, and whimsies a pale halo."""
         cut = self.scene.puzzle.cut
         self._take_face(self.raster)
         painter.fillPath(self.scene.shapes.board, self._face)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
         seams = cut.seams_near(*self.raster.box)
         if self.scene.view == View.PICTURE:
-            painter.setPen(pen(_WHIMSY_RIM, _WHIMSY_RIM_PIXELS))
+            painter.setPen(pen(_WHIMSY_HALO, _WHIMSY_HALO_PIXELS))
             draw_seams(painter, cut, seams[cut.seams.records["kind"][seams] == SeamKind.WHIMSY], self._progress)
         if self._piece_pixels >= _ROOMY_PIECE:
             painter.translate(0.9 / self.scale, 0.9 / self.scale)
@@ -189,7 +189,7 @@ class Frame:
             painter.setBrush(self._brush(piece))
             painter.drawPath(path)
 
-    def _raised(self, tops: QImage) -> QImage:
+    def _add_edges_and_shadow(self, tops: QImage) -> QImage:
         """The pieces' tops over their cut edges and their shadow."""
         depth = 0.35 * self.scene.puzzle.design.material.thickness * self.scale
         if self.scene.view == View.EXPLODED:

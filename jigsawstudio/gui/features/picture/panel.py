@@ -8,8 +8,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.events import PuzzleChange
 from jigsawstudio.gui.features.picture.choosing import SCREEN_PIXELS, PictureChooser
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.forms.form import Forms, step_name
+from jigsawstudio.gui.services.actions import Actions
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import (
     ICON_SIZE,
     action_button,
@@ -23,7 +28,6 @@ from jigsawstudio.gui.widgets.controls import (
     tile,
     tile_grid,
 )
-from jigsawstudio.gui.widgets.form import SettingsForm, step_name
 from jigsawstudio.gui.widgets.icons import icon
 from jigsawstudio.gui.widgets.images import picture_thumbnail
 from jigsawstudio.gui.widgets.wording import sentence
@@ -51,17 +55,25 @@ class _Facts:
 
 
 class PicturePanel(QWidget):
-    def __init__(self, window: MainWindow, chooser: PictureChooser) -> None:
+    def __init__(
+        self,
+        document: Document,
+        tasks: Tasks,
+        forms: Forms,
+        actions: Actions,
+        workspace: Workspace,
+        chooser: PictureChooser,
+    ) -> None:
         super().__init__()
-        self._document, self._chooser = window.document, chooser
-        self._painter, self._measurer = window.new_worker(), window.new_worker()
-        self._measured: tuple[Picture | None, object] = (None, None)
+        self._document = document
+        self._chooser = chooser
+        self._painter, self._measurer = tasks.new_queue(), tasks.new_queue()
         self._has_thumbnails = False
         self.thumbnails = {
             name: tile(name.title(), QIcon(), _THUMBNAIL, f"Use the {name} picture", partial(self._pick, name))
             for name in gallery.names()
         }
-        load = window.action("load-picture")
+        load = actions["load-picture"]
         self.own = tile("Your own…", icon("add-picture", "muted"), _THUMBNAIL, load.toolTip(), load.trigger)
         self.own.setCheckable(False)
 
@@ -69,7 +81,7 @@ class PicturePanel(QWidget):
         for fit_button in self.fits.values():
             fit_button.setCheckable(True)
             fit_button.clicked.connect(self._refresh)
-        self.form = SettingsForm(window, Picture, only=("zoom", "bleed"))
+        self.form = forms.make_form(Picture, only=("zoom", "bleed"))
         self.form.edited.connect(self._change)
         self.resolution, self.warning = label(), label(wrap=True)
         sign = label()
@@ -84,25 +96,25 @@ class PicturePanel(QWidget):
             "Take the picture's proportions", "Keep the longer side, and crop nothing", chooser.take_proportions
         )
         self._controls = column(
-            labelled("Placing", row(*self.fits.values(), action_button(window.action("tool-move-picture")))),
+            labelled("Placing", row(*self.fits.values(), action_button(actions["tool-move-picture"]))),
             self.form,
             labelled("Prints at", self.resolution),
             self._warning_row,
             self.trace,
             self.proportions,
             row(
-                action_button(window.action("export-sprites"), True),
+                action_button(actions["export-sprites"], True),
                 None,
-                action_button(window.action("remove-picture"), True),
+                action_button(actions["remove-picture"], True),
             ),
         )
         self._empty = hint("Drop a JPEG, PNG, WebP or TIFF on the window, or pick one of ours.")
         stack(self, tile_grid([self.own, *self.thumbnails.values()], _COLUMNS), self._empty, self._controls)
         self._show_facts(_Facts("", [], False, False))
-        self._section = window.add_section("Picture", self)
-        self._needing_picture = [window.action(name) for name in ("tool-move-picture", "remove-picture")]
+        self._section = workspace.add_section("picture", "Picture", self)
+        self._needing_picture = [actions[name] for name in ("tool-move-picture", "remove-picture")]
         self._document.design_changed.connect(self._refresh)
-        self._document.changed.connect(self._measure)
+        self._document.changed.connect(self._on_changed)
         self._refresh()
         self._measure()
 
@@ -139,13 +151,16 @@ class PicturePanel(QWidget):
         for fit, fit_button in self.fits.items():
             fit_button.setChecked(fit == picture.fit and not by_hand)
 
+    def _on_changed(self, change: PuzzleChange) -> None:
+        if change.cut_changed or "picture" in change.fields:
+            self._measure()
+
     def _measure(self) -> None:
         puzzle = self._document.puzzle
         if not (picture := puzzle.design.picture):
             self._measurer.cancel()
-        elif (picture, puzzle.cut) != self._measured:
-            self._measurer.submit(partial(_facts, puzzle, picture), self._show_facts)
-        self._measured = (picture, puzzle.cut)
+        else:
+            self._measurer.submit(partial(_find_facts, puzzle, picture), self._show_facts)
 
     def _show_facts(self, facts: _Facts) -> None:
         self.resolution.setText(facts.resolution)
@@ -161,7 +176,7 @@ def _gallery_thumbnails(progress: Progress) -> dict[str, QImage]:
     return {name: picture_thumbnail(gallery.gallery_asset(name), _THUMBNAIL) for name in gallery.names()}
 
 
-def _facts(puzzle: Puzzle, picture: Picture, progress: Progress) -> _Facts:
+def _find_facts(puzzle: Puzzle, picture: Picture, progress: Progress) -> _Facts:
     design, bounds, (across, down) = puzzle.design, picture_bounds(puzzle.cut), pixel_size(picture.file)
     designed = find_style(design.style) is not None
     size = design.size if isinstance(design.size, tuple) and designed and stretches(design) else (across, down)

@@ -5,16 +5,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFileDialog, QVBoxLayout
 
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.services.dialogs import Dialogs
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import hint
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 
 
 class SpriteDialog(QDialog):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, document: Document, tasks: Tasks, notifier: Notifier, dialogs: Dialogs) -> None:
+        super().__init__(dialogs.window)
+        self._document, self._tasks, self._notifier = document, tasks, notifier
         self.setWindowTitle("Export piece images")
         self.atlas = QCheckBox("Pack them into an &atlas")
         self.bevel = QCheckBox("Add a &bevel highlight")
@@ -37,14 +40,14 @@ class SpriteDialog(QDialog):
     def _ask_for_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Choose a folder for the piece images"):
             self.accept()
-            self._window.document.when_ready(
+            self._document.when_ready(
                 partial(self._export, Path(folder), self.atlas.isChecked(), self.bevel.isChecked())
             )
 
     def _export(self, folder: Path, atlas: bool, bevel: bool) -> None:
-        puzzle = self._window.document.puzzle
+        puzzle = self._document.puzzle
         message = f"Exported {len(puzzle.cut.pieces):,} piece images and pieces.json to {folder}"
-        self._window.files.submit(partial(_write, puzzle, folder, atlas, bevel), lambda _: self._window.say(message))
+        self._tasks.files.submit(partial(_write, puzzle, folder, atlas, bevel), lambda _: self._notifier.say(message))
 
 
 def _write(puzzle: Puzzle, folder: Path, atlas: bool, bevel: bool, progress: Progress) -> None:

@@ -7,13 +7,18 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QSlider
 
 from jigsawstudio.gui.canvas.tool import Tool
-from jigsawstudio.gui.canvas.view import Layer
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.picture.backdrop import Backdrop
 from jigsawstudio.gui.features.picture.painting import View
-from jigsawstudio.gui.shell.actions import Action
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.actions import Action, Actions
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import action_button, label, row
 
+_USUAL_SPREAD = 0.45
+"""The gap between exploded pieces, as a share of their size."""
 _ROWS = {
     View.LINES: ("Cut &lines", "Show only the lines that the machine cuts"),
     View.PIECES: ("&Coloured pieces", "Show each piece in a colour of its own"),
@@ -26,70 +31,86 @@ _ROWS = {
 class Views(QObject):
     changed = Signal()
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window, self._canvas = window, window.canvas
+    def __init__(
+        self,
+        document: Document,
+        canvas: Canvas,
+        tasks: Tasks,
+        notifier: Notifier,
+        actions: Actions,
+        workspace: Workspace,
+    ) -> None:
+        super().__init__(document)
+        self._document, self._canvas, self._notifier = document, canvas, notifier
+        self._actions, self._workspace = actions, workspace
         self.view = self._assembled = View.LINES
-        self.backdrop = Backdrop(window)
-        self._canvas.holds.append(lambda: self.view == View.EXPLODED)
+        self.backdrop = Backdrop(document, canvas, tasks)
+        self._spread = _USUAL_SPREAD
         self._tool_before: Tool | None = None
-        self._actions = QActionGroup(self)
+        self._group = QActionGroup(self)
         for key, (view, (text, tip)) in enumerate(_ROWS.items(), 1):
             name, handler = f"view-{view}", partial(self._on_action, view)
-            self._actions.addAction(
-                window.add_action(Action(name, "View", text, handler, str(key), name, tip, "views", checkable=True))
+            self._group.addAction(
+                actions.add(Action(name, "view", text, handler, str(key), name, tip, "views", checkable=True))
             )
-        window.action(f"view-{self.view}").setChecked(True)
-        buttons = row(*map(action_button, self._actions.actions()))
-        buttons.setContentsMargins(0, 0, 14, 0)
-        window.add_view_control(buttons)
+        actions[f"view-{self.view}"].setChecked(True)
+        buttons = row(*map(action_button, self._group.actions()))
+        workspace.add_view_control(buttons)
 
         self.spread = QSlider(Qt.Orientation.Horizontal)
         self.spread.setRange(0, 150)
-        self.spread.setValue(45)
+        self.spread.setValue(round(100 * self._spread))
         self.spread.setFixedWidth(240)
         self.spread.setAccessibleName("Spread")
         self.spread.setToolTip("How far apart the pieces are shown. The cut does not change.")
-        self.spread.valueChanged.connect(self._redraw)
+        self.spread.valueChanged.connect(self._set_spread)
         self._bar = row(None, label("Together"), self.spread, label("Apart"), None)
-        window.add_bar(self._bar)
+        workspace.add_bar(self._bar)
         self._bar.hide()
         self._canvas.tool_changed.connect(self._on_tool)
-        window.document.replaced.connect(self._on_opened)
+        document.replaced.connect(self._on_opened)
         self._on_opened()
 
     def choose(self, view: View) -> None:
+        if view != View.LINES:
+            self._canvas.uncover_requested.emit()
         if view == self.view:
             return
         apart, was_apart = view == View.EXPLODED, self.view == View.EXPLODED
         self.view, self._assembled = view, self._assembled if apart else view
-        self._window.action(f"view-{view}").setChecked(True)
-        self._canvas.hide_layers(self, *(layer for layer in Layer if apart and layer != Layer.ART))
+        self._actions[f"view-{view}"].setChecked(True)
+        self._canvas.hide_layers(self, *(layer for layer in CanvasLayer if apart and layer != CanvasLayer.ART))
+        self._canvas.hold(self, apart)
         self._bar.setVisible(apart)
         # Exploded pieces are not where the tools would look for them.
         if apart:
             self._tool_before = self._canvas.tool
-            self._window.action("tool-pan").trigger()
-        elif was_apart and self._canvas.tool.name == Tool.name:
+            self._canvas.set_tool(self._canvas.pan_tool)
+        elif was_apart and self._canvas.tool is self._canvas.pan_tool:
             self._canvas.set_tool(self._tool_before)
         self._redraw()
         self.changed.emit()
 
+    def _set_spread(self, percent: int) -> None:
+        self._spread = percent / 100
+        self._redraw()
+
     def _redraw(self) -> None:
-        self.backdrop.show_view(self.view, self.spread.value() / 100)
+        self.backdrop.show_view(self.view, self._spread)
 
     def _on_action(self, view: View, _: bool) -> None:
+        self._canvas.uncover_requested.emit()
         self.choose(view)
-        if view == View.PICTURE and not self._window.document.design.picture:
-            self._window.open_section("Picture")
-            self._window.say("There is no picture yet: pick one from the gallery, or drop your own on the window.")
+        if view == View.PICTURE and not self._document.design.picture:
+            self._workspace.open_section("picture")
+            self._notifier.say("There is no picture yet: pick one from the gallery, or drop your own on the window.")
 
     def _on_tool(self) -> None:
-        if self.view == View.EXPLODED and self._canvas.tool.name != Tool.name:
+        if self.view == View.EXPLODED and self._canvas.tool is not self._canvas.pan_tool:
             self.choose(self._assembled)
 
     def _on_opened(self) -> None:
-        if self._window.document.design.picture:
+        if self._document.design.picture:
             self.choose(View.PICTURE)
         elif self.view == View.PICTURE:
             self.choose(View.LINES)

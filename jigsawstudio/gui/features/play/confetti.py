@@ -20,14 +20,14 @@ class Confetti(QWidget):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setGeometry(parent.rect())
-        self._luck = rng.uniform(0, "confetti", np.arange(5)[:, None], np.arange(_SCRAPS))
+        self._randoms = rng.uniform(0, "confetti", np.arange(5)[:, None], np.arange(_SCRAPS))
         self._time = animation(self, 0.0, _SECONDS, _SECONDS, lambda _: self.update())
         self._time.finished.connect(self.deleteLater)
         self._time.start()
         self.show()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        delay, reach, rise, spin, sway = self._luck
+        delay, reach, rise, spin, sway = self._randoms
         age = np.maximum(self._time.currentValue() - 0.4 * delay, 0)
         thrown = 1 - np.exp(-2.6 * age)  # the air brakes a scrap, and then it sinks
         inward = 0.55 * reach * thrown + 0.012 * np.sin(5 * age + 9 * sway) * thrown

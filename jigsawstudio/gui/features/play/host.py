@@ -5,10 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.play.art import Art
 from jigsawstudio.gui.features.play.lobby import Lobby
 from jigsawstudio.gui.features.play.page import GamePage
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.dialogs import Dialogs
+from jigsawstudio.gui.services.preferences import Preferences
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.progress import Progress
@@ -20,14 +24,16 @@ _SAVE_AFTER = 2000  # ms
 
 
 class Host(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window = window
-        self._dealer, self._disk = window.new_worker(kernels=True), window.new_worker(newest_wins=False)
+    def __init__(
+        self, document: Document, tasks: Tasks, dialogs: Dialogs, preferences: Preferences, workspace: Workspace
+    ) -> None:
+        super().__init__(document)
+        self._document, self._dialogs, self._workspace = document, dialogs, workspace
+        self._dealer, self._disk = tasks.new_queue(kernels=True), tasks.new_queue(newest_wins=False)
         self.page: GamePage | None = None
-        self.lobby = Lobby(window, self._disk)
+        self.lobby = Lobby(document, dialogs, preferences, self._disk)
         self._saver = timer(self, _SAVE_AFTER, self._save)
-        window.closing.connect(self._put_away)
+        workspace.closing.connect(self._put_away)
         self.lobby.studio_wanted.connect(self._show_studio)
         self.lobby.continue_wanted.connect(self._continue)
         self.lobby.design_wanted.connect(self._play_design)
@@ -37,11 +43,11 @@ class Host(QObject):
 
     def show_lobby(self) -> None:
         self.lobby.offer(not self.page.game.solved if self.page else has_saved_game())
-        self._window.show_page(self.lobby)
+        self._workspace.show_page(self.lobby)
 
     def _show_studio(self) -> None:
         self._dealer.cancel()
-        self._window.show_page(None)
+        self._workspace.show_page(None)
 
     def _continue(self) -> None:
         def work(progress: Progress) -> tuple[Game, Art]:
@@ -50,18 +56,18 @@ class Host(QObject):
 
         if self.page:
             self._dealer.cancel()
-            self._window.show_page(self.page)
+            self._workspace.show_page(self.page)
         else:
             self._dealer.submit(work, lambda ready: self._open(*ready))
 
     def _play_design(self) -> None:
         def start() -> None:
-            puzzle = self._window.document.puzzle
+            puzzle = self._document.puzzle
             if self.lobby.isVisible():
                 self._deal(lambda _: puzzle)
 
         if self._may_start_over():
-            self._window.document.when_ready(start)
+            self._document.when_ready(start)
 
     def _play_quick(self, design: Design) -> None:
         def make(progress: Progress) -> Puzzle:
@@ -74,7 +80,9 @@ class Host(QObject):
 
     def _may_start_over(self) -> bool:
         at_stake = 0 < self.page.game.done < 1 if self.page else has_saved_game()
-        return not at_stake or bool(self._window.ask("Start a new game?", "It replaces your last one.", "New game"))
+        return not at_stake or bool(
+            self._dialogs.confirm("Start a new game?", "It replaces your last one.", "New game")
+        )
 
     def _deal(self, make: Callable[[Progress], Puzzle]) -> None:
         options = self.lobby.options
@@ -93,7 +101,7 @@ class Host(QObject):
         self.page.changed.connect(lambda: self._saver.isActive() or self._saver.start())
         self.page.studio_wanted.connect(self._show_studio)
         self.page.lobby_wanted.connect(self.show_lobby)
-        self._window.show_page(self.page)
+        self._workspace.show_page(self.page)
         if unsaved:
             self._save(unsaved)
 

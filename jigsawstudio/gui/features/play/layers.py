@@ -83,7 +83,7 @@ class Snapshot:
         painter.drawImage(target, self.image)
 
 
-class Backdrop(QObject):
+class StillLayer(QObject):
     """Everything that lies still. After a pan or zoom the old layer is shown stretched while a new one is painted."""
 
     def __init__(self, view: QGraphicsView, game: Game, art: Art) -> None:

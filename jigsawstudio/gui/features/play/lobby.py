@@ -7,8 +7,10 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QImage, QKeySequence, QPixmap, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QProgressBar, QPushButton, QToolButton, QVBoxLayout, QWidget
 
-from jigsawstudio.gui.shell.window import MainWindow
-from jigsawstudio.gui.tasks.worker import Worker
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.services.dialogs import Dialogs
+from jigsawstudio.gui.services.preferences import Preferences
+from jigsawstudio.gui.tasks.queue import TaskQueue
 from jigsawstudio.gui.widgets.controls import column, heading, label, large, row
 from jigsawstudio.gui.widgets.icons import icon
 from jigsawstudio.gui.widgets.images import picture_thumbnail
@@ -33,10 +35,11 @@ class Lobby(QWidget):
     quick_wanted = Signal(object)
     studio_wanted = Signal()
 
-    def __init__(self, window: MainWindow, loader: Worker) -> None:
+    def __init__(self, document: Document, dialogs: Dialogs, preferences: Preferences, loader: TaskQueue) -> None:
         """`loader` must queue its tasks."""
         super().__init__()
-        self._window, self._loader = window, loader
+        self._document, self._dialogs, self._preferences = document, dialogs, preferences
+        self._loader = loader
         self._pictures: dict[int, Asset] = {}
         self._design_picture: Asset | None = None
         self.resume, self.play_design = QPushButton("Continue your last game"), QPushButton()
@@ -93,7 +96,7 @@ class Lobby(QWidget):
 
     def offer(self, waiting: bool) -> None:
         """Bring the choices up to date. `waiting` tells whether there is a game to continue."""
-        puzzle = self._window.document.puzzle
+        puzzle = self._document.puzzle
         self.play_design.setText(f"Play this design, {puzzle.cut.piece_count:,} pieces")
         self.resume.setVisible(waiting)
         self.setFocusProxy(self.resume if waiting else self.play_design)
@@ -104,7 +107,7 @@ class Lobby(QWidget):
             self._load([*ours, picture.file].index(picture.file), lambda: picture.file, chosen=True)
 
     def _switch(self, name: str) -> QCheckBox:
-        store, (text, tip) = self._window.preferences.store, _OPTIONS[name]
+        store, (text, tip) = self._preferences.store, _OPTIONS[name]
         switch = QCheckBox(text)
         switch.setToolTip(tip)
         switch.setChecked(bool(store.value(f"play/{name}", False, bool)))
@@ -115,7 +118,7 @@ class Lobby(QWidget):
         self.quick_wanted.emit(quick_design(self._pictures[self.thumbnails.checkedId()], level))
 
     def _choose_picture(self) -> None:
-        if path := self._window.ask_open_path("Play a picture", SUFFIXES):
+        if path := self._dialogs.ask_open_path("Play a picture", SUFFIXES):
             self._load(len(gallery.names()), partial(Asset.read, path), chosen=True)
 
     def _load(self, slot: int, read: Callable[[], Asset], chosen: bool) -> None:

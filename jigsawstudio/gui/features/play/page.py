@@ -136,7 +136,7 @@ class GamePage(QWidget):
         self.game.options = msgspec.structs.replace(self.game.options, ghost=ghost, edges_first=edges_first)
         if (self.game.shown & ~shown).any():
             self.table.show_all()
-        self.table.backdrop.renew()
+        self.table.still_layer.renew()
         self.changed.emit()
 
     def _tidy(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.features.play.art import FELT, Art
-from jigsawstudio.gui.features.play.layers import Backdrop, Snapshot, extent_of, paint_briefly
+from jigsawstudio.gui.features.play.layers import Snapshot, StillLayer, extent_of, paint_briefly
 from jigsawstudio.gui.tasks.timers import animation, timer
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.play.game import Game
@@ -38,7 +38,7 @@ class Table(NavigableView):
     def __init__(self, game: Game, art: Art) -> None:
         super().__init__()
         self.game, self._art = game, art
-        self.backdrop = Backdrop(self, game, art)
+        self.still_layer = StillLayer(self, game, art)
         self._hand: _Hand | None = None
         self._panning: QPoint | None = None
         self._glowing: Snapshot | None = None
@@ -71,7 +71,7 @@ class Table(NavigableView):
         """End a drag with no move."""
         if self._hand:
             self._hand.shift = QPointF()
-            self.backdrop.mend(self._extent(self.game.group_of(self._set_down())))
+            self.still_layer.mend(self._extent(self.game.group_of(self._set_down())))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = QPointF(*self.place_at(event.position()))
@@ -128,8 +128,8 @@ class Table(NavigableView):
         view = self.viewportTransform()
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), FELT)
-            if self.backdrop.layer:
-                self.backdrop.layer.show(painter, view)
+            if self.still_layer.layer:
+                self.still_layer.layer.show(painter, view)
             if self._hand:
                 self._hand.layer.show(painter, view, self._hand.shift)
             if self._glowing and self._glow.state() == QVariantAnimation.State.Running:
@@ -138,7 +138,7 @@ class Table(NavigableView):
                 self._glowing.show(painter, view)
 
     def _follow_view(self) -> None:
-        self.backdrop.renew()
+        self.still_layer.renew()
         if held := self._hand:
             self._pick_up(self._set_down(), held.grip + held.shift)
 
@@ -172,22 +172,22 @@ class Table(NavigableView):
     def _pick_up(self, piece: int, place: QPointF) -> None:
         self._glow.stop()
         self.game.lift(piece)
-        group = self.backdrop.lifted = self.game.group_of(piece)
+        group = self.still_layer.lifted = self.game.group_of(piece)
         hand = self._hand = _Hand(piece, place, self._snapshot(group, _LIFT), QPointF())
         view, grip = self.viewport().rect(), self.mapFromScene(place)
         room = QRect(grip - view.bottomRight(), grip + view.bottomRight())  # all that a drag can bring into view
         if not view.contains(wider := self._pixels_of(group, room)):
             hand.widening = self._paint_wider(hand, group, wider)
             self._widener.start()
-        self.backdrop.mend(self._extent(group))
+        self.still_layer.mend(self._extent(group))
         self.touched.emit()
 
     def _set_down(self) -> int:
-        """Tell the game where the held group is, and return its piece. The caller mends the backdrop."""
+        """Tell the game where the held group is, and return its piece. The caller mends the still layer."""
         assert self._hand
         self._hand.widening = None
         piece, shift, self._hand = self._hand.piece, self._hand.shift, None
-        self.backdrop.lifted = self.backdrop.lifted[:0]
+        self.still_layer.lifted = self.still_layer.lifted[:0]
         self.game.move(piece, (shift.x(), shift.y()))
         return piece
 
@@ -198,9 +198,9 @@ class Table(NavigableView):
         if (game.shown != shown).any():
             self.show_all()
         changed = np.union1d(group, np.flatnonzero((game.boxes() != boxes).any(axis=(1, 2))))
-        self.backdrop.mend(extent_of(boxes[changed], self._art.overhang) | self._extent(changed))
+        self.still_layer.mend(extent_of(boxes[changed], self._art.overhang) | self._extent(changed))
         if snapped:
-            self.backdrop.renew()  # the pieces that it joined may have sunk
+            self.still_layer.renew()  # the pieces that it joined may have sunk
             glowing = group if len(group) <= _MOST_GLOWING else np.array([piece])
             self._glowing = self._snapshot(glowing, 0)
             self._glow.start()
@@ -219,6 +219,6 @@ class Table(NavigableView):
         before = self._extent(self.game.group_of(piece))
         self.game.turn(piece, (place.x(), place.y()))
         self._pick_up(piece, place)
-        self.backdrop.mend(before)
+        self.still_layer.mend(before)
         if not held:
             self._drop(self._set_down())

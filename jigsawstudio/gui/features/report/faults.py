@@ -2,38 +2,49 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtWidgets import QListView, QPushButton, QWidget
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from jigsawstudio.gui.canvas.markers import Markers
-from jigsawstudio.gui.features.edit.repairing import repair
-from jigsawstudio.gui.shell.actions import Action
-from jigsawstudio.gui.shell.preferences import Preferences
-from jigsawstudio.gui.shell.window import MainWindow
-from jigsawstudio.gui.widgets.controls import hint, label, primary_button, row, stack, wrapped_tip
+from jigsawstudio.gui.canvas.view import Canvas
+from jigsawstudio.gui.document.document import Activity, Document
+from jigsawstudio.gui.document.repairing import repair
+from jigsawstudio.gui.services.actions import Action, Actions
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.services.units import Units
+from jigsawstudio.gui.widgets.controls import ICON_SIZE, hint, label, primary_button, row, stack, wrapped_tip
 from jigsawstudio.gui.widgets.icons import icon
 from jigsawstudio.gui.widgets.wording import sentence
+from jigsawstudio.gui.widgets.wrapping_list import WrappingList
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.units import number_of
 
 Index = QModelIndex | QPersistentModelIndex
 _MOST_LISTED = 200
+_NO_VERDICT = {
+    Activity.IDLE: "Not checked yet",
+    Activity.CHECKING: "Checking…",
+    Activity.UPDATING: "Working…",
+    Activity.EDITING: "Working…",
+}
 _MEANINGS = {
     FaultKind.LOOSE_END: "A line ends in the material, so a piece is left open.",
-    FaultKind.CROSSING: "Two lines cross away from a junction, which frees a crumb.",
+    FaultKind.CROSSING: "Two lines cross away from a junction, which frees a sliver.",
     FaultKind.DOUBLE_CUT: "The beam passes twice here, and burns the edge.",
     FaultKind.THIN_NECK: "Part of a piece hangs on less than the material's minimum neck, and may break off.",
     FaultKind.SPIKE: "A long thin point, which chars or snaps.",
     FaultKind.SLIVER: "A piece far smaller than its neighbours.",
     FaultKind.UNLOCKED: "A straight pull takes this piece or group away.",
+    FaultKind.TWISTS_OUT: "The piece can be slid and turned out of the puzzle's edge.",
+    FaultKind.WEAK_ARM: "An arm is too long for its width, and would break in the hand.",
 }
 
 
 class _Findings(QAbstractListModel):
-    def __init__(self, preferences: Preferences) -> None:
-        super().__init__(preferences)
-        self._preferences = preferences
+    def __init__(self, units: Units) -> None:
+        super().__init__(units)
+        self._units = units
         self.rows: tuple[Fault | Note, ...] = ()
 
     def show(self, rows: tuple[Fault | Note, ...]) -> None:
@@ -52,30 +63,24 @@ class _Findings(QAbstractListModel):
             return wrapped_tip(_MEANINGS[found.kind] if isinstance(found, Fault) else found.text)
         if role != Qt.ItemDataRole.DisplayRole:
             return None
-        places = [f"at {self._preferences.place(*place, 0)}" for place in _place_of(found)]
+        places = [f"at {self._units.place(*place, 0)}" for place in _place_of(found)]
         if isinstance(found, Note):
             return " ".join([sentence(found.text), *places])
         return f"{found.kind.capitalize()} {places[0]}\n{found.detail}".strip()
 
 
 class FaultsPanel(QWidget):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, document: Document, canvas: Canvas, notifier: Notifier, units: Units, actions: Actions) -> None:
         super().__init__()
-        self._window, self._document = window, window.document
-        self.markers = Markers(window, "fault", 8)
-        self._note_markers = Markers(window, "muted", 6)
-        self._chosen_marker = Markers(window, "accent", 16)
-        self._refusal_marker = Markers(window, "fault", 18)
-        self._model = _Findings(window.preferences)
-        self.list = QListView()
-        self.list.setWordWrap(True)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.list.setIconSize(QSize(15, 15))
-        self.list.setResizeMode(QListView.ResizeMode.Adjust)
+        self._document, self._canvas = document, canvas
+        self.markers = Markers(canvas, "fault", 8)
+        self._note_markers = Markers(canvas, "muted", 6)
+        self._chosen_marker = Markers(canvas, "accent", 16)
+        self._refusal_marker = Markers(canvas, "fault", 18)
+        self._model = _Findings(units)
+        self.list = WrappingList()
         self.list.setAccessibleName("Faults and notes")
         self.list.setModel(self._model)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.list.selectionModel().selectionChanged.connect(self._go_to_chosen)
         self.list.clicked.connect(self._go_to_chosen)
         self._sign, self.verdict, self._detail = label(), label(role="title"), hint()
@@ -83,20 +88,22 @@ class FaultsPanel(QWidget):
         self.fix.setToolTip("Repair the chosen fault, moving lines as little as possible")
         self.fix.clicked.connect(self._fix_chosen)
         tip = "Repair every fault, moving lines as little as possible"
-        self._fix_all = window.add_action(
-            Action("fix-all", "Puzzle", "&Fix all", self._repair, "Ctrl+Shift+F", "fix", tip, "faults")
+        self._fix_all = actions.add(
+            Action("fix-all", "puzzle", "&Fix all", self._repair, "Ctrl+Shift+F", "fix", tip, "faults")
         )
-        self._next = window.add_action(
-            Action("next-fault", "Puzzle", "Go to the ne&xt fault", self._go_to_next, "F8", group="faults")
+        self._next = actions.add(
+            Action("next-fault", "puzzle", "Go to the ne&xt fault", self._go_to_next, "F8", group="faults")
         )
         self._buttons = row(self.fix, primary_button(self._fix_all))
         stack(self, row(self._sign, self.verdict, None), self._detail, self._buttons).addWidget(self.list, 1)
         self._document.shown_changed.connect(self._mark)
         self._document.changed.connect(self._refresh)
-        window.preferences.theme_changed.connect(self._refresh)
-        window.preferences.unit_changed.connect(lambda: self._model.show(self._model.rows))
-        window.complained.connect(self._show_refusal)
-        window.banner.dismissed.connect(lambda: self._refusal_marker.mark([]))
+        self._document.shown_changed.connect(self._show_verdict)
+        self._document.activity_changed.connect(self._show_verdict)
+        canvas.restyled.connect(self._refresh)
+        units.changed.connect(lambda: self._model.show(self._model.rows))
+        notifier.complained.connect(self._show_refusal)
+        notifier.dismissed.connect(lambda: self._refusal_marker.mark([]))
         self._mark()
         self._refresh()
 
@@ -111,29 +118,40 @@ class FaultsPanel(QWidget):
         self._note_markers.mark([place for note in shown.notes for place in _place_of(note)])
 
     def _refresh(self) -> None:
-        puzzle, count = self._document.puzzle, len(self._document.puzzle.faults)
+        puzzle = self._document.puzzle
         rows: tuple[Fault | Note, ...] = (*puzzle.faults[:_MOST_LISTED], *puzzle.notes[:_MOST_LISTED])
         if rows != self._model.rows:
             self._model.show(rows)
         if self._chosen is None:
             self._go_to_chosen()
-        self._sign.setPixmap((icon("warning", "fault") if count else icon("check", "good")).pixmap(18, 18))
-        self.verdict.setText(number_of(count, "fault") if count else "Ready to cut")
-        more = f"The first {_MOST_LISTED} are listed." * (count > _MOST_LISTED)
-        self._detail.setText(
-            f"{more or 'Click one to see it.'}" if count else f"No faults in {puzzle.design.material.title}."
-        )
+        self._show_verdict()
+
+    def _show_verdict(self) -> None:
+        document, count = self._document, len(self._document.puzzle.faults)
+        if not document.verdict_holds:
+            sign, verdict = icon("waiting", "muted"), _NO_VERDICT[document.activity]
+            detail = "The verdict follows the check."
+        elif count:
+            sign, verdict = icon("warning", "fault"), number_of(count, "fault")
+            detail = f"The first {_MOST_LISTED} are listed." if count > _MOST_LISTED else "Click one to see it."
+        else:
+            sign, verdict = icon("check", "good"), "Ready to cut"
+            detail = f"No faults in {document.design.material.title}."
+        self._sign.setPixmap(sign.pixmap(ICON_SIZE, self.devicePixelRatioF()))
+        self.verdict.setText(verdict)
+        self._detail.setText(detail)
         self._buttons.setVisible(bool(count))
-        self._fix_all.setEnabled(bool(count))
+        self._fix_all.setEnabled(bool(count) and not document.pending)
+        self.fix.setEnabled(isinstance(self._chosen, Fault) and not document.pending)
         self._next.setEnabled(bool(count))
 
     def _go_to_chosen(self) -> None:
         chosen = self._chosen
         places = _place_of(chosen) if chosen else []
-        self.fix.setEnabled(isinstance(chosen, Fault))
+        self.fix.setEnabled(isinstance(chosen, Fault) and not self._document.pending)
         self._chosen_marker.mark(places)
         if places:
-            self._window.canvas.zoom_to(*places[0])
+            self._canvas.zoom_to(*places[0])
 
     def _go_to_next(self) -> None:
         count = min(len(self._document.puzzle.faults), _MOST_LISTED)
@@ -151,7 +169,7 @@ class FaultsPanel(QWidget):
     def _show_refusal(self, error: Exception) -> None:
         if isinstance(error, InputError) and error.place:
             self._refusal_marker.mark([error.place])
-            self._window.canvas.reveal(*error.place)
+            self._canvas.reveal(*error.place)
 
 
 def _place_of(found: Fault | Note) -> list[tuple[float, float]]:

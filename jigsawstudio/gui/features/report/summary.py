@@ -5,7 +5,10 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.layouts import Layouts
+from jigsawstudio.gui.services.units import Units
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.gui.widgets.controls import hint, label, wrapped_tip
 from jigsawstudio.gui.widgets.wording import duration, sentence
@@ -36,10 +39,10 @@ class _Totals(NamedTuple):
 class Figures(QWidget):
     """The tool path is laid out on a worker once the puzzle has stopped changing; until then its figures are dim."""
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, document: Document, tasks: Tasks, layouts: Layouts, units: Units) -> None:
         super().__init__()
-        self._document, self._preferences, self._layouts = window.document, window.preferences, window.layouts
-        self._worker, self._counter = window.new_worker(kernels=True), window.new_worker()
+        self._document, self._layouts, self._units = document, layouts, units
+        self._queue, self._counter = tasks.new_queue(kernels=True), tasks.new_queue()
         self._puzzle: Puzzle | None = None
         self._totals: _Totals | None = None
         self.values = {title: label("–", "figure") for title in _ROWS}
@@ -56,7 +59,7 @@ class Figures(QWidget):
         grid.addWidget(self._trouble, len(_ROWS), 0, 1, 2)
         self._timer = timer(self, _QUIET_MILLISECONDS, self._lay_out)
         self._document.changed.connect(self._on_changed)
-        self._preferences.unit_changed.connect(self._show)
+        self._units.changed.connect(self._show)
         self._on_changed()
 
     @property
@@ -67,7 +70,7 @@ class Figures(QWidget):
         old, new = self._puzzle, self._document.puzzle
         if old is None or old.cut is not new.cut or old.design != new.design:
             self._puzzle = new
-            self._worker.cancel()
+            self._queue.cancel()
             self._counter.submit(lambda _: new.cut.piece_count, self._take_count)
             self._timer.start()
             self._set_current(False)
@@ -83,7 +86,7 @@ class Figures(QWidget):
         if self._document.busy:
             self._timer.start()
         else:
-            self._worker.submit(work, self._take, lambda error: self._take(None, str(error)))
+            self._queue.submit(work, self._take, lambda error: self._take(None, str(error)))
 
     def _take(self, totals: _Totals | None, trouble: str = "") -> None:
         self._totals = totals
@@ -100,7 +103,7 @@ class Figures(QWidget):
         self.values["Pieces"].setText(f"{count:,}")
 
     def _show(self) -> None:
-        totals, units = self._totals, self._preferences
+        totals, units = self._totals, self._units
         self.values["Size"].setText(units.size(*self._document.puzzle.cut.size))
         texts = ["–"] * len(_OF_LAYOUT)
         if totals:

@@ -5,70 +5,75 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.style.growth import GrowthPlayer
-from jigsawstudio.gui.features.style.growth_bar import GrowthBar
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.forms.form import Forms, SettingsForm, step_name
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.services.units import Units
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import hint, row, stack, tile, tile_grid, tool_button
-from jigsawstudio.gui.widgets.form import SettingsForm, step_name
 from jigsawstudio.gui.widgets.icons import thumbnail
-from jigsawstudio.model.cut import PieceKind
-from jigsawstudio.model.design import Design
 from jigsawstudio.model.settings import Value
+from jigsawstudio.pipeline.fitting import fit_to_style
 from jigsawstudio.pipeline.resizing import bare_size, pitch_of
 from jigsawstudio.styles.grown.automaton import AutomatonSettings, cell_of
 from jigsawstudio.styles.registry import STYLES, find_style, settings_of
 
 _COLUMNS = 5
 _IMPORTED = "This cut was imported, so it has no style. You can check, fix, edit and export it."
+_MISSING = "This cut was made in the style {}, which this release lacks. You can check, fix, edit and export it."
 
 
 class StylePanel(QWidget):
-    def __init__(self, window: MainWindow, player: GrowthPlayer) -> None:
+    def __init__(
+        self,
+        document: Document,
+        tasks: Tasks,
+        notifier: Notifier,
+        units: Units,
+        forms: Forms,
+        workspace: Workspace,
+        player: GrowthPlayer,
+    ) -> None:
         super().__init__()
-        self._window, self._document, self._player = window, window.document, player
-        self._forms: dict[type, SettingsForm] = {}
+        self._document, self._notifier, self._units = document, notifier, units
+        self._forms = forms
+        self._player = player
+        self._built_forms: dict[type, SettingsForm] = {}
         self.form: SettingsForm | None = None
-        self.thumbnails = {name: self._thumbnail(name) for name in STYLES}
+        self.thumbnails = {name: self._make_thumbnail(name) for name in STYLES}
         self._gallery = tile_grid(self.thumbnails.values(), _COLUMNS)
         self._summary = hint()
         self._summary.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.reset = tool_button("restart", "Go back to this style's own settings", self._reset)
         self._world = hint()
         self._layout = stack(self, self._gallery, row(self._summary, self.reset), self._world, spacing=8)
-        self._section = window.add_section("Style", self)
+        self._section = workspace.add_section("style", "Style", self)
         self._document.design_changed.connect(self._refresh)
-        player.design_changed.connect(self._refresh)
-        for signal in (self._document.changed, window.preferences.unit_changed):
+        player.settings_changed.connect(self._refresh)
+        for signal in (self._document.changed, units.changed):
             signal.connect(self._show_world)
         self._show_world()
         self._refresh()
         for struct in {type(style.defaults) for style in STYLES.values()}:
-            window.when_idle(partial(self._form_for, struct))
+            tasks.when_idle(partial(self._form_for, struct))
 
-    def _thumbnail(self, name: str) -> QToolButton:
+    def _make_thumbnail(self, name: str) -> QToolButton:
         style = STYLES[name]
         button = tile(style.title, thumbnail(name), QSize(50, 50), style.summary, partial(self._choose, name))
         button.setAutoExclusive(True)
         return button
 
     def _choose(self, name: str) -> None:
-        if name != self._document.design.style:
-            design = self._document.design.but(style=name, settings={}, growth=())
-            self._document.change_design(f"Choose {STYLES[name].title.lower()} style", self._fitted(design))
-
-    def _fitted(self, design: Design) -> Design:
-        """A style with large pieces gets as many as fit, so that a click on its thumbnail always shows it."""
-        style, cut = STYLES[design.style], self._document.puzzle.cut
-        room = cut.areas[cut.pieces["kind"] == PieceKind.PIECE].sum()
-        most = int(room / style.least_pitch(style.defaults, design.material) ** 2) + len(design.whimsies)
-        asked = cut.piece_count if design.grid or design.piece_size else design.pieces
-        if not 1 <= most < asked:
-            return design
-        count = max(1, int(0.9 * most))
-        self._window.say(
-            f"{style.title} pieces need more room in {design.material.title}, so the count is now {count}."
-        )
-        return design.but(pieces=count, grid=None, piece_size=None)
+        if name == self._document.design.style:
+            return
+        wanted, title = self._document.design.but(style=name, settings={}, growth=()), STYLES[name].title
+        design = fit_to_style(wanted, self._document.puzzle.cut)
+        self._document.change_design(f"Choose {title.lower()} style", design)
+        if design != wanted and self._document.design.style == name:
+            material = design.material.title
+            self._notifier.say(f"{title} pieces need more room in {material}, so the count is now {design.pieces}.")
 
     def _reset(self) -> None:
         self._document.change_design("Reset the style's settings", self._document.design.but(settings={}, growth=()))
@@ -84,16 +89,18 @@ class StylePanel(QWidget):
             self._document.change_design(step_name(field), changed, gesture)
 
     def _refresh(self) -> None:
-        design, imported = self._player.design, self._document.imported
-        self._gallery.setVisible(not imported)
-        self.reset.setVisible(not imported)
+        design, style = self._player.design, self._document.style
+        self._gallery.setVisible(style is not None)
+        self.reset.setVisible(style is not None)
         self.reset.setEnabled(bool(design.settings or design.growth))
-        self._section.set_summary("Imported" if imported else STYLES[design.style].title)
-        self._summary.setText(_IMPORTED if imported else STYLES[design.style].summary)
-        if imported:
+        if style is None:
+            self._section.set_summary("Not available" if design.style else "Imported")
+            self._summary.setText(_MISSING.format(design.style) if design.style else _IMPORTED)
             self._show_form(None)
             return
-        self.thumbnails[design.style].setChecked(True)
+        self._section.set_summary(style.title)
+        self._summary.setText(style.summary)
+        self.thumbnails[style.name].setChecked(True)
         settings = settings_of(design)
         form = self._form_for(type(settings))
         form.show_values(settings)
@@ -102,13 +109,13 @@ class StylePanel(QWidget):
         self._show_form(form)
 
     def _form_for(self, struct: type) -> SettingsForm:
-        if struct not in self._forms:
-            form = self._forms[struct] = SettingsForm(self._window, struct)
+        if struct not in self._built_forms:
+            form = self._built_forms[struct] = self._forms.make_form(struct)
             form.edited.connect(self._change)
             form.hide()
             self._layout.insertWidget(self._layout.indexOf(self._world), form)
             form.ensurePolished()
-        return self._forms[struct]
+        return self._built_forms[struct]
 
     def _show_world(self) -> None:
         puzzle = self._document.puzzle
@@ -117,7 +124,7 @@ class StylePanel(QWidget):
         if isinstance(settings, AutomatonSettings):
             cell = cell_of(settings, pitch_of(puzzle.cut), puzzle.design.material)
             columns, rows = (round(side / cell) for side in bare_size(puzzle.cut))
-            self._world.setText(f"The world is {columns} × {rows} cells of {self._window.preferences.length(cell, 1)}.")
+            self._world.setText(f"The world is {columns} × {rows} cells of {self._units.length(cell, 1)}.")
 
     def _show_form(self, form: SettingsForm | None) -> None:
         if form is not self.form:
@@ -126,9 +133,3 @@ class StylePanel(QWidget):
             if form:
                 form.show()
             self.form = form
-
-
-def install(window: MainWindow) -> None:
-    player = GrowthPlayer(window)
-    GrowthBar(window, player)
-    StylePanel(window, player)

@@ -10,8 +10,8 @@ from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import Seams
-from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.registry import find_style, settings_of
+from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import draw_tabs
 from jigsawstudio.styles.tabs.library import LIBRARY, ticked_names, use_library_shapes
 from jigsawstudio.styles.tabs.settings import Tab, TabSettings
@@ -36,8 +36,8 @@ def piece_size(puzzle: Puzzle) -> float:
     return float(np.sqrt(cut.usual_area))
 
 
-def sample_tabs(name: str, seeds: np.ndarray, size: float, job: Job) -> Chains:
+def sample_tabs(name: str, seeds: np.ndarray, size: float, context: TabContext) -> Chains:
     """Tabs as the puzzle would draw them, in mm, on the edge of a square piece."""
     bases = np.repeat(bezier.lines((0, 0), (size, 0)), len(seeds), axis=0)
     tab = {"tab_shape": name.encode(), "tab_side": 1, "tab_position": 0.5, "tab_size": size, "tab_seed": seeds}
-    return draw_tabs(Seams.of(list(bases[:, None]), base=bases, **tab).records, job)
+    return draw_tabs(Seams.of(list(bases[:, None]), base=bases, **tab).records, context)

@@ -25,7 +25,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Grip:
+class TabControl:
     """`index` is a point, or for the spline also its region. `corner` tells low (0) from high (1) in x and y."""
 
     role: Role
@@ -64,43 +64,43 @@ class Draft:
         low, high = self.regions[point]
         return bool(((low - 1e-9 <= self.points[point]) & (self.points[point] <= high + 1e-9)).all())
 
-    def grips(self, active: Grip | None) -> list[Grip]:
+    def grips(self, active: TabControl | None) -> list[TabControl]:
         """A library shape shows the handles of its active anchor only, as it has many."""
         count = len(self.points)
         if self.regions is not None:
-            corners = [Grip(Role.CORNER, region, corner) for region in range(count) for corner in _CORNERS]
-            return [Grip(Role.POINT, point) for point in range(count)] + corners
+            corners = [TabControl(Role.CORNER, region, corner) for region in range(count) for corner in _CORNERS]
+            return [TabControl(Role.POINT, point) for point in range(count)] + corners
         if self.name in KINDS:
-            return [Grip(Role.POINT, point) for point in range(count)]
+            return [TabControl(Role.POINT, point) for point in range(count)]
         anchor = anchor_of(active.index) if active else count
-        handles = [Grip(Role.HANDLE, point) for point in (anchor - 1, anchor + 1) if anchor < count]
-        return [Grip(Role.POINT, point) for point in range(3, count - 1, 3)] + handles
+        handles = [TabControl(Role.HANDLE, point) for point in (anchor - 1, anchor + 1) if anchor < count]
+        return [TabControl(Role.POINT, point) for point in range(3, count - 1, 3)] + handles
 
-    def place(self, grip: Grip) -> Points:
+    def place(self, grip: TabControl) -> Points:
         if self.regions is None or grip.role is Role.POINT:
             return self.points[grip.index]
         region = self.regions[grip.index]
         return region[grip.corner, (0, 1)] if grip.role is Role.CORNER else region.mean(axis=0)
 
-    def moved(self, grip: Grip, offset: Points, symmetric: bool) -> "Draft":
+    def move(self, grip: TabControl, offset: Points, symmetric: bool) -> "Draft":
         """With `symmetric`, the grip that mirrors this one mirrors its move."""
         start = self.place(grip)
         offset = (start + offset).clip(*LIMITS) - start
         corner = (1 - grip.corner[0], grip.corner[1]) if grip.role is Role.CORNER else grip.corner
-        twin = Grip(grip.role, len(self.points) - 1 - grip.index, corner)
+        twin = TabControl(grip.role, len(self.points) - 1 - grip.index, corner)
         if not symmetric or np.abs(self.place(twin) - ((1, 0) + start * _MIRROR)).max() > 0.02:
-            return self._shifted(grip, offset)
+            return self._shift(grip, offset)
         if twin == grip:
-            return self._shifted(grip, offset * (0, 1))
-        result = self._shifted(grip, offset)
-        return result._shifted(twin, self.place(twin) + offset * _MIRROR - result.place(twin))
+            return self._shift(grip, offset * (0, 1))
+        result = self._shift(grip, offset)
+        return result._shift(twin, self.place(twin) + offset * _MIRROR - result.place(twin))
 
-    def centred(self) -> "Draft":
+    def centre_regions(self) -> "Draft":
         """With each of the spline's regions moved to lie around its point."""
         assert self.regions is not None
         return replace(self, regions=self.regions + (self.points - self.regions.mean(axis=1))[:, None])
 
-    def _shifted(self, grip: Grip, offset: Points) -> "Draft":
+    def _shift(self, grip: TabControl, offset: Points) -> "Draft":
         if self.name not in KINDS:
             return replace(self, points=control_points(move_control_point(self.chain, grip.index, offset)))
         points = self.points.copy()

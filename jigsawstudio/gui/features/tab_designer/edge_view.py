@@ -12,9 +12,9 @@ from jigsawstudio.editing.points import anchor_of
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.bezier import Points
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.gui.canvas.annotation import Mark, MarkShape, StyledPath, paint_annotation
 from jigsawstudio.gui.canvas.paths import pen, polyline_path
-from jigsawstudio.gui.canvas.sketch import Form, Mark, Stroke, paint_sketch
-from jigsawstudio.gui.features.tab_designer.draft import LIMITS, Draft, Grip, Role
+from jigsawstudio.gui.features.tab_designer.draft import LIMITS, Draft, Role, TabControl
 from jigsawstudio.gui.features.tab_designer.thumbnails import edge_strokes
 from jigsawstudio.gui.widgets.keys import ARROWS, ENTER, with_shift
 from jigsawstudio.gui.widgets.theme import colors, tinted
@@ -27,7 +27,7 @@ _HEIGHT = float(np.ptp(LIMITS[:, 1]))
 
 @dataclass(frozen=True, eq=False)
 class _Drag:
-    grip: Grip
+    grip: TabControl
     start: Points
     before: Draft
 
@@ -42,8 +42,8 @@ class EdgeView(QWidget):
         super().__init__()
         self.draft = draft
         self.symmetric = True
-        self.active: Grip | None = None
-        self._hovered: Grip | None = None
+        self.active: TabControl | None = None
+        self._hovered: TabControl | None = None
         self._drag: _Drag | None = None
         self._key_gesture = object()
         self.setAccessibleName("Tab shape")
@@ -78,7 +78,7 @@ class EdgeView(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if drag := self._drag:
-            self._offer(drag.before.moved(drag.grip, self._place(event) - drag.start, self.symmetric), drag)
+            self._offer(drag.before.move(drag.grip, self._place(event) - drag.start, self.symmetric), drag)
         else:
             self._hovered = self._grip_at(self._place(event))
             self.setCursor(Qt.CursorShape.PointingHandCursor if self._hovered else Qt.CursorShape.ArrowCursor)
@@ -102,7 +102,7 @@ class EdgeView(QWidget):
             self.update()
         elif key in ARROWS and self.active:
             offset = np.multiply(ARROWS[key], (1, -1)) * _NUDGE * (10 if shift else 1)
-            self._offer(self.draft.moved(self.active, offset, self.symmetric), self._key_gesture)
+            self._offer(self.draft.move(self.active, offset, self.symmetric), self._key_gesture)
         else:
             event.ignore()
 
@@ -112,54 +112,56 @@ class EdgeView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             card = QPainterPath()
             card.addRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            rim = pen(shades.accent if self.hasFocus() else shades.border)
-            paint_sketch(painter, [Stroke(card, rim, shades.board)], ())
+            border = pen(shades.accent if self.hasFocus() else shades.border)
+            paint_annotation(painter, [StyledPath(card, border, shades.board)], ())
             painter.setClipPath(card)
             painter.setTransform(self.to_screen())
-            base = Stroke(polyline_path([(-9, 0), (9, 0)]), pen(tinted(shades.muted, 0.35)))
+            base = StyledPath(polyline_path([(-9, 0), (9, 0)]), pen(tinted(shades.muted, 0.35)))
             strokes = [base, *edge_strokes(draft.chain, 9, 2, beyond=9), *self._guides()]
-            ends = [Mark((x, 0), Form.DOT, 3, shades.ink, True) for x in (0, 1)]
-            paint_sketch(painter, strokes, ends + [self.mark_of(grip) for grip in reversed(draft.grips(self.active))])
+            ends = [Mark((x, 0), MarkShape.DOT, 3, shades.ink, True) for x in (0, 1)]
+            paint_annotation(
+                painter, strokes, ends + [self.mark_of(grip) for grip in reversed(draft.grips(self.active))]
+            )
 
-    def _guides(self) -> list[Stroke]:
+    def _guides(self) -> list[StyledPath]:
         """The spline's regions and control polygon, or the arms of the handles in view."""
         draft, shades = self.draft, colors()
         arm = pen(tinted(shades.accent, 0.55))
         if draft.name == "bump":  # its points are handles, off the line
-            return [Stroke(polyline_path(ends), arm) for ends in draft.chain.reshape(-1, 2, 2)]
+            return [StyledPath(polyline_path(ends), arm) for ends in draft.chain.reshape(-1, 2, 2)]
         if draft.regions is None:
             handles = [grip.index for grip in draft.grips(self.active) if grip.role is Role.HANDLE]
-            return [Stroke(polyline_path(draft.points[[anchor_of(point), point]]), arm) for point in handles]
-        strokes = [Stroke(polyline_path([(0, 0), *draft.points, (1, 0)]), pen(tinted(shades.muted, 0.45)))]
+            return [StyledPath(polyline_path(draft.points[[anchor_of(point), point]]), arm) for point in handles]
+        strokes = [StyledPath(polyline_path([(0, 0), *draft.points, (1, 0)]), pen(tinted(shades.muted, 0.45)))]
         for low, high in draft.regions:
             box = polyline_path([low, (high[0], low[1]), high, (low[0], high[1]), low])
-            strokes.append(Stroke(box, pen(tinted(shades.good, 0.8)), tinted(shades.good, 0.12)))
+            strokes.append(StyledPath(box, pen(tinted(shades.good, 0.8)), tinted(shades.good, 0.12)))
         return strokes
 
-    def mark_of(self, grip: Grip) -> Mark:
+    def mark_of(self, grip: TabControl) -> Mark:
         at, shades = tuple(self.draft.place(grip)), colors()
         active, grow = grip == self.active, grip in (self._hovered, self.active)
         if grip.role is Role.CORNER:
-            return Mark(at, Form.SQUARE, 2.5 + grow, shades.good, active)
+            return Mark(at, MarkShape.SQUARE, 2.5 + grow, shades.good, active)
         if self.draft.regions is not None:
             good = self.draft.is_good(grip.index)
             color, cue = (shades.good, "point-good") if good else (shades.fault, "point-bad")
-            return Mark(at, Form.BADGE, 7.5 + grow, color, True, cue)
-        form, radius = (Form.DOT, 3.2) if grip.role is Role.HANDLE else (Form.SQUARE, 3.6)
+            return Mark(at, MarkShape.BADGE, 7.5 + grow, color, True, cue)
+        form, radius = (MarkShape.DOT, 3.2) if grip.role is Role.HANDLE else (MarkShape.SQUARE, 3.6)
         return Mark(at, form, radius + grow, shades.accent, active)
 
     def _place(self, event: QMouseEvent) -> Points:
         place = self.to_screen().inverted()[0].map(event.position())
         return np.array([place.x(), place.y()])
 
-    def _grip_at(self, place: Points) -> Grip | None:
+    def _grip_at(self, place: Points) -> TabControl | None:
         draft, grips = self.draft, self.draft.grips(self.active)
         gaps = bezier.norms(np.array([draft.place(grip) for grip in grips]) - place)
         if gaps.min() * self.to_screen().m11() <= _REACH:
             return grips[gaps.argmin()]
         regions = enumerate(() if draft.regions is None else draft.regions)
         return next(
-            (Grip(Role.REGION, i) for i, (low, high) in regions if ((low <= place) & (place <= high)).all()), None
+            (TabControl(Role.REGION, i) for i, (low, high) in regions if ((low <= place) & (place <= high)).all()), None
         )
 
     def _offer(self, draft: Draft, gesture: object) -> None:

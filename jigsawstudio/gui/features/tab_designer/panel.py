@@ -10,7 +10,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QLineEdit,
     QListView,
     QListWidget,
     QListWidgetItem,
@@ -20,21 +19,25 @@ from PySide6.QtWidgets import (
 )
 
 from jigsawstudio.editing.tab_files import read_tab
-from jigsawstudio.editing.tabs import tab_job
+from jigsawstudio.editing.tabs import tab_context
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.gui.canvas.view import Canvas
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.tab_designer import choices
 from jigsawstudio.gui.features.tab_designer.draft import Draft
 from jigsawstudio.gui.features.tab_designer.edge_view import EdgeView
 from jigsawstudio.gui.features.tab_designer.thumbnails import SampleRow, shape_icon, shape_title
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.forms.entry import TextField
+from jigsawstudio.gui.services.dialogs import Dialogs
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.services.units import Units
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import heading, hint, label, push_button, row, tool_button, wrapped_tip
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.tab_shape import TabShape
 from jigsawstudio.styles.tabs import library
-from jigsawstudio.styles.tabs.drawing import least_neck, least_undercut, tab_settings
-from jigsawstudio.styles.tabs.settings import USUAL_TAB_SIZE
 from jigsawstudio.styles.tabs.shapes import KINDS, measure, move_controls
 
 _SAMPLES = 5
@@ -42,9 +45,13 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 class TabDesigner(QWidget):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self, document: Document, canvas: Canvas, tasks: Tasks, notifier: Notifier, dialogs: Dialogs, units: Units
+    ) -> None:
         super().__init__()
-        self._window, self._document, self._loader = window, window.document, window.new_worker()
+        self._document, self._notifier, self._dialogs = document, notifier, dialogs
+        self._units = units
+        self._loader = tasks.new_queue()
         self._used: list[str] = []
         self._seeds = np.arange(_SAMPLES)
         self.picker = QComboBox()
@@ -55,27 +62,26 @@ class TabDesigner(QWidget):
         self.neck, self.undercut, self.advice, self.spread = label(role="figure"), label(role="figure"), hint(), hint()
         self.samples = SampleRow()
         self.ticks = QListWidget()
-        self.new_name = QLineEdit()
+        self.new_name = TextField()
         self.save = self._button("Save", "Adds the shape above to your library.", self._save)
         self.load = self._button("Load…", "Reads an SVG path, or traces a PNG mask, into your library.", self._load)
         self.delete = self._button("Delete", "Removes the shape above from your library.", self._delete)
         self._lay_out()
-        self.picker.activated.connect(lambda index: window.attempt(self._choose, self.picker.itemData(index)))
+        self.picker.activated.connect(lambda index: notifier.attempt(self._choose, self.picker.itemData(index)))
         self.symmetric.toggled.connect(lambda on: setattr(self.edge, "symmetric", on))
         self.edge.edited.connect(self._take)
         self.edge.abandoned.connect(self._document.abandon)
-        self.ticks.itemChanged.connect(lambda: window.attempt(self._tick))
+        self.ticks.itemChanged.connect(lambda: notifier.attempt(self._tick))
         self.new_name.returnPressed.connect(self.save.click)
-        preferences = window.preferences
-        for signal in (self._document.design_changed, self._document.changed, preferences.unit_changed):
+        for signal in (self._document.design_changed, self._document.changed, units.changed):
             signal.connect(self._follow)
-        preferences.theme_changed.connect(self._follow)
+        canvas.restyled.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
     def _button(self, text: str, tip: str, handler: Callable[[], object]) -> QPushButton:
-        return push_button(text, tip, partial(self._window.attempt, handler))
+        return push_button(text, tip, partial(self._notifier.attempt, handler))
 
     def _lay_out(self) -> None:
         self.picker.setAccessibleName("Shape to design")
@@ -103,7 +109,7 @@ class TabDesigner(QWidget):
             self.edge,
             row(self.neck, label("·"), self.undercut, None, self.centre),
             self.advice,
-            row(self.samples, tool_button("dice", "Draw other samples", self._draw_others)),
+            row(self.samples, tool_button("shuffle", "Draw other samples", self._draw_others)),
             self.spread,
             heading("The puzzle draws from"),
             self.ticks,
@@ -113,7 +119,7 @@ class TabDesigner(QWidget):
 
     def _follow(self) -> None:
         if self.isVisible():
-            self._window.attempt(self._show, None)
+            self._notifier.attempt(self._show, None)
 
     def _show(self, name: str | None) -> None:
         """Show the named shape; with none, the present one, unless the puzzle has just left it for another."""
@@ -158,25 +164,25 @@ class TabDesigner(QWidget):
 
     def _measure(self) -> None:
         puzzle, design, draft = self._document.puzzle, self._document.design, self.edge.draft
-        job, size, units = tab_job(design), choices.piece_size(puzzle), self._window.preferences
-        scale = size * (1 if draft.name == "bulb" else tab_settings(job).tab_size / USUAL_TAB_SIZE)
+        context, size, units = tab_context(design), choices.piece_size(puzzle), self._units
+        scale = size * context.width_scale(draft.name)
         neck, undercut = np.multiply(measure(draft.chain), scale)
         self.neck.setText(f"Neck {units.length(neck, 1)}")
         self.undercut.setText(f"Undercut {units.length(undercut, 1)}")
         self.advice.setText(self._advice(neck, undercut))
-        samples = choices.sample_tabs(draft.name, self._seeds, size, job)
+        samples = choices.sample_tabs(draft.name, self._seeds, size, context)
         self.samples.show_samples(Chains(samples.curves / size, samples.starts))
         necks = [measure(chain)[0] for chain in samples]
         span = f"{units.number(min(necks), 1)} to {units.length(max(necks), 1)}"
         self.spread.setText(f"On {units.length(size, 0)} pieces, necks of {span}")
 
     def _advice(self, neck: float, undercut: float) -> str:
-        material, draft = self._document.design.material, self.edge.draft
-        if undercut < least_undercut(material):
+        context, draft = tab_context(self._document.design), self.edge.draft
+        if undercut < context.least_undercut:
             return "Too little undercut to grip: make the head wider than the neck."
-        if neck < least_neck(material):
-            least = self._window.preferences.length(least_neck(material), 1)
-            return f"Too thin for {material.title}: in the puzzle, necks are widened to {least}."
+        if neck < context.least_neck:
+            least = self._units.length(context.least_neck, 1)
+            return f"Too thin for {context.material.title}: in the puzzle, necks are widened to {least}."
         if not self._used:
             return "This style has no tabs of its own. To give a seam this one, right-click it and choose Tab shape."
         if draft.name not in self._used:
@@ -199,7 +205,7 @@ class TabDesigner(QWidget):
         self._follow()
 
     def _centre(self) -> None:
-        self.edge.show_draft(self.edge.draft.centred())
+        self.edge.show_draft(self.edge.draft.centre_regions())
         self._take(self.edge.draft)
 
     def _as_saved(self, design: Design) -> Design:
@@ -234,10 +240,10 @@ class TabDesigner(QWidget):
         self.new_name.clear()
 
     def _load(self) -> None:
-        if path := self._window.ask_open_path("Load a tab shape", (".svg", ".png")):
+        if path := self._dialogs.ask_open_path("Load a tab shape", (".svg", ".png")):
             name = self._free_name(path)
             self._loader.submit(
-                lambda _: read_tab(Asset.read(path, 64), name), lambda shape: self._window.attempt(self._add, shape)
+                lambda _: read_tab(Asset.read(path, 64), name), lambda shape: self._notifier.attempt(self._add, shape)
             )
 
     def _free_name(self, path: Path) -> str:
@@ -247,17 +253,19 @@ class TabDesigner(QWidget):
 
     def _add(self, shape: TabShape) -> None:
         replaces = shape.name != self.edge.draft.name and any(s.name == shape.name for s in library.user_shapes())
-        if replaces and not self._window.ask(f"Replace {shape.name}?", "Your library has it already.", "Replace"):
+        if replaces and not self._dialogs.confirm(f"Replace {shape.name}?", "Your library has it already.", "Replace"):
             return
         library.save_shape(shape)
         design = self._document.design
         if any(carried.name == shape.name for carried in design.tab_shapes):
             design = design.but(tab_shapes=move_controls(design.tab_shapes, shape.name, np.array(shape.points)))
         self._choose(shape.name, design)
-        self._window.say(f"Saved {shape.name} to the tab library")
+        self._notifier.say(f"Saved {shape.name} to the tab library")
 
     def _delete(self) -> None:
         name = self.edge.draft.name
-        if self._window.ask(f"Delete {name} from your library?", "Puzzles that use it keep their own copy.", "Delete"):
+        if self._dialogs.confirm(
+            f"Delete {name} from your library?", "Puzzles that use it keep their own copy.", "Delete"
+        ):
             library.delete_shape(name)
             self._follow()

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.bezier import Curves
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.gui.canvas.annotation import StyledPath, paint_annotation
 from jigsawstudio.gui.canvas.paths import path_of, pen
-from jigsawstudio.gui.canvas.sketch import Stroke, paint_sketch
 from jigsawstudio.gui.features.tab_designer.draft import Draft
 from jigsawstudio.gui.widgets.theme import colors, tinted
 from jigsawstudio.model.tab_shape import TabShape
@@ -19,14 +19,14 @@ from jigsawstudio.model.tab_shape import TabShape
 _ICON_PIXELS = 72
 
 
-def edge_strokes(chain: Curves, depth: float, width: float, beyond: float = 0) -> list[Stroke]:
+def edge_strokes(chain: Curves, depth: float, width: float, beyond: float = 0) -> list[StyledPath]:
     """A tab on the unit edge with y up, and a strip of its piece under it, which goes on `beyond` both ends."""
     left, right = -beyond, 1 + beyond
     around = [(1, 0), (right, 0), (right, -depth), (left, -depth), (left, 0), (0, 0)]
     strip = np.concatenate([chain, bezier.polyline(around)])
     return [
-        Stroke(path_of(Chains.of([strip]), closed=True), fill=tinted(colors().pin, 0.13)),
-        Stroke(path_of(Chains.of([chain])), pen(colors().ink, width)),
+        StyledPath(path_of(Chains.of([strip]), closed=True), fill=tinted(colors().pin, 0.13)),
+        StyledPath(path_of(Chains.of([chain])), pen(colors().ink, width)),
     ]
 
 
@@ -70,4 +70,4 @@ class SampleRow(QWidget):
                 painter.setTransform(
                     QTransform(zoom, 0, 0, -zoom, (index + 0.5) * step - zoom / 2, 0.7 * self.height())
                 )
-                paint_sketch(painter, edge_strokes(chain, 0.16, 1.2), ())
+                paint_annotation(painter, edge_strokes(chain, 0.16, 1.2), ())

@@ -7,14 +7,18 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from jigsawstudio.gui.features.outline.choosing import unplaced
+from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.whimsies.tool import WhimsyTool
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.services.dialogs import Dialogs
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import hint, push_button, row, stack
 from jigsawstudio.gui.widgets.keys import ENTER
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.pipeline.fitting import unplace
 from jigsawstudio.readers.drawing import SUFFIXES
 from jigsawstudio.regions.silhouette import MOST_MEGABYTES
 from jigsawstudio.regions.whimsies.motifs import library_names, library_path, motif_of
@@ -67,34 +71,43 @@ class Shelf(QListWidget):
 
 
 class WhimsyLibrary(QWidget):
-    def __init__(self, window: MainWindow, tool: WhimsyTool) -> None:
+    def __init__(
+        self,
+        document: Document,
+        tasks: Tasks,
+        notifier: Notifier,
+        dialogs: Dialogs,
+        workspace: Workspace,
+        tool: WhimsyTool,
+    ) -> None:
         super().__init__()
-        self._window, self._document, self._tool = window, window.document, tool
-        self._worker = window.new_worker()
+        self._document, self._notifier, self._dialogs = document, notifier, dialogs
+        self._tool = tool
+        self._queue = tasks.new_queue()
         self.shelf = Shelf()
         self.shelf.picked.connect(lambda name: tool.add(Whimsy(name=name)))
         self.from_file = push_button("From a file…", _FILE_TIP, self.ask_for_file)
         self.spread = push_button("Spread evenly", _SPREAD_TIP, self._spread)
         advice = hint("Click a figure to add it, or drag it to its place.")
         stack(self, advice, self.shelf, row(self.from_file, self.spread))
-        self._section = window.add_section("Whimsies", self)
+        self._section = workspace.add_section("whimsies", "Whimsies", self)
         self._document.design_changed.connect(self._refresh)
         self._refresh()
 
     def ask_for_file(self) -> None:
-        if path := self._window.ask_open_path("Load whimsy", SUFFIXES):
-            self._worker.submit(lambda _: _read(path), self._tool.add, self._refuse)
+        if path := self._dialogs.ask_open_path("Load whimsy", SUFFIXES):
+            self._queue.submit(lambda _: _read(path), self._tool.add, self._refuse)
 
     def _refuse(self, error: Exception) -> None:
-        self._window.complain(InputError(str(error)) if isinstance(error, InputError) else error)
+        self._notifier.complain(InputError(str(error)) if isinstance(error, InputError) else error)
 
     def _spread(self) -> None:
         design = self._document.design
-        self._document.change_design("Spread the whimsies", design.but(whimsies=unplaced(design.whimsies)))
+        self._document.change_design("Spread the whimsies", design.but(whimsies=unplace(design.whimsies)))
 
     def _refresh(self) -> None:
         count = len(self._document.design.whimsies)
-        self.setEnabled(not self._document.imported)
+        self.setEnabled(self._document.style is not None)
         self.spread.setEnabled(count > 0)
         self._section.set_summary(str(count) if count else "None")
 

@@ -10,12 +10,21 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.geometry import bezier
+from jigsawstudio.gui.canvas.annotation import Annotation, StyledPath
 from jigsawstudio.gui.canvas.paths import pen, polyline_path
-from jigsawstudio.gui.canvas.sketch import Sketch, Stroke
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
-from jigsawstudio.gui.canvas.view import Layer
-from jigsawstudio.gui.features.whimsies.grips import Grip, dragged, draw_frame, knob_under, scaled, shifted, turned_to
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.features.whimsies.handles import (
+    WhimsyHandle,
+    drag_whimsy,
+    draw_frame,
+    knob_under,
+    scale_whimsy,
+    shift_whimsy,
+    turn_whimsy,
+)
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.keys import ARROWS, ENTER, with_shift
 from jigsawstudio.gui.widgets.theme import colors, tinted
 from jigsawstudio.model.design import Design
@@ -28,9 +37,9 @@ from jigsawstudio.regions.whimsies.placement import Room
 _TURNS = {Qt.Key.Key_BracketLeft: -15, Qt.Key.Key_BracketRight: 15}
 _SCALES = {Qt.Key.Key_Less: 1 / 1.1, Qt.Key.Key_Greater: 1.1}
 _CURSORS = {
-    Grip.MOVE: Qt.CursorShape.SizeAllCursor,
-    Grip.SCALE: Qt.CursorShape.SizeFDiagCursor,
-    Grip.TURN: Qt.CursorShape.CrossCursor,
+    WhimsyHandle.MOVE: Qt.CursorShape.SizeAllCursor,
+    WhimsyHandle.SCALE: Qt.CursorShape.SizeFDiagCursor,
+    WhimsyHandle.TURN: Qt.CursorShape.CrossCursor,
 }
 
 
@@ -57,56 +66,57 @@ class WhimsyTool(Tool):
     survives_changes = True
     chosen_changed = Signal()
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
+    def __init__(self, document: Document, canvas: Canvas, tasks: Tasks) -> None:
+        super().__init__(document)
+        self._document, self._canvas = document, canvas
         self._index: int | None = None
-        self._drag: tuple[Whimsy, Grip, Pointer] | None = None
+        self._drag: tuple[Whimsy, WhimsyHandle, Pointer] | None = None
         self._found: _Survey | None = None
         self._keying = object()
-        self._frame, self._highlight = (self.canvas.add(Sketch(), Layer.TOOL) for _ in range(2))
-        self._worker = window.new_worker()
-        self.document.changed.connect(self._look_around)
-        self.document.replaced.connect(lambda: self.choose(None))
-        for signal in (self.document.design_changed, self.canvas.view_changed, window.preferences.theme_changed):
+        self._frame, self._highlight = (self._canvas.add(Annotation(), CanvasLayer.TOOL) for _ in range(2))
+        self._queue = tasks.new_queue()
+        self._document.changed.connect(self._look_around)
+        self._document.replaced.connect(lambda: self.choose(None))
+        for signal in (self._document.design_changed, self._canvas.view_changed, canvas.restyled):
             signal.connect(self._redraw)
 
     @property
     def chosen(self) -> Whimsy | None:
-        whimsies = self.document.design.whimsies
+        whimsies = self._document.design.whimsies
         whimsy = whimsies[self._index] if self._index is not None and self._index < len(whimsies) else None
-        return whimsy if whimsy and whimsy.centre and whimsy.size and self.canvas.tool is self else None
+        return whimsy if whimsy and whimsy.centre and whimsy.size and self._canvas.tool is self else None
 
     def choose(self, index: int | None) -> None:
         self._index, self._keying = index, object()
         self._redraw()
 
     def add(self, whimsy: Whimsy) -> None:
-        whimsies = (*self.document.design.whimsies, whimsy)
-        self.canvas.set_tool(self)
+        whimsies = (*self._document.design.whimsies, whimsy)
+        self._canvas.set_tool(self)
         self.choose(len(whimsies) - 1)
-        self.document.change_design(f"Add {title_of(whimsy)}", self.document.design.but(whimsies=whimsies))
+        self._document.change_design(f"Add {title_of(whimsy)}", self._document.design.but(whimsies=whimsies))
 
     def change(self, step: str, *new: Whimsy, gesture: object = None) -> None:
         """Put `new` in place of the chosen whimsy."""
         if self.chosen and self._index is not None:
-            design = self.document.design
+            design = self._document.design
             whimsies = (*design.whimsies[: self._index], *new, *design.whimsies[self._index + 1 :])
             self._index = self._index if new else None
-            self.document.change_design(step, design.but(whimsies=whimsies), gesture)
+            self._document.change_design(step, design.but(whimsies=whimsies), gesture)
         self._redraw()
 
     def mirror(self) -> None:
         if whimsy := self.chosen:
-            self.change("Mirror whimsy", turned_to(replace(whimsy, mirrored=not whimsy.mirrored), -whimsy.angle))
+            self.change("Mirror whimsy", turn_whimsy(replace(whimsy, mirrored=not whimsy.mirrored), -whimsy.angle))
 
     def delete(self) -> None:
         self.change("Delete whimsy")
 
     def switch(self, contour: int) -> None:
-        design = self.document.design
+        design = self._document.design
         numbers = set(design.outline.whimsy_holes) ^ {contour}
         outline = replace(design.outline, whimsy_holes=tuple(sorted(numbers)))
-        self.document.change_design(self._switch_step(contour), design.but(outline=outline))
+        self._document.change_design(self._switch_step(contour), design.but(outline=outline))
 
     def activate(self) -> None:
         self._look_around()
@@ -119,22 +129,22 @@ class WhimsyTool(Tool):
         self._highlight.clear()
 
     def hover(self, pointer: Pointer) -> None:
-        grip, index, contour = self._grip_under(pointer), self._whimsy_under(pointer), self._contour_under(pointer)
+        handle, index, contour = self._handle_under(pointer), self._whimsy_under(pointer), self._contour_under(pointer)
         idle = self.cursor if contour is None else Qt.CursorShape.PointingHandCursor
-        self.canvas.viewport().setCursor(_CURSORS[grip] if grip else idle)
+        self._canvas.viewport().setCursor(_CURSORS[handle] if handle else idle)
         self.leave()
         if self._found and index not in (None, self._index):
             self._light(self._found.figures[index or 0])
-        elif self._found and contour is not None and not grip:
+        elif self._found and contour is not None and not handle:
             self._light(self._found.contours[contour])
 
     def press(self, pointer: Pointer) -> bool:
-        grip = self._grip_under(pointer)
-        if grip in (None, Grip.MOVE):
+        handle = self._handle_under(pointer)
+        if handle in (None, WhimsyHandle.MOVE):
             self.choose(self._whimsy_under(pointer))
         self.leave()
-        if grip and self.chosen:
-            self._drag = (self.chosen, grip, pointer)
+        if handle and self.chosen:
+            self._drag = (self.chosen, handle, pointer)
             return True
         contour = self._contour_under(pointer)
         if contour is not None:
@@ -143,14 +153,14 @@ class WhimsyTool(Tool):
 
     def drag(self, pointer: Pointer) -> None:
         if self._drag and self._found:
-            whimsy = dragged(*self._drag, pointer)
+            whimsy = drag_whimsy(*self._drag, pointer)
             others = [figure for index, figure in enumerate(self._found.figures) if index != self._index]
-            draw_frame(self._frame, whimsy, self.canvas.mm_per_pixel, self._found.room.fits(whimsy, others))
+            draw_frame(self._frame, whimsy, self._canvas.mm_per_pixel, self._found.room.fits(whimsy, others))
 
     def release(self, pointer: Pointer) -> None:
         drag, self._drag = self._drag, None
         if drag and bezier.norms(pointer.point - drag[2].point) > pointer.reach / 4:
-            self.change(drag[1].value, dragged(*drag, pointer))
+            self.change(drag[1].value, drag_whimsy(*drag, pointer))
         self._redraw()
 
     def abort(self) -> None:
@@ -158,7 +168,7 @@ class WhimsyTool(Tool):
         self._redraw()
 
     def key(self, event: QKeyEvent) -> bool:
-        key, whimsy, count = Qt.Key(event.key()), self.chosen, len(self.document.design.whimsies)
+        key, whimsy, count = Qt.Key(event.key()), self.chosen, len(self._document.design.whimsies)
         if self._drag:
             return True
         if key in ENTER and count:
@@ -167,11 +177,15 @@ class WhimsyTool(Tool):
             return super().key(event)
         elif key in ARROWS:
             step = 5 if with_shift(event) else 1
-            self.change(Grip.MOVE.value, shifted(whimsy, *(step * way for way in ARROWS[key])), gesture=self._keying)
+            self.change(
+                WhimsyHandle.MOVE.value,
+                shift_whimsy(whimsy, *(step * way for way in ARROWS[key])),
+                gesture=self._keying,
+            )
         elif key in _TURNS:
-            self.change(Grip.TURN.value, turned_to(whimsy, whimsy.angle + _TURNS[key]))
+            self.change(WhimsyHandle.TURN.value, turn_whimsy(whimsy, whimsy.angle + _TURNS[key]))
         elif key in _SCALES:
-            self.change(Grip.SCALE.value, scaled(whimsy, _SCALES[key]))
+            self.change(WhimsyHandle.SCALE.value, scale_whimsy(whimsy, _SCALES[key]))
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.delete()
         elif key == Qt.Key.Key_Escape:
@@ -189,11 +203,11 @@ class WhimsyTool(Tool):
             menu.addAction(self._switch_step(contour)).triggered.connect(lambda: self.switch(contour))
 
     def _switch_step(self, contour: int) -> str:
-        return "Make a hole" if contour in self.document.design.outline.whimsy_holes else "Make a whimsy"
+        return "Make a hole" if contour in self._document.design.outline.whimsy_holes else "Make a whimsy"
 
-    def _grip_under(self, pointer: Pointer) -> Grip | None:
-        knob = self.chosen and knob_under(self.chosen, pointer, self.canvas.mm_per_pixel)
-        return knob or (None if self._whimsy_under(pointer) is None else Grip.MOVE)
+    def _handle_under(self, pointer: Pointer) -> WhimsyHandle | None:
+        knob = self.chosen and knob_under(self.chosen, pointer, self._canvas.mm_per_pixel)
+        return knob or (None if self._whimsy_under(pointer) is None else WhimsyHandle.MOVE)
 
     def _whimsy_under(self, pointer: Pointer) -> int | None:
         return _under(dict(enumerate(self._found.figures)), pointer) if self._found else None
@@ -204,13 +218,13 @@ class WhimsyTool(Tool):
     def _light(self, polygon: shapely.Polygon) -> None:
         accent = colors().accent
         self._highlight.draw(
-            self.canvas.mm_per_pixel,
-            [Stroke(polyline_path(polygon.exterior.coords), pen(accent), tinted(accent, 0.24))],
+            self._canvas.mm_per_pixel,
+            [StyledPath(polyline_path(polygon.exterior.coords), pen(accent), tinted(accent, 0.24))],
         )
 
     def _look_around(self) -> None:
-        if self.canvas.tool is self and not self.document.imported:
-            self._worker.submit(partial(_survey, self.document.puzzle.design), self._take_survey)
+        if self._canvas.tool is self and self._document.style is not None:
+            self._queue.submit(partial(_survey, self._document.puzzle.design), self._take_survey)
         else:
             self._found = None
 
@@ -223,7 +237,7 @@ class WhimsyTool(Tool):
         if not self.chosen:
             self._frame.clear()
         elif not self._drag:
-            draw_frame(self._frame, self.chosen, self.canvas.mm_per_pixel)
+            draw_frame(self._frame, self.chosen, self._canvas.mm_per_pixel)
         self.chosen_changed.emit()
 
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.gui.canvas.annotation import Annotation, Mark, MarkShape, StyledPath, cased_line
 from jigsawstudio.gui.canvas.paths import path_of, pen
-from jigsawstudio.gui.canvas.sketch import Form, Mark, Sketch, Stroke, cased_line
 from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.widgets.theme import colors, tinted
 from jigsawstudio.model.outline import Whimsy
@@ -20,7 +20,7 @@ _STALK = 24
 _SNAP = 15
 
 
-class Grip(Enum):
+class WhimsyHandle(Enum):
     """The values name the undo steps."""
 
     MOVE = "Move whimsy"
@@ -36,51 +36,51 @@ def knobs_of(whimsy: Whimsy, mm_per_pixel: float) -> np.ndarray:
     return points @ pose[:2, :2].T + pose[:2, 2]
 
 
-def knob_under(whimsy: Whimsy, pointer: Pointer, mm_per_pixel: float) -> Grip | None:
+def knob_under(whimsy: Whimsy, pointer: Pointer, mm_per_pixel: float) -> WhimsyHandle | None:
     distances = bezier.norms(knobs_of(whimsy, mm_per_pixel) - pointer.point)
     if distances.min() > pointer.reach:
         return None
-    return Grip.TURN if distances.argmin() == 4 else Grip.SCALE
+    return WhimsyHandle.TURN if distances.argmin() == 4 else WhimsyHandle.SCALE
 
 
-def dragged(whimsy: Whimsy, grip: Grip, start: Pointer, now: Pointer) -> Whimsy:
+def drag_whimsy(whimsy: Whimsy, handle: WhimsyHandle, start: Pointer, now: Pointer) -> Whimsy:
     """With Shift, a move keeps to one axis and a turn to steps of 15°."""
     centre = np.array(whimsy.centre)
-    if grip is Grip.MOVE:
+    if handle is WhimsyHandle.MOVE:
         shift = now.point - start.point
         if now.shift:
             shift[np.abs(shift).argmin()] = 0
-        return shifted(whimsy, *shift)
+        return shift_whimsy(whimsy, *shift)
     change = complex(*(now.point - centre)) / complex(*(start.point - centre))
-    if grip is Grip.SCALE:
-        return scaled(whimsy, abs(change))
+    if handle is WhimsyHandle.SCALE:
+        return scale_whimsy(whimsy, abs(change))
     angle, step = whimsy.angle + math.degrees(math.atan2(change.imag, change.real)), _SNAP if now.shift else 1
-    return turned_to(whimsy, round(angle / step) * step)
+    return turn_whimsy(whimsy, round(angle / step) * step)
 
 
-def shifted(whimsy: Whimsy, right: float, down: float) -> Whimsy:
+def shift_whimsy(whimsy: Whimsy, right: float, down: float) -> Whimsy:
     x, y = whimsy.centre or (0, 0)
     return replace(whimsy, centre=(round(float(x + right), 2), round(float(y + down), 2)))
 
 
-def scaled(whimsy: Whimsy, factor: float) -> Whimsy:
+def scale_whimsy(whimsy: Whimsy, factor: float) -> Whimsy:
     return replace(whimsy, size=max(round((whimsy.size or 0) * factor, 1), _SMALLEST))
 
 
-def turned_to(whimsy: Whimsy, angle: float) -> Whimsy:
+def turn_whimsy(whimsy: Whimsy, angle: float) -> Whimsy:
     return replace(whimsy, angle=180.0 - (180 - angle) % 360)
 
 
-def draw_frame(sketch: Sketch, whimsy: Whimsy, mm_per_pixel: float, fits: bool = True) -> None:
+def draw_frame(annotation: Annotation, whimsy: Whimsy, mm_per_pixel: float, fits: bool = True) -> None:
     """The whimsy where it is being taken, with its knobs."""
     color, wall = colors().accent if fits else colors().fault, Chains.of([wall_of(whimsy)])
     *corners, turner = knobs_of(whimsy, mm_per_pixel)
     box = Chains.of([bezier.polyline([*corners, corners[0]]), bezier.lines((corners[0] + corners[1]) / 2, turner)])
     strokes = [
-        Stroke(path_of(wall, closed=True), fill=tinted(color, 0.24)),
-        Stroke(path_of(engravings_of(whimsy)), pen(color)),
+        StyledPath(path_of(wall, closed=True), fill=tinted(color, 0.24)),
+        StyledPath(path_of(engravings_of(whimsy)), pen(color)),
         *cased_line(box, 1, color),
         *cased_line(wall, 2, color),
     ]
-    knobs = [Mark(tuple(corner), Form.SQUARE, 3.5, color) for corner in corners]
-    sketch.draw(mm_per_pixel, strokes, [*knobs, Mark(tuple(turner), Form.DOT, 4.5, color)])
+    knobs = [Mark(tuple(corner), MarkShape.SQUARE, 3.5, color) for corner in corners]
+    annotation.draw(mm_per_pixel, strokes, [*knobs, Mark(tuple(turner), MarkShape.DOT, 4.5, color)])

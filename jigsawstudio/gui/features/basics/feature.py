@@ -8,12 +8,17 @@ from typing import Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
-from jigsawstudio.gui.shell.actions import Action
-from jigsawstudio.gui.shell.window import MainWindow
-from jigsawstudio.gui.widgets.controls import Entry, action_button, label, row, wrapped_tip
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.forms.entry import Entry
+from jigsawstudio.gui.forms.form import Forms
+from jigsawstudio.gui.services.actions import Action, Actions
+from jigsawstudio.gui.services.units import Units
+from jigsawstudio.gui.shell.studio import Studio
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.widgets.controls import action_button, label, row, wrapped_tip
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.units import parse_count, parse_grid, parse_length, parse_size
-from jigsawstudio.pipeline.resizing import bare_size, pitch_of, resize_design
+from jigsawstudio.pipeline.resizing import bare_size, pitch_of
 
 _WAYS = {"pieces": "Pieces", "grid": "Columns × rows", "piece_size": "Piece size"}
 _SEEDS = 100_000
@@ -25,12 +30,12 @@ _SEED_TIP = "Each number gives another cut, and the same number always gives the
 
 
 class Basics(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._document, self._preferences = window.document, window.preferences
-        self.size = self._entry(window, "Size", _SIZE_TIP, 132, self._read_size)
-        self.count = self._entry(window, "Piece count", _COUNT_TIP, 76, self._read_count)
-        self.seed = self._entry(window, "Seed", _SEED_TIP, 64, self._read_seed)
+    def __init__(self, document: Document, units: Units, forms: Forms, actions: Actions, workspace: Workspace) -> None:
+        super().__init__(document)
+        self._document, self._units, self._forms = document, units, forms
+        self.size = self._make_entry("Size", _SIZE_TIP, 132, self._read_size)
+        self.count = self._make_entry("Piece count", _COUNT_TIP, 76, self._read_count)
+        self.seed = self._make_entry("Seed", _SEED_TIP, 64, self._read_seed)
         self.way = QComboBox()
         self.way.setAccessibleName("Divide by")
         self.way.setToolTip(wrapped_tip(_COUNT_TIP))
@@ -38,8 +43,8 @@ class Basics(QObject):
             self.way.addItem(title, name)
         self.way.activated.connect(self._change_way)
         tip = "Another cut with the same settings; pinned seams stay"
-        self._variation = window.add_action(
-            Action("variation", "Puzzle", "&New variation", self.vary, "N", "dice", tip, "variation")
+        self._variation = actions.add(
+            Action("variation", "puzzle", "&New variation", self.vary, "N", "shuffle", tip, "variation")
         )
         self._groups = (
             row(label("Size", "hint"), self.size),
@@ -49,9 +54,9 @@ class Basics(QObject):
         for group in self._groups:
             group.setContentsMargins(4, 0, 10, 0)
             group.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-            window.top_bar.addWidget(group)
-        window.top_bar.addStretch(1)
-        for signal in (self._document.design_changed, self._document.changed, self._preferences.unit_changed):
+            workspace.top_bar.addWidget(group)
+        workspace.top_bar.addStretch(1)
+        for signal in (self._document.design_changed, self._document.changed, self._units.changed):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -60,8 +65,8 @@ class Basics(QObject):
         seed = (design.seed + 1 + secrets.randbelow(_SEEDS - 1)) % _SEEDS
         self._document.change_design("New variation", design.but(seed=seed))
 
-    def _entry(self, window: MainWindow, title: str, tip: str, width: int, read: Callable[[str], Design]) -> Entry:
-        entry = Entry(window, read)
+    def _make_entry(self, title: str, tip: str, width: int, read: Callable[[str], Design]) -> Entry:
+        entry = self._forms.make_entry(read)
         entry.setFixedWidth(width)
         entry.setAccessibleName(title)
         entry.setToolTip(wrapped_tip(tip))
@@ -69,15 +74,8 @@ class Basics(QObject):
         return entry
 
     def _read_size(self, text: str) -> Design:
-        size = parse_size(text, self._preferences.unit) if text.strip() else None
-        design, puzzle = self._document.design, self._document.puzzle
-        if (
-            design.size != puzzle.design.size
-        ):  # the last resizing is still on its way, and is measured from this cut too
-            design = design.but(
-                whimsies=puzzle.design.whimsies, guides=puzzle.design.guides, picture=puzzle.design.picture
-            )
-        return resize_design(design, puzzle.cut, size)
+        size = parse_size(text, self._units.unit) if text.strip() else None
+        return self._document.design.but(size=size)
 
     def _read_seed(self, text: str) -> Design:
         return self._document.design.but(seed=parse_count(text))
@@ -85,12 +83,12 @@ class Basics(QObject):
     def _read_count(self, text: str) -> Design:
         """`15x10` is a grid and `20mm` a piece size, whichever way is chosen; a bare number is never a grid."""
         if any(mark in text.lower() for mark in ("x", "×", "*", "by")):
-            return self._divided("grid", parse_grid(text))
+            return self._divide_by("grid", parse_grid(text))
         if self.way.currentData() == "piece_size" or text.strip().lower().endswith(("mm", "cm", "in", '"')):
-            return self._divided("piece_size", parse_length(text, self._preferences.unit))
-        return self._divided("pieces", parse_count(text))
+            return self._divide_by("piece_size", parse_length(text, self._units.unit))
+        return self._divide_by("pieces", parse_count(text))
 
-    def _divided(self, way: str, value: Any) -> Design:
+    def _divide_by(self, way: str, value: Any) -> Design:
         return self._document.design.but(**{"grid": None, "piece_size": None, way: value})
 
     def _change_way(self) -> None:
@@ -101,7 +99,7 @@ class Basics(QObject):
         pitch = pitch_of(cut)
         grid = tuple(max(1, round(side / pitch)) for side in bare_size(cut))
         value = {"pieces": cut.piece_count, "grid": grid, "piece_size": round(pitch, 1)}[way]
-        self._document.change_design("Change piece count", self._divided(way, value))
+        self._document.change_design("Change piece count", self._divide_by(way, value))
 
     @property
     def _way_in_use(self) -> str:
@@ -109,18 +107,19 @@ class Basics(QObject):
         return "grid" if design.grid else "piece_size" if design.piece_size else "pieces"
 
     def _refresh(self) -> None:
-        design, puzzle, preferences = self._document.design, self._document.puzzle, self._preferences
+        design, puzzle, units = self._document.design, self._document.puzzle, self._units
         size = bare_size(puzzle.cut) if design.size in (None, puzzle.design.size) else design.size
-        self.size.show_text(preferences.size(*size) if isinstance(size, tuple) else preferences.length(size or 0))
+        self.size.show_text(units.size(*size) if isinstance(size, tuple) else units.length(size or 0))
         self.way.setCurrentIndex(self.way.findData(self._way_in_use))
         if design.grid:
             self.count.show_text(f"{design.grid[0]} × {design.grid[1]}")
         else:
-            self.count.show_text(preferences.length(design.piece_size) if design.piece_size else str(design.pieces))
+            self.count.show_text(units.length(design.piece_size) if design.piece_size else str(design.pieces))
         self.seed.show_text(str(design.seed))
         for part in (*self._groups, self._variation):
-            part.setEnabled(not self._document.imported)
+            part.setEnabled(self._document.style is not None)
 
 
-def install(window: MainWindow) -> None:
-    Basics(window)
+def install(studio: Studio) -> None:
+    Basics(studio.document, studio.units, studio.forms, studio.actions, studio.workspace)
+    studio.canvas.menu_requested.connect(lambda menu, _: menu.addAction(studio.actions["variation"]))

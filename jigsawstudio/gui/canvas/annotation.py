@@ -17,7 +17,7 @@ _MOST_BOLD_CURVES = 700
 """Qt strokes longer paths too slowly with a wide pen."""
 
 
-class Form(Enum):
+class MarkShape(Enum):
     DOT = auto()
     SQUARE = auto()
     DIAMOND = auto()
@@ -32,7 +32,7 @@ class Mark:
     """`radius` is in pixels. A mark that is not `solid` has only a rim of its colour."""
 
     at: tuple[float, float]
-    form: Form
+    form: MarkShape
     radius: float
     color: QColor
     solid: bool = False
@@ -40,21 +40,21 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Stroke:
+class StyledPath:
     path: QPainterPath
     pen: QPen | None = None
     fill: QColor | None = None
 
 
-def cased_line(chains: Chains, width: float = 2, color: QColor | None = None) -> list[Stroke]:
+def cased_line(chains: Chains, width: float = 2, color: QColor | None = None) -> list[StyledPath]:
     """In the accent colour unless given another. A casing in the board's colour keeps it clear on a picture."""
     path, color = path_of(chains), color or colors().accent
     if len(chains.curves) > _MOST_BOLD_CURVES:
-        return [Stroke(path, pen(color))]
-    return [Stroke(path, pen(tinted(colors().board, 0.85), width + 2.5)), Stroke(path, pen(color, width))]
+        return [StyledPath(path, pen(color))]
+    return [StyledPath(path, pen(tinted(colors().board, 0.85), width + 2.5)), StyledPath(path, pen(color, width))]
 
 
-def paint_sketch(painter: QPainter, strokes: Sequence[Stroke], marks: Sequence[Mark]) -> None:
+def paint_annotation(painter: QPainter, strokes: Sequence[StyledPath], marks: Sequence[Mark]) -> None:
     """Both are in the painter's present coordinates."""
     painter.save()
     for stroke in strokes:
@@ -70,7 +70,7 @@ def paint_sketch(painter: QPainter, strokes: Sequence[Stroke], marks: Sequence[M
 
 def _extent(mark: Mark) -> QRectF:
     """In pixels, around the mark's place."""
-    if mark.form is not Form.LABEL:
+    if mark.form is not MarkShape.LABEL:
         return QRectF(-mark.radius, -mark.radius, 2 * mark.radius, 2 * mark.radius)
     metrics = QFontMetricsF(QApplication.font())
     width = metrics.horizontalAdvance(mark.text) + 16
@@ -81,11 +81,11 @@ def _paint_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
     box, paper = _extent(mark).translated(at), colors().panel
     painter.setPen(QPen(paper if mark.solid else mark.color, 1 if mark.solid else 1.4))
     painter.setBrush(mark.color if mark.solid else paper)
-    if mark.form is Form.SQUARE:
+    if mark.form is MarkShape.SQUARE:
         painter.drawRoundedRect(box, 1, 1)
-    elif mark.form is Form.DIAMOND:
+    elif mark.form is MarkShape.DIAMOND:
         painter.drawPolygon(QPolygonF([at + QPointF(*way) * mark.radius for way in ((1, 0), (0, 1), (-1, 0), (0, -1))]))
-    elif mark.form is Form.LABEL:
+    elif mark.form is MarkShape.LABEL:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.drawRoundedRect(box, 5, 5)
         painter.setPen(paper if mark.solid else mark.color)
@@ -93,21 +93,21 @@ def _paint_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.text)
     else:
         painter.drawEllipse(box)
-    if mark.form is Form.BADGE:
+    if mark.form is MarkShape.BADGE:
         inset = mark.radius / 4
         icon(mark.text, "panel").paint(painter, box.adjusted(inset, inset, -inset, -inset).toRect())
 
 
-class Sketch(QGraphicsItem):
+class Annotation(QGraphicsItem):
     """Strokes and marks on the canvas. It claims no more room than they take, so that little is repainted."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.strokes: Sequence[Stroke] = ()
+        self.strokes: Sequence[StyledPath] = ()
         self.marks: Sequence[Mark] = ()
         self._box = QRectF()
 
-    def draw(self, pixel: float, strokes: Sequence[Stroke] = (), marks: Sequence[Mark] = ()) -> None:
+    def draw(self, pixel: float, strokes: Sequence[StyledPath] = (), marks: Sequence[Mark] = ()) -> None:
         """`pixel` is the zoom, in mm to the pixel: draw again when it changes."""
         self.prepareGeometryChange()
         self.strokes, self.marks = strokes, marks
@@ -126,4 +126,4 @@ class Sketch(QGraphicsItem):
         return self._box
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        paint_sketch(painter, self.strokes, self.marks)
+        paint_annotation(painter, self.strokes, self.marks)

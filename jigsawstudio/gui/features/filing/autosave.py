@@ -9,7 +9,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject
 
-from jigsawstudio.gui.shell.window import MainWindow
+from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.services.notifier import Notifier
+from jigsawstudio.gui.shell.workspace import Workspace
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import Puzzle
@@ -47,7 +50,7 @@ class Slot:
                 path.unlink()
 
 
-def orphans() -> list[Slot]:
+def find_orphans() -> list[Slot]:
     """The copies whose window has died, newest first."""
     slots = [Slot(file) for file in _folder().glob(f"*{SUFFIX}")]
     return sorted((slot for slot in slots if slot.lock.tryLock(0)), key=lambda slot: slot.time, reverse=True)
@@ -60,18 +63,19 @@ def _folder() -> Path:
 class Autosave(QObject):
     """Writes a second after a change; less often when writing takes long, as with a large picture."""
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
+    def __init__(self, document: Document, tasks: Tasks, notifier: Notifier, workspace: Workspace) -> None:
+        super().__init__(document)
+        self._document, self._notifier = document, notifier
         self._warned = False
         with suppress(OSError):  # the first write says why
             _folder().mkdir(parents=True, exist_ok=True)
         self.slot = Slot(_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
         self.slot.lock.tryLock(0)
-        self._worker = window.new_worker()
+        self._queue = tasks.new_queue()
         self._timer = timer(self, _SOONEST_MILLISECONDS, self.update)
         self._document.changed.connect(self._schedule)
-        window.closing.connect(self._close)
+        workspace.closing.connect(self._timer.stop)
+        workspace.closed.connect(self._close)
 
     def update(self) -> None:
         puzzle, origin, saved = self._document.puzzle, self._document.path, self._document.history.isClean()
@@ -81,7 +85,7 @@ class Autosave(QObject):
             self.slot.remove() if saved else self.slot.write(puzzle, origin)
             return time.monotonic() - start
 
-        self._worker.submit(work, self._pace, self._warn)
+        self._queue.submit(work, self._pace, self._warn)
 
     def try_to_write(self, puzzle: Puzzle, origin: Path | None) -> None:
         """Before a save, so that a crash in the middle of it loses nothing. A failure must not stop the save."""
@@ -98,10 +102,8 @@ class Autosave(QObject):
     def _warn(self, error: Exception) -> None:
         if not self._warned:
             self._warned = True
-            self._window.complain(InputError(f"autosave is not working, so save often: {error}"))
+            self._notifier.complain(InputError(f"autosave is not working, so save often: {error}"))
 
     def _close(self) -> None:
-        self._timer.stop()
-        self._worker.close()
         self.slot.remove()
         self.slot.lock.unlock()

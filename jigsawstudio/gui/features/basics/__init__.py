@@ -1,0 +1,1 @@
+"""Size, piece count and seed."""

@@ -1,0 +1,18 @@
+"""Adds the Whimsies section, and the tool that arranges whimsies."""
+
+from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
+from jigsawstudio.gui.features.whimsies.library import WHIMSY_TYPE, WhimsyLibrary
+from jigsawstudio.gui.features.whimsies.tool import WhimsyTool
+from jigsawstudio.gui.services.actions import Action
+from jigsawstudio.gui.shell.studio import Studio
+from jigsawstudio.model.outline import Whimsy
+
+
+def install(studio: Studio) -> None:
+    tool = WhimsyTool(studio.document, studio.canvas, studio.tasks)
+    studio.workspace.add_tool(tool)
+    studio.workspace.add_bar(WhimsyBar(studio.canvas, studio.units, studio.forms, tool))
+    library = WhimsyLibrary(studio.document, studio.tasks, studio.notifier, studio.dialogs, studio.workspace, tool)
+    studio.openers.add_drop(WHIMSY_TYPE, lambda name, place: tool.add(Whimsy(name=name, centre=place)))
+    tip = "Add the shape in an SVG or DXF file as a figure piece"
+    studio.actions.add(Action("load-whimsy", "file", "Load &whimsy…", library.ask_for_file, tip=tip, group="import"))

@@ -1,0 +1,1 @@
+"""Fields for typed values, and forms that are built from settings structs."""

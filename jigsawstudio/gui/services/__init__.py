@@ -1,0 +1,1 @@
+"""What features are given to work with, beside the document, the canvas and the workspace."""
