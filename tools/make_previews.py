@@ -27,6 +27,8 @@ WIDER_VIEWS = {
     "brick": 2.2,
     "dendrite": 1.5,
     "coral": 1.6,
+    "victorian": 2.0,
+    "swirl": 2.0,
     "maze": 1.6,
 }
 

@@ -12,6 +12,7 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.model.tab_shape import TabShape
 from jigsawstudio.styles.tabs import library, shapes
+from jigsawstudio.styles.tabs.connectors import KNOTS
 from jigsawstudio.styles.tabs.drawing import draw_tabs
 from jigsawstudio.styles.tabs.settings import Tab
 
@@ -33,7 +34,7 @@ def test_the_tab_setting_offers_every_kind_and_built_in_shape():
     assert set(typing.get_args(Tab)) == {*NAMES, library.LIBRARY}
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in KNOTS])
 @pytest.mark.parametrize(("size", "length"), [(12, 12), (20, 14), (20, 32)])
 @pytest.mark.parametrize("material", [PLYWOOD, ACRYLIC], ids=["plywood", "acrylic"])
 def test_a_tab_reaches_its_junctions_and_suits_the_material(name, size, length, material):
@@ -43,6 +44,17 @@ def test_a_tab_reaches_its_junctions_and_suits_the_material(name, size, length, 
     necks, undercuts = np.transpose([shapes.measure(chain) for chain in drawn])
     assert necks.min() > 0.9 * material.min_neck  # measured along the edge, which is too little for a leaning tab
     assert undercuts.min() > material.kerf
+
+
+@pytest.mark.parametrize("name", KNOTS)
+@pytest.mark.parametrize("material", [PLYWOOD, ACRYLIC], ids=["plywood", "acrylic"])
+def test_a_connector_is_enlarged_until_both_its_pieces_are_sound(name, material):
+    drawn = tabs(name, 12, 60, 20, material=material, settings={"jitter": 1})
+    assert (drawn.ends == [(0, 0), (60, 0)]).all()
+    for line in drawn.flatten(0.005):
+        for edge in (-50, 50):
+            core = shapely.Polygon([*line, (60, edge), (0, edge)]).buffer(-material.min_neck / 2)
+            assert core.geom_type == "Polygon"
 
 
 def test_the_head_is_sized_by_the_piece_and_not_by_the_edge():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.tab_shape import TabShape
-from jigsawstudio.styles.tabs.settings import USUAL_TAB_SIZE, TabSettings
+from jigsawstudio.styles.tabs.settings import USUAL_TAB_SIZE, HandCutSettings, TabSettings
 from jigsawstudio.styles.tabs.shapes import KINDS
 
 _NECK_MARGIN = 1.1  # so that flattening and rounding never take a neck under the material's minimum
@@ -42,3 +42,7 @@ class TabContext:
     def width_scale(self, shape: str) -> float:
         """How much wider than usual the `tab_size` setting makes a tab of the named shape."""
         return 1.0 if shape in KINDS and KINDS[shape].fixed_width else self.height_scale
+
+    def flows(self, shape: str) -> bool:
+        """Whether the shoulders of such a tab sweep from its head to the junctions, rather than keep their own form."""
+        return isinstance(self.settings, HandCutSettings) or (shape in KINDS and KINDS[shape].flowing)

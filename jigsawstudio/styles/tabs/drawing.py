@@ -6,6 +6,7 @@ A tab's head keeps its shape at the size of its piece. Only the shoulders stretc
 import numpy as np
 
 from jigsawstudio.geometry import bezier, rng
+from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Ids, Indices, Points, Records
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
@@ -14,11 +15,17 @@ from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.tabs import library, shapes
 from jigsawstudio.styles.tabs.context import TabContext
+from jigsawstudio.styles.tabs.heads import draw_connector_heads, lay_heads, trim_shoulders
 from jigsawstudio.styles.tabs.settings import TabSettings
 from jigsawstudio.styles.tabs.shapes import Flanks
 
 _DRAWS = 6
 _MOST_BROADENING = 2.5
+_HEIGHT_PLAY, _WIDTH_PLAY, _LEAN_PLAY = 0.14, 0.1, 0.24  # at full jitter: two shares of the size, and a shear
+_LEAST_WIDTH = 0.02  # on the unit edge; it keeps a shape with no neck or no shoulder from dividing by zero
+_TOP_SHARE = 0.7  # a joint within this share of the neck is the top, whose handles lengthen as the head widens
+_MOST_HANDLE_GROWTH = 1.9
+_COUNTER_MOVE = 1.2  # found by eye on the bump tab, whose neck it holds still from short edges to long
 
 
 def least_neck(material: Material) -> float:
@@ -34,14 +41,14 @@ def tab_settings(job: Job) -> TabSettings:
     return job.settings if isinstance(job.settings, TabSettings) else TabSettings()
 
 
-def draw_tabs(records: np.ndarray, context: TabContext | Job) -> Chains:
+def draw_tabs(records: Records, context: TabContext | Job) -> Chains:
     """The curves of each seam record. One without a tab shape is its base."""
     context = TabContext.of(context.settings, context.material, context.tab_shapes)
     names, group = np.unique(records["tab_shape"], return_inverse=True)
     counts, drawings = np.empty(len(records), np.int64), []
     for index, name in enumerate(names):
         chosen = records[group == index]
-        drawings.append(as_pairs(_placed(name.decode(), chosen, context)) if name else chosen["base"][:, None])
+        drawings.append(as_pairs(_draw_seams(name.decode(), chosen, context)) if name else chosen["base"][:, None])
         counts[group == index] = drawings[-1].shape[1]
     curves, of_curve = np.empty((counts.sum(), 4, 2)), np.repeat(group, counts)
     for index, drawing in enumerate(drawings):
@@ -49,30 +56,57 @@ def draw_tabs(records: np.ndarray, context: TabContext | Job) -> Chains:
     return Chains(curves, np.concatenate([[0], np.cumsum(counts)]))
 
 
-def _varied(name: str, seeds: np.ndarray, context: TabContext) -> np.ndarray:
-    """Tabs on the unit edge, each a little wider or taller than the next."""
-    settings = context.settings
+def draw_heads(name: str, records: Records, context: TabContext) -> ComplexPoints:
+    """The heads (see `heads`) that the records' seeds and sizes give in one shape, for tabs that flow."""
+    if name in shapes.KINDS and shapes.KINDS[name].flowing:
+        return draw_connector_heads(name, records, context)
+    unit_tabs, flanks = _draw_gripping_tabs(name, records, context)
+    usual = _draw_unit_tabs(name, np.zeros(1, np.int64), 0.0, context)[0]
+    return trim_shoulders(_scale_tabs(name, unit_tabs, flanks, records, context), usual)
+
+
+def _draw_seams(name: str, records: Records, context: TabContext) -> ComplexPoints:
+    if context.flows(name):
+        return lay_heads(draw_heads(name, records, context), records)
+    unit_tabs, flanks = _draw_gripping_tabs(name, records, context)
+    tabs = _scale_tabs(name, unit_tabs, flanks, records, context)
+    base, position = records["base"], records["tab_position"]
+    foot = as_complex(bezier.evaluate(base, position))[:, None, None]
+    along = as_complex(bezier.units(bezier.derivative(base, position)))[:, None, None]
+    curves = foot + along * (tabs.real + 1j * records["tab_side"][:, None, None] * tabs.imag)
+
+    ends = as_complex(base)
+    _stretch_first_shoulder(curves, unit_tabs.real, flanks.head[:, 0], ends)
+    _stretch_first_shoulder(
+        curves[:, ::-1, ::-1], 1 - unit_tabs.real[:, ::-1, ::-1], 1 - flanks.head[:, 1], ends[:, ::-1]
+    )
+    curves[:, 1:, 0] = curves[:, :-1, 3]
+    return curves
+
+
+def _draw_unit_tabs(name: str, seeds: Ids, jitter: float, context: TabContext) -> ComplexPoints:
+    """One tab on the unit edge for each seed, each a little different from the next."""
     if name in shapes.KINDS:
-        tabs = shapes.draw_shapes(name, shapes.controls_of(name, context.tab_shapes), seeds, settings.jitter)
+        tabs = shapes.draw_shapes(name, shapes.controls_of(name, context.tab_shapes), seeds, jitter)
     else:
         chain = library.chain_of(library.shape_named(name, context.tab_shapes))
         tabs = np.tile(as_complex(chain), (len(seeds), 1, 1))
     if name != shapes.SPLINE:
-        tabs.imag *= 1 + 0.14 * settings.jitter * rng.signed(seeds, "tab height")[:, None, None]
+        tabs.imag *= 1 + _HEIGHT_PLAY * jitter * rng.signed(seeds, "tab height")[:, None, None]
     return tabs
 
 
-def _gripping(name: str, records: np.ndarray, context: TabContext) -> tuple[np.ndarray, Flanks]:
-    """Like `_varied`, but a tab with too little undercut is drawn again and the best draw is kept."""
-    seeds = records["tab_seed"]
-    tabs = _varied(name, seeds, context)
+def _draw_gripping_tabs(name: str, records: Records, context: TabContext) -> tuple[ComplexPoints, Flanks]:
+    """Tabs on the unit edge. One with too little undercut is drawn again, and its best draw is kept."""
+    seeds, jitter = records["tab_seed"], context.settings.jitter
+    tabs = _draw_unit_tabs(name, seeds, jitter, context)
     flanks = Flanks.of(tabs)
     wanted = context.least_undercut / records["tab_size"]
     for draw in range(1, _DRAWS):
         weak = np.flatnonzero(flanks.undercuts.min(axis=1) < wanted)
         if not len(weak):
             break
-        others = _varied(name, rng.hash_integers(seeds[weak], "tab draw", draw), context)
+        others = _draw_unit_tabs(name, rng.hash_integers(seeds[weak], "tab draw", draw), jitter, context)
         new = Flanks.of(others)
         better = new.undercuts.min(axis=1) > flanks.undercuts[weak].min(axis=1)
         for old, fresh in (tabs, others), (flanks.neck, new.neck), (flanks.head, new.head), (flanks.height, new.height):
@@ -80,49 +114,47 @@ def _gripping(name: str, records: np.ndarray, context: TabContext) -> tuple[np.n
     return tabs, flanks
 
 
-def _placed(name: str, records: np.ndarray, context: TabContext) -> np.ndarray:
-    settings, seeds = context.settings, records["tab_seed"]
-    tabs, flanks = _gripping(name, records, context)
-    tall = records["tab_size"] * context.height_scale
-    wide = records["tab_size"] * context.width_scale(name)
-    wide = wide * (1 + 0.1 * settings.jitter * rng.signed(seeds, "tab width"))
-    grip = np.maximum(flanks.undercuts.mean(axis=1) * wide, 1e-9)
-    wide = wide * np.clip(context.least_undercut / grip, 1, _MOST_BROADENING)
-    parting = np.maximum(context.least_neck - flanks.neck_width * wide, 0) / 2
-    lean = 0.24 * settings.jitter * rng.signed(seeds, "tab lean")
+def _scale_tabs(name: str, tabs: ComplexPoints, flanks: Flanks, records: Records, context: TabContext) -> ComplexPoints:
+    """Unit tabs in mm, about their feet: leaning, broad enough to grip, and with the neck parted to the least width."""
+    seeds, jitter = records["tab_seed"], context.settings.jitter
+    height = records["tab_size"] * context.height_scale
+    width = records["tab_size"] * context.width_scale(name)
+    width = width * (1 + _WIDTH_PLAY * jitter * rng.signed(seeds, "tab width"))
+    undercut = np.maximum(flanks.undercuts.mean(axis=1) * width, 1e-9)
+    width = width * np.clip(context.least_undercut / undercut, 1, _MOST_BROADENING)
+    parting = np.maximum(context.least_neck - flanks.neck_width * width, 0) / 2
+    lean = _LEAN_PLAY * jitter * rng.signed(seeds, "tab lean")
 
-    x = (tabs.real - 0.5) * wide[:, None, None] + _sideways(tabs, flanks) * parting[:, None, None]
-    y = tabs.imag * tall[:, None, None]
-    base, place = records["base"], records["tab_position"]
-    heading = as_complex(bezier.units(bezier.derivative(base, place)))[:, None, None]
-    local = x + y * (lean + 1j * records["tab_side"])[:, None, None]
-    curves = as_complex(bezier.evaluate(base, place))[:, None, None] + heading * local
-
-    ends = as_complex(base)
-    _reach(curves, tabs.real, flanks.head[:, 0], ends)
-    _reach(curves[:, ::-1, ::-1], 1 - tabs.real[:, ::-1, ::-1], 1 - flanks.head[:, 1], ends[:, ::-1])
-    curves[:, 1:, 0] = curves[:, :-1, 3]
-    return curves
+    x = (tabs.real - 0.5) * width[:, None, None] + _find_parting_moves(tabs, flanks) * parting[:, None, None]
+    y = tabs.imag * height[:, None, None]
+    return x + y * (lean + 1j)[:, None, None]
 
 
-def _sideways(tabs: np.ndarray, flanks: Flanks) -> np.ndarray:
+def _find_parting_moves(tabs: ComplexPoints, flanks: Flanks) -> Floats:
     """How each control point moves, from -1 to 1, when the two halves of a tab are parted to widen its neck."""
     middle = flanks.neck.mean(axis=1)[:, None, None]
-    half = np.maximum(flanks.neck_width / 2, 0.02)[:, None, None]
-    joints = tabs[..., [0, 0, 3, 3]].real
-    share = (joints - middle) / half
-    head = np.maximum(np.diff(flanks.head) / 2, 0.02)[:, None]
-    moves = share.clip(-1, 1) + (np.abs(share) < 0.7) * ((tabs.real - joints) / head).clip(-1.9, 1.9)
-    first, chord = tabs[0] - tabs[0, :, :1], (tabs[0, :, 3] - tabs[0, :, 0])[:, None]
-    lines = np.flatnonzero((np.abs(first - chord * np.linspace(0, 1, 4)) < 1e-4).all(axis=1))
-    moves[:, lines] = shapes.straight(moves[:, lines, 0], moves[:, lines, 3])
+    half_neck = np.maximum(flanks.neck_width / 2, _LEAST_WIDTH)[:, None, None]
+    half_head = np.maximum(np.diff(flanks.head) / 2, _LEAST_WIDTH)[:, None]
+    joints = tabs[..., [0, 0, 3, 3]].real  # each handle goes with its joint
+    across_neck = (joints - middle) / half_neck
+    at_top = np.abs(across_neck) < _TOP_SHARE
+    handle_growth = ((tabs.real - joints) / half_head).clip(-_MOST_HANDLE_GROWTH, _MOST_HANDLE_GROWTH)
+    moves = across_neck.clip(-1, 1) + at_top * handle_growth
+
+    controls, chords = tabs[0] - tabs[0, :, :1], (tabs[0, :, 3] - tabs[0, :, 0])[:, None]
+    lines = np.flatnonzero((np.abs(controls - chords * np.linspace(0, 1, 4)) < 1e-4).all(axis=1))
+    moves[:, lines] = shapes.straight(moves[:, lines, 0], moves[:, lines, 3])  # straight lines stay straight
     return moves
 
 
-def _reach(curves: np.ndarray, x: np.ndarray, head: np.ndarray, base: np.ndarray) -> None:
-    """Draw the first shoulder out to the start of the base, in place. `x` is where the points are on the unit edge."""
-    head = np.maximum(head, 0.02)[:, None]
-    on_shoulder = np.logical_and.accumulate(x[..., 0] < head - 0.01, axis=1)
+def _stretch_first_shoulder(curves: ComplexPoints, x: Floats, head: Floats, base: ComplexPoints) -> None:
+    """Draw the first shoulder out to the start of the base, in place.
+
+    `x` is where the control points are on the unit edge, and `head` where the head begins. A point of the shoulder
+    takes a share of the move: all of it at the junction, and none at the head.
+    """
+    head = np.maximum(head, _LEAST_WIDTH)[:, None]
+    on_shoulder = np.logical_and.accumulate(x[..., 0] < head - _LEAST_WIDTH / 2, axis=1)
     rows, last = np.arange(len(curves)), np.maximum(on_shoulder.sum(axis=1) - 1, 0)
     count = last.max() + 1
     follows = np.zeros((len(curves), count, 4))
@@ -132,7 +164,7 @@ def _reach(curves: np.ndarray, x: np.ndarray, head: np.ndarray, base: np.ndarray
     # A first handle that reaches under the head shapes the neck: it moves against its end, and the neck stays put.
     sweeping = x[:, 0, 1] > head[:, 0]
     longer = np.abs(curves[:, 0, 3] - base[:, 0]) / np.maximum(np.abs(curves[:, 0, 3] - curves[:, 0, 0]), 1e-9)
-    share[sweeping, 0, 1] = -1.2 / (1 + longer[sweeping])
+    share[sweeping, 0, 1] = -_COUNTER_MOVE / (1 + longer[sweeping])
 
     before = np.abs(curves[rows, last, 3] - curves[rows, last, 0])
     curves[:, :count] += share * (base[:, 0] - curves[:, 0, 0])[:, None, None]
@@ -147,7 +179,7 @@ def _reach(curves: np.ndarray, x: np.ndarray, head: np.ndarray, base: np.ndarray
     curves[:, 0, 0] = base[:, 0]
 
 
-def rebase_records(records: np.ndarray, ends: np.ndarray) -> np.ndarray:
+def rebase_records(records: Records, ends: Points) -> Records:
     """The records with each base turned and scaled to run between new ends. A seam without one gets a straight one."""
     old, new = as_complex(records["base"]), as_complex(ends)
     chord = old[:, 3:] - old[:, :1]
@@ -160,7 +192,7 @@ def rebase_records(records: np.ndarray, ends: np.ndarray) -> np.ndarray:
     return moved
 
 
-def redraw_tabs(cut: Cut, seams: np.ndarray, records: np.ndarray, context: TabContext | Job) -> Cut:
+def redraw_tabs(cut: Cut, seams: Indices, records: Records, context: TabContext | Job) -> Cut:
     """The cut with new records for some seams, and their curves to match."""
     if not len(seams):
         return cut

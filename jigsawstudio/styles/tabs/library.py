@@ -16,6 +16,7 @@ from jigsawstudio.model.seams import SEAM
 from jigsawstudio.model.settings import choose
 from jigsawstudio.model.tab_shape import TabShape
 from jigsawstudio.storage.files import make_folder, resource, user_folder, write_files
+from jigsawstudio.styles.tabs.settings import TabSettings
 from jigsawstudio.styles.tabs.shapes import KINDS, measure
 
 LIBRARY = "library"
@@ -62,6 +63,11 @@ def ticked_names(ticked: str, carried: Sequence[TabShape] = ()) -> list[str]:
     if not names:
         raise InputError("no tab shape is ticked: name at least one, such as library=heart")
     return [name if name in KINDS else shape_named(name, carried).name for name in names]
+
+
+def names_in_use(settings: TabSettings, carried: Sequence[TabShape] = ()) -> list[str]:
+    """The shapes that a style with these settings draws its tabs from."""
+    return ticked_names(settings.library, carried) if settings.tab == LIBRARY else [settings.tab]
 
 
 def use_library_shapes(design: Design, names: Sequence[str]) -> Design:

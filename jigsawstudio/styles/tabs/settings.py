@@ -13,6 +13,14 @@ Tab = Literal[
     "bulb",
     "bump",
     "angular",
+    "earlet",
+    "ear",
+    "twin",
+    "club",
+    "teardrop",
+    "hook",
+    "curl",
+    "spiral",
     "library",
     "arrow",
     "clover",
@@ -67,3 +75,12 @@ class ShatterSettings(TabSettings, frozen=True):
     shard_length: Annotated[
         float, about("Shard length", "How many times longer than wide the shards are, along the rays.", 1, 3)
     ] = 1.8
+
+
+class HandCutSettings(TabSettings, frozen=True):
+    flow: Annotated[float, about("Flow", "How much the lines between the pieces sweep and wave.", 0, 1)] = 0.7
+    mix: Annotated[
+        float,
+        about("Mix of connectors", "At 0 the first ticked shape goes wherever it fits. At 1 all are as common.", 0, 1),
+    ] = 0.7
+    size_variety: Annotated[float, about("Size variety", "How much the pieces differ in size.", 0, 1)] = 0.35

@@ -5,6 +5,7 @@ Points are complex numbers here. Many tabs of one shape are an array of shape (t
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.tab_shape import TabShape
+from jigsawstudio.styles.tabs.connectors import KNOTS, Knot, draw_through_knots
 
 SPLINE = "spline"
 QUARTER = 0.5523  # the handle of a quarter circle
+_KNOT_PLAY = 0.005 + 0.005j  # more would leave lumps; connectors are varied as a whole instead
 _T = np.linspace(0, 1, 9)[1:]
 _SAMPLES = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
 
@@ -83,13 +86,16 @@ def _angular(points: np.ndarray) -> np.ndarray:
 class TabKind:
     """A family of tabs. At full jitter each control point strays up to `play`, across and up.
 
-    With `fixed_width`, the `tab_size` setting changes the height alone.
+    With `fixed_width`, the `tab_size` setting changes the height alone. A `flowing` kind is a hand cutter's connector,
+    and a `wound` one has two arms that lock each other, in place of a head on a neck.
     """
 
     controls: tuple[complex, ...]
     curves: Callable[[np.ndarray], np.ndarray]
     play: tuple[complex, ...]
     fixed_width: bool = False
+    flowing: bool = False
+    wound: bool = False
 
 
 def _mirrored(*half: complex) -> tuple[complex, ...]:
@@ -99,6 +105,13 @@ def _mirrored(*half: complex) -> tuple[complex, ...]:
 
 def _both(*half: complex) -> tuple[complex, ...]:
     return (*half, *half[-2::-1])
+
+
+def _connector_kind(knots: tuple[Knot, ...]) -> TabKind:
+    places = tuple(complex(0.5 + knot.x, knot.y) for knot in knots)
+    curves = partial(draw_through_knots, tuple(knot.heading for knot in knots))
+    wound = knots[0].y * knots[-1].y < 0  # the arms leave on opposite sides of the edge
+    return TabKind(places, curves, (_KNOT_PLAY,) * len(knots), flowing=True, wound=wound)
 
 
 KINDS = {
@@ -128,6 +141,7 @@ KINDS = {
     "angular": TabKind(
         _mirrored(0.425, 0.345 + 0.18j, 0.5 + 0.225j), _angular, _both(0.01, 0.012 + 0.035j, 0.11 + 0.02j)
     ),
+    **{name: _connector_kind(knots) for name, knots in KNOTS.items()},
 }
 
 

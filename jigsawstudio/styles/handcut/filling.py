@@ -1,0 +1,72 @@
+"""The two steps of a hand-cut style: sawing the plain lines, and putting connectors on seams."""
+
+import numpy as np
+import shapely
+
+from jigsawstudio.analysis.lookalikes import find_lookalike_seams
+from jigsawstudio.geometry import bezier, rng
+from jigsawstudio.geometry.arrays import Indices
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.styles.contract import Job
+from jigsawstudio.styles.handcut.bases import give_bases
+from jigsawstudio.styles.handcut.connecting import add_connectors
+from jigsawstudio.styles.handcut.density import map_density
+from jigsawstudio.styles.handcut.proposals import Taste
+from jigsawstudio.styles.handcut.sawing import saw_region
+from jigsawstudio.styles.tabs.context import TabContext
+from jigsawstudio.styles.tabs.drawing import redraw_tabs
+from jigsawstudio.styles.tabs.false_edges import choose_false_edges
+
+_CONNECTOR_NECKS = 4.5  # the shortest seam that takes a connector
+_SURE_CONNECTOR = 0.65  # in piece widths: a seam this long nearly always has room for one
+_LOOKALIKE_ROUNDS = 4
+
+
+def fill(job: Job) -> Cut:
+    """The plain cut of `job.region` in exactly `job.count` pieces, wherever there is room for so many."""
+    job.progress("Sawing", 0.1)
+    settings, obstacles = job.settings, _obstacles_of(job)
+    density = map_density(job.region.area, job.count, job.size_field, obstacles)
+    taste = Taste(float(settings.flow), float(settings.size_variety), _CONNECTOR_NECKS * _context_of(job).least_neck)
+    return saw_region(job.region, job.count, density, obstacles, taste, job.seed)
+
+
+def add_tabs(cut: Cut, seams: Indices, job: Job) -> Cut:
+    """The cut with a new connector on each of the inner `seams` that has room. The others stay as they are."""
+    job.progress("Fitting connectors", 0.5)
+    context, obstacles = _context_of(job), _obstacles_of(job)
+    cut, seams = give_bases(cut, np.unique(seams).astype(np.int64))
+    if context.settings.false_edges and len(seams) > 1:
+        cut, seams = _keep_false_edges(cut, seams, context, job.seed, obstacles)
+    cut = add_connectors(cut, seams, context, job.seed, obstacles)
+    for turn in range(_LOOKALIKE_ROUNDS if context.settings.unique else 0):
+        pairs = find_lookalike_seams(cut, job.material.kerf)
+        later_is_ours = np.isin(pairs[:, 1], seams)
+        alike = np.intersect1d(np.where(later_is_ours, pairs[:, 1], pairs[:, 0]), seams)
+        if not len(alike):
+            break
+        cut = add_connectors(cut, alike, context, rng.subseed(job.seed, "lookalike", turn), obstacles)
+    return cut
+
+
+def _keep_false_edges(
+    cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]
+) -> tuple[Cut, Indices]:
+    """Straighten the false edges, or leave them be in a cut that has its connectors. Returns the seams left to tab."""
+    if cut.seams.has_tab[seams].any():
+        return cut, seams[cut.seams.has_tab[seams]]
+    roomy = np.zeros(len(cut.seams), bool)
+    roomy[seams] = cut.chains.lengths[seams] > _SURE_CONNECTOR * np.sqrt(cut.areas[cut.sides[seams]].mean(axis=1))
+    false = np.flatnonzero(choose_false_edges(cut, roomy, context.settings.false_edges, seed))
+    false = false[~shapely.intersects(shapely.linestrings(cut.chains.ends[false]), shapely.MultiPolygon(obstacles))]
+    records = cut.seams.records[false]
+    records["base"] = bezier.lines(*cut.chains.ends[false].transpose(1, 0, 2))
+    return redraw_tabs(cut, false, records, context), np.setdiff1d(seams, false)
+
+
+def _context_of(job: Job) -> TabContext:
+    return TabContext.of(job.settings, job.material, job.tab_shapes)
+
+
+def _obstacles_of(job: Job) -> list[shapely.Polygon]:
+    return [part for part in shapely.get_parts(getattr(job, "obstacles", None)) if not part.is_empty]
