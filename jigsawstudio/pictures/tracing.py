@@ -78,4 +78,4 @@ def trace_outline(asset: Asset) -> Asset:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.3f}mm" height="{height:.3f}mm" '
         f'viewBox="0 0 {width:.3f} {height:.3f}"><path fill-rule="evenodd" d="{path}"/></svg>'
     )
-    return Asset(f"{PurePath(asset.name).stem}.svg", svg.encode())
+    return Asset(f"{PurePath(asset.name).stem}.svg", svg.encode(), asset.source)

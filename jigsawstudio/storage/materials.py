@@ -1,7 +1,9 @@
 """The materials on offer: the built-in presets and the user's own."""
 
+import json
 import re
 import tomllib
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -10,11 +12,12 @@ import msgspec
 from jigsawstudio.model.asset import read_file
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.settings import check_ranges, choose
+from jigsawstudio.model.settings import change_settings, check_ranges, choose
 from jigsawstudio.model.units import parse_length
 from jigsawstudio.storage.files import make_folder, resource, user_folder, write_files
 
 _THICKNESS = re.compile(r"(\.?\d[\d.,/]*|[¼-¾⅐-⅞])\s*(mm|cm|inch|in|\")?")
+_MOST_MEGABYTES = 1
 _NOMINAL = 0.07
 """Sheets sold as 1/8 in are 3 mm: a thickness within this share of a preset's finds it."""
 
@@ -34,12 +37,34 @@ def _own_file() -> Path:
 
 
 def own_materials() -> tuple[Material, ...]:
+    """The materials in the user's materials.json, which may have been edited by hand."""
     if not _own_file().exists():
         return ()
+    data = read_file(_own_file(), _MOST_MEGABYTES)
     try:
-        return msgspec.json.decode(read_file(_own_file(), 1), type=tuple[Material, ...])
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        # Unlike msgspec, this reads the byte order marks and UTF-16 that Windows programs write.
+        entries = msgspec.convert(json.loads(data, object_pairs_hook=_refuse_repeated_keys), list[dict[str, object]])
+        return tuple(map(_read_material, entries))
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{_own_file()} is damaged ({error}): mend or delete it") from None
+
+
+def _refuse_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise InputError(f"a material has {key!r} twice")
+    return dict(pairs)
+
+
+def _read_material(entry: dict[str, object]) -> Material:
+    """A key is read however it is joined, as `min-neck` or `Min neck`, and a length as it is typed."""
+    fields = Material.__struct_fields__
+    values = _refuse_repeated_keys([(choose("key", key, fields), value) for key, value in entry.items()])
+    name = values.pop("name", None) or values.get("title")
+    title = values.pop("title", name)
+    if not isinstance(name, str) or not isinstance(title, str):
+        raise InputError("a material has no name")
+    return change_settings(Material(name=name, title=title), msgspec.convert(values, dict[str, float | str]))
 
 
 def preset_materials() -> tuple[Material, ...]:

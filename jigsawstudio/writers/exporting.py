@@ -12,10 +12,12 @@ from jigsawstudio.cam.naming import ENDING, name_sheets
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.cam.profiles import profile_of
 from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+from jigsawstudio.storage.photos.stripping import strip_metadata
 from jigsawstudio.writers.registry import (
     PIECE_IMAGES,
     SHEET_WRITERS,
@@ -158,8 +160,16 @@ def _find_sources(puzzle: Puzzle, contents: Mapping[Path, bytes]) -> Iterator[Pa
     outputs = {path.name: path for path in contents}
     for asset in set(_walk_assets(puzzle.design)):
         path = outputs.get(asset.name)
-        if path and not asset.source and path.is_file() and Asset.read(path) == asset:
+        if path and not asset.source and _is_source_of(path, asset):
             yield path
+
+
+def _is_source_of(path: Path, asset: Asset) -> bool:
+    try:
+        found = Asset.read(path)
+        return asset in (found, strip_metadata(found))
+    except InputError:
+        return False
 
 
 def _walk_assets(value: object) -> Iterator[Asset]:

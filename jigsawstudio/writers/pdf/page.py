@@ -98,8 +98,7 @@ class Page:
         """Stretch an RGB image over `box`. Only its pixels are embedded, as JPEG."""
         left, top, right, bottom = box
         file = io.BytesIO()
-        # Pillow would otherwise pass on the comment of the file that the pixels came from.
-        image.save(file, "JPEG", quality=quality, subsampling=0, comment=b"", xmp=b"")
+        image.save(file, "JPEG", quality=quality, subsampling=0)
         with self.transform(np.array([[right - left, 0, left], [0, top - bottom, bottom]])):
             self.canvas.drawImage(_Jpeg(file), 0, 0, 1, 1)
 

@@ -1,0 +1,1 @@
+"""Picture files as bytes: their formats, and what a design keeps of them."""
