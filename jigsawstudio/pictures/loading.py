@@ -7,12 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jigsawstudio.model.asset import Asset
-from jigsawstudio.storage.photos.opening import SUFFIXES, open_picture, read_orientation  # noqa: F401
+from jigsawstudio.storage.photos.opening import FORMATS, open_picture, read_orientation
 from jigsawstudio.storage.photos.stripping import strip_metadata
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+SUFFIXES = tuple(suffix for each in FORMATS for suffix in each.suffixes)
+
+_PERSONAL_INFO = ("comment", "exif", "xmp")
+"""Pillow hands these on to every copy of an image, and writes some into the files that we save."""
 _SIDEWAYS = (5, 6, 7, 8)
 """The EXIF orientations that swap width and height."""
 
@@ -35,7 +39,7 @@ def pixel_size(asset: Asset) -> tuple[int, int]:
 def load_image(asset: Asset, longest: int | None = None) -> "Image":
     """The picture in sRGB, at most `longest` pixels a side: RGBA if it has transparency, else RGB.
 
-    The image is shared with other callers, so do not change it. It carries none of the file's metadata.
+    The image is shared with other callers, so do not change it.
     """
     if longest is None or longest >= max(pixel_size(asset)):
         return _decode_whole(asset)
@@ -69,7 +73,8 @@ def _decode(asset: Asset, longest: int | None = None) -> "Image":
         if longest:
             image = image.resize(_fit_size(pixel_size(asset), longest), Image.Resampling.LANCZOS, reducing_gap=2)
         image = convert_to_srgb(image, profile)
-    image.info.clear()  # Pillow hands it on to every copy, and writes some of it into files
+    for key in _PERSONAL_INFO:
+        image.info.pop(key, None)
     return image
 
 

@@ -59,3 +59,27 @@ def test_a_damaged_list_is_named_and_left_alone(user_folder):
     with pytest.raises(InputError, match=r"materials\.json is damaged"):
         save_material("Oak", Material())
     assert (user_folder / "materials.json").read_text() == "[{"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("neck", ['"min_neck": 3.5', '"min-neck": 3.5', '"Min neck": "3,5 mm"'])
+def test_a_list_edited_by_hand_is_read_as_meant(user_folder, encoding, neck):
+    (user_folder / "materials.json").write_text(f'[{{"name": "érable", {neck}}}]', encoding)
+    assert material_named("érable") == Material(name="érable", title="érable", min_neck=3.5)
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ('"name": "oak", "min_nek": 3', "did you mean min_neck"),
+        ('"name": "oak", "kerf": 0.1, "Kerf": 0.3', "'kerf' twice"),
+        ('"name": "oak", "kerf": -1', "kerf must be from"),
+        ('"name": "oak", "kerf": NaN', "kerf"),
+        ('"name": "oak", "kerf": null', "null"),
+        ('"kerf": 0.1', "no name"),
+    ],
+)
+def test_a_doubtful_entry_is_refused_and_never_given_the_default(user_folder, entry, cause):
+    (user_folder / "materials.json").write_text(f"[{{{entry}}}]")
+    with pytest.raises(InputError, match=cause):
+        material_named("oak")

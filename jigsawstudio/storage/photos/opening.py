@@ -39,7 +39,6 @@ FORMATS = (
     PictureFormat("AVIF", "AVIF", (".avif",), rb"....ftyp(....){0,8}avi[fs]"),
     PictureFormat("HEIF", "HEIC", (".heic", ".heif"), rb"....ftyp(he[iv][cxms]|m[is]f1)"),
 )
-SUFFIXES = tuple(suffix for each in FORMATS for suffix in each.suffixes)
 TITLES = f"{', '.join(each.title for each in FORMATS[:-1])} or {FORMATS[-1].title}"
 
 # Pillow warns of odd metadata and of large pictures; we check what matters ourselves.
