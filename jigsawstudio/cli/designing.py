@@ -28,6 +28,7 @@ from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.settings import Settings, Value, change_settings, choose, describe
 from jigsawstudio.model.units import parse_count, parse_grid, parse_length, parse_size
+from jigsawstudio.storage.photos.opening import TITLES
 
 _COUNTS = ("pieces", "grid", "piece_size")
 _CHECKING_PIXELS = 2048
@@ -84,7 +85,7 @@ def design_options() -> list[Option]:
             "Picture",
             "--picture",
             metavar="FILE|NAME",
-            help="A JPEG, PNG, WebP or TIFF, or one of `jigsawstudio pictures`.",
+            help=f"A {TITLES}, or one of `jigsawstudio pictures`.",
         ),
         *make_options("Picture", Picture, "picture-"),
         Option("Picture", "--picture-offset", type=_make_lengths_type("X,Y"), help="Moves the picture right and down."),

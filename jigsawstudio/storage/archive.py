@@ -18,6 +18,7 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.storage.cut_arrays import cut_from_arrays, cut_to_arrays
 from jigsawstudio.storage.files import write_files
 from jigsawstudio.storage.migrations import migrate
+from jigsawstudio.storage.photos.stripping import strip_metadata
 
 SUFFIX = ".jigsaw"
 VERSION = 2
@@ -63,14 +64,15 @@ def save_puzzle(puzzle: Puzzle, path: Path | str) -> None:
 
 
 def archive_bytes(puzzle: Puzzle) -> bytes:
-    """The same puzzle always gives the same bytes."""
+    """The same puzzle always gives the same bytes. Photos are kept without their metadata."""
     assets: dict[str, bytes] = {}
 
     def to_plain(value: Any) -> Any:
         if isinstance(value, np.generic | np.ndarray):
             return value.tolist()
-        member = f"assets/{value.digest}"
-        assets[member] = value.data
+        kept = strip_metadata(value)
+        member = f"assets/{kept.digest}"
+        assets[member] = kept.data
         return _AssetLink(value.name.encode(errors="replace").decode(), member)
 
     def json(value: Any) -> bytes:
