@@ -10,7 +10,7 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import change_settings
-from jigsawstudio.styles.contract import Job
+from jigsawstudio.styles.contract import Count, Job, frame_region
 from jigsawstudio.styles.fractal import filling as fractal
 from jigsawstudio.styles.lattices import presets
 
@@ -38,14 +38,19 @@ def islands():
     return Region(Seams.of(loops, kind=[SeamKind.OUTLINE, SeamKind.HOLE, SeamKind.WHIMSY, SeamKind.OUTLINE]))
 
 
-def job_for(style="classic", region=None, count=60, seed=1, material=PLYWOOD, settings=None, **others):
-    return Job(
-        region or rectangle(), change_settings(STYLES[style].defaults, settings or {}), count, seed, material, **others
-    )
+def job_for(style="classic", region=None, count=60, seed=1, material=PLYWOOD, settings=None, amount=None, **others):
+    region, amount = region or rectangle(), amount or Count(count)
+    settings = change_settings(STYLES[style].defaults, settings or {})
+    return Job(region, settings, amount, seed, material, frame_region(region, amount.count), **others)
+
+
+def cut_of(style, job):
+    cut = STYLES[style].fill(job)
+    return STYLES[style].add_tabs(cut, np.flatnonzero(cut.seams.inner), job) if STYLES[style].add_tabs else cut
 
 
 def filled(style="classic", *arguments, **options):
-    return STYLES[style].fill(job_for(style, *arguments, **options))
+    return cut_of(style, job_for(style, *arguments, **options))
 
 
 def faults_in(cut, material=PLYWOOD, locks=True):

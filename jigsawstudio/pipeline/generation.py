@@ -15,7 +15,7 @@ from jigsawstudio.pipeline.growing import divide
 from jigsawstudio.pipeline.jobs import job_for, most_pieces, refuse_crowding
 from jigsawstudio.pipeline.patches import redo_pieces
 from jigsawstudio.regions.building import build_region
-from jigsawstudio.styles.contract import Job
+from jigsawstudio.styles.contract import Count, Job
 from jigsawstudio.styles.registry import style_named
 
 _COUNT_TOLERANCE = 0.1
@@ -48,7 +48,7 @@ def generate(design: Design, progress: Progress = silent, force: bool = False, k
 def _counted(puzzle: Puzzle, job: Job, force: bool) -> Puzzle:
     """Say so if the count is off, and refuse if most pieces had to be merged away."""
     asked, made = job.count + job.region.whimsy_count, puzzle.cut.piece_count
-    if job.grid or job.piece_size or abs(made - asked) <= _COUNT_TOLERANCE * asked:
+    if not isinstance(job.amount, Count) or abs(made - asked) <= _COUNT_TOLERANCE * asked:
         return puzzle
     if made < _LEAST_SHARE * asked and not force and not puzzle.design.guides.keep_whole:
         raise FaultsRemain(

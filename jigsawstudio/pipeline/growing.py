@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design, Phase
 from jigsawstudio.model.settings import change_settings
@@ -18,7 +20,8 @@ def divide(design: Design, job: Job) -> Cut:
 def _fill(design: Design, job: Job) -> Cut:
     style = style_named(design.style)
     if style.fill:
-        return style.fill(job)
+        cut = style.fill(job)
+        return style.add_tabs(cut, np.flatnonzero(cut.seams.inner), job) if style.add_tabs else cut
     assert style.grow
     growth = style.grow(job)
     replay(growth, design, design.growth or (Phase(growth.usual_steps(job.settings), design.settings),), job)

@@ -15,7 +15,7 @@ from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.pictures.size_map import size_field
 from jigsawstudio.pipeline.zones import keep_out
 from jigsawstudio.regions.building import build_region
-from jigsawstudio.styles.contract import Job
+from jigsawstudio.styles.contract import Count, Grid, Job, PieceSize, frame_region
 from jigsawstudio.styles.registry import find_style, settings_of, style_named
 
 
@@ -33,11 +33,10 @@ def job_for(design: Design, progress: Progress = silent) -> Job:
     return Job(
         region,
         settings,
-        count,
+        Grid(*design.grid, count) if design.grid else PieceSize(piece_size, count) if piece_size else Count(count),
         design.seed,
         design.material,
-        grid=(design.grid[0], design.grid[1]) if design.grid else None,
-        piece_size=piece_size,
+        frame_region(region, count),
         size_field=field,
         tab_shapes=tuple(design.tab_shapes),
         progress=progress,
@@ -74,7 +73,7 @@ def rules_for(design: Design) -> Rules:
     varied = style.varies_size and design.guides.size_map != "even"
     return Rules(
         locks=style.locks,
-        unique=style.locks and getattr(settings_of(design), "unique", True),
+        unique=style.locks and style.is_unique(settings_of(design)),
         asked_area=_asked_area(job_for(design)) if varied else None,
         keep_out=keep_out(design),
     )

@@ -21,7 +21,7 @@ from jigsawstudio.pipeline.jobs import job_for
 from jigsawstudio.pipeline.zones import is_zoned, region_of
 from jigsawstudio.regions.building import build_region
 from jigsawstudio.styles.common.sites import spread_sites
-from jigsawstudio.styles.contract import Job
+from jigsawstudio.styles.contract import Count, Job, Sites
 from jigsawstudio.styles.registry import find_style, style_named
 
 _CLEARING = 0.3
@@ -33,7 +33,7 @@ def redo_pieces(puzzle: Puzzle, pieces: ArrayLike, seed: int, progress: Progress
     design, cut = puzzle.design, puzzle.cut
     if find_style(design.style) is None:
         raise InputError("this cut has no style to make pieces in: edit its seams instead")
-    job, reroll = replace(job_for(design, progress), seed=seed), style_named(design.style).reroll
+    job, reroll = replace(job_for(design, progress), seed=seed), style_named(design.style).add_tabs
     chosen = _mask(cut, pieces)
     if not _among(cut, chosen).any():
         own = cut.seams_of(pieces)
@@ -121,9 +121,9 @@ def _refilled(design: Design, job: Job, cut: Cut, chosen: np.ndarray, whimsies: 
     region = region_of(cleared, np.flatnonzero(~kept & (cleared.pieces["kind"] == PieceKind.PIECE)))
 
     usual = cut.areas[old[cut.pieces["kind"][old] == PieceKind.PIECE]].mean()
-    patch = replace(job, region=region, count=max(1, round(region.area.area / usual)), grid=None, piece_size=None)
+    patch = replace(job, region=region, amount=Count(max(1, round(region.area.area / usual))))
     sites = _sites(patch, _grid_centres(cut, patch.pitch), middles)
-    filled = divide(design, patch if is_zoned(design) else replace(patch, sites=sites, count=len(sites), whole=job))
+    filled = divide(design, patch if is_zoned(design) else replace(patch, amount=Sites(sites)))
     inner = filled.seams.inner
     new = filled.seams.take(inner).set_fields(slice(None), id=NOTHING, left=NOTHING, right=NOTHING)
     return assemble(attach(cleared.seams, new, np.isin(filled.ends[inner], filled.ends[~inner])), cut)

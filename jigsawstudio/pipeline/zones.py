@@ -25,7 +25,7 @@ from jigsawstudio.pictures.segmentation.sampling import brushed_area
 from jigsawstudio.pipeline.zone_plan import longest_inner_seam, plan_zones
 from jigsawstudio.regions.building import build_region
 from jigsawstudio.styles.common.sites import spread_sites
-from jigsawstudio.styles.contract import Colonies, Growth, Job
+from jigsawstudio.styles.contract import Colonies, Count, Growth, Job, Sites
 
 _SHOWN_PER_PIECE, _MOST_SHOWN = 400, 2_000_000  # cells in a picture of growth
 _COUNTED = 0.2  # a separate part with less than this share of a piece is not counted as one
@@ -91,7 +91,7 @@ class Zones:
         else:
             # Pieces keep their size around a large kept area, as long as the count stays near to the request.
             count = max(1, round(min(count, max(shares[free].sum(), 0.95 * count))))
-            jobs = [replace(job, region=region_of(plan, free), count=count)] if len(free) else []
+            jobs = [replace(job, region=(part := region_of(plan, free)), amount=Count(count), frame=replace(job.frame, region=part))] if len(free) else []
         inside = shapely.point_on_surface(plan.polygons()[joining])
         return Zones(plan, jobs, shapely.get_coordinates(inside))
 
@@ -188,5 +188,5 @@ def _group_job(job: Job, region: Region, count: int, group: int, groups: int) ->
         job.progress(stage, (group + done) / groups)
 
     seed = rng.subseed(job.seed, "zones", group)
-    part = replace(job, region=region, count=count, seed=seed, grid=None, piece_size=None, sites=None)
-    return replace(part, sites=spread_sites(part), progress=progress)
+    part = replace(job, region=region, amount=Count(count), seed=seed, frame=replace(job.frame, region=region))
+    return replace(part, amount=Sites(spread_sites(part)), progress=progress)

@@ -1,12 +1,18 @@
-"""What a style is given, and what it must offer."""
+"""What a style is given, and what it must offer.
 
+A style works in two steps. `fill` or `grow` divides the region of one zone into pieces. Once all zones are stitched
+into one cut, `add_tabs` puts the style's connectors on those seams and on the fixed seams that may take tabs.
+"""
+
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol
 
-import numpy as np
+import shapely
 
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box, Floats, Indices, Labels, Points
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
@@ -14,43 +20,121 @@ from jigsawstudio.model.region import Region
 from jigsawstudio.model.settings import Settings
 from jigsawstudio.model.tab_shape import TabShape
 
-SizeField = Callable[[np.ndarray], np.ndarray]
+SizeField = Callable[[Points], Floats]
 """The relative width of the pieces wanted at each of some points."""
+
+_LEAST_FREE_SHARE = 0.05
+"""Of a region. Where obstacles leave less, the pitch is that of this share, so that it never comes to nothing."""
+
+
+@dataclass(frozen=True)
+class Count:
+    """So many pieces, or as near as the style's pattern allows."""
+
+    count: int
+
+
+@dataclass(frozen=True)
+class Grid:
+    """So many columns and rows over the lattice frame. A style without rows makes `count` pieces."""
+
+    columns: int
+    rows: int
+    count: int
+
+
+@dataclass(frozen=True)
+class PieceSize:
+    """Pieces about `width` mm wide. A style without rows makes `count` pieces."""
+
+    width: float
+    count: int
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """One piece around each point. A style that does not start from points makes as many pieces."""
+
+    points: Points
+
+    @property
+    def count(self) -> int:
+        return len(self.points)
+
+
+Amount = Count | Grid | PieceSize | Sites
+"""How finely a region is to be divided. Each kind has a `count`, so a style may ignore which it is."""
+
+
+@dataclass(frozen=True, eq=False)
+class LatticeFrame:
+    """Where a repeating pattern lies, so that it runs on in step through every part of a puzzle that is filled.
+
+    `bounds` and `pitch` are those of the whole puzzle without its whimsies. `region` holds the job's region, and is
+    more than it only if the seams between the two were cut from this same pattern.
+    """
+
+    bounds: Box
+    pitch: float
+    region: Region
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """Divide `region` into `count` pieces; whimsies are not among them.
+    """Divide `region` into pieces; whimsies are not among them.
 
-    `grid` and `piece_size` are set when the user asked in those terms, and `count` is then an estimate. `sites` are
-    set when a patch of an existing cut is made again: put one piece around each. `whole` is then the job of the
-    whole puzzle, for a style whose pattern must run on through the patch.
+    The region may have many parts, holes, and hairline slits where a fixed seam runs. No seam may enter `obstacles`:
+    each polygon of it is to lie inside one ordinary piece, which counts like any other.
     """
 
     region: Region
     settings: Any
-    count: int
+    amount: Amount
     seed: int
     material: Material
-    grid: tuple[int, int] | None = None
-    piece_size: float | None = None
-    sites: np.ndarray | None = None
-    whole: "Job | None" = None
+    frame: LatticeFrame = None  # type: ignore[assignment]
+    obstacles: shapely.Geometry = field(default_factory=shapely.Polygon)
     size_field: SizeField | None = None
     tab_shapes: tuple[TabShape, ...] = ()
     progress: Progress = silent
 
+    def __post_init__(self) -> None:
+        if isinstance(self.amount, int):
+            object.__setattr__(self, "amount", Count(self.amount))
+
     @property
+    def sites(self) -> Points | None:
+        return self.amount.points if isinstance(self.amount, Sites) else None
+
+    @property
+    def whole(self) -> "Job | None":
+        if self.frame.region is self.region:
+            return None
+        count = round(self.frame.region.area.area / self.frame.pitch**2)
+        return Job(self.frame.region, self.settings, Count(count), self.seed, self.material, self.frame)
+
+    @property
+    def count(self) -> int:
+        return self.amount.count
+
+    @cached_property
     def pitch(self) -> float:
-        """The side of a square with the area of the average piece."""
-        return float(np.sqrt(self.region.area.area / self.count))
+        """The side of a square with the area of the average piece, the obstacles left aside."""
+        area = self.region.area.area
+        taken = 0.0 if self.obstacles.is_empty else self.obstacles.intersection(self.region.area).area
+        return math.sqrt(max(area - taken, _LEAST_FREE_SHARE * area) / self.count)
+
+
+def frame_region(region: Region, count: int) -> LatticeFrame:
+    """The lattice frame of a region that is a whole puzzle of `count` pieces."""
+    return LatticeFrame(region.bounds, math.sqrt(region.area.area / count), region)
 
 
 @dataclass(frozen=True, eq=False)
 class Colonies:
-    """A picture of growth: the piece that owns each cell (-1 for none), over `bounds` (left, top, right, bottom)."""
+    """A picture of growth: the piece that owns each cell (-1 for none), over `bounds`."""
 
-    labels: np.ndarray
+    labels: Labels
     bounds: Box
 
 
@@ -66,22 +150,49 @@ class Growth(Protocol):
         """The cut as it stands. Growth can go on afterwards as if it had not been asked."""
 
 
+@dataclass(frozen=True)
+class Handle:
+    """A point to drag on the canvas. It sets two settings, as shares of the puzzle's width and height."""
+
+    title: str
+    x_setting: str
+    y_setting: str
+
+
+def _always(settings: Any) -> bool:
+    return True
+
+
 @dataclass(frozen=True, eq=False)
 class Style:
-    """A style either fills a region at once or grows in steps.
-
-    `reroll(cut, seams, job)` draws the given free seams anew between the same junctions. A style without it has
-    pieces made again by filling their patch. `least_pitch` is the smallest `Job.pitch` that can give sound pieces;
-    it raises `InputError` for settings that can give none.
-    """
+    """A way to divide a region, with all that the window and the checks need to know of it."""
 
     name: str
     title: str
     summary: str
     defaults: Settings
     least_pitch: Callable[[Any, Material], float]
+    """The smallest `Job.pitch` that gives sound pieces. Raises `InputError` for settings that can give none."""
     fill: Callable[[Job], Cut] | None = None
+    """The cut of `job.region`, without the connectors of `add_tabs`. A style has either this or `grow`."""
     grow: Callable[[Job], Growth] | None = None
-    reroll: Callable[[Cut, np.ndarray, Job], Cut] | None = None
+    add_tabs: Callable[[Cut, Indices, Job], Cut] | None = None
+    """Draws connectors on the given seams of the whole puzzle, where they have room, and changes no other seam.
+
+    The seams are of any shape and length. Those that have a connector already get a new one.
+    """
     locks: bool = True
     varies_size: bool = False
+    """Whether it heeds `Job.size_field`."""
+    exact_count: bool = False
+    """Whether it always gives the very count that is asked for."""
+    is_unique: Callable[[Any], bool] = _always
+    """Whether, with these settings, no two seams are meant to be alike."""
+    handles: tuple[Handle, ...] = ()
+    cell_size: Callable[[Any, float, Material], float] | None = None
+    """For a style that grows on a raster: the side of a cell in mm, given the settings, the pitch and the material."""
+
+    @property
+    def draws_tabs(self) -> bool:
+        """Whether the tab shapes and their settings have a say in its cuts."""
+        return self.add_tabs is not None

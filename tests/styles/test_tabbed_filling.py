@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 import shapely
 from plain_regions import region_from
-from tabbed_jobs import ACRYLIC, PLYWOOD, STYLES, TABBED, circle, faults_in, filled, islands, job_for, rectangle, tabbed
+from tabbed_jobs import ACRYLIC, PLYWOOD, STYLES, TABBED, circle, cut_of, faults_in, filled, islands, job_for, rectangle, tabbed
 
 from jigsawstudio.analysis.lookalikes import find_lookalike_seams
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Cancelled
-from jigsawstudio.styles.lattices.filling import reroll
+from jigsawstudio.styles.contract import Grid, Sites
+from jigsawstudio.styles.lattices.tab_placement import tab_context
+from jigsawstudio.styles.lattices.tabbing import add_tabs
 from jigsawstudio.styles.tabs.drawing import draw_tabs
 
 
@@ -55,10 +57,10 @@ def test_the_largest_and_wildest_tabs_never_run_into_each_other(region):
 
 def test_a_seam_is_the_drawing_of_its_record():
     job = job_for("brick", circle(), 120, settings={"tab": "library"})
-    cut = STYLES["brick"].fill(job)
+    cut = cut_of("brick", job)
     seams = cut.seams.take(cut.seams.inner)
     assert set(seams.records["tab_shape"]) >= {b"heart", b"dovetail", b"arrow", b"keyhole"}
-    assert np.array_equal(draw_tabs(seams.records, job).curves, seams.chains.curves)
+    assert np.array_equal(draw_tabs(seams.records, tab_context(job)).curves, seams.chains.curves)
 
 
 @pytest.mark.parametrize("style", TABBED)
@@ -89,7 +91,7 @@ def test_classic_lines_run_smoothly_through_the_junctions():
 
 
 def share_with_two_blanks(regular):
-    cut = filled(region=rectangle(600, 400), grid=(30, 20), count=600, settings={"regular": regular})
+    cut = filled(region=rectangle(600, 400), amount=Grid(30, 20, 600), settings={"regular": regular})
     inner = cut.seams.inner
     blanks = np.where(cut.seams.records["tab_side"] > 0, *cut.sides.T)[inner]
     return (np.bincount(blanks, minlength=600)[np.bincount(cut.sides[inner].ravel()) == 4] == 2).mean()
@@ -111,18 +113,18 @@ def test_false_edges_are_straight_and_all_stays_locked(style):
 
 
 def test_a_patch_gets_one_piece_around_each_site_and_the_styles_own_tab():
-    patch = shapely.union_all(filled(count=150, grid=(15, 10)).polygons([16, 17, 18, 31, 32, 33])).exterior
+    patch = shapely.union_all(filled(amount=Grid(15, 10, 150)).polygons([16, 17, 18, 31, 32, 33])).exterior
     sites = np.array([(x, y) for x in (30, 50, 70) for y in (30, 50)], float)
-    cut = filled("bulb", region_from(shapely.Polygon(patch)), 6, sites=sites)
+    cut = filled("voronoi", region_from(shapely.Polygon(patch)), amount=Sites(sites), settings={"tab": "bulb"})
     assert sorted(cut.piece_at(*site) for site in sites) == list(range(6))
     assert set(cut.seams.records["tab_shape"][tabbed(cut)]) == {b"bulb"}
 
 
 def test_reroll_changes_only_the_given_seams():
     job = job_for(count=60)
-    cut = STYLES["classic"].fill(job)
+    cut = cut_of("classic", job)
     seams = np.flatnonzero(cut.seams.inner)[10:30]
-    new = reroll(cut, seams, replace(job, seed=2))
+    new = add_tabs(cut, seams, replace(job, seed=2))
     differs = [not np.array_equal(old, now) for old, now in zip(cut.chains, new.chains, strict=True)]
     assert np.array_equal(np.flatnonzero(differs), seams)
     assert np.array_equal(new.chains.ends, cut.chains.ends)
@@ -131,21 +133,21 @@ def test_reroll_changes_only_the_given_seams():
 
 def test_reroll_follows_a_dragged_junction():
     job = job_for(count=60)
-    cut = STYLES["classic"].fill(job)
+    cut = cut_of("classic", job)
     junction = np.bincount(cut.ends.ravel()).argmax()
     ends = cut.chains.ends + (cut.ends == junction)[..., None] * (4, -3)
     dragged = cut.with_seams(replace(cut.seams, chains=cut.chains.with_ends(ends)))
-    new = reroll(dragged, np.flatnonzero((cut.ends == junction).any(axis=1)), job)
+    new = add_tabs(dragged, np.flatnonzero((cut.ends == junction).any(axis=1)), job)
     assert np.array_equal(new.chains.ends, ends)
     assert faults_in(new) == []
 
 
 def test_reroll_keeps_false_edges_unless_one_is_rolled_by_itself():
     job = job_for(count=60, settings={"false_edges": 0.2})
-    cut = STYLES["classic"].fill(job)
-    assert np.array_equal(tabbed(reroll(cut, np.flatnonzero(cut.seams.inner), job)), tabbed(cut))
+    cut = cut_of("classic", job)
+    assert np.array_equal(tabbed(add_tabs(cut, np.flatnonzero(cut.seams.inner), job)), tabbed(cut))
     false = np.flatnonzero(cut.seams.inner & ~tabbed(cut))[:1]
-    assert tabbed(reroll(cut, false, job))[false].all()
+    assert tabbed(add_tabs(cut, false, job))[false].all()
 
 
 def test_filling_can_be_cancelled():

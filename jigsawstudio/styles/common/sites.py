@@ -1,22 +1,34 @@
-"""Where the pieces go: one point for each, spread evenly over any region."""
+"""Where the pieces go: one site for each, spread evenly over any region by stratified sampling and Lloyd's method."""
 
 import numpy as np
 import shapely
 
 from jigsawstudio.geometry import rng
-from jigsawstudio.geometry.bezier import Points
+from jigsawstudio.geometry.arrays import Floats, Geometries, Indices, Labels, Points
 from jigsawstudio.geometry.cells import centres_of, rasterize
+from jigsawstudio.geometry.lloyd import find_nearest, relax_sites
 from jigsawstudio.geometry.raster import Raster
-from jigsawstudio.styles.contract import Job
+from jigsawstudio.model.limits import SLIVER_SHARE
+from jigsawstudio.styles.contract import Job, Sites
 
 _SAMPLES_PER_PITCH = 6
 _LLOYD_ROUNDS = 5
+_JITTER = 0.45
+"""In pitches: enough that no rows are left after the relaxation."""
+_PART_DISTANCE = 1e6
+"""In mm along a third axis. Each part of the region lies at its own height, so that no site wanders off to another."""
+_OBSTACLE_REACH = 0.2
+"""In pitches: the material this near to an obstacle goes with it, and gets no site of its own."""
+_HILBERT_SIDE = 1 << 12
 
 
 def spread_sites(job: Job) -> Points:
-    """`job.count` points, each near the middle of the area that is closest to it; at least one in every part."""
-    if job.sites is not None:
-        return job.sites
+    """`job.count` points, each near the middle of the area that is closest to it.
+
+    There is at least one in every part of the region. Each obstacle has exactly one, and those come first.
+    """
+    if isinstance(job.amount, Sites):
+        return job.amount.points
     parts = shapely.get_parts(job.region.area)
     grid = Raster.over(job.region.bounds, job.pitch / _SAMPLES_PER_PITCH)
     samples = centres_of(grid)[rasterize(grid, job.region.area)]
@@ -26,42 +38,41 @@ def spread_sites(job: Job) -> Points:
         owner, sample = shapely.STRtree(shapely.points(samples)).query(parts, "intersects")
         part[sample] = owner
 
-    chosen = deal(samples, part, job, least_share=0)
-    shake = rng.signed(job.seed, "sites", np.arange(len(chosen))[:, None], np.arange(2))
-    return _centred(
-        samples[chosen] + 0.45 * job.pitch * shake * _widths(samples[chosen], job), part[chosen], samples, part, job
-    )
+    held, free = _reserve_obstacles(samples, job)
+    dealt = free[_deal_evenly(samples[free], part[free], job.count - len(held), job, least_share=0)]
+    jitter = rng.signed(job.seed, "sites", np.arange(len(dealt))[:, None], np.arange(2))
+    lifted = np.column_stack([samples, part * _PART_DISTANCE])
+    sites = lifted[np.concatenate([held, dealt])]
+    sites[len(held) :, :2] += _JITTER * job.pitch * jitter * _find_widths(samples[dealt], job)[:, None]
+    if len(dealt):
+        # With a density of width^-2, Lloyd's method gives cells of that width when weighted by its square.
+        sites = relax_sites(sites, lifted[free], _find_widths(samples[free], job) ** -4, _LLOYD_ROUNDS, len(held))
+        x, y = sites[:, :2].T
+        strays = ~shapely.contains_xy(job.region.area, x, y) | shapely.contains_xy(job.obstacles, x, y)
+        strays[: len(held)] = False
+        sites[strays] = lifted[free[find_nearest(lifted[free], sites[strays])]]
+    return sites[:, :2].copy()
 
 
-def deal(samples: Points, part: np.ndarray, job: Job, least_share: float) -> np.ndarray:
-    """The indices of `job.count` samples, one from the middle of each equal share of the area.
+def deal(samples: Points, part: Labels, job: Job, least_share: float) -> Indices:
+    """The indices of `job.count` samples: first one in each obstacle, then one from each equal share of the rest.
 
     Samples cover the area evenly and each lies in a numbered `part`. A part with under `least_share` of a piece's
     area gets none, and every other at least one.
     """
-    weights = 1 / _widths(samples, job)[:, 0] ** 2
-    totals = np.bincount(part, weights)
-    counts = _apportion(totals / totals.sum() * job.count, least_share, job.count)
-    order = np.lexsort((_winding_order(samples, job), part))
-    running = np.cumsum(weights[order])
-    owner = np.repeat(np.arange(len(counts)), counts)
-    rank = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
-    marks = (np.cumsum(totals) - totals)[owner] + (rank + 0.5) / counts[owner] * totals[owner]
-    return order[np.searchsorted(running, marks).clip(max=len(order) - 1)]
+    held, free = _reserve_obstacles(samples, job)
+    dealt = _deal_evenly(samples[free], part[free], job.count - len(held), job, least_share)
+    return np.concatenate([held, free[dealt]])
 
 
-def _widths(points: Points, job: Job) -> np.ndarray:
-    if job.size_field is None:
-        return np.ones((len(points), 1))
-    widths = job.size_field(points)
-    return widths[:, None] * np.sqrt(np.mean(widths**-2.0))
+def apportion(shares: Floats, count: int, least_share: float = 0.0) -> Indices:
+    """Whole numbers near the shares that add up to `count`, by Webster's method; at least 1 above `least_share`.
 
-
-def _apportion(shares: np.ndarray, least_share: float, count: int) -> np.ndarray:
-    """Whole numbers near the shares. Parts under a fifth of a piece are not pieces, and come on top of the count."""
+    A share that is only a sliver of a piece is not counted as one, and so comes on top.
+    """
     served = (shares > least_share) | (shares == shares.max())
     counts = np.where(served, np.maximum(np.floor(shares), 1), 0).astype(np.int64)
-    spare = count - counts[shares >= 0.2].sum()
+    spare = count - counts[shares >= SLIVER_SHARE].sum()
     for _ in range(abs(spare)):
         if spare > 0:
             counts[np.argmax(shares / (counts + 0.5) * served)] += 1
@@ -70,16 +81,64 @@ def _apportion(shares: np.ndarray, least_share: float, count: int) -> np.ndarray
     return counts
 
 
-def _winding_order(samples: Points, job: Job) -> np.ndarray:
-    """A key along a path that keeps neighbours together: to and fro in rows one piece high, or a Hilbert curve."""
+def split_obstacles(job: Job) -> Geometries:
+    """The polygons of the job's obstacles, as far as they lie in its region."""
+    if job.obstacles.is_empty:
+        return np.empty(0, object)
+    parts = shapely.get_parts(job.obstacles.intersection(job.region.area))
+    return parts[shapely.area(parts) > 0]
+
+
+def _reserve_obstacles(samples: Points, job: Job) -> tuple[Indices, Indices]:
+    """The sample nearest to the middle of each obstacle, and the samples that are clear of them all."""
+    obstacles = split_obstacles(job)
+    if not len(obstacles):
+        return np.empty(0, np.int64), np.arange(len(samples))
+    held = np.unique(find_nearest(samples, shapely.get_coordinates(shapely.point_on_surface(obstacles))))
+    reserved = shapely.contains_xy(job.obstacles.buffer(_OBSTACLE_REACH * job.pitch), *samples.T)
+    reserved[held] = True
+    return held, np.flatnonzero(~reserved)
+
+
+def _deal_evenly(samples: Points, part: Labels, count: int, job: Job, least_share: float) -> Indices:
+    """Walk through each part along a space-filling path, and take the middle sample of each equal stretch."""
+    if count < 1 or not len(samples):
+        return np.empty(0, np.int64)
+    weights = _find_widths(samples, job) ** -2
+    totals = np.bincount(part, weights)
+    counts = apportion(totals / totals.sum() * count, count, least_share)
+    along_path = _order_in_rows(samples, job.pitch) if job.size_field is None else _order_by_hilbert_curve(samples)
+    order = np.lexsort((along_path, part))
+    owner = np.repeat(np.arange(len(counts)), counts)
+    rank = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+    part_starts = np.cumsum(totals) - totals
+    marks = part_starts[owner] + (rank + 0.5) / counts[owner] * totals[owner]
+    return order[np.searchsorted(np.cumsum(weights[order]), marks).clip(max=len(order) - 1)]
+
+
+def _find_widths(points: Points, job: Job) -> Floats:
+    """The width of the pieces wanted at each point, in pitches."""
+    if job.size_field is None or not len(points):
+        return np.ones(len(points))
+    widths = job.size_field(points)
+    return widths * np.sqrt(np.mean(widths**-2.0))
+
+
+def _order_in_rows(samples: Points, pitch: float) -> Floats:
+    """A sort key along a path that runs to and fro in rows one piece high."""
     x, y = (samples - samples.min(axis=0)).T
-    if job.size_field is None:
-        height = y.max() * (1 + 1e-9) + 1e-9
-        depth = y / height * max(1, round(height / job.pitch))
-        row = np.floor(depth)
-        return (row + np.where(row % 2, 1 - x / (x.max() + 1), x / (x.max() + 1)) * 0.999) * 1e6 + (depth - row) * 1e-3
-    side = 1 << 12
-    x, y = ((axis / (max(x.max(), y.max()) + 1e-9) * (side - 1)).astype(np.int64) for axis in (x, y))
+    height = y.max() * (1 + 1e-9) + 1e-9
+    row, depth = np.divmod(y / height * max(1, round(height / pitch)), 1)
+    across = x / (x.max() + 1)
+    along_row = np.where(row % 2, 1 - across, across)
+    return (row + 0.999 * along_row) * 1e6 + depth * 1e-3
+
+
+def _order_by_hilbert_curve(samples: Points) -> Indices:
+    """A sort key along a path that keeps neighbours together at every scale."""
+    offsets = samples - samples.min(axis=0)
+    side = _HILBERT_SIDE
+    x, y = (offsets / (offsets.max() + 1e-9) * (side - 1)).astype(np.int64).T
     key = np.zeros(len(x), np.int64)
     while side := side // 2:
         right, up = (x & side) > 0, (y & side) > 0
@@ -88,21 +147,3 @@ def _winding_order(samples: Points, job: Job) -> np.ndarray:
         x, y = np.where(flip, ~x, x), np.where(flip, ~y, y)
         x, y = np.where(up, x, y), np.where(up, y, x)
     return key
-
-
-def _centred(sites: Points, site_part: np.ndarray, samples: Points, part: np.ndarray, job: Job) -> Points:
-    """Lloyd's relaxation. Each part lies at a height of its own, so that no site wanders off to another."""
-    from scipy.spatial import KDTree
-
-    apart = 1e6
-    lifted, heights = np.column_stack([samples, part * apart]), site_part * apart
-    weights = _widths(samples, job)[:, 0] ** -4
-    for _ in range(_LLOYD_ROUNDS):
-        owner = KDTree(np.column_stack([sites, heights])).query(lifted)[1]
-        mass = np.bincount(owner, weights, len(sites))[:, None]
-        moments = np.stack([np.bincount(owner, weights * axis, len(sites)) for axis in samples.T], axis=1)
-        sites = np.divide(moments, mass, out=sites, where=mass > 0)
-    astray = np.flatnonzero(~shapely.contains_xy(job.region.area, *sites.T))
-    if len(astray):
-        sites[astray] = samples[KDTree(lifted).query(np.column_stack([sites, heights])[astray])[1]]
-    return sites

@@ -1,35 +1,49 @@
 """The plain cut: a lattice clipped to the region, with the number of pieces that was asked for."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from jigsawstudio.geometry.arrays import Floats
+from jigsawstudio.geometry.bezier import as_complex
 from jigsawstudio.model.assembly import remove_pinches
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.material import Material
-from jigsawstudio.styles.common.clipping import BoundaryClipper, Edges
-from jigsawstudio.styles.common.merging import Merger, middles, seams_at_sharp_corners
-from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.lattices.lattice import Builder, Lattice, chords, on_bounds
-from jigsawstudio.styles.lattices.rows import is_rectangle
-from jigsawstudio.styles.tabs.settings import LatticeSettings, TabSettings
+from jigsawstudio.styles.common.clipping import BoundaryClipper
+from jigsawstudio.styles.common.edges import ENDS, Edges, chords
+from jigsawstudio.styles.common.merging import Merger, find_seams_at_sharp_corners
+from jigsawstudio.styles.contract import Count, Job, Sites
+from jigsawstudio.styles.lattices.lattice import Lattice, LayLattice, are_on_bounds
+from jigsawstudio.styles.lattices.obstacles import are_obstructed, avoid_obstacles
+from jigsawstudio.styles.lattices.rows import fills_bounds
+from jigsawstudio.styles.tabs.settings import LatticeSettings
 
-_ATTEMPTS = 6
+_MOST_ATTEMPTS = 6
 _NEAR_ENOUGH = 0.03
 _MOST_OVER = 1.05
-_MARGIN = 0.17  # in cells
+"""As a multiple of the count. Beyond it, even pieces of a good size are merged."""
+_MOST_CORRECTION = (0.7, 1.4)
+"""The least and the most that one attempt's count may change the area of a cell by."""
+_DRIFT = 0.995
+"""Each attempt is a little finer than its count suggests, so that the search cannot swing between two lattices."""
+_MARGIN_CELLS, _MARGIN_NECKS = 0.17, 1.25
+"""No edge runs nearer to a wall than the larger of these."""
 _SLIVER, _SMALL, _SPARE = 0.3, 0.42, 0.62
 """In cells. A sliver is always merged, a small face unless pieces are short, and a spare one if there are too many."""
-_CELLS_FUSED = 2.6  # on average, into one fused piece
+_LONGEST_STUB = 0.65
+_CELLS_FUSED = 2.6
+"""On average, into one fused piece."""
+_TAB_CELLS, _TAB_NECKS = 0.42, 2.4
+"""An edge has room for a tab if it is longer than both of these."""
 
 
-def cells_per_piece(settings: TabSettings) -> float:
+def cells_per_piece(settings: object) -> float:
     return 1 + settings.fuse * (_CELLS_FUSED - 1) if isinstance(settings, LatticeSettings) else 1
 
 
-def shortest_tabbed_edge(pitch: np.ndarray, material: Material) -> np.ndarray:
-    return np.maximum(0.42 * pitch, 2.4 * material.min_neck)
+def shortest_tabbed_edge(pitch: Floats, material: Material) -> Floats:
+    return np.maximum(_TAB_CELLS * pitch, _TAB_NECKS * material.min_neck)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,54 +53,76 @@ class _Attempt:
     merger: Merger
 
 
-def plain_cut(job: Job, build: Builder) -> tuple[Cut, Lattice]:
-    """Lay the lattice at a few pitches until, with its slivers merged, it gives the count."""
-    cells_each = cells_per_piece(job.settings) if job.sites is None else 1
-    fuse = cells_each > 1
-    free_pitch = job.sites is None and not job.grid and not job.piece_size
-    pitch = job.pitch / math.sqrt(cells_each) if free_pitch else job.pitch
-    lattice = build(job, pitch)
-    if lattice.fitted and is_rectangle(job.region) and not fuse:
-        cut = Edges(lattice.edges, on_bounds(lattice.edges[:, ::3], job)).divide(job.region)
-        if not free_pitch or cut.piece_count <= job.count * _MOST_OVER:
-            return _addressed(cut, lattice), lattice
+def clip_lattice(lay: LayLattice, job: Job) -> Cut:
+    """The plain cut that a lattice makes of any region, holes, whimsies and obstacles included.
 
-    smallest = lattice.pitch_at(lattice.edges[:, 0]).min(initial=pitch)
-    shore = BoundaryClipper(job.region, max(_MARGIN * smallest, 1.25 * job.material.min_neck))
-    cells = round(job.count * cells_each) if free_pitch else job.count
-    attempts = [_attempt(job, lattice, shore, cells, cells_each)]
-    while free_pitch and len(attempts) < _ATTEMPTS and abs(attempts[-1].merger.count / cells - 1) > _NEAR_ENOUGH:
-        pitch *= math.sqrt(np.clip(attempts[-1].merger.count / cells, 0.7, 1.4)) * 0.995 ** len(attempts)
-        attempts.append(_attempt(job, build(job, pitch), shore, cells, cells_each))
-    best = min(attempts, key=lambda tried: max(tried.merger.count - cells, 2 * (cells - tried.merger.count)))
-    if fuse:
-        best.merger.fuse(job.count if free_pitch else round(best.merger.count / cells_each), job.seed)
-    if not (job.grid or job.piece_size or job.whole):
+    Slivers are merged into their neighbours. For a `Count` or `Sites`, the lattice is laid at a few pitches until it
+    gives about that many pieces. Each inner seam is one cubic, and has the size of its cells as its `tab_size`.
+    """
+    by_count = isinstance(job.amount, Count | Sites)
+    cells_each = cells_per_piece(job.settings)
+    pitch = job.pitch / math.sqrt(cells_each) if by_count else job.pitch
+    lattice = lay(job, pitch)
+    if lattice.fitted and cells_each == 1 and job.obstacles.is_empty and fills_bounds(job.region, job.frame.bounds):
+        cut = Edges(lattice.edges, are_on_bounds(lattice.edges[:, ENDS], job.frame.bounds)).divide(job.region)
+        if not by_count or cut.piece_count <= job.count * _MOST_OVER:
+            return _record_cells(cut, lattice)
+
+    finest = lattice.pitch_at(lattice.edges[:, 0]).min(initial=pitch)
+    clipper = BoundaryClipper(job.region, max(_MARGIN_CELLS * finest, _MARGIN_NECKS * job.material.min_neck))
+    if by_count:
+        best = _search_pitch(lay, job, lattice, pitch, clipper)
+    else:
+        best = _try_lattice(lattice, job, clipper)
+        best.merger.absorb(_SMALL)
+    if cells_each > 1:
+        best.merger.fuse(job.count if by_count else round(best.merger.count / cells_each), job.seed)
+    if by_count:
         best.merger.absorb(math.inf, int(job.count * _MOST_OVER))
 
     edges = best.edges.take(best.merger.kept())
-    for _ in range(2):  # once for each end
-        edges = shore.healed(edges, 0.65 * best.lattice.pitch, best.lattice.flowing)
-    return _addressed(remove_pinches(edges.divide(job.region)), best.lattice), best.lattice
+    for _ in range(2):  # once for each end of an edge
+        joined = clipper.join_stubs(edges, _LONGEST_STUB * best.lattice.pitch, best.lattice.flowing)
+        if not are_obstructed(joined.curves, job, best.lattice.pitch).any():
+            edges = joined
+    return _record_cells(remove_pinches(edges.divide(job.region)), best.lattice)
 
 
-def _attempt(job: Job, lattice: Lattice, shore: BoundaryClipper, cells: int, cells_each: float) -> _Attempt:
+def _search_pitch(lay: LayLattice, job: Job, lattice: Lattice, pitch: float, clipper: BoundaryClipper) -> _Attempt:
+    """Starting from `lattice`, the attempt that comes nearest to the count. Too few is worse than too many."""
+    cells = round(job.count * cells_per_piece(job.settings))
+    attempts: list[_Attempt] = []
+    while True:
+        attempts.append(attempt := _try_lattice(lattice, job, clipper))
+        attempt.merger.absorb(_SMALL, math.ceil(cells * (1 - _NEAR_ENOUGH)))
+        attempt.merger.absorb(_SPARE, cells)
+        ratio = attempt.merger.count / cells
+        if abs(ratio - 1) <= _NEAR_ENOUGH or len(attempts) == _MOST_ATTEMPTS:
+            return min(attempts, key=lambda tried: max(tried.merger.count - cells, 2 * (cells - tried.merger.count)))
+        pitch *= math.sqrt(np.clip(ratio, *_MOST_CORRECTION)) * _DRIFT ** len(attempts)
+        lattice = lay(job, pitch)
+
+
+def _try_lattice(lattice: Lattice, job: Job, clipper: BoundaryClipper) -> _Attempt:
+    """Clip a lattice, and merge what must be merged whatever the count."""
     job.progress("Laying the lattice", 0.2)
-    edges, cut = shore.clip(lattice.edges, lattice.flowing).divide_safely(job.region)
+    lattice = avoid_obstacles(lattice, job)
+    edges, cut = clipper.clip(lattice.edges, lattice.flowing).divide_safely(job.region)
     shortest = shortest_tabbed_edge(lattice.pitch_at(edges.curves.mean(axis=1)), job.material)
-    merger = Merger(cut, cut.areas / lattice.pitch_at(middles(cut)) ** 2, np.abs(chords(edges.curves)) >= shortest)
-    merger.remove(cut.sides[seams_at_sharp_corners(cut)])
-    merger.absorb(_SLIVER * cells_each)
-    exact = job.grid or job.piece_size
-    merger.absorb(_SMALL, 0 if exact else math.ceil(cells * (1 - _NEAR_ENOUGH)))
-    if not exact:
-        merger.absorb(_SPARE, cells)
+    sizes = cut.areas / lattice.pitch_at(as_complex(cut.centroids)) ** 2
+    merger = Merger(cut, sizes, np.abs(chords(edges.curves)) >= shortest)
+    obstructed = np.flatnonzero(cut.seams.inner)[are_obstructed(edges.curves, job, lattice.pitch)]
+    merger.merge_pairs(cut.sides[np.concatenate([find_seams_at_sharp_corners(cut), obstructed])])
+    merger.absorb(_SLIVER * cells_per_piece(job.settings))
     return _Attempt(lattice, edges, merger)
 
 
-def _addressed(cut: Cut, lattice: Lattice) -> Cut:
+def _record_cells(cut: Cut, lattice: Lattice) -> Cut:
+    """The cut with the size of the cells on its inner seams, and with each piece's row and column if it has one."""
+    inner = cut.seams.inner
+    middles = as_complex(cut.chains.ends[inner]).mean(axis=1)
+    cut = cut.with_seams(cut.seams.set_fields(inner, tab_size=lattice.pitch_at(middles)))
     if not lattice.address:
         return cut
-    pieces, cells = cut.pieces.copy(), cut.pieces["kind"] == PieceKind.PIECE
-    pieces["row"][cells], pieces["column"][cells] = lattice.address(middles(cut)[cells])
-    return replace(cut, pieces=pieces)
+    rows, columns = lattice.address(as_complex(cut.centroids[cut.is_plain]))
+    return cut.with_piece_fields(cut.is_plain, row=rows, column=columns)

@@ -1,49 +1,73 @@
-"""The tabbed styles."""
+"""The styles that put tabs on the edges of a lattice."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from jigsawstudio.model.material import Material
-from jigsawstudio.styles.contract import Style
-from jigsawstudio.styles.lattices import radial
-from jigsawstudio.styles.lattices import rows as courses
-from jigsawstudio.styles.lattices.cells import cells_per_piece
-from jigsawstudio.styles.lattices.filling import fill, reroll
-from jigsawstudio.styles.lattices.lattice import Builder
-from jigsawstudio.styles.lattices.voronoi import voronoi
+from jigsawstudio.styles.contract import Handle, Style
+from jigsawstudio.styles.lattices.cells import cells_per_piece, clip_lattice
+from jigsawstudio.styles.lattices.lattice import LayLattice
+from jigsawstudio.styles.lattices.rings import lay_rings
+from jigsawstudio.styles.lattices.rows import lay_bricks, lay_grid, lay_hexagons, lay_triangles
+from jigsawstudio.styles.lattices.shatter import lay_shards
+from jigsawstudio.styles.lattices.tabbing import TabHabit, add_tabs
+from jigsawstudio.styles.lattices.voronoi import lay_voronoi
 from jigsawstudio.styles.tabs.settings import GridSettings, LatticeSettings, ShatterSettings, TabSettings
 
+_KERFS_PER_NECK = 3
+"""A wide kerf needs room as a wide neck does, since the head must overhang by more."""
 _ROUND = LatticeSettings(tab="round")  # straight shoulders let the lattice show
+_STRAIGHT, _FLOWING = TabHabit(), TabHabit(flowing=True)
 
 
-def _least_pitch(necks: float, settings: TabSettings, material: Material) -> float:
-    """A wide kerf needs room as a wide neck does, since the head must overhang by more."""
-    return necks * max(material.min_neck, 3 * material.kerf) * math.sqrt(cells_per_piece(settings))
+def make_lattice_style(
+    name: str, summary: str, lay: LayLattice, defaults: TabSettings, necks: float, habit: TabHabit = _STRAIGHT
+) -> Style:
+    """A locking style that fills any region with the lattice, and puts tabs on its edges.
 
+    `necks` is the smallest pitch, in minimum necks, at which the lattice has room for tabs that lock.
+    """
 
-def _style(name: str, summary: str, build: Builder, defaults: TabSettings, necks: float, title: str = "") -> Style:
-    """`necks` is the smallest pitch, in minimum necks, at which the lattice has room for tabs that lock."""
+    def least_pitch(settings: TabSettings, material: Material) -> float:
+        return necks * max(material.min_neck, _KERFS_PER_NECK * material.kerf) * math.sqrt(cells_per_piece(settings))
+
     return Style(
         name,
-        title or name.capitalize(),
+        name.capitalize(),
         summary,
         defaults,
-        partial(_least_pitch, necks),
-        fill=partial(fill, build=build),
-        reroll=reroll,
-        varies_size=build is voronoi,
+        least_pitch,
+        fill=partial(clip_lattice, lay),
+        add_tabs=partial(add_tabs, habit=habit),
+        is_unique=lambda settings: settings.unique,
     )
 
 
+def _make_grid_style(name: str, summary: str) -> Style:
+    return make_lattice_style(name, summary, lay_grid, GridSettings(tab=name), 3, _FLOWING)  # type: ignore[arg-type]
+
+
+_HEX = make_lattice_style("hex", "A honeycomb of pieces with three tabs and three blanks.", lay_hexagons, _ROUND, 3.9)
+_VORONOI = make_lattice_style("voronoi", "Uneven cells, like a stone pavement.", lay_voronoi, _ROUND, 3.4)
+_SHATTER = make_lattice_style(
+    "shatter",
+    "Broken glass around a point of impact.",
+    lay_shards,
+    ShatterSettings(tab="angular"),
+    3.4,
+    TabHabit(short_edge=0.72),
+)
+
 STYLES = (
-    _style("classic", "The die-cut look: curved shoulders and round heads.", courses.grid, GridSettings(), 3),
-    _style("spline", "Free-flowing tabs that look hand-sawn.", courses.grid, GridSettings(tab="spline"), 3),
-    _style("bulb", "Straight edges with a broad-headed tab.", courses.grid, GridSettings(tab="bulb"), 3),
-    _style("bump", "One flowing sweep from corner to corner.", courses.grid, GridSettings(tab="bump"), 3),
-    _style("brick", "Staggered courses, like a wall.", courses.brick, _ROUND, 3.9),
-    _style("hex", "A honeycomb of pieces with three tabs and three blanks.", courses.hexagons, _ROUND, 3.9, "Hexagon"),
-    _style("triangle", "Three-sided pieces in a star pattern.", courses.triangles, _ROUND, 3),
-    _style("rings", "Rings of pieces around a round centre.", radial.rings, _ROUND, 3.4),
-    _style("voronoi", "Uneven cells, like a stone pavement.", voronoi, _ROUND, 3.4),
-    _style("shatter", "Broken glass around a point of impact.", radial.shatter, ShatterSettings(tab="angular"), 3.4),
+    _make_grid_style("classic", "The die-cut look: curved shoulders and round heads."),
+    _make_grid_style("spline", "Free-flowing tabs that look hand-sawn."),
+    _make_grid_style("bulb", "Straight edges with a broad-headed tab."),
+    _make_grid_style("bump", "One flowing sweep from corner to corner."),
+    make_lattice_style("brick", "Staggered courses, like a wall.", lay_bricks, _ROUND, 3.9, _FLOWING),
+    replace(_HEX, title="Hexagon"),
+    make_lattice_style("triangle", "Three-sided pieces in a star pattern.", lay_triangles, _ROUND, 3),
+    make_lattice_style("rings", "Rings of pieces around a round centre.", lay_rings, _ROUND, 3.4, _FLOWING),
+    replace(_VORONOI, varies_size=True),
+    replace(_SHATTER, handles=(Handle("Move the impact", "impact_x", "impact_y"),)),
 )

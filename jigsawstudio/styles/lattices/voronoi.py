@@ -1,51 +1,44 @@
-"""The lattice of the cells nearest to evenly spread sites."""
+"""The Voronoi diagram of evenly spread sites, as a lattice."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import halfedge
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
+from jigsawstudio.geometry.components import label_components
+from jigsawstudio.styles.common.edges import chords, junctions
 from jigsawstudio.styles.common.sites import spread_sites
-from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.lattices.lattice import Lattice, chords, junctions, warp_lattice
-from jigsawstudio.styles.tabs.settings import LatticeSettings
+from jigsawstudio.styles.contract import Count, Job
+from jigsawstudio.styles.lattices.lattice import Lattice, warp_lattice
 from jigsawstudio.styles.tabs.shapes import straight
 
-_SHORTEST_EDGE = 0.22  # in cells; a shorter one shrinks to a junction
-_BAND = 2.6  # the largest cell in a band, in half widths of it
+_SHORTEST_EDGE = 0.22
+"""In cells. A shorter edge shrinks to a junction."""
+_OVERHANG = 2
+"""In cells: how far the outermost edges reach beyond the bounds."""
 
 
-def voronoi(job: Job, pitch: float) -> Lattice:
-    area = job.region.area.area
-    sites = spread_sites(replace(job, count=max(round(area / pitch**2), 1)) if job.sites is None else job)
-    left, top, right, bottom = job.region.bounds
-    margin = 2 * pitch
-    diagram = shapely.voronoi_polygons(
-        shapely.multipoints(sites),
-        extend_to=shapely.box(left - margin, top - margin, right + margin, bottom + margin),
-        only_edges=True,
-    )
+def lay_voronoi(job: Job, pitch: float) -> Lattice:
+    count = max(round(job.count * (job.pitch / pitch) ** 2), 1)
+    sites = spread_sites(job if count == job.count else replace(job, amount=Count(count)))
+    extent = shapely.box(*job.region.bounds).buffer(_OVERHANG * pitch, join_style="mitre")
+    diagram = shapely.voronoi_polygons(shapely.multipoints(sites), extend_to=extent, only_edges=True)
     edges = straight(*as_complex(shapely.get_coordinates(diagram)).reshape(-1, 2).round(7).T)
-    pitch = float(np.sqrt(area / len(sites)))
-    if job.sites is not None and job.whole is None:
-        # The zones of a picture may be bands far narrower than a piece, and the edges across them must count.
-        pitch = min(pitch, _BAND * area / job.region.area.length)
-    lattice = Lattice(edges, pitch)
+    lattice = Lattice(edges, job.pitch * math.sqrt(job.count / len(sites)))
     if field := job.size_field:
         usual = np.sqrt(np.mean(field(sites) ** 2))
         lattice = replace(lattice, scale=lambda points: field(as_pairs(points)) / usual)
-    lattice = _without_short_edges(lattice)
-    return warp_lattice(lattice, job) if isinstance(job.settings, LatticeSettings) else lattice
+    return warp_lattice(_collapse_short_edges(lattice), job)
 
 
-def _without_short_edges(lattice: Lattice) -> Lattice:
-    places, ends = junctions(lattice.edges)
+def _collapse_short_edges(lattice: Lattice) -> Lattice:
+    points, ends = junctions(lattice.edges)
     short = np.abs(chords(lattice.edges)) < _SHORTEST_EDGE * lattice.pitch_at(lattice.edges[:, 0])
-    group = halfedge.components(len(places), ends[short])
-    sums = np.zeros(len(places), complex)
-    np.add.at(sums, group, places)
+    group = label_components(len(points), ends[short])
+    sums = np.zeros(len(points), complex)
+    np.add.at(sums, group, points)
     middles = sums[group] / np.bincount(group)[group]
-    kept = np.unique(np.sort(group[ends], axis=1), axis=0)
-    return replace(lattice, edges=straight(*middles[kept[kept[:, 0] != kept[:, 1]]].T))
+    pairs = np.unique(np.sort(group[ends], axis=1), axis=0)
+    return replace(lattice, edges=straight(*middles[pairs[pairs[:, 0] != pairs[:, 1]]].T))
