@@ -9,7 +9,7 @@ from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.placement import picture_bounds, print_warnings
-from jigsawstudio.pipeline.jobs import add_margin, rules_for
+from jigsawstudio.pipeline.jobs import rules_for
 from jigsawstudio.regions.building import build_region
 from jigsawstudio.repair.mending import repair
 from jigsawstudio.styles.registry import find_style
@@ -29,14 +29,14 @@ def checked(design: Design, cut: Cut) -> Puzzle:
 def repair_puzzle(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress: Progress = silent) -> Puzzle:
     """Repair every fault, or `only` some, moving pinned seams too if need be."""
     design = puzzle.design
-    rules = rules_for(design) if only else add_margin(rules_for(design))
+    rules = rules_for(design) if only else rules_for(design).with_margins()
     return checked(design, repair(puzzle.cut, design.material, rules, only, progress=progress))
 
 
 def check_and_repair(design: Design, cut: Cut, progress: Progress) -> Puzzle:
     """Check a cut fresh from a style and repair it, leaving pinned seams alone."""
     progress("Checking", 0)
-    rules = add_margin(rules_for(design))
+    rules = rules_for(design).with_margins()
     faults, notes = inspect(cut, design.material, rules)
     if not faults:
         return Puzzle.with_findings(design, cut, (), _design_notes(design, cut) + notes)

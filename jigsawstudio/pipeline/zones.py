@@ -91,7 +91,20 @@ class Zones:
         else:
             # Pieces keep their size around a large kept area, as long as the count stays near to the request.
             count = max(1, round(min(count, max(shares[free].sum(), 0.95 * count))))
-            jobs = [replace(job, region=(part := region_of(plan, free)), amount=Count(count), frame=replace(job.frame, region=part))] if len(free) else []
+            part = region_of(plan, free)
+            frame = replace(job.frame, region=part)
+            jobs = [replace(job, region=part, amount=Count(count), frame=frame)] if len(free) else []
+                [
+                    replace(
+                        job,
+                        region=(part := region_of(plan, free)),
+                        amount=Count(count),
+                        frame=replace(job.frame, region=part),
+                    )
+                ]
+                if len(free)
+                else []
+            )
         inside = shapely.point_on_surface(plan.polygons()[joining])
         return Zones(plan, jobs, shapely.get_coordinates(inside))
 

@@ -5,7 +5,20 @@ import numpy as np
 import pytest
 import shapely
 from plain_regions import region_from
-from tabbed_jobs import ACRYLIC, PLYWOOD, STYLES, TABBED, circle, cut_of, faults_in, filled, islands, job_for, rectangle, tabbed
+from tabbed_jobs import (
+    ACRYLIC,
+    PLYWOOD,
+    STYLES,
+    TABBED,
+    circle,
+    cut_of,
+    faults_in,
+    filled,
+    islands,
+    job_for,
+    rectangle,
+    tabbed,
+)
 
 from jigsawstudio.analysis.lookalikes import find_lookalike_seams
 from jigsawstudio.model.material import Material

@@ -4,32 +4,21 @@ import numpy as np
 import pytest
 import shapely
 from plain_regions import region_from
-from tabbed_jobs import circle, faults_in, filled, islands, job_for, rectangle
+from tabbed_jobs import STYLES, circle, faults_in, filled, islands, job_for, rectangle
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.styles.common.merging import corners
-from jigsawstudio.styles.lattices import radial
-from jigsawstudio.styles.lattices import rows as courses
-from jigsawstudio.styles.lattices.cells import plain_cut
-from jigsawstudio.styles.lattices.voronoi import voronoi
+from jigsawstudio.styles.contract import Grid, PieceSize
 
-LATTICES = {
-    "classic": courses.grid,
-    "brick": courses.brick,
-    "hex": courses.hexagons,
-    "triangle": courses.triangles,
-    "rings": radial.rings,
-    "voronoi": voronoi,
-    "shatter": radial.shatter,
-}
+LATTICES = ("classic", "brick", "hex", "triangle", "rings", "voronoi", "shatter")
 
 
 def plain(style, *arguments, **options):
-    return plain_cut(job_for(style, *arguments, **options), LATTICES[style])[0]
+    return STYLES[style].fill(job_for(style, *arguments, **options))
 
 
 def test_four_by_three_has_its_seams_rows_and_columns():
-    cut = filled(count=12, grid=(4, 3))
+    cut = filled(amount=Grid(4, 3, 12))
     assert cut.seams.inner.sum() == 17
     for row, column in np.ndindex(3, 4):
         piece = cut.pieces[cut.piece_at(75 * (column + 0.5), 200 / 3 * (row + 0.5))]
@@ -37,15 +26,15 @@ def test_four_by_three_has_its_seams_rows_and_columns():
 
 
 def test_a_piece_size_gives_whole_pieces_of_that_size():
-    cut = plain("classic", count=96, piece_size=25, settings={"jitter": 0})
+    cut = plain("classic", amount=PieceSize(25, 96), settings={"jitter": 0})
     assert cut.areas == pytest.approx(np.full(96, 625))
 
 
 @pytest.mark.parametrize(("style", "sides"), [("classic", 4), ("brick", 6), ("hex", 6), ("triangle", 3)])
 def test_inner_cells_have_their_number_of_neighbours(style, sides):
     cut = plain(style, count=150)
-    inland = np.setdiff1d(np.arange(len(cut.pieces)), cut.sides[cut.seams.on_rim])
-    assert set(np.bincount(cut.sides[cut.seams.inner].ravel())[inland]) == {sides}
+    interior = np.setdiff1d(np.arange(len(cut.pieces)), cut.sides[cut.seams.on_boundary])
+    assert set(np.bincount(cut.sides[cut.seams.inner].ravel())[interior]) == {sides}
 
 
 @pytest.mark.parametrize("style", LATTICES)

@@ -11,18 +11,18 @@ from jigsawstudio.styles.lattices.lattice import LayLattice
 from jigsawstudio.styles.lattices.rings import lay_rings
 from jigsawstudio.styles.lattices.rows import lay_bricks, lay_grid, lay_hexagons, lay_triangles
 from jigsawstudio.styles.lattices.shatter import lay_shards
-from jigsawstudio.styles.lattices.tabbing import TabHabit, add_tabs
+from jigsawstudio.styles.lattices.tab_placement import FLOWING, STRAIGHT, TabHabit
+from jigsawstudio.styles.lattices.tabbing import add_tabs
 from jigsawstudio.styles.lattices.voronoi import lay_voronoi
-from jigsawstudio.styles.tabs.settings import GridSettings, LatticeSettings, ShatterSettings, TabSettings
+from jigsawstudio.styles.tabs.settings import GridSettings, LatticeSettings, ShatterSettings, Tab, TabSettings
 
 _KERFS_PER_NECK = 3
 """A wide kerf needs room as a wide neck does, since the head must overhang by more."""
 _ROUND = LatticeSettings(tab="round")  # straight shoulders let the lattice show
-_STRAIGHT, _FLOWING = TabHabit(), TabHabit(flowing=True)
 
 
 def make_lattice_style(
-    name: str, summary: str, lay: LayLattice, defaults: TabSettings, necks: float, habit: TabHabit = _STRAIGHT
+    name: str, summary: str, lay: LayLattice, defaults: TabSettings, necks: float, habit: TabHabit = STRAIGHT
 ) -> Style:
     """A locking style that fills any region with the lattice, and puts tabs on its edges.
 
@@ -44,8 +44,8 @@ def make_lattice_style(
     )
 
 
-def _make_grid_style(name: str, summary: str) -> Style:
-    return make_lattice_style(name, summary, lay_grid, GridSettings(tab=name), 3, _FLOWING)  # type: ignore[arg-type]
+def _make_grid_style(name: Tab, summary: str) -> Style:
+    return make_lattice_style(name, summary, lay_grid, GridSettings(tab=name), 3, FLOWING)
 
 
 _HEX = make_lattice_style("hex", "A honeycomb of pieces with three tabs and three blanks.", lay_hexagons, _ROUND, 3.9)
@@ -64,10 +64,10 @@ STYLES = (
     _make_grid_style("spline", "Free-flowing tabs that look hand-sawn."),
     _make_grid_style("bulb", "Straight edges with a broad-headed tab."),
     _make_grid_style("bump", "One flowing sweep from corner to corner."),
-    make_lattice_style("brick", "Staggered courses, like a wall.", lay_bricks, _ROUND, 3.9, _FLOWING),
+    make_lattice_style("brick", "Staggered courses, like a wall.", lay_bricks, _ROUND, 3.9, FLOWING),
     replace(_HEX, title="Hexagon"),
     make_lattice_style("triangle", "Three-sided pieces in a star pattern.", lay_triangles, _ROUND, 3),
-    make_lattice_style("rings", "Rings of pieces around a round centre.", lay_rings, _ROUND, 3.4, _FLOWING),
+    make_lattice_style("rings", "Rings of pieces around a round centre.", lay_rings, _ROUND, 3.4, FLOWING),
     replace(_VORONOI, varies_size=True),
     replace(_SHATTER, handles=(Handle("Move the impact", "impact_x", "impact_y"),)),
 )

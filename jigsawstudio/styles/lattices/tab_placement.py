@@ -51,6 +51,9 @@ class TabHabit:
     """In cells. A shorter edge has a tab only where a piece has few others."""
 
 
+STRAIGHT, FLOWING = TabHabit(), TabHabit(flowing=True)
+
+
 def tab_context(job: Job) -> TabContext:
     return TabContext.of(job.settings, job.material, job.tab_shapes)
 

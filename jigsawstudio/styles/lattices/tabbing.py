@@ -7,24 +7,31 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.faults import Rules, find_faults
+from jigsawstudio.analysis.faults import find_faults
+from jigsawstudio.analysis.rules import REPAIR_MARGINS, Rules
 from jigsawstudio.geometry import bezier, halfedge, ragged, rng
 from jigsawstudio.geometry.arrays import Indices, Mask, Points, Records
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault
 from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.lattices.tab_placement import TabHabit, place_first_tabs, place_tabs_again, tab_context
+from jigsawstudio.styles.lattices.tab_placement import (
+    STRAIGHT,
+    TabHabit,
+    place_first_tabs,
+    place_tabs_again,
+    tab_context,
+)
 from jigsawstudio.styles.tabs.drawing import redraw_tabs
 from jigsawstudio.styles.tabs.variety import Variety, spread_out, wants_variety
 
-_STRENGTH = Rules(locks=False, sliver_share=0, spare_neck=0.015, crumbs=True, hasty=True)
+_STRENGTH = Rules(locks=False, slivers=False, margins=REPAIR_MARGINS)
 _MOST_ROUNDS = 40
 _MOST_VARIETY_PASSES = 3
 _ALONG_TAB = np.linspace(0.1, 0.9, 25)
 """Where a seam is sampled to see whether its tab is near a fault."""
 _BLAME_NECKS, _BLAME_SPREAD = 2.0, 0.1
-"""A tab is blamed if it is within so many necks of a fault, or as near as the nearest but for this share of its size."""
+"""A tab is blamed if it is within so many necks of a fault, and the nearest but for this share of its size."""
 _END_ROOM = 0.26
 """In tab sizes: how near to a junction a tab may slide."""
 _OBSTACLE_FLATNESS = 0.02
@@ -49,7 +56,7 @@ _REMEDIES = (
 """What is tried on a faulty tab, in turn, each time with a new draw. After the last the seam is left plain."""
 
 
-def add_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit = TabHabit()) -> Cut:  # noqa: B008
+def add_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit = STRAIGHT) -> Cut:
     """The cut with sound tabs on those of the seams that have room, and no other seam changed.
 
     A seam that has been here before gets a new tab between its junctions as they now stand. If it was left plain,
@@ -88,7 +95,7 @@ def _remedy_weak_tabs(cut: Cut, seams: Indices, free: Mask, tries: Indices, job:
     """Check the pieces beside `seams`, and try remedies on the free tabs that weaken them, counting in `tries`."""
     for done in range(_MOST_ROUNDS):
         job.progress("Checking tabs", done / _MOST_ROUNDS)
-        faults = find_faults(cut, job.material, _STRENGTH, cut.pieces_of(seams))
+        faults = find_faults(cut, job.material, _STRENGTH, cut.pieces_of(seams), worst_only=True)
         blamed = _blame_tabs(cut, faults, free & cut.seams.has_tab, tries, job.material.min_neck)
         blamed |= _find_intruding_tabs(cut, seams, job.obstacles)
         if not blamed:
