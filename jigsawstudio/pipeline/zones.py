@@ -94,17 +94,6 @@ class Zones:
             part = region_of(plan, free)
             frame = replace(job.frame, region=part)
             jobs = [replace(job, region=part, amount=Count(count), frame=frame)] if len(free) else []
-                [
-                    replace(
-                        job,
-                        region=(part := region_of(plan, free)),
-                        amount=Count(count),
-                        frame=replace(job.frame, region=part),
-                    )
-                ]
-                if len(free)
-                else []
-            )
         inside = shapely.point_on_surface(plan.polygons()[joining])
         return Zones(plan, jobs, shapely.get_coordinates(inside))
 
