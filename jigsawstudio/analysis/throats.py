@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jigsawstudio.analysis.boundaries import WALL, Boundaries, FlatSeams, batches
-from jigsawstudio.geometry.arrays import Floats, Indices, Points, Records, Singles, Starts
+from jigsawstudio.geometry.arrays import Floats, Indices, Points, Records, Starts
 from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.model.limits import BENDING_STRENGTH, SPIKE_NECKS, Limits, section_modulus
 
@@ -21,13 +21,12 @@ _STEP = 0.3
 """In necks: the boundary is sampled at least this often."""
 _OPPOSITE = 1.8
 """A throat is at least this many radii of its disc, so that the sides are within about 50° of parallel."""
-_NEAREST_CONTACT = 0.25
-"""In necks. A disc looks past the samples this near to its own along the boundary, where the corners of the polyline
-would stop it."""
 _CHAMBER = 1.02
-"""A throat is a neck if a disc this much wider fits on both sides of it. Less may come of flattening the curves."""
+"""A throat is a neck if a disc this much wider than its own fits on both sides. Less may come of flattening."""
 _TIP_WIDTH = 0.4
 """In necks. A shorter part than a spike that is cut narrower than this is a pointed tip, and carries no load."""
+_BLOCK = 12
+"""So many samples share a bounding circle, by which those that cannot be in a disc are passed over together."""
 _THREAD_SHARE = 30
 
 _FINDING = np.dtype(
@@ -80,119 +79,148 @@ def _measure_pieces(
 ) -> None:
     for piece in range(len(found)):
         path = samples[starts[piece] : starts[piece + 1]]
-        # Plain rows in single precision let the processor compare several samples at once.
-        x, y = np.empty(len(path), np.float32), np.empty(len(path), np.float32)
-        for i in range(len(path)):
-            x[i], y[i] = path[i].x - path[0].x, path[i].y - path[0].y
-        radii, contacts = _fit_discs(path, x, y, _NEAREST_CONTACT * neck)
-        _judge_throats(path, x, y, radii, contacts, neck, kerf, thickness, found[piece])
+        radii, contacts = _fit_discs(path)
+        throats = _find_throats(path, radii, contacts)
+        found[piece].neck = _find_least_neck(path, radii, contacts, throats, neck)
+        _find_least_forces(path, contacts, throats, neck, kerf, thickness, found[piece])
 
 
 @kernel
-def _fit_discs(path: Records, x: Singles, y: Singles, nearest: float) -> tuple[Singles, np.ndarray]:
+def _fit_discs(path: Records) -> tuple[Floats, Indices]:
     """For each sample, the radius of the largest disc that touches it from inside, and the disc's other contact.
 
-    The disc with unit normal n that passes through a point at offset d has the curvature 2 n·d / d·d.
+    This is the shrinking ball method: the disc shrinks to pass through each sample that is found inside it.
     """
-    count = len(path)
-    normal_x, normal_y = np.empty(count, np.float32), np.empty(count, np.float32)
-    first = 0
-    for last in range(count):
-        if last + 1 < count and path[last + 1].ring == first:
-            continue
-        for i in range(first, last + 1):
-            before, after = i - 1 if i > first else last - 1, i + 1 if i < last else first + 1
-            ax, ay, bx, by = x[i] - x[before], y[i] - y[before], x[after] - x[i], y[after] - y[i]
-            a, b = math.sqrt(ax * ax + ay * ay) + 1e-9, math.sqrt(bx * bx + by * by) + 1e-9
-            tangent_x, tangent_y = ax / a + bx / b, ay / a + by / b
-            length = math.sqrt(tangent_x * tangent_x + tangent_y * tangent_y) + 1e-9
-            normal_x[i], normal_y[i] = -tangent_y / length, tangent_x / length
-        first = last + 1
-
-    half_curvatures, contacts = np.zeros(count, np.float32), np.zeros(count, np.int32)
-    least_squared = np.float32(nearest * nearest)
-    for other in range(count):
-        other_x, other_y, contact = x[other], y[other], np.int32(other)
-        for i in range(count):
-            dx, dy = other_x - x[i], other_y - y[i]
-            half_curvature = (normal_x[i] * dx + normal_y[i] * dy) / max(dx * dx + dy * dy, least_squared)
-            tighter = half_curvature > half_curvatures[i]
-            contacts[i] = contact if tighter else contacts[i]
-            half_curvatures[i] = half_curvature if tighter else half_curvatures[i]
-    for i in range(count):
-        half_curvatures[i] = 0.5 / half_curvatures[i] if half_curvatures[i] else 0.0
-    return half_curvatures, contacts
-
-
-@kernel
-def _judge_throats(
-    path: Records,
-    x: Singles,
-    y: Singles,
-    radii: Singles,
-    contacts: np.ndarray,
-    neck: float,
-    kerf: float,
-    thickness: float,
-    found: _Record,
-) -> None:
-    found.neck = 2 * radii.max()
-    lows, highs = np.empty(len(path), np.int32), np.empty(len(path), np.int32)
-    widths, count = np.empty(len(path)), 0
+    block_x, block_y, block_radii = _bound_blocks(path)
+    radii, contacts = np.empty(len(path)), np.empty(len(path), np.int64)
+    contact = 0
     for i in range(len(path)):
-        j = contacts[i]
-        chord = math.sqrt((x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2)
-        if radii[i] == 0 or chord <= _OPPOSITE * min(radii[i], chord * chord / _NEAREST_CONTACT / neck):
-            continue
-        if path[i].ring != path[j].ring:  # the piece goes round a hole, so nothing hangs on this alone
-            found.neck = min(found.neck, _measure_clearance(path, i, j))
-            continue
-        lows[count], highs[count], widths[count] = min(i, j), max(i, j), _measure_clearance(path, i, j)
-        count += 1
-    lows, highs = lows[:count], highs[:count]
-
-    middle_x, middle_y = (x[lows] + x[highs]) * np.float32(0.5), (y[lows] + y[highs]) * np.float32(0.5)
-    levers, chambers = _measure_sides(x, y, radii, lows, highs, middle_x, middle_y)
-    for k in range(count):
-        width, lever = widths[k], levers[k]
-        if 2 * chambers[k] >= max(neck, _CHAMBER * width):
-            found.neck = min(found.neck, width)
-        low, high = path[lows[k]], path[highs[k]]
-        chord = math.sqrt((low.x - high.x) ** 2 + (low.y - high.y) ** 2)
-        if chord - kerf < _TIP_WIDTH * neck and lever < (SPIKE_NECKS + 0.5) * neck:
-            continue
-        force = section_modulus(max(chord - kerf, 0.0), thickness) / lever
-        if low.seam == WALL and high.seam == WALL:
-            if force < found.drawn_force:
-                found.drawn_force, found.drawn_x, found.drawn_y = force, (low.x + high.x) / 2, (low.y + high.y) / 2
-        elif force < found.force:
-            found.force, found.x, found.y = force, (low.x + high.x) / 2, (low.y + high.y) / 2
+        x, y = path[i].x, path[i].y
+        normal_x, normal_y = _find_inward_normal(path, i)
+        # The last disc's contact is nearly always near this one's, and so gives a tight start.
+        dx, dy = path[contact].x - x, path[contact].y - y
+        inward, squared = normal_x * dx + normal_y * dy, dx * dx + dy * dy
+        radius = path[0].ring_length
+        if squared < 2 * radius * inward:
+            radius = squared / (2 * inward)
+        else:
+            contact = i
+        for block in range(len(block_radii)):
+            dx, dy = block_x[block] - x - radius * normal_x, block_y[block] - y - radius * normal_y
+            if dx * dx + dy * dy >= (radius + block_radii[block]) ** 2:
+                continue
+            for other in range(np.uint64(block * _BLOCK), np.uint64(min((block + 1) * _BLOCK, len(path)))):
+                dx, dy = path[other].x - x, path[other].y - y
+                inward, squared = normal_x * dx + normal_y * dy, dx * dx + dy * dy
+                if squared < 2 * radius * inward:
+                    radius, contact = squared / (2 * inward), np.int64(other)
+        radii[i], contacts[i] = radius if contact != i else 0.0, contact
+    return radii, contacts
 
 
 @kernel
-def _measure_sides(
-    x: Singles, y: Singles, radii: Singles, lows: np.ndarray, highs: np.ndarray, middle_x: Singles, middle_y: Singles
-) -> tuple[Singles, Singles]:
-    """For each throat, the lesser over its two sides of: the reach from its middle, and the largest disc's radius.
+def _bound_blocks(path: Records) -> tuple[Floats, Floats, Floats]:
+    """The x, y and radius of a circle round each block of samples."""
+    count = (len(path) + _BLOCK - 1) // _BLOCK
+    x, y, radii = np.empty(count), np.empty(count), np.empty(count)
+    for block in range(count):
+        first, last = block * _BLOCK, min((block + 1) * _BLOCK, len(path)) - 1
+        x[block], y[block] = (path[first].x + path[last].x) / 2, (path[first].y + path[last].y) / 2
+        radii[block] = _measure_reach(path, first, last, x[block], y[block])
+    return x, y, radii
 
-    One side has the samples from `lows` to `highs`, and the other has the rest.
-    """
-    count, zero = len(lows), np.float32(0)
-    reach_within, reach_beyond = np.zeros(count, np.float32), np.zeros(count, np.float32)
-    disc_within, disc_beyond = np.zeros(count, np.float32), np.zeros(count, np.float32)
-    for i in range(len(x)):
-        sample, sample_x, sample_y, radius = np.int32(i), x[i], y[i], radii[i]
-        for k in range(count):
-            dx, dy = sample_x - middle_x[k], sample_y - middle_y[k]
-            squared, within = dx * dx + dy * dy, (lows[k] <= sample) & (sample <= highs[k])
-            reach_within[k] = max(reach_within[k], squared if within else zero)
-            reach_beyond[k] = max(reach_beyond[k], zero if within else squared)
-            disc_within[k] = max(disc_within[k], radius if within else zero)
-            disc_beyond[k] = max(disc_beyond[k], zero if within else radius)
-    for k in range(count):
-        reach_within[k] = math.sqrt(min(reach_within[k], reach_beyond[k]))
-        disc_within[k] = min(disc_within[k], disc_beyond[k])
-    return reach_within, disc_within
+
+@kernel
+def _find_inward_normal(path: Records, i: int) -> tuple[float, float]:
+    """The unit vector that halves the angle inside the piece at sample `i`. It is zero at a ring's two ends."""
+    here = path[i]
+    if i == here.ring or here.along == here.ring_length:
+        return 0.0, 0.0
+    before, after = path[i - 1], path[i + 1]
+    arriving, leaving = here.along - before.along, after.along - here.along
+    tangent_x = (here.x - before.x) * leaving + (after.x - here.x) * arriving
+    tangent_y = (here.y - before.y) * leaving + (after.y - here.y) * arriving
+    per_length = 1 / (math.sqrt(tangent_x * tangent_x + tangent_y * tangent_y) + 1e-30)
+    return -tangent_y * per_length, tangent_x * per_length
+
+
+@kernel
+def _find_throats(path: Records, radii: Floats, contacts: Indices) -> Indices:
+    """The samples from which the chord to the other contact is a throat."""
+    throats, count = np.empty(len(path), np.int64), 0
+    for i in range(len(path)):
+        if _measure_distance(path[i], path[contacts[i]]) > _OPPOSITE * radii[i]:
+            throats[count] = i
+            count += 1
+    return throats[:count]
+
+
+@kernel
+def _find_least_neck(path: Records, radii: Floats, contacts: Indices, throats: Indices, neck: float) -> float:
+    least = 0.0
+    for radius in radii:
+        least = max(least, 2 * radius)
+    for i in throats:
+        width = _measure_clearance(path, i, contacts[i])
+        if width >= least:
+            continue
+        low, high = min(i, contacts[i]), max(i, contacts[i])
+        chamber_radius = max(neck / 2, _CHAMBER * radii[i])
+        within = beyond = path[low].ring != path[high].ring  # beside a hole, the piece goes on both ways
+        for j in range(len(path)):
+            if radii[j] >= chamber_radius:
+                within = within or (low < j < high and low < contacts[j] < high)
+                beyond = beyond or not (low <= j <= high or low <= contacts[j] <= high)
+        if within and beyond:
+            least = width
+    return least
+
+
+@kernel
+def _find_least_forces(
+    path: Records, contacts: Indices, throats: Indices, neck: float, kerf: float, thickness: float, found: _Record
+) -> None:
+    # The throat whose lever was last measured. That of a throat nearby can be only a little longer.
+    known_low, known_high, known_lever = 0, 0, math.inf
+    for i in throats:
+        low, high = min(i, contacts[i]), max(i, contacts[i])
+        one, other = path[low], path[high]
+        if one.ring != other.ring:
+            continue  # the piece goes round a hole, so nothing hangs on this throat alone
+        width = max(_measure_distance(one, other) - kerf, 0.0)
+        modulus, drawn = section_modulus(width, thickness), one.seam == WALL and other.seam == WALL
+        least = found.drawn_force if drawn else found.force
+        moved = abs(one.along - path[known_low].along) + abs(other.along - path[known_high].along)
+        if one.ring == path[known_low].ring and modulus > least * (known_lever + 1.5 * moved):
+            continue
+
+        x, y = (one.x + other.x) / 2, (one.y + other.y) / 2
+        beyond = max(_measure_reach(path, 0, low, x, y), _measure_reach(path, high, len(path) - 1, x, y))
+        lever = min(_measure_reach(path, low, high, x, y), beyond)
+        known_low, known_high, known_lever = low, high, lever
+        is_tip = width < _TIP_WIDTH * neck and lever < (SPIKE_NECKS + 0.5) * neck
+        if is_tip or modulus >= least * lever:
+            continue
+        if drawn:
+            found.drawn_force, found.drawn_x, found.drawn_y = modulus / lever, x, y
+        else:
+            found.force, found.x, found.y = modulus / lever, x, y
+
+
+@kernel
+def _measure_reach(path: Records, first: int, last: int, x: float, y: float) -> float:
+    """The distance from a point to the farthest of the samples `first` to `last`."""
+    farthest = 0.0
+    for i in range(np.uint64(first), np.uint64(last + 1)):
+        squared = (path[i].x - x) ** 2 + (path[i].y - y) ** 2
+        if squared > farthest:
+            farthest = squared
+    return math.sqrt(farthest)
+
+
+@kernel
+def _measure_distance(one: _Record, other: _Record) -> float:
+    return math.sqrt((one.x - other.x) ** 2 + (one.y - other.y) ** 2)
 
 
 @kernel

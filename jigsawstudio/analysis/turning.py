@@ -27,8 +27,11 @@ FREE_DISTANCE = 5.0
 _SAMPLE_STEP = 0.25
 _CELL = 0.5
 """Of the grid by which the obstacle's edges are looked up."""
-_LATTICES = ((0.13, 3, 4_000), (0.05, 1, 20_000), (0.015, 1, 150_000))
-"""The step, the stride through the samples, and the most poses that are tried."""
+_LATTICES = ((0.13, 3, 3_000), (0.05, 1, 10_000), (0.015, 1, 40_000))
+"""The step, the stride through the samples, and the most poses that are tried. A piece with room for more on every
+lattice is taken to come away."""
+_GAPS_PER_NECK = 8
+"""Where the gap is wider than this allows, the steps grow with it, or even a caged piece would have countless poses."""
 
 _ROUNDING = (math.sqrt(2) + 1) / 2
 """In lattice steps: half a step along x and along y, and half a step of turning at the farthest sample."""
@@ -53,8 +56,8 @@ def measure_play(flat: FlatSeams, pieces: Indices, gap: float, neck: float) -> F
     """For each of `pieces`, a bound on how far its middle can move with `gap` between pieces; inf if it comes away.
 
     A piece that others surround, or that has no neighbour, is not tried and gets 0. `flat` must hold all the seams of
-    the pieces. No piece that can come away is missed; one whose undercut is within 0.02 necks of the gap may be taken
-    to come away when it does not.
+    the pieces. No piece that can come away is missed; one whose undercut is within 0.02 necks or 15% of the gap may be
+    taken to come away when it does not.
     """
     cut = flat.cut
     shared = cut.between_pieces
@@ -118,12 +121,13 @@ def _search_pieces(
     neck: float,
     play: Floats,
 ) -> None:
+    scale = max(neck, _GAPS_PER_NECK * gap)
     for row, piece in enumerate(pieces):
         points, middle_x, middle_y = _centre_samples(samples[starts[row] : starts[row + 1]])
         radius = 0.0
         for i in range(len(points)):
             radius = max(radius, math.hypot(points[i, 0], points[i, 1]))
-        reach = radius + (FREE_DISTANCE + 1) * neck
+        reach = radius + FREE_DISTANCE * neck + scale
 
         near, count = np.empty((len(edges), 4)), 0
         for edge in range(len(edges)):
@@ -136,7 +140,7 @@ def _search_pieces(
 
         play[row] = math.inf
         for step_necks, stride, most_poses in _LATTICES:
-            step = step_necks * neck
+            step = step_necks * scale
             depth = gap + _ROUNDING * step
             # A point moves at most one step at a time, so it is stopped before it is any deeper than this.
             obstacle = _index_edges(near[:count], reach, max(_CELL * neck, reach / 100), depth + 1.01 * step)

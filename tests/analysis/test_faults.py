@@ -6,42 +6,19 @@ import numpy as np
 import pytest
 import shapely
 from plain_regions import region_from
+from planted_cuts import CENTRE, SQUARE, after_detour, square, tabbed
 
 from jigsawstudio import Design, Material, generate
-from jigsawstudio.analysis.faults import Rules, find_faults, inspect
+from jigsawstudio.analysis.faults import find_faults, inspect
 from jigsawstudio.analysis.lookalikes import Likeness, sample_forms
 from jigsawstudio.analysis.necks import find_weak_spots
+from jigsawstudio.analysis.rules import Margins, Rules
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.seams import Seams
-from jigsawstudio.pipeline.jobs import add_margin
 from jigsawstudio.repair.mending import repair
 
 PLYWOOD = Material()
-SQUARE = region_from(shapely.box(0, 0, 80, 80))
-CENTRE = (40, 40)
-
-
-def tabbed(start, end, neck=6.0, head=10.0):
-    a, b = complex(*start), complex(*end)
-    length, opening = abs(b - a), math.asin(neck / head)
-    arc = bezier.arc(
-        (length / 2, head / 2 * math.cos(opening)), head / 2, 1.5 * math.pi - opening, 2 * opening - math.tau
-    )
-    chain = np.concatenate([bezier.lines((0, 0), arc[0, 0]), arc, bezier.lines(arc[-1, 3], (length, 0))])
-    chain = (a + chain.view(complex) * (b - a) / length).view(float)
-    chain[0, 0], chain[-1, 3] = start, end
-    return chain
-
-
-def square(top=None, left=None, region=SQUARE, **tab):
-    top = tabbed((40, 0), CENTRE, **tab) if top is None else top
-    left = tabbed((0, 40), CENTRE, **tab) if left is None else left
-    return region.divide(Seams.of([top, left, tabbed((80, 40), CENTRE, **tab), tabbed((40, 80), CENTRE, **tab)]))
-
-
-def after_detour(*corners):
-    return np.concatenate([bezier.polyline(corners), tabbed(corners[-1], CENTRE)])
 
 
 def with_loose_end():
@@ -103,7 +80,7 @@ def test_a_sharp_corner_of_the_outline_is_a_note_under_28_degrees(degrees, notes
     assert [len(found) for found in inspect(wedge, PLYWOOD)] == [0, notes]
 
 
-def test_two_seams_that_all_but_touch_beside_a_junction_free_a_crumb():
+def test_two_seams_that_all_but_touch_beside_a_junction_free_a_scrap():
     def grazing(gap):
         return square(
             left=np.concatenate(
@@ -113,7 +90,9 @@ def test_two_seams_that_all_but_touch_beside_a_junction_free_a_crumb():
 
     assert [fault.kind for fault in find_faults(grazing(0.05), PLYWOOD)] == ["crossing"]
     assert find_faults(grazing(0.4), PLYWOOD) == ()
-    assert [fault.kind for fault in find_faults(grazing(0.4), PLYWOOD, Rules(crumbs=True))] == ["thin neck"]
+    assert [fault.kind for fault in find_faults(grazing(0.4), PLYWOOD, Rules(margins=Margins(pinches=True)))] == [
+        "thin neck"
+    ]
 
 
 def test_a_seam_that_meets_the_outline_from_outside_is_a_crossing():
@@ -127,7 +106,7 @@ def test_the_margin_of_repair_hides_no_spike_of_any_length(width):
     for length in np.arange(2.9, 3.9, 0.02):
         finger = (0, 40), (5, 40), (5, 40 + length), (5 + width, 40 + length), (5 + width, 40)
         cut = square(left=after_detour(*finger))
-        verdicts.add(tuple(bool(find_faults(cut, PLYWOOD, rules)) for rules in (Rules(), add_margin(Rules()))))
+        verdicts.add(tuple(bool(find_faults(cut, PLYWOOD, rules)) for rules in (Rules(), Rules().with_margins())))
     assert {(False, False), (True, True)} <= verdicts
     assert (True, False) not in verdicts
 
@@ -160,7 +139,8 @@ def test_a_sheet_of_plain_squares_is_locked_with_tabs_alone():
 
 
 def test_identical_tabs_are_noted_as_lookalikes():
-    assert "4 seams have a lookalike" in inspect(square(), PLYWOOD, Rules(unique=True))[1][0].text
+    (note,) = inspect(square(), PLYWOOD, Rules(unique=True))[1]
+    assert (note.code, note.measure) == ("lookalikes", 4)
 
 
 @pytest.mark.parametrize("style", ["classic", "hex", "starfish"])
@@ -203,12 +183,12 @@ def stub(waist, head, slope):
 
 
 def test_a_waist_too_shallow_for_the_quick_pass_to_see_is_found_with_and_without_a_margin():
-    chance, weak = np.random.default_rng(1), 0
+    random, weak = np.random.default_rng(1), 0
     for _ in range(60):
-        cut = square(left=stub(*chance.uniform((1.3, 1.99, 0), (1.9, 2.03, 1))))
+        cut = square(left=stub(*random.uniform((1.3, 1.99, 0), (1.9, 2.03, 1))))
         if any(find_weak_spots(piece, shapely.Point(), 2) for piece in cut.polygons(tolerance=0.004)):
             weak += 1
-            for rules in Rules(), add_margin(Rules()):
+            for rules in Rules(), Rules().with_margins():
                 assert [fault.kind for fault in find_faults(cut, PLYWOOD, rules)] == ["thin neck"]
     assert weak >= 10
 
@@ -218,3 +198,18 @@ def test_two_seams_that_run_on_one_line_cross(length, apart):
     forks = (((40 - apart, length), (0, 50)), ((40 + apart, length), (80, 50)))
     seams = [np.concatenate([bezier.lines((40, 0), fork), tabbed(fork, end)]) for fork, end in forks]
     assert [fault.kind for fault in find_faults(SQUARE.divide(Seams.of(seams)), PLYWOOD)] == ["crossing"]
+
+
+def test_a_fault_carries_its_measure():
+    def measure_of(kind):
+        return next(fault.measure for fault in find_faults(PLANTED[kind][0](), PLYWOOD) if fault.kind == kind)
+
+    assert measure_of("thin neck") == pytest.approx(1.2, abs=0.01)
+    assert measure_of("sliver") == pytest.approx(32)
+    assert measure_of("unlocked") == pytest.approx(0, abs=1e-4)
+
+
+def test_a_small_piece_above_the_largest_sliver_is_only_noted():
+    faults, notes = inspect(with_sliver(), PLYWOOD, Rules(locks=False, largest_sliver=25))
+    assert (faults, [note.code for note in notes]) == ((), ["sliver"])
+    assert len(find_faults(with_sliver(), PLYWOOD, Rules(locks=False, largest_sliver=40))) == 1

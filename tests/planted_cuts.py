@@ -1,0 +1,35 @@
+"""A sound square of four pieces, and seams to plant faults in it with."""
+
+import math
+
+import numpy as np
+import shapely
+from plain_regions import region_from
+
+from jigsawstudio.geometry import bezier
+from jigsawstudio.model.seams import Seams
+
+SQUARE = region_from(shapely.box(0, 0, 80, 80))
+CENTRE = (40, 40)
+
+
+def tabbed(start, end, neck=6.0, head=10.0):
+    a, b = complex(*start), complex(*end)
+    length, opening = abs(b - a), math.asin(neck / head)
+    arc = bezier.arc(
+        (length / 2, head / 2 * math.cos(opening)), head / 2, 1.5 * math.pi - opening, 2 * opening - math.tau
+    )
+    chain = np.concatenate([bezier.lines((0, 0), arc[0, 0]), arc, bezier.lines(arc[-1, 3], (length, 0))])
+    chain = (a + chain.view(complex) * (b - a) / length).view(float)
+    chain[0, 0], chain[-1, 3] = start, end
+    return chain
+
+
+def square(top=None, left=None, region=SQUARE, **tab):
+    top = tabbed((40, 0), CENTRE, **tab) if top is None else top
+    left = tabbed((0, 40), CENTRE, **tab) if left is None else left
+    return region.divide(Seams.of([top, left, tabbed((80, 40), CENTRE, **tab), tabbed((40, 80), CENTRE, **tab)]))
+
+
+def after_detour(*corners):
+    return np.concatenate([bezier.polyline(corners), tabbed(corners[-1], CENTRE)])
