@@ -24,10 +24,10 @@ class Sizing:
     proportions: Pair | None = None
     piece_size: float | None = None
 
-    def stretched(self) -> tuple[Pair, str]:
-        """Width and height for a shape that takes any."""
+    def stretch(self) -> tuple[Pair, str]:
+        """The width and height for a shape that takes any, and the reason."""
         if isinstance(self.size, tuple):
-            (width, height), reason = self.size, self._asked("as asked")
+            (width, height), reason = self.size, self._explain_asked("as asked")
         else:
             own = np.array(self.proportions or (3, 2), float)
             usual = "in the picture's proportions" if self.proportions else "the usual size"
@@ -46,19 +46,25 @@ class Sizing:
             return usual * self.scale, why if self.scale == 1 else f"{why}, then scaled by {self.scale:g}"
         factor = float(np.min(self.size / own))
         if isinstance(self.size, tuple) and not np.allclose(own * factor, self.size, atol=0.01):
-            return factor, self._asked("fitted inside {:g} × {:g} mm to keep its proportions".format(*self.size))
-        return factor, self._asked("as asked")
+            return factor, self._explain_asked(
+                "fitted inside {:g} × {:g} mm to keep its proportions".format(*self.size)
+            )
+        return factor, self._explain_asked("as asked")
 
-    def _asked(self, reason: str) -> str:
+    def _explain_asked(self, reason: str) -> str:
         return reason if self.scale == 1 else f"{reason}; a size overrides the scale"
 
 
 def check_size(size: np.ndarray, reason: str) -> None:
+    """Raise InputError if an outline of this width and height is past the limits."""
     if not SHORTEST_SIDE - 1e-6 <= size.max() <= LONGEST_SIDE + 1e-6:
         limits = f"{SHORTEST_SIDE:g} to {LONGEST_SIDE:,.0f} mm"
         raise InputError(f"the outline would be {size.max():,.1f} mm long, {reason}: set a size from {limits}")
 
 
 def size_note(size: np.ndarray, reason: str, framed: np.ndarray | None) -> Note:
+    """The note that states the size and why. `framed` is the size with the frame, if there is one."""
     text = f"{SIZE_NOTE} {size[0]:.2f} × {size[1]:.2f} mm, {reason}"
-    return Note(text if framed is None else text + "; {:.2f} × {:.2f} mm with its frame".format(*framed))
+    if framed is not None:
+        text += f"; {framed[0]:.2f} × {framed[1]:.2f} mm with its frame"
+    return Note(text, code="size", measure=float(size.max()))

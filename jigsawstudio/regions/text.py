@@ -4,46 +4,59 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 import shapely
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication, QPainterPath
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication, QPainterPath, QTextLayout
 
+from jigsawstudio.geometry.affine import translate_chains
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.settings import choose
-from jigsawstudio.readers import areas
 from jigsawstudio.readers.drawing import Drawing
 from jigsawstudio.readers.pen import Pen
-from jigsawstudio.readers.shapes import DrawnShape
-from jigsawstudio.regions.silhouette import silhouette_of
-from jigsawstudio.regions.walls import Shape, fit_walls
+from jigsawstudio.readers.shapes import BLACK, DrawnShape, corner_and_size
+from jigsawstudio.regions.areas.painting import fill_shape
+from jigsawstudio.regions.fattening import fatten_letter
+from jigsawstudio.regions.fitting import fit_walls
+from jigsawstudio.regions.silhouette import find_silhouette
+from jigsawstudio.regions.tracing import CurvedArea
 
 MOST_LETTERS = 100
 _EM = 1000
 _FATTEST = 0.11 * _EM
+"""The offset at a weight of 1."""
+_SPACING_RANGE = 0.3 * _EM
+"""What a spacing of 1 adds between letters."""
+_ROOM_PER_OFFSET = 1.8
+"""Two neighbours grow towards each other by twice the offset. Most of that is given back: heavy type is tight."""
+_LINE_GAP = 0.06 * _EM
+_FLATNESS, _FIT_TOLERANCE = 5e-6 * _EM, 5e-5 * _EM
 _HEAVY_FONTS = ("Arial Black", "Verdana", "Liberation Sans", "Arial", "Helvetica", "DejaVu Sans")
 _one_at_a_time = threading.Lock()
 
 
-@lru_cache(8)
-def set_text(text: str, family: str, weight: float, spacing: float) -> Shape:
-    """The letters in the family's heaviest weight. Lines are centred under each other."""
+def set_text(text: str, family: str, weight: float, spacing: float) -> CurvedArea:
+    """The letters in the family's heaviest weight, at no particular size. Lines are centred under each other.
+
+    `weight` and `spacing` are those of an Outline.
+    """
     if len(text) > MOST_LETTERS:
         raise InputError(f"the text takes at most {MOST_LETTERS} letters, not {len(text):,}")
-    fat = weight * _FATTEST
-    with _one_at_a_time, _fonts():
-        letters = _outlines(text, _installed(family), 1.6 * fat + 0.3 * _EM * spacing, fat)
-    if not len(letters):
+    offset = weight * _FATTEST
+    with _one_at_a_time, _font_access():
+        font = _make_font(_choose_family(family), _ROOM_PER_OFFSET * offset + _SPACING_RANGE * spacing)
+        letters = _set_lines(text, font, 2 * offset + _LINE_GAP)
+    if not letters:
         raise InputError("the text outline has no letters: type some")
-    if fat:
-        area = areas.fill_figure(DrawnShape(letters), 0.005).buffer(fat, quad_segs=32)
-        letters = fit_walls(shapely.make_valid(area), 0.05)
-    return silhouette_of(Drawing("the text", (DrawnShape(letters, fill="#000000"),))).shape
+    if offset:
+        areas = (fill_shape(DrawnShape(letter), _FLATNESS) for letter in letters)
+        fattened = [fatten_letter(area, offset, _EM) for area in areas if not area.is_empty]
+        letters = [fit_walls(shapely.union_all(fattened), _FIT_TOLERANCE)]
+    return find_silhouette(Drawing("the text", (DrawnShape(Chains.joined(letters), fill=BLACK),))).material
 
 
 @contextmanager
-def _fonts() -> Iterator[None]:
+def _font_access() -> Iterator[None]:
     """Qt has fonts only while an application exists. Without the window, one that needs no display stands in."""
     if QGuiApplication.instance():
         yield
@@ -55,7 +68,7 @@ def _fonts() -> Iterator[None]:
         application.shutdown()
 
 
-def _installed(family: str) -> str:
+def _choose_family(family: str) -> str:
     families = QFontDatabase.families()
     if not families:
         raise InputError("no font is installed: install one, or load the text as an SVG outline")
@@ -65,27 +78,45 @@ def _installed(family: str) -> str:
     return choose("font", family, sorted({*families, *plain}))
 
 
-def _outlines(text: str, family: str, spacing: float, fat: float) -> Chains:
+def _make_font(family: str, letter_spacing: float) -> QFont:
     font = QFont(family)
     font.setPixelSize(_EM)
     font.setWeight(QFont.Weight.Black)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, letter_spacing)
+    return font
+
+
+def _set_lines(text: str, font: QFont, line_gap: float) -> list[Chains]:
+    """The contours of each glyph, in place."""
     metrics = QFontMetricsF(font)
     for letter in text:
         if letter.isprintable() and not metrics.inFontUcs4(ord(letter)):
             raise InputError(f"no installed font has the letter {letter!r}: leave it out, or install a font that has")
-    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing)
-    path, top = QPainterPath(), 0.0
+    glyphs, top = [], 0.0
     for line in text.splitlines():
-        row = QPainterPath()
-        row.addText(0, 0, font, line)
-        box = row.boundingRect()
-        path.addPath(row.translated(-box.center().x(), top - box.top()))
-        top += box.height() + 2 * fat + 0.06 * _EM
-    return _chains(path)
+        if row := _set_line(line, font):
+            (left, row_top), (width, height) = corner_and_size(Chains.joined(row))
+            glyphs += [translate_chains(glyph, (-left - width / 2, top - row_top)) for glyph in row]
+            top += height
+        top += line_gap
+    return glyphs
 
 
-def _chains(path: QPainterPath) -> Chains:
+def _set_line(line: str, font: QFont) -> list[Chains]:
+    layout = QTextLayout(line, font)
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    glyphs = (
+        _convert_path(run.rawFont().pathForGlyph(index).translated(position))
+        for run in layout.glyphRuns()
+        for index, position in zip(run.glyphIndexes(), run.positions(), strict=True)
+    )
+    return [glyph for glyph in glyphs if len(glyph)]
+
+
+def _convert_path(path: QPainterPath) -> Chains:
     pen = Pen()
     elements = iter([path.elementAt(index) for index in range(path.elementCount())])
     for element in elements:

@@ -1,7 +1,9 @@
 """The walk over an SVG's elements that finds the shapes it paints, with their transforms, clip paths and masks."""
 
 import math
+import re
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -161,7 +163,7 @@ class ElementReader:
             fill_opacity=fill.alpha * context.opacity,
             stroke_width=width if stroke else 0.0,
         )
-        return [shape]
+        return _split_layers(shape, element.get("data-layers", ""))
 
     def _read_image(self, element: Element, context: _Context) -> list[DrawnShape]:
         """Its frame. The bitmap is never opened, so a side that is not stated is taken to be that of the viewport."""
@@ -255,6 +257,19 @@ def _meets_conditions(element: Element) -> bool:
     languages = element.get("systemLanguage")
     in_english = languages is None or any(name.strip().partition("-")[0] == "en" for name in languages.split(","))
     return in_english and element.get("requiredExtensions") is None
+
+
+def _split_layers(shape: DrawnShape, listing: str) -> list[DrawnShape]:
+    """Our own files hold several layers in one path, and list their subpaths like `holes:2 seams:13`."""
+    entries = re.findall(r"(\S+):(\d{1,9})(?!\S)", listing)
+    counts = [int(count) for _, count in entries]
+    if len(entries) != len(listing.split()) or sum(counts) != len(shape.chains) or shape.fill:
+        return [shape]  # it has no list, or was edited since
+    return [
+        replace(shape, chains=shape.chains.take(np.arange(stop - count, stop)), layers=(*shape.layers, name))
+        for (name, _), count, stop in zip(entries, counts, accumulate(counts), strict=True)
+        if count
+    ]
 
 
 def _visible(shapes: list[DrawnShape]) -> list[DrawnShape]:

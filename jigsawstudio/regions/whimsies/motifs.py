@@ -1,7 +1,7 @@
 """Figure pieces: the library, and what a drawing gives as one."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
@@ -10,50 +10,73 @@ import shapely
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import apply, scale_chains, transform_chains
-from jigsawstudio.geometry.bezier import Curves
+from jigsawstudio.geometry.arrays import Curves
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.discs import find_core
+from jigsawstudio.geometry.polygons import polygons_in, shells_of
 from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.fault import Note
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.settings import choose
-from jigsawstudio.readers import areas
+from jigsawstudio.readers.drawing import Drawing
+from jigsawstudio.readers.omissions import Omission
 from jigsawstudio.readers.shapes import chains_of, corner_and_size
-from jigsawstudio.regions.silhouette import Silhouette, load_silhouette
+from jigsawstudio.regions.silhouette import load_silhouette
 from jigsawstudio.storage.files import resource
 
-_NOMINAL = 100.0
-_NECKS = tuple(8 * 1.08**step for step in range(22))
+_TRACED_SIZE = 100.0
+"""In mm. Tracing drops what is negligible in mm, so a figure is traced at the size of a large whimsy."""
+_TRIAL_SIZES = tuple(8 * 1.08**step for step in range(22))
 """The sizes that a figure is tried at, in minimum necks."""
+_NECK_MARGIN = 1.09
+"""A figure is tried with a neck this much wider, since the checks measure it on other points."""
+_LONGEST_TIP = 1.7
+"""In necks: how far a tip that is thinner than a neck may reach from the centre of a disc that fits."""
+# These are shares of the figure's length.
+_FLATNESS = 0.0003
+_EDGE_MARGIN = 0.002
+"""A line this near the figure's edge repeats it."""
+_SAME_CURVE = 1 / 20
+"""Of that margin. Curves whose middles are this near are copies."""
 
 
 @dataclass(frozen=True, eq=False)
 class Motif:
-    """A figure one unit long, centred on (0, 0). `dropped` counts the separate parts of its drawing left out."""
+    """A figure one unit long, centred on (0, 0).
+
+    `dropped` counts the separate parts of its drawing that are left out, and `notes` name what else is.
+    """
 
     loop: Chains
     engravings: Chains
     dropped: int = 0
+    notes: tuple[Note, ...] = ()
 
     @cached_property
     def polygon(self) -> shapely.Polygon:
-        return shapely.Polygon(self.loop.flatten(0.0003)[0]).simplify(0.0003)
+        return shapely.Polygon(self.loop.flatten(_FLATNESS)[0]).simplify(_FLATNESS)
 
     @cached_property
     def least_necks(self) -> float | None:
         """The least size, in minimum necks, at which it and the fingers between its limbs are sound."""
-        around = shapely.box(-1, -1, 1, 1).difference(self.polygon)
-        return next((size for size in _NECKS if all(_is_sound(a, 1.08 / size) for a in (self.polygon, around))), None)
+        neighbours = shapely.box(-1, -1, 1, 1).difference(self.polygon)
+        for size in _TRIAL_SIZES:
+            if _is_sound(self.polygon, _NECK_MARGIN / size) and _is_sound(neighbours, _NECK_MARGIN / size):
+                return size
+        return None
 
 
 def _is_sound(area: shapely.Geometry, neck: float) -> bool:
-    core = area.buffer(-neck / 2, quad_segs=4)
-    if len(areas.polygons_in(core)) != 1:
+    core = find_core(area, neck)
+    if len(polygons_in(core)) != 1:
         return False
     shapely.prepare(core)
-    return bool(shapely.dwithin(core, shapely.points(shapely.get_coordinates(area)), 1.7 * neck).all())
+    return bool(shapely.dwithin(core, shapely.points(shapely.get_coordinates(area)), _LONGEST_TIP * neck).all())
 
 
 @cache
 def library_names() -> tuple[str, ...]:
+    """The figures that come with the studio, in alphabetical order."""
     return tuple(sorted(path.stem for path in resource("whimsies").glob("*.svg")))
 
 
@@ -62,11 +85,13 @@ def library_path(name: str) -> Path:
 
 
 def title_of(whimsy: Whimsy) -> str:
+    """What messages call the whimsy."""
     return whimsy.file.name if whimsy.file else whimsy.name
 
 
 def motif_of(whimsy: Whimsy) -> Motif:
-    return _motif(whimsy.file or _library_file(choose("whimsy", whimsy.name, library_names())))
+    """The whimsy's figure, read once for each file. Raises InputError for an unknown name or a bad file."""
+    return _read_motif(whimsy.file or _library_file(choose("whimsy", whimsy.name, library_names())))
 
 
 def pose_of(whimsy: Whimsy) -> np.ndarray:
@@ -77,6 +102,7 @@ def pose_of(whimsy: Whimsy) -> np.ndarray:
 
 
 def polygon_of(whimsy: Whimsy) -> shapely.Polygon:
+    """The figure in place, a little simplified."""
     return shapely.transform(motif_of(whimsy).polygon, partial(apply, pose_of(whimsy)))
 
 
@@ -87,6 +113,7 @@ def wall_of(whimsy: Whimsy) -> Curves:
 
 
 def engravings_of(whimsy: Whimsy) -> Chains:
+    """The figure's inner lines in place."""
     return transform_chains(motif_of(whimsy).engravings, pose_of(whimsy))
 
 
@@ -96,42 +123,47 @@ def _library_file(name: str) -> Asset:
 
 
 @lru_cache(256)
-def _motif(asset: Asset) -> Motif:
+def _read_motif(asset: Asset) -> Motif:
     silhouette = load_silhouette(asset)
-    shape = silhouette.shape
-    shells = areas.shells_of(shape.parts)
+    material = silhouette.material
+    shells = shells_of(material.parts)
     body = shells[shapely.area(shells).argmax()]
-    within = shapely.covers(body, shape.parts)
-    solid = shape.having(np.array([body]))
-    scale = _NOMINAL / solid.size.max()
-    loops = solid.loops(scale)
+    is_in_body = shapely.covers(body, material.parts)
+    solid = material.with_parts(np.array([body]))
+    scale = _TRACED_SIZE / solid.size.max()
+    loops = solid.trace_loops(scale)
     loop = loops.take([loops.swept_areas.argmax()])
-    lines = Chains.joined(
-        [scale_chains(shape.having(shape.parts[within]).loops(scale), 1 / scale), _details(silhouette)]
-    )
+
+    contours = scale_chains(material.with_parts(material.parts[is_in_body]).trace_loops(scale), 1 / scale)
+    lines = Chains.joined([contours, _find_details(silhouette.drawing)])
+    engravings = _keep_inside(lines, body, _EDGE_MARGIN * _TRACED_SIZE / scale)
+
     corner, size = corner_and_size(loop)
     shift = -(corner + size / 2) / size.max()
-    inner = _inside(lines, body, 0.002 * _NOMINAL / scale)
     return Motif(
-        scale_chains(loop, 1 / size.max(), shift), scale_chains(inner, scale / size.max(), shift), int((~within).sum())
+        scale_chains(loop, 1 / size.max(), shift),
+        scale_chains(engravings, scale / size.max(), shift),
+        dropped=int((~is_in_body).sum()),
+        # How wide a line is drawn does not matter to an engraving.
+        notes=replace(silhouette.drawing, omissions=silhouette.drawing.omissions - {Omission.WIDE_STROKE}).notes,
     )
 
 
-def _details(silhouette: Silhouette) -> Chains:
-    """The lines that show on the figure: engravings, strokes, and patches of another colour."""
-    drawing = silhouette.drawing
+def _find_details(drawing: Drawing) -> Chains:
+    """The lines that show on the figure: engravings, strokes, and the edges of fills of another colour."""
     cuts = drawing.having("cut")
-    plain = (drawing.paper, next((figure.fill for figure in cuts if figure.fill), None))
-    return chains_of([*drawing.having("engrave"), *(f for f in cuts if f.stroked or f.fill not in plain)])
+    plain_fills = (drawing.paper, next((shape.fill for shape in cuts if shape.fill), None))
+    details = (shape for shape in cuts if shape.stroked or shape.fill not in plain_fills)
+    return chains_of([*drawing.having("engrave"), *details])
 
 
-def _inside(lines: Chains, body: shapely.Polygon, margin: float) -> Chains:
-    """The runs of curves that lie in the body and off its edge, each once."""
+def _keep_inside(lines: Chains, body: shapely.Polygon, margin: float) -> Chains:
+    """The runs of curves that lie in the body and more than `margin` off its edge, each once."""
     curves = lines.curves
     middles = bezier.evaluate(curves, 0.5)
-    keep = shapely.contains_xy(body.buffer(-margin), *middles.T)
-    keep &= shapely.covers(body.buffer(margin), Chains.singly(curves).flatten(margin).linestrings())
-    keep &= np.isin(np.arange(len(curves)), np.unique(np.rint(middles / margin * 20), axis=0, return_index=True)[1])
-    curves = curves[keep]
+    is_off_edge = shapely.contains_xy(body.buffer(-margin), *middles.T)
+    is_inside = shapely.covers(body.buffer(margin), Chains.singly(curves).flatten(margin).linestrings())
+    _, first_copies = np.unique(np.rint(middles / (_SAME_CURVE * margin)), axis=0, return_index=True)
+    curves = curves[is_off_edge & is_inside & np.isin(np.arange(len(curves)), first_copies)]
     breaks = np.flatnonzero((curves[1:, 0] != curves[:-1, 3]).any(axis=1)) + 1
     return Chains(curves, np.unique([0, *breaks, len(curves)]))
