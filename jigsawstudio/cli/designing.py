@@ -67,7 +67,7 @@ def design_options() -> list[Option]:
             "Outline",
             "--border",
             metavar="FILE|NAME",
-            help="An SVG, a DXF, a PNG with transparency, or rectangle, circle, ellipse, hexagon, heart, star or text.",
+            help="An SVG, DXF, PDF or transparent PNG, or rectangle, circle, ellipse, hexagon, heart, star or text.",
         ),
         *make_options("Outline", Outline),
         Option(

@@ -1,12 +1,15 @@
 """A user's file, carried inside the design."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 from jigsawstudio.model.errors import InputError
 
 MEGABYTE = 2**20
+Derived = TypeVar("Derived")
 
 
 def read_file(path: Path, limit: int) -> bytes:
@@ -31,6 +34,13 @@ class Asset:
         self.name = name
         self.data = data
         self.source = source
+        self._derived: dict[Callable[[Asset], Any], Any] = {}
+
+    def derive(self, make: Callable[["Asset"], Derived]) -> Derived:
+        """`make(self)`, worked out once and kept for as long as this asset is. `make` depends on nothing else."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return self._derived[make]
 
     @staticmethod
     def read(path: Path | str, limit: int = 1024) -> "Asset":
