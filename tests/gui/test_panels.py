@@ -163,7 +163,8 @@ def test_a_fault_is_listed_shown_and_fixed(qtbot, window, settle):
     fault = document.puzzle.faults[0]
     assert "fault" in panel.verdict.text() and panel.markers.places[0].tolist() == [fault.x, fault.y]
     qtbot.mouseClick(panel.list.viewport(), LEFT, pos=QPoint(60, 10))
-    middle = window.canvas.place_at(QPointF(window.canvas.viewport().rect().center()))
+    clear_of_bars = window.canvas.viewport().rect().adjusted(0, 0, 0, -window.canvas.bottom_inset)
+    middle = window.canvas.place_at(QPointF(clear_of_bars.center()))
     assert middle == pytest.approx((fault.x, fault.y), abs=1)
     qtbot.mouseClick(panel.fix, LEFT)
     settle()

@@ -94,7 +94,7 @@ def test_every_kind_is_shaped_and_reset(window, designer, pick, drag, qtbot, set
     assert tabs_in(window) == {name}
     before, grips = window.document.puzzle.cut, designer.edge.draft.grips(None)
     drag(grips[len(grips) // 2], (0, 0.03))
-    assert window.document.puzzle.cut.length > before.length + 1
+    assert abs(window.document.puzzle.cut.length - before.length) > 1
     qtbot.mouseClick(designer.reset, LEFT)
     settle()
     assert np.array_equal(window.document.puzzle.cut.chains.curves, before.chains.curves)

@@ -17,7 +17,7 @@ from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.pictures.gallery import gallery_asset
-from jigsawstudio.pictures.loading import SUFFIXES, load_image
+from jigsawstudio.pictures.loading import SUFFIXES, load_image, read_picture
 from jigsawstudio.pictures.tracing import trace_outline
 
 SCREEN_PIXELS = 2048
@@ -37,7 +37,7 @@ class PictureChooser(QObject):
             self.load(path)
 
     def load(self, path: Path) -> None:
-        self._queue.submit(partial(_read_and_decode, partial(Asset.read, path)), self._take)
+        self._queue.submit(partial(_read_and_decode, partial(read_picture, path)), self._take)
 
     def pick(self, name: str) -> None:
         self._queue.submit(partial(_read_and_decode, partial(gallery_asset, name)), self._take)

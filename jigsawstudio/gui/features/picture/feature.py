@@ -24,7 +24,7 @@ def install(studio: Studio) -> None:
             chooser.ask_for_file,
             "Ctrl+Shift+P",
             "view-picture",
-            "Put a JPEG, PNG, WebP or TIFF on the puzzle",
+            "Put a photo or a drawing on the puzzle",
             "import",
         ),
         Action(

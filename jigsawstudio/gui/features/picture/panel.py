@@ -108,7 +108,7 @@ class PicturePanel(QWidget):
                 action_button(actions["remove-picture"], True),
             ),
         )
-        self._empty = hint("Drop a JPEG, PNG, WebP or TIFF on the window, or pick one of ours.")
+        self._empty = hint("Drop a picture on the window, or pick one of ours.")
         stack(self, tile_grid([self.own, *self.thumbnails.values()], _COLUMNS), self._empty, self._controls)
         self._show_facts(_Facts("", [], False, False))
         self._section = workspace.add_section("picture", "Picture", self)

@@ -17,7 +17,7 @@ from jigsawstudio.gui.widgets.images import picture_thumbnail
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.pictures import gallery
-from jigsawstudio.pictures.loading import SUFFIXES
+from jigsawstudio.pictures.loading import SUFFIXES, read_picture
 from jigsawstudio.play.game import Options
 from jigsawstudio.play.levels import LEVELS, quick_design
 
@@ -119,7 +119,7 @@ class Lobby(QWidget):
 
     def _choose_picture(self) -> None:
         if path := self._dialogs.ask_open_path("Play a picture", SUFFIXES):
-            self._load(len(gallery.names()), partial(Asset.read, path), chosen=True)
+            self._load(len(gallery.names()), partial(read_picture, path), chosen=True)
 
     def _load(self, slot: int, read: Callable[[], Asset], chosen: bool) -> None:
         def work(_: Progress) -> tuple[Asset, QImage]:
