@@ -42,9 +42,6 @@ def tab_context(design: Design) -> TabContext:
     return TabContext.of(settings, design.material, design.tab_shapes)
 
 
-tab_job = tab_context
-
-
 def _copy_record(cut: Cut, seam: int) -> Records:
     check_inner(cut, [seam])
     if bezier.is_closed(cut.chains[seam]):
