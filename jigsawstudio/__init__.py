@@ -3,37 +3,32 @@
 >>> puzzle = generate(Design(style="starfish", size=(300, 200), pieces=150))
 >>> export(puzzle, "puzzle.svg", "puzzle.dxf")
 
-Each function loads what it needs when it is first called, so importing this package is quick.
+Each name is loaded when it is first used. So importing the package is quick, and the command is ready for Ctrl+C
+before any library loads.
 """
 
-from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from jigsawstudio.model.asset import Asset
-from jigsawstudio.model.change import Change
-from jigsawstudio.model.design import Design
-from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.fault import Fault, Note
-from jigsawstudio.model.guides import Guides, Stroke
-from jigsawstudio.model.machine import Machine, change_machine
-from jigsawstudio.model.material import Material
-from jigsawstudio.model.outline import Outline, Whimsy
-from jigsawstudio.model.picture import Picture
-from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.model.settings import normalise_part
-from jigsawstudio.storage.materials import material_named
-from jigsawstudio.writers.registry import PieceImages, Target
-
+TYPE_CHECKING = False  # true for a type checker, without the wait for `typing`
 if TYPE_CHECKING:
     from jigsawstudio import edit
-    from jigsawstudio.analysis.measures import PieceMeasures
+    from jigsawstudio.api import check, export, generate, load, measure, save, update
+    from jigsawstudio.model.asset import Asset
+    from jigsawstudio.model.change import Change
     from jigsawstudio.model.cut import Cut
+    from jigsawstudio.model.design import Design
+    from jigsawstudio.model.errors import InputError
+    from jigsawstudio.model.fault import Fault, Note
+    from jigsawstudio.model.guides import Guides, Stroke
+    from jigsawstudio.model.machine import Machine
+    from jigsawstudio.model.material import Material
+    from jigsawstudio.model.outline import Outline, Whimsy
+    from jigsawstudio.model.picture import Picture
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
     from jigsawstudio.play.game import Game
+    from jigsawstudio.storage.materials import material_named
     from jigsawstudio.styles.registry import STYLES
-    from jigsawstudio.writers.exporting import Exported
+    from jigsawstudio.writers.registry import PieceImages
 
 __all__ = [
     "STYLES",
@@ -66,95 +61,35 @@ __all__ = [
     "update",
 ]
 
-_LATE_NAMES = {
-    "Cut": "jigsawstudio.model.cut",
-    "FaultsRemain": "jigsawstudio.model.puzzle",
-    "Game": "jigsawstudio.play.game",
-    "Puzzle": "jigsawstudio.model.puzzle",
-    "STYLES": "jigsawstudio.styles.registry",
+_NAMES_BY_MODULE = {
+    "api": ("check", "export", "generate", "load", "measure", "save", "update"),
+    "model.asset": ("Asset",),
+    "model.change": ("Change",),
+    "model.cut": ("Cut",),
+    "model.design": ("Design",),
+    "model.errors": ("InputError",),
+    "model.fault": ("Fault", "Note"),
+    "model.guides": ("Guides", "Stroke"),
+    "model.machine": ("Machine",),
+    "model.material": ("Material",),
+    "model.outline": ("Outline", "Whimsy"),
+    "model.picture": ("Picture",),
+    "model.puzzle": ("FaultsRemain", "Puzzle"),
+    "play.game": ("Game",),
+    "storage.materials": ("material_named",),
+    "styles.registry": ("STYLES",),
+    "writers.registry": ("PieceImages",),
 }
 
 
-def generate(design: Design, progress: Progress = silent, force: bool = False) -> "Puzzle":
-    """Make, check and repair the cut. Raises `FaultsRemain` if it would not cut right, unless `force`."""
-    from jigsawstudio.pipeline import generation
-    from jigsawstudio.pipeline.normalising import normalise
-
-    return generation.generate(normalise(design), progress, force)
-
-
-def update(puzzle: "Puzzle", design: Design, progress: Progress = silent) -> "Puzzle":
-    """The puzzle under a changed design, with only what the change affects made again. Read its `faults`."""
-    from jigsawstudio.pipeline import updating
-
-    return replace(updating.update(puzzle, design, progress), source=puzzle.source)
-
-
-def check(source: "Puzzle | Path | str", material: Material | None = None, repair: bool = False) -> "Puzzle":
-    """A puzzle, a .jigsaw file, or any program's SVG or DXF cut file, with its `faults` found afresh.
-
-    `material` replaces the puzzle's own. After `repair`, the faults are those that remain.
-    """
-    from jigsawstudio.pipeline.checking import checked, repair_puzzle
-    from jigsawstudio.pipeline.importing import import_cut
-    from jigsawstudio.storage.archive import is_archive
-
-    material = normalise_part(material)
-    if isinstance(source, Path | str) and not is_archive(source):
-        puzzle = import_cut(source, material or Material())
-    else:
-        puzzle = load(source) if isinstance(source, Path | str) else source
-        puzzle = checked(puzzle.design.but(material=material or puzzle.design.material), puzzle.cut)
-    path = Path(source).absolute() if isinstance(source, Path | str) else source.source
-    return replace(repair_puzzle(puzzle) if repair else puzzle, source=path)
-
-
-def measure(puzzle: "Puzzle") -> "PieceMeasures":
-    """Each piece's area, least neck, grip and breaking force in the puzzle's material. Row 0 is piece number 1."""
-    from jigsawstudio.analysis.measures import measure_pieces
-
-    return measure_pieces(puzzle.cut, puzzle.design.material)
-
-
-def export(
-    puzzle: "Puzzle",
-    *paths: Target,
-    machine: Machine | None = None,
-    piece: int | None = None,
-    progress: Progress = silent,
-    force: bool = False,
-) -> "Exported":
-    """Write files by their suffixes, and `PieceImages`, all or none. Raises `FaultsRemain` unless `force`.
-
-    `machine` replaces the design's own. `piece` is the number of one piece to cut again, counted from 1.
-    """
-    from jigsawstudio.pipeline.checking import ensure_checked
-    from jigsawstudio.writers.exporting import export_files
-
-    puzzle = replace(
-        puzzle, design=puzzle.design.but(machine=change_machine(normalise_part(machine) or puzzle.design.machine))
-    )
-    return export_files(ensure_checked(puzzle), paths, piece, progress, force, inputs=[puzzle.source])
-
-
-def load(path: Path | str) -> "Puzzle":
-    """Open a .jigsaw file to the very lines that were saved."""
-    from jigsawstudio.storage.archive import load_puzzle
-
-    return load_puzzle(path)
-
-
-def save(puzzle: "Puzzle", path: Path | str) -> None:
-    """Write a .jigsaw file, faults or not."""
-    from jigsawstudio.storage.archive import save_puzzle
-
-    save_puzzle(puzzle, path)
-
-
-def __getattr__(name: str) -> Any:
-    """These names bring numpy and shapely with them, so they are loaded when first used."""
+def __getattr__(name: str) -> object:
     if name == "edit":
         return import_module("jigsawstudio.edit")
-    if name in _LATE_NAMES:
-        return getattr(import_module(_LATE_NAMES[name]), name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(import_module(f"jigsawstudio.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
