@@ -30,6 +30,8 @@ _READERS = {
     ".svg": "jigsawstudio.readers.svg.document",
     ".svgz": "jigsawstudio.readers.svg.document",
     ".dxf": "jigsawstudio.readers.dxf.document",
+    ".pdf": "jigsawstudio.readers.pdf.document",
+    ".ai": "jigsawstudio.readers.pdf.document",
 }
 """The module for each format. It has `read_contents(data, budget)`, and is imported only when it is needed."""
 SUFFIXES = tuple(_READERS)

@@ -27,8 +27,6 @@ _FATTEST = 0.11 * _EM
 """The offset at a weight of 1."""
 _SPACING_RANGE = 0.3 * _EM
 """What a spacing of 1 adds between letters."""
-_ROOM_PER_OFFSET = 1.8
-"""Two neighbours grow towards each other by twice the offset. Most of that is given back: heavy type is tight."""
 _LINE_GAP = 0.06 * _EM
 _FLATNESS, _FIT_TOLERANCE = 5e-6 * _EM, 5e-5 * _EM
 _HEAVY_FONTS = ("Arial Black", "Verdana", "Liberation Sans", "Arial", "Helvetica", "DejaVu Sans")
@@ -44,7 +42,8 @@ def set_text(text: str, family: str, weight: float, spacing: float) -> CurvedAre
         raise InputError(f"the text takes at most {MOST_LETTERS} letters, not {len(text):,}")
     offset = weight * _FATTEST
     with _one_at_a_time, _font_access():
-        font = _make_font(_choose_family(family), _ROOM_PER_OFFSET * offset + _SPACING_RANGE * spacing)
+        # Neighbours grow towards each other, so they start twice the offset further apart.
+        font = _make_font(_choose_family(family), 2 * offset + _SPACING_RANGE * spacing)
         letters = _set_lines(text, font, 2 * offset + _LINE_GAP)
     if not letters:
         raise InputError("the text outline has no letters: type some")

@@ -25,7 +25,6 @@ _OMITTED_TAGS = {"text": Omission.TEXT, "flowRoot": Omission.TEXT, "foreignObjec
 _DRAWN_TAGS = {*SHAPE_TAGS, *_OMITTED_TAGS, "image", "use", "g", "a", "switch", "svg"}
 _CLIP_PATH_TAGS = {*SHAPE_TAGS, "text", "use"}
 _NAME_ATTRIBUTES = (f"{INKSCAPE}label", "data-name", "id")
-_MARKED_TAGS = ("path", "line", "polyline", "polygon")
 _MARKER_PROPERTIES = ("marker", "marker-start", "marker-mid", "marker-end")
 _BY_BOUNDING_BOX = "objectBoundingBox"
 
@@ -140,6 +139,8 @@ class ElementReader:
         style, ruler = context.style, self._ruler(context)
         chains = read_geometry(element, ruler, self._budget.most_curves)
         if not len(chains):
+            if is_shown and style["stroke"].colour and style["stroke-linecap"] != "butt":
+                self._omissions.add(Omission.DOT)
             return []
         self._budget.count_curves(len(chains.curves))
         chains = transform_chains(chains, context.matrix)
@@ -213,7 +214,7 @@ class ElementReader:
             self._omissions.add(Omission.FILTER)
         if style["mix-blend-mode"]:
             self._omissions.add(Omission.BLEND_MODE)
-        if tag_of(element) in _MARKED_TAGS and any(style[name] for name in _MARKER_PROPERTIES):
+        if tag_of(element) in SHAPE_TAGS and any(style[name] for name in _MARKER_PROPERTIES):
             self._omissions.add(Omission.MARKER)
 
     def _read_clips(self, context: _Context, box: Rectangle) -> list[Clip]:

@@ -14,7 +14,7 @@ _NO_PAINT = Paint(None, 0.0)
 class Palette:
     def __init__(self, tree: Tree, cascade: Cascade, omissions: set[Omission]) -> None:
         self._tree, self._cascade, self._omissions = tree, cascade, omissions
-        self._gradients: dict[Element, Paint] = {}
+        self._gradients: dict[Element, Paint | None] = {}
 
     def resolve(self, name: str, style: Style, use_styles: tuple[Style, ...]) -> Paint:
         """The "fill" or "stroke" as a plain colour, BLEND, or None if it does not show, with its opacity.
@@ -33,8 +33,9 @@ class Palette:
         if server is not None and tag_of(server) in ("linearGradient", "radialGradient"):
             if server not in self._gradients:
                 self._gradients[server] = self._read_gradient(server)
-            return self._gradients[server]
-        if paint.server and not paint.colour:
+            if gradient := self._gradients[server]:
+                return gradient
+        if paint.server and server is None and not paint.colour:
             self._omissions.add(Omission.BROKEN_LINK if paint.server.startswith("#") else Omission.LINK)
         if paint.colour in (CONTEXT_FILL, CONTEXT_STROKE):
             if not use_styles:
@@ -43,15 +44,17 @@ class Palette:
             return self._look_up(nearest[paint.colour.removeprefix("context-")], nearest, tuple(outer))
         return style["color"] if paint.colour == CURRENT_COLOUR else paint
 
-    def _read_gradient(self, gradient: Element) -> Paint:
-        """Inkscape's swatches are gradients of one colour, and count as that colour."""
+    def _read_gradient(self, gradient: Element) -> Paint | None:
+        """Inkscape's swatches are gradients of one colour, and count as that colour. One with no stops is None."""
         styles = [self._cascade.style_in_place(stop) for stop in self._find_stops(gradient)]
+        if not styles:
+            return None
         stops = [style["color" if style["stop-color"].colour == CURRENT_COLOUR else "stop-color"] for style in styles]
         alphas = [stop.alpha * style["stop-opacity"] for stop, style in zip(stops, styles, strict=True)]
         if not any(alphas):
             return _NO_PAINT
-        colours = {stop.colour for stop in stops}
-        return Paint(colours.pop() if len(colours) == 1 else BLEND, sum(alphas) / len(alphas))
+        is_plain = len({stop.colour for stop in stops}) == len(set(alphas)) == 1
+        return Paint(stops[0].colour if is_plain else BLEND, sum(alphas) / len(alphas))
 
     def _find_stops(self, gradient: Element | None) -> list[Element]:
         """A gradient with no stops takes those of the one that it links to."""

@@ -35,6 +35,7 @@ _PROPERTIES = {
     "stroke": _Property(values.parse_paint, Paint(None), inherited=True),
     "stroke-opacity": _Property(values.parse_opacity, 1.0, inherited=True),
     "stroke-width": _Property(values.parse_length, Length(1), inherited=True),
+    "stroke-linecap": _Property(values.parse_keyword, "butt", inherited=True),
     "stroke-dasharray": _Property(values.parse_is_set, False, inherited=True),
     "marker": _Property(values.parse_is_set, False, inherited=True),
     "marker-start": _Property(values.parse_is_set, False, inherited=True),

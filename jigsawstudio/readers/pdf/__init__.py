@@ -1,0 +1,1 @@
+"""Reading PDF, and Illustrator files that are saved compatible with it."""
