@@ -23,6 +23,12 @@ class Polylines:
     def of(lines: Sequence[Points]) -> "Polylines":
         return Polylines(np.concatenate([np.empty((0, 2)), *lines]), ragged.starts_of([len(line) for line in lines]))
 
+    @staticmethod
+    def joined(groups: Sequence["Polylines"]) -> "Polylines":
+        """The lines of all the groups, in order."""
+        counts = np.concatenate([np.diff(group.starts) for group in groups])
+        return Polylines(np.concatenate([group.points for group in groups]), ragged.starts_of(counts))
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 

@@ -18,11 +18,14 @@ class Raster:
     size: tuple[int, int]
 
     @staticmethod
-    def over(bounds: Box, cell: float, rim: float = 0) -> "Raster":
-        """Nearly square cells that fill `bounds` but for `rim` cells along each side, with one more all round."""
+    def over(bounds: Box, cell: float, inset: float = 0) -> "Raster":
+        """Nearly square cells that fill `bounds` but for `inset` cells along each side, with one more all round."""
         left, top, right, bottom = bounds
-        columns, rows = (max(1, math.floor(side / cell - 2 * rim + 0.5)) for side in (right - left, bottom - top))
-        across, down = (1 - rim) * (right - left) / (columns + 2 * rim), (1 - rim) * (bottom - top) / (rows + 2 * rim)
+        columns, rows = (max(1, math.floor(side / cell - 2 * inset + 0.5)) for side in (right - left, bottom - top))
+        across, down = (
+            (1 - inset) * (right - left) / (columns + 2 * inset),
+            (1 - inset) * (bottom - top) / (rows + 2 * inset),
+        )
         return Raster((left - across, top - down, right + across, bottom + down), (columns + 2, rows + 2))
 
     @staticmethod

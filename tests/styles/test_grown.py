@@ -94,10 +94,10 @@ def test_the_number_of_cores_changes_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_seams_land_on_the_near_side_of_a_rough_shore(seed):
+def test_seams_land_on_the_near_side_of_a_ragged_outline(seed):
     turns = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
-    shore = (150 + np.random.default_rng(seed).normal(0, 0.5, len(turns))) * np.exp(1j * turns)
-    region = region_from(shapely.Polygon(np.stack([shore.real, shore.imag], axis=1)))
+    outline = (150 + np.random.default_rng(seed).normal(0, 0.5, len(turns))) * np.exp(1j * turns)
+    region = region_from(shapely.Polygon(np.stack([outline.real, outline.imag], axis=1)))
     job = replace(job_for(SMALL), region=region, count=100)
     cut = Automaton(job).cut(job.settings)
     assert not cut.misplaced_seams.any()

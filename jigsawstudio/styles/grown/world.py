@@ -1,109 +1,154 @@
-"""A region as a grid of cells, shared out among colonies."""
+"""A region as a raster of cells, shared out among colonies, each of which becomes a piece."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from jigsawstudio.geometry import halfedge, rng
+from jigsawstudio.geometry import rng
+from jigsawstudio.geometry.arrays import Floats, IndexPairs, Indices, Labels, Mask
+from jigsawstudio.geometry.cells import rasterize
 from jigsawstudio.geometry.kernel import kernel
+from jigsawstudio.geometry.labels import label_connected_cells
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.styles.common.sites import deal, spread_sites
-from jigsawstudio.styles.contract import Job
+from jigsawstudio.styles.contract import Job, Sites
 
 OUTSIDE = -1
 _UNCLAIMED = -2
 MOST_CELLS = 40_000_000
+_INSET = 0.25
+"""In cells. The cells keep this far from straight walls, which would otherwise close a whole row of them."""
 _LEAST_SHARE = 0.3
 """A pocket of cells smaller than this share of a piece gets no colony, and stays with the piece that it hangs on."""
+_SAMPLES_PER_PITCH = 4
+"""Homes are chosen among cells about this far apart, which is ample and much quicker than among all."""
+_STAGGER = 0.7
+"""In half pitches. Staggered rows give each piece six neighbours, and leave no trace of a square grid."""
+_OBSTACLE_MARGIN = 1.5
+"""In cells: room for a border to lose its staircase without touching the obstacle."""
+_FLOOD_STEP = 0.7
+"""In cells: less than one, so that no colony gets a whole cell ahead of another."""
 
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """`labels` holds each cell's colony, and has a border of OUTSIDE. `homes` are the seeds, as column and row."""
-
     grid: Raster
-    labels: np.ndarray
-    homes: np.ndarray
+    labels: NDArray[np.int32]
+    """Each cell's colony, in shape (rows, columns), with a border of OUTSIDE."""
+    homes: IndexPairs
+    """The cell that each colony started from, as column and row."""
+    held: Mask
+    """The cells under an obstacle, which never change colony."""
+    held_reach: Floats
+    """For each colony: how many cells from its home its farthest held cell is."""
 
 
 def seed_colonies(job: Job, cell: float, noise: float) -> World:
-    """Plant a seed for each piece, moved by up to `noise` half pieces, and let the colonies flood the world."""
-    grid = Raster.over(job.region.bounds, cell, rim=0.25)
+    """Give each piece a home, moved by up to `noise` half pitches, and let the colonies flood the world.
+
+    `cell` is the side of a cell in mm. Each obstacle belongs to one colony from the start.
+    """
+    grid = Raster.over(job.region.bounds, cell, inset=_INSET)
     if grid.rows * grid.columns > MOST_CELLS:
         raise InputError(f"the world would have more than {MOST_CELLS:,} cells: use larger cells or fewer pieces")
+    open_cells = _find_open_cells(job, grid, cell)
+    held = np.zeros_like(open_cells)
+    if not job.obstacles.is_empty:
+        held = open_cells & rasterize(grid, job.obstacles.buffer(_OBSTACLE_MARGIN * cell))
+
+    homes = _choose_homes(job, grid, open_cells, held, noise) if open_cells.any() else np.empty(0, np.int64)
+    homes, held_cells, holders = _settle_obstacles(homes, held)
+    labels = np.where(open_cells, np.int32(_UNCLAIMED), np.int32(OUTSIDE))
+    labels.flat[homes], labels.flat[held_cells] = np.arange(len(homes)), holders
+
+    home_points, held_reach = _to_pairs(homes, grid), np.zeros(len(homes))
+    np.maximum.at(held_reach, holders, np.hypot(*(_to_pairs(held_cells, grid) - home_points[holders]).T))
+    head_starts = np.sqrt(np.bincount(holders, minlength=len(homes)) / math.pi)
+    _flood(labels.ravel(), grid.columns, home_points, head_starts, np.union1d(homes, held_cells))
+    return World(grid, labels.clip(min=OUTSIDE), home_points, held, held_reach)
+
+
+def _to_pairs(cells: Indices, grid: Raster) -> IndexPairs:
+    return np.stack([cells % grid.columns, cells // grid.columns], axis=1)
+
+
+def _find_open_cells(job: Job, grid: Raster, cell: float) -> Mask:
+    """The cells of the region that no wall passes through."""
     walls = job.region.walls.chains.flatten(cell / 50)
     open_cells = grid.inside(walls)
     columns, rows = grid.to_cells(walls.resampled(cell / 8).points).astype(np.int64).T
     open_cells[rows, columns] = False
-    labels = np.where(open_cells, np.int32(_UNCLAIMED), np.int32(OUTSIDE))
-
-    homes = _seeds(job, grid, open_cells, noise) if open_cells.any() else np.empty(0, np.int64)
-    labels.flat[homes] = np.arange(len(homes))
-    front = np.empty(labels.size, np.int32)
-    front[: len(homes)] = homes
-    homes = np.stack([homes % grid.columns, homes // grid.columns], axis=1)
-    _flood(labels.ravel(), grid.columns, homes, front)
-    return World(grid, labels.clip(min=OUTSIDE), homes)
+    return open_cells
 
 
-def _seeds(job: Job, grid: Raster, open_cells: np.ndarray, noise: float) -> np.ndarray:
-    """Distinct open cells, as flat indices."""
+def _choose_homes(job: Job, grid: Raster, open_cells: Mask, held: Mask, noise: float) -> Indices:
+    """Distinct open cells, as sorted flat indices."""
     cells = np.flatnonzero(open_cells)
-    if job.sites is not None or job.size_field is not None:
+    if isinstance(job.amount, Sites) or job.size_field is not None:
         from scipy.spatial import KDTree
 
-        centres = np.stack([cells % grid.columns, cells // grid.columns], axis=1) + 0.5
+        centres = _to_pairs(cells, grid) + 0.5
         return np.unique(cells[KDTree(centres, balanced_tree=False).query(grid.to_cells(spread_sites(job)))[1]])
 
-    pockets = _pockets(open_cells)
-    block = job.pitch / grid.cell_width
-    stride = max(1, int(block / 4))
+    pockets = label_connected_cells(open_cells).ravel()
+    pitch = job.pitch / grid.cell_width
+    stride = max(1, int(pitch / _SAMPLES_PER_PITCH))
     sparse = cells[(cells % grid.columns % stride == 0) & (cells // grid.columns % stride == 0)]
-    cells = sparse if len(sparse) > 4 * job.count else cells
-    places = np.stack([cells % grid.columns, cells // grid.columns], axis=1)
-    homes = places[deal(grid.from_cells(places), pockets[cells], job, _LEAST_SHARE)]
+    cells = sparse if len(sparse) > _SAMPLES_PER_PITCH * job.count else cells
+    homes = cells[deal(grid.from_cells(_to_pairs(cells, grid)), pockets[cells], job, _LEAST_SHARE)]
 
-    shake = rng.signed(job.seed, "noise", np.arange(len(homes))[:, None], np.arange(2))
-    # Staggered rows give each piece six neighbours, and leave no trace of a square grid.
-    row = homes[:, 1] * max(1, round((grid.rows - 2) / block)) // grid.rows
-    stagger = np.outer(row % 2 - 0.5, (0.7, 0))
-    moved = (
-        np.rint(homes + (shake * noise + stagger) * block / 2)
-        .astype(np.int64)
-        .clip(0, (grid.columns - 1, grid.rows - 1))
-    )
-    homes, moved = homes @ (1, grid.columns), moved @ (1, grid.columns)
-    alone = np.bincount(np.concatenate([moved, homes]))[moved] == 1
-    return np.unique(np.where(alone & (pockets[moved] == pockets[homes]), moved, homes))
+    moved = _jitter(_to_pairs(homes, grid), grid, pitch, noise, job.seed)
+    unshared = np.bincount(np.concatenate([moved, homes]))[moved] == 1
+    may_move = unshared & (pockets[moved] == pockets[homes]) & ~held.flat[moved] & ~held.flat[homes]
+    return np.unique(np.where(may_move, moved, homes))
 
 
-def _pockets(open_cells: np.ndarray) -> np.ndarray:
-    """For each cell, flat: a number that it shares with the open cells that it connects to, or -1."""
-    flat, width = open_cells.ravel(), open_cells.shape[1]
-    run = np.cumsum(flat & ~np.roll(flat, 1)) - 1
-    stacked = flat[:-width] & flat[width:]
-    meeting = np.flatnonzero(stacked & ~np.roll(stacked, 1))
-    lowest = halfedge.components(run[-1] + 1, np.stack([run[meeting], run[meeting + width]], axis=1))
-    return np.where(flat, np.unique(lowest, return_inverse=True)[1][run], -1)
+def _jitter(homes: IndexPairs, grid: Raster, pitch: float, noise: float, seed: int) -> Indices:
+    """The homes staggered by row and moved at random, as flat indices. `pitch` is in cells."""
+    random = rng.signed(seed, "noise", np.arange(len(homes))[:, None], np.arange(2))
+    row_count = max(1, round((grid.rows - 2) / pitch))
+    stagger = np.outer(homes[:, 1] * row_count // grid.rows % 2 - 0.5, (_STAGGER, 0))
+    moved = np.rint(homes + (random * noise + stagger) * pitch / 2).astype(np.int64)
+    return moved.clip(0, (grid.columns - 1, grid.rows - 1)) @ (1, grid.columns)
+
+
+def _settle_obstacles(homes: Indices, held: Mask) -> tuple[Indices, Indices, Labels]:
+    """The homes with exactly one in each connected area of held cells; those cells; and the colony of each."""
+    cells = np.flatnonzero(held)
+    if not len(cells):
+        return homes, cells, cells
+    areas = label_connected_cells(held).ravel()[cells]
+    columns, rows = cells % held.shape[1], cells // held.shape[1]
+    middle_column, middle_row = (np.bincount(areas, axis) / np.bincount(areas) for axis in (columns, rows))
+    order = np.lexsort((np.hypot(columns - middle_column[areas], rows - middle_row[areas]), areas))
+    central = cells[order[np.unique(areas[order], return_index=True)[1]]]
+    homes = np.union1d(homes[~held.flat[homes]], central)
+    return homes, cells, np.searchsorted(homes, central)[areas]
 
 
 @kernel
-def _flood(labels: np.ndarray, width: int, homes: np.ndarray, front: np.ndarray) -> None:
-    """Colonies spread as circles, all at one speed. `front` is a ring buffer of the cells that may still spread."""
-    taken, queued, radius = 0, len(homes), 0.0
+def _flood(labels: NDArray[np.int32], width: int, homes: IndexPairs, head_starts: Floats, claimed: Indices) -> None:
+    """Colonies spread from the `claimed` cells as circles round their homes, all at one speed."""
+    front = np.empty(len(labels), np.int32)  # a ring buffer of the cells that may still spread
+    for slot, cell in enumerate(claimed):
+        front[slot] = cell
+    taken, queued, radius = 0, len(claimed), 0.0
     while taken < queued:
-        radius += 0.7
+        radius += _FLOOD_STEP
         for _ in range(queued - taken):
             cell, waiting = front[taken % len(front)], False
+            colony = labels[cell]
             taken += 1
             for other in (cell + 1, cell + width, cell - 1, cell - width):
                 if labels[other] == _UNCLAIMED:
-                    dx, dy = other % width - homes[labels[cell], 0], other // width - homes[labels[cell], 1]
-                    if dx * dx + dy * dy > radius * radius:
+                    dx, dy = other % width - homes[colony, 0], other // width - homes[colony, 1]
+                    if dx * dx + dy * dy > (radius + head_starts[colony]) ** 2:
                         waiting = True
                     else:
-                        labels[other], front[queued % len(front)] = labels[cell], other
+                        labels[other], front[queued % len(front)] = colony, other
                         queued += 1
             if waiting:
                 front[queued % len(front)] = cell
