@@ -10,9 +10,10 @@ from jigsawstudio.model.assembly import assemble, split
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.styles.tabs.drawing import rebase_records
 
-LONGEST_SEAM = 1.15
+LONGEST_SEAM = 1.4
 """In pitches. A longer stretch of line becomes several seams, each with a connector of its own."""
-_MOST_WINDING = 1.12  # a seam this much longer than its chord is halved, so that its connectors keep to its course
+_MOST_WINDING, _WINDING_PARTS = 1.12, 1.5
+"""A seam this much longer than its chord gets so many more parts, so that its connectors keep to its course."""
 _MOST_BEND = 1.0  # radians between a base and its chord
 
 
@@ -44,7 +45,7 @@ def _divide_long_seams(cut: Cut, seams: Indices) -> tuple[Cut, Indices]:
     chains = cut.chains.take(fresh)
     pitches = chains.lengths / np.sqrt(cut.areas[cut.sides[fresh]].min(axis=1))
     winding = chains.lengths > _MOST_WINDING * bezier.norms(np.diff(chains.ends, axis=1)[:, 0])
-    parts = np.ceil(pitches / np.where(winding, 0.8 * LONGEST_SEAM, LONGEST_SEAM)).astype(np.int64)
+    parts = np.ceil(pitches / np.where(winding, LONGEST_SEAM / _WINDING_PARTS, LONGEST_SEAM)).astype(np.int64)
     parts[chains.closed] = np.maximum(parts[chains.closed], 3)
     parameters = [np.empty(0)]
     for row in np.flatnonzero(parts > 1):

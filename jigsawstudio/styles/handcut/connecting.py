@@ -11,17 +11,23 @@ from jigsawstudio.geometry.halfedge import seam_of
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.limits import BENDING_STRENGTH, Limits, section_modulus
 from jigsawstudio.model.seams import SEAM
-from jigsawstudio.styles.handcut.fitting import MOST_SHOULDER_SAMPLES, NO_HEAD, Heads, Surroundings, fit_connectors
+from jigsawstudio.styles.handcut.fitting import MOST_SAMPLES, NO_HEAD, Heads, Surroundings, fit_connectors
 from jigsawstudio.styles.tabs import library
 from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import draw_heads, redraw_tabs
+from jigsawstudio.styles.tabs.settings import HandCutSettings
 
 _SIZE_STEP = 1.12
 """Heads come in sizes this far apart, so that many seams can try the same few."""
 _SIZE_PLAY = 0.3  # at full jitter
 _SIZE_OF_PIECE, _SIZE_OF_SEAM = 1.05, 1.55  # a head's size in widths of its pieces, and at most in lengths of its seam
+Trials = tuple[tuple[int, int], ...]
 _TRIALS = ((0, 0), (0, 1), (0, 2), (1, 1), (1, 3), (2, 2), (0, 4), (3, 3), (2, 4), (1, 5), (2, 6), (3, 6))
 """What a seam tries in turn: its first to fourth shape, so many sizes smaller than it would like."""
+_LAST_TRIALS = ((0, 3), (0, 6), (0, 9), (0, 14))
+_SMALLEST_NECKS = 6  # a smaller head would only be enlarged again, to give it its neck
+_SHORTEST_NECKS = 2.5  # a shorter seam is not even tried
+_LEAST_VARIANTS, _SEAMS_PER_VARIANT = 8, 100  # heads of one shape and size
 _POSITIONS = np.array([0, 0.07, -0.07, 0.15, -0.15, 0.24, -0.24])
 _POSITION_PLAY = 0.14
 _LAST_RESORT = "teardrop"
@@ -34,43 +40,72 @@ _SAMPLES_PER_GAP, _SAMPLES_PER_SIZE = 3, 20
 
 
 def add_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]) -> Cut:
-    """The cut with a connector on each of the inner `seams` that has room for one. Each must have a base.
+    """The cut with a new connector on each of the inner `seams` that has room for one. Each must have a base.
 
     A connector keeps its distance from every other seam and stays out of the obstacles.
     """
     if not len(seams):
         return cut
-    records, fitted = cut.seams.records.copy(), np.zeros(len(cut.seams), bool)
-    seeds = rng.hash_integers(seed, "connector", records["id"], records["tab_seed"])
-    lengths = bezier.lengths(records["base"][seams])
+    fitter = _Fitter(cut, seams, context, seed, obstacles)
     at_boundary = np.isin(cut.ends[seams], cut.ends[cut.seams.on_boundary]).any(axis=1)
-    order = np.lexsort((-lengths, ~at_boundary))  # the border must hold, so its seams have first call on the room
-    seams, lengths = seams[order], lengths[order]
+    order = np.lexsort((-fitter.lengths[seams], ~at_boundary))  # the border must hold, so it has first call on the room
+    seams, at_boundary = seams[order], at_boundary[order]
+    fitter.fit(seams, library.names_in_use(context.settings, context.tab_shapes), _TRIALS)
 
-    choices, wanted = _list_choices(cut, seams, lengths, seeds[seams], context, seed)
-    heads = _sample_heads(wanted, context)
-    surroundings = _survey(cut, seams, int(np.diff(heads.starts).max()), context, obstacles)
-
-    def fit(rows: Indices, choices: Indices) -> None:
-        chosen = seams[rows]
-        positions = 0.5 + _POSITION_PLAY * context.settings.jitter * rng.signed(seeds[chosen], "position")
-        sides = _prefer_sides(cut, chosen, seeds[chosen])
-        bases, positions = as_complex(records["base"][chosen]), positions[:, None] + _POSITIONS
-        fits = fit_connectors(chosen, bases, choices, positions, sides, heads, surroundings, context.least_neck)
-        chosen, fits = chosen[fits["head"] != NO_HEAD], fits[fits["head"] != NO_HEAD]
-        fitted[chosen] = True
-        for field in ("tab_shape", "tab_size", "tab_seed"):
-            records[field][chosen] = wanted[field][fits["head"]]
-        records["tab_position"][chosen], records["tab_side"][chosen] = fits["position"], fits["side"]
-
-    fit(np.arange(len(seams)), np.ascontiguousarray(choices[:, : len(_TRIALS)]))
-    has_tab = records["tab_shape"] != b""
+    has_tab = fitter.records["tab_shape"] != b""
     held = np.bincount(cut.sides[has_tab].ravel(), minlength=len(cut.pieces))
-    needy = np.flatnonzero(
-        ~has_tab[seams] & ((held[cut.sides[seams]].min(axis=1) < _LEAST_CONNECTORS) | at_boundary[order])
-    )
-    fit(needy, np.ascontiguousarray(choices[needy, len(_TRIALS) :]))
-    return redraw_tabs(cut, np.flatnonzero(fitted), records[fitted], context)
+    needy = at_boundary | (held[cut.sides[seams]].min(axis=1) < _LEAST_CONNECTORS)
+    fitter.fit(seams[needy & ~has_tab[seams]], [_LAST_RESORT], _LAST_TRIALS)
+    return fitter.draw()
+
+
+def vary_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]) -> Cut:
+    """The cut with the connectors on `seams` drawn and placed anew, each in the shape that it has."""
+    fitter = _Fitter(cut, seams, context, seed, obstacles)
+    shapes = cut.seams.tab_shapes[seams]
+    for shape in np.unique(shapes):
+        fitter.fit(seams[shapes == shape], [shape.decode()], _TRIALS)
+    return fitter.draw()
+
+
+class _Fitter:
+    """The seams' records as connectors are fitted, and the samples that later ones must keep clear of."""
+
+    def __init__(
+        self, cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]
+    ) -> None:
+        self._cut, self._context = cut, context
+        self.records, self._fitted = cut.seams.records.copy(), np.zeros(len(cut.seams), bool)
+        self.lengths = bezier.lengths(cut.seams.bases)
+        self._seeds = rng.hash_integers(seed, "connector", cut.seams.ids, cut.seams.tab_seeds)
+        self._surroundings = _survey(cut, seams, context, obstacles)
+
+    def fit(self, seams: Indices, names: list[str], trials: Trials) -> None:
+        """Give each seam, in order, the first of its trials among the named shapes that has room."""
+        seams = seams[self.lengths[seams] > _SHORTEST_NECKS * self._context.least_neck]
+        if not len(seams):
+            return
+        cut, context, seeds = self._cut, self._context, self._seeds[seams]
+        choices, wanted = _list_choices(cut, seams, self.lengths[seams], seeds, names, trials, context)
+        middles = 0.5 + _POSITION_PLAY * context.settings.jitter * rng.signed(seeds, "position")
+        fits = fit_connectors(
+            seams,
+            as_complex(cut.seams.bases[seams]),
+            choices,
+            middles[:, None] + _POSITIONS,
+            _prefer_sides(cut, seams, seeds),
+            _sample_heads(wanted, context),
+            self._surroundings,
+            context.least_neck,
+        )
+        seams, fits = seams[fits["head"] != NO_HEAD], fits[fits["head"] != NO_HEAD]
+        self._fitted[seams] = True
+        for field in ("tab_shape", "tab_size", "tab_seed"):
+            self.records[field][seams] = wanted[field][fits["head"]]
+        self.records["tab_position"][seams], self.records["tab_side"][seams] = fits["position"], fits["side"]
+
+    def draw(self) -> Cut:
+        return redraw_tabs(self._cut, np.flatnonzero(self._fitted), self.records[self._fitted], self._context)
 
 
 def _prefer_sides(cut: Cut, seams: Indices, seeds: Ids) -> Indices:
@@ -80,36 +115,33 @@ def _prefer_sides(cut: Cut, seams: Indices, seeds: Ids) -> Indices:
 
 
 def _list_choices(
-    cut: Cut, seams: Indices, lengths: Floats, seeds: Ids, context: TabContext, seed: int
+    cut: Cut, seams: Indices, lengths: Floats, seeds: Ids, names: list[str], trials: Trials, context: TabContext
 ) -> tuple[Indices, Records]:
-    """Each seam's row of heads to try, and a record for each of those heads."""
+    """Each seam's row of heads to try, and a record for each of those heads, sorted by shape."""
     settings = context.settings
-    names = library.names_in_use(settings, context.tab_shapes)
-    weights = np.append(1.0, np.full(len(names) - 1, max(getattr(settings, "mix", 1.0), 1e-9)))
+    mix = settings.mix if isinstance(settings, HandCutSettings) else 1.0
+    weights = np.append(1.0, np.full(len(names) - 1, max(mix**2, 1e-9)))
     # An exponential race gives each seam its own order of the shapes, in which the heavier tend to come first.
     finish = -np.log1p(-rng.uniform(seeds[:, None], "shape", np.arange(len(names)))) / weights
-    rank, smaller = np.transpose(_TRIALS)
+    rank, smaller = np.transpose(trials)
     shape = np.argsort(finish, axis=1)[:, rank % len(names)]
 
     widths = np.sqrt(cut.areas[cut.sides[seams]].mean(axis=1))
     sizes = _SIZE_OF_PIECE * widths * (1 + _SIZE_PLAY * settings.jitter * rng.signed(seeds, "size"))
     sizes = np.minimum(sizes, _SIZE_OF_SEAM * lengths)
-    level = np.rint(np.log(sizes / context.least_neck) / np.log(_SIZE_STEP)).astype(np.int64)[:, None] - smaller
-    lowest = round(np.log(5 / context.height_scale) / np.log(_SIZE_STEP))
-    level = np.maximum(level, lowest)
+    smallest = _SMALLEST_NECKS * context.least_neck / context.height_scale
+    level = np.rint(np.log(sizes / smallest) / np.log(_SIZE_STEP)).astype(np.int64)
+    level = np.maximum(level[:, None] - smaller, 0)
 
-    names = [*names, _LAST_RESORT]
-    shape = np.hstack([shape, np.full((len(seams), 3), len(names) - 1)])
-    level = np.hstack([level, np.maximum(level[:, -1:] - (0, 3, 6), lowest)])
-    variants = 6 + len(seams) // 150
+    variants = _LEAST_VARIANTS + len(seams) // _SEAMS_PER_VARIANT
     variant = rng.hash_integers(seeds[:, None], "variant", np.arange(shape.shape[1])) % variants
     counts = (len(names), level.max() + 1, variants)
     keys, choices = np.unique(np.ravel_multi_index((shape, level, variant), counts), return_inverse=True)
     shape, level, _ = np.unravel_index(keys, counts)
     wanted = np.zeros(len(keys), SEAM)
     wanted["tab_shape"] = np.char.encode(names, "utf-8")[shape]
-    wanted["tab_seed"] = rng.hash_integers(seed, "head", keys, seeds[0])
-    wanted["tab_size"] = context.least_neck * _SIZE_STEP ** (level + rng.signed(wanted["tab_seed"], "size") / 2)
+    wanted["tab_seed"] = rng.hash_integers(seeds[0], "head", keys)
+    wanted["tab_size"] = smallest * _SIZE_STEP ** (level + rng.signed(wanted["tab_seed"], "size") / 2)
     return choices.reshape(len(seams), -1), wanted
 
 
@@ -155,7 +187,7 @@ def _find_gaps(cut: Cut, context: TabContext) -> Floats:
 
 
 def _survey(
-    cut: Cut, seams: Indices, head_samples: int, context: TabContext, obstacles: list[shapely.Polygon]
+    cut: Cut, seams: Indices, context: TabContext, obstacles: list[shapely.Polygon]
 ) -> Surroundings:
     """Samples of every seam of the pieces beside `seams`, with room for those to grow."""
     gaps = _find_gaps(cut, context)
@@ -165,7 +197,7 @@ def _survey(
     counts = np.zeros(len(cut.seams), np.int64)
     counts[around] = np.diff(lines.starts)
     room = counts.copy()
-    room[seams] = np.maximum(room[seams], head_samples + 2 * MOST_SHOULDER_SAMPLES)
+    room[seams] = np.maximum(room[seams], MOST_SAMPLES)
     starts = ragged.starts_of(room)
     owner = ragged.owners(lines.starts)
     from_end = np.minimum(along, along[lines.starts[1:] - 1][owner] - along)

@@ -3,13 +3,13 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.lookalikes import find_lookalike_seams
+from jigsawstudio.analysis.lookalikes import FLATNESS, Likeness, sample_forms
 from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.handcut.bases import give_bases
-from jigsawstudio.styles.handcut.connecting import add_connectors
+from jigsawstudio.styles.handcut.connecting import add_connectors, vary_connectors
 from jigsawstudio.styles.handcut.density import map_density
 from jigsawstudio.styles.handcut.proposals import Taste
 from jigsawstudio.styles.handcut.sawing import saw_region
@@ -19,7 +19,8 @@ from jigsawstudio.styles.tabs.false_edges import choose_false_edges
 
 _CONNECTOR_NECKS = 4.5  # the shortest seam that takes a connector
 _SURE_CONNECTOR = 0.65  # in piece widths: a seam this long nearly always has room for one
-_LOOKALIKE_ROUNDS = 4
+_LOOKALIKE_ROUNDS = 6
+_SPARE = 0.01  # mm on top of the kerf, since the checks flatten the curves a little differently
 
 
 def fill(job: Job) -> Cut:
@@ -39,13 +40,21 @@ def add_tabs(cut: Cut, seams: Indices, job: Job) -> Cut:
     if context.settings.false_edges and len(seams) > 1:
         cut, seams = _keep_false_edges(cut, seams, context, job.seed, obstacles)
     cut = add_connectors(cut, seams, context, job.seed, obstacles)
-    for turn in range(_LOOKALIKE_ROUNDS if context.settings.unique else 0):
-        pairs = find_lookalike_seams(cut, job.material.kerf)
-        later_is_ours = np.isin(pairs[:, 1], seams)
-        alike = np.intersect1d(np.where(later_is_ours, pairs[:, 1], pairs[:, 0]), seams)
+    return _tell_apart(cut, seams, context, job.seed, obstacles) if context.settings.unique else cut
+
+
+def _tell_apart(cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]) -> Cut:
+    """Vary the connectors on `seams` until none is like any other seam."""
+    seams = seams[cut.seams.has_tab[seams]]
+    likeness = Likeness(sample_forms(cut.chains.flatten(FLATNESS), cut.seams.inner), context.material.kerf + _SPARE)
+    alike = seams
+    for turn in range(_LOOKALIKE_ROUNDS):
+        pairs = likeness.pairs(alike)
+        alike = np.unique(np.where(np.isin(pairs[:, 1], seams), pairs[:, 1], pairs[:, 0]))
         if not len(alike):
             break
-        cut = add_connectors(cut, alike, context, rng.subseed(job.seed, "lookalike", turn), obstacles)
+        cut = vary_connectors(cut, alike, context, rng.subseed(seed, "lookalike", turn), obstacles)
+        likeness.change(alike, sample_forms(cut.chains.take(alike).flatten(FLATNESS)))
     return cut
 
 

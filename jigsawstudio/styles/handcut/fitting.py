@@ -16,14 +16,17 @@ from jigsawstudio.styles.tabs.connectors import SHOULDER_HANDLE
 X, Y, FROM_END, GAP = range(4)
 """The rows of an array of samples. FROM_END is the distance along the seam to its nearer end, and GAP how far other
 lines must keep away; both are in mm."""
-MOST_SHOULDER_SAMPLES = 32
+MOST_SAMPLES = 320
+"""On one seam with its connector. The most winding head takes about 70, and a drawing of many curves one for each."""
 
 FIT = np.dtype([("head", np.int64), ("position", float), ("side", np.int64)], align=True)
 NO_HEAD = -1
 
+_MOST_SHOULDER_SAMPLES = 32
 _WEDGE = 0.42
 """Seams that meet must part at 50°: their samples may be this share of their distances from the end apart."""
-_LEAST_RADIUS = 0.55  # in necks, of a bend in a shoulder
+_LEAST_RADIUS = 0.075
+"""Of a bend in a shoulder, as a share of its head's length. A tighter one looks like a slip of the saw."""
 _LEAST_COSINE = 0.5  # a shoulder's chord lies within 60° of its heading at both ends
 _STRIDE = 7  # a head is tested at every seventh sample first, which finds most clashes at once
 
@@ -76,7 +79,7 @@ def fit_connectors(
     fits = np.zeros(len(seams), FIT)
     samples = surroundings.samples
     near = np.empty((4, 2 * samples.shape[1] + surroundings.obstacle_samples.shape[1]), np.float32)
-    line = np.empty(np.diff(heads.starts).max() + 2 * MOST_SHOULDER_SAMPLES, np.complex128)
+    line = np.empty(MOST_SAMPLES, np.complex128)
     from_end = np.empty(len(line))
     for row, seam in enumerate(seams):
         fit, base = fits[row], bases[row]
@@ -87,6 +90,8 @@ def fit_connectors(
             head = choices[row, trial // (2 * positions.shape[1])]
             position, side = positions[row, trial // 2 % positions.shape[1]], first_sides[row] * (1 - trial % 2 * 2)
             first, stop = heads.starts[head], heads.starts[head + 1]
+            if stop - first + 2 * _MOST_SHOULDER_SAMPLES > MOST_SAMPLES:
+                continue
             count = _trace_if_clear(
                 heads.points[first:stop], heads.along[first:stop], heads.headings[head, 0], heads.headings[head, 1],
                 base, position, side, neck, spacing, near, near_count, line, from_end,
@@ -148,12 +153,12 @@ def _mirror(point: complex, side: int) -> complex:
 
 
 @kernel
-def _is_gentle(chord: complex, leaving: complex, arriving: complex, neck: float) -> bool:
-    """Whether a shoulder with these unit headings runs forward, and bends no tighter than a neck allows."""
+def _is_gentle(chord: complex, leaving: complex, arriving: complex, head_length: float) -> bool:
+    """Whether a shoulder with these unit headings runs forward, and bends no tighter than suits its head."""
     length = _length(chord)
     out, back = leaving * chord.conjugate() * (1 / length), arriving * chord.conjugate() * (1 / length)
     curvature = 2 * max(abs(2 * out.imag + back.imag), abs(out.imag + 2 * back.imag)) / length  # at an end, roughly
-    return min(out.real, back.real) > _LEAST_COSINE and curvature * _LEAST_RADIUS * neck < 1
+    return min(out.real, back.real) > _LEAST_COSINE and curvature * _LEAST_RADIUS * head_length < 1
 
 
 @kernel
@@ -183,10 +188,9 @@ def _trace_if_clear(
     handles = (base[1] - base[0], base[2] - base[3])
     leaving = (handles[0] * (1 / _length(handles[0])), handles[1] * (1 / _length(handles[1])))
     arriving = (along * _mirror(first_heading, side), -along * _mirror(last_heading, side))
-    if not (
-        _is_gentle(chords[0], leaving[0], arriving[0], neck) and _is_gentle(chords[1], leaving[1], arriving[1], neck)
-    ):
-        return 0
+    for end in range(2):
+        if not _is_gentle(chords[end], leaving[end], arriving[end], along_head[-1]):
+            return 0
 
     lengths = (_length(chords[0]), _length(chords[1]))
     for offset in range(_STRIDE):
@@ -200,7 +204,7 @@ def _trace_if_clear(
     for end in range(2):
         start, stop, handle = junctions[end], junctions[end] + chords[end], SHOULDER_HANDLE * lengths[end]
         second, third = start + handle * leaving[end], stop - handle * arriving[end]
-        steps = min(int(lengths[end] / spacing) + 1, MOST_SHOULDER_SAMPLES)
+        steps = min(int(lengths[end] / spacing) + 1, _MOST_SHOULDER_SAMPLES)
         for step in range(steps):
             t, s = step / steps, 1 - step / steps
             line[count] = s * s * (s * start + 3 * t * second) + t * t * (3 * s * third + t * stop)

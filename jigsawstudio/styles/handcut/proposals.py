@@ -33,7 +33,7 @@ STATION = np.dtype(
     [
         ("point", complex),
         ("step", complex),  # to the next station
-        ("incoming", complex),  # the unit direction from the last station
+        ("flanks", complex, 2),  # the ring's unit directions a little before and a little after
         ("normal", complex),  # into the face
         ("lies", np.int64),
         ("turn", float),  # radians; positive at a corner of the face, negative at a tip that points into it
@@ -48,9 +48,9 @@ STATION = np.dtype(
 """A vertex as one face sees it, with the face on the left."""
 
 PROPOSAL = np.dtype(
-    [("start", np.int64), ("end", np.int64), ("curve", complex, 4), ("pitch", float), ("cost", float)], align=True
+    [("start", np.int64), ("end", np.int64), ("curve", complex, 4), ("pitch", float), ("mass", float), ("cost", float)], align=True
 )
-"""A line between two stations."""
+"""A line between two stations. `mass` is that of the half which lies along the ring from `start` to `end`."""
 
 
 class Taste(NamedTuple):
@@ -64,11 +64,13 @@ class Taste(NamedTuple):
 DRAWS = 4
 """How many random numbers one proposal takes."""
 
-_CORNER_TURN, _WALL_CORNER_TURN, _TIP_TURN = 0.6, 1.0, -0.7  # radians
+_CORNER_TURN, _WALL_CORNER_TURN, _FEATURE_TURN = 0.6, 1.0, 1.4  # radians
+_FLANK_REACH = 0.12
+_MOST_TIP_SLANT = 0.8  # radians from square at which a line may leave a rounded tip
 _NEAREST_CORNER, _EASY_CORNER = 0.36, 0.72  # a side under the first is a stub; over the second it takes a connector
 _NEAREST_JUNCTION = 0.16  # on the far side of a line; any nearer would look like a crossing that missed
 _HALVED_SIDE, _HALVING_COST = 0.48, 0.3  # a junction this far from the next leaves two seams too short for connectors
-_FIGURE_BONUS = 0.3  # for leaving a whimsy at a tip or a hollow
+_FIGURE_BONUS = 0.5  # for leaving a whimsy at a tip or a hollow
 _MOST_SLANT = 0.42  # radians from square, so that no corner of a piece is under 66°
 _MOST_AIM = 0.75  # radians between the ray and the normal, at full flow
 _MOST_BEND = 1.05  # radians between the chord and the heading at either end
@@ -77,6 +79,7 @@ _SIZE_WEIGHT, _SHAPE_WEIGHT, _BEND_WEIGHT = 5.0, 3.0, 0.55
 _SMALLEST_MASS = 0.55  # in pieces
 _FEW = 4  # so many pieces or fewer take their shape from their face
 _BARE_COST, _BARE_BOUNDARY_COST = 0.15, 0.9  # a line with no connector matters most where pieces can leave the puzzle
+_SLIGHT = 0.05  # a saving that is not worth moving for
 _SAMPLES = 6
 
 
@@ -124,14 +127,38 @@ def survey_ring(vertices: Records, ring: Indices, density: Density, strictness: 
         perimeter += _length(step)
         area += middle.real * step.imag
         mass += _interpolate(density.potential, density.origin, density.cell, middle) * step.imag
-        station["point"], station["step"], station["incoming"] = point, step, incoming
+        station["point"], station["step"] = point, step
         station["normal"], station["turn"] = 1j * _unit(incoming + outgoing), _angle_between(incoming, outgoing)
         station["lies"] = vertices[ring[at]]["lies"]
         station["pitch"] = _interpolate(density.pitch, density.origin, density.cell, point)
         station["perimeter"], station["area"], station["mass"] = perimeter, area, mass
         incoming = outgoing
+    _find_flanks(stations)
     _price_stations(stations, vertices, ring, strictness)
     return stations
+
+
+@kernel
+def _find_flanks(stations: Records) -> None:
+    """Look far enough along a whimsy to see past the rounding of a tip."""
+    count = len(stations)
+    for at in range(count):
+        station = stations[at]
+        for after in range(2):
+            other, left = at + after - 1, _FLANK_REACH * station["pitch"] * (station["lies"] == Lies.WHIMSY.value)
+            while left > _length(stations[other % count]["step"]) and abs(other - at) < count:
+                left -= _length(stations[other % count]["step"])
+                other += 2 * after - 1
+            station["flanks"][after] = _unit(stations[other % count]["step"])
+
+
+@kernel
+def _measure_feature(station: np.void) -> float:
+    """How much of a tip (down to -1) or of a hollow (up to 1) a station is the very middle of."""
+    before, after = station["flanks"][0], station["flanks"][1]
+    axis = _unit(1j * (before + after) + np.sign(station["turn"]) * (after - before))
+    squareness = max(0.0, 1 - abs(_angle_between(axis, station["normal"])))
+    return np.sign(station["turn"]) * squareness * min(abs(_angle_between(before, after)) / _FEATURE_TURN, 1.0)
 
 
 @kernel
@@ -158,7 +185,7 @@ def _price_stations(stations: Records, vertices: Records, ring: Indices, strictn
         cost = max(0.0, _EASY_CORNER - to_corner[at])
         cost += _HALVING_COST * max(0.0, 1 - abs(to_junction[at] - _HALVED_SIDE) / (_HALVED_SIDE / 2))
         if station["lies"] == Lies.WHIMSY.value:
-            cost -= _FIGURE_BONUS * min(abs(station["turn"] / _TIP_TURN), 1.0)
+            cost -= _FIGURE_BONUS * abs(_measure_feature(station))
         crowded = to_corner[at] < strictness * _NEAREST_CORNER or to_junction[at] < strictness * _NEAREST_JUNCTION
         station["cost"] = np.inf if crowded or station["turn"] > _WALL_CORNER_TURN else cost
 
@@ -198,6 +225,7 @@ def propose_lines(stations: Records, own: int, pieces: int, density: Density, ta
         handle = length / (3 * math.cos((bends[0] + bends[1]) / 4) ** 2)  # that of a circular arc
         curve[0], curve[1] = first["point"], first["point"] + handle * leaving
         curve[2], curve[3] = last["point"] + handle * returning, last["point"]
+        proposal["start"], proposal["end"], proposal["pitch"] = start, end, pitch
         cost = first["cost"] + last["cost"]
         cost += _BEND_WEIGHT * abs(bends[0] + bends[1] - _FULL_BEND * taste.flow) * min(1.0, length / pitch)
         if length < taste.connector_length:
@@ -206,20 +234,26 @@ def propose_lines(stations: Records, own: int, pieces: int, density: Density, ta
         if bridging:
             cost += length / pitch
         else:
-            cost += _price_halves(stations, start, end, curve, pieces, density, unevenness)
-        proposal["start"], proposal["end"], proposal["pitch"], proposal["cost"] = start, end, pitch, cost
+            cost += _price_halves(stations, proposal, pieces, density, unevenness)
+        proposal["cost"] = cost
     return proposals
 
 
 @kernel
 def _find_cheapest_near(stations: Records, at: int, first: int, stop: int) -> int:
-    """The station itself or a neighbour on its ring, from those in the range: whichever costs least."""
+    """The station that costs least, of those in the range that are a step or two along the same ring."""
     best = at
-    for other in range(max(at - 1, first), min(at + 2, stop)):
-        earlier, later = stations[min(at, other)], stations[max(at, other)]
-        adjacent = _length(earlier["point"] + earlier["step"] - later["point"]) < 1e-9
-        if adjacent and stations[other]["cost"] < stations[best]["cost"] - 0.05:
-            best = other
+    for way in (-1, 1):
+        other = at
+        for _ in range(2 if stations[at]["lies"] == Lies.WHIMSY.value else 1):
+            earlier = min(other, other + way)
+            if not first <= other + way < stop:
+                break
+            if _length(stations[earlier]["point"] + stations[earlier]["step"] - stations[earlier + 1]["point"]) > 1e-9:
+                break
+            other += way
+            if stations[other]["cost"] < stations[best]["cost"] - _SLIGHT:
+                best = other
     return best
 
 
@@ -239,19 +273,20 @@ def _cast_ray(stations: Records, origin: complex, direction: complex) -> int:
 
 @kernel
 def _choose_heading(station: np.void, chord: complex, slant: float) -> complex:
-    """The unit direction in which a line leaves a station. At a sharp tip it runs on from one of the two flanks."""
-    if station["turn"] < 2 * _TIP_TURN:
-        one, other = station["incoming"], -_unit(station["step"])
-        return one if abs(_angle_between(chord, one)) < abs(_angle_between(chord, other)) else other
+    """The unit direction in which a line leaves a station. At a tip it runs on from one of the two flanks."""
+    one, other = station["flanks"][0], -station["flanks"][1]
+    if station["turn"] < 0 and _angle_between(one, -other) < -_FEATURE_TURN:
+        flank = one if abs(_angle_between(chord, one)) < abs(_angle_between(chord, other)) else other
+        most = _MOST_TIP_SLANT - station["turn"] / 2
+        return station["normal"] * cmath.rect(1.0, min(max(_angle_between(station["normal"], flank), -most), most))
     leeway = max(0.0, _MOST_SLANT - max(station["turn"], 0.0) / 2)
     return station["normal"] * cmath.rect(1.0, leeway * slant)
 
 
 @kernel
-def _price_halves(
-    stations: Records, start: int, end: int, curve: ComplexPoints, pieces: int, density: Density, unevenness: float
-) -> float:
-    """The cost of the two faces that a line makes. `unevenness` is the wanted log ratio of their piece sizes."""
+def _price_halves(stations: Records, proposal: np.void, pieces: int, density: Density, unevenness: float) -> float:
+    """Set the proposal's mass, and price its two halves. `unevenness` is the wanted log ratio of their piece sizes."""
+    start, end, curve = proposal["start"], proposal["end"], proposal["curve"]
     length = swept_area = swept_mass = 0.0
     previous = curve[0]
     for sample in range(1, _SAMPLES + 1):
@@ -269,6 +304,7 @@ def _price_halves(
     area = after["area"] - before["area"] + wraps * whole["area"] - swept_area
     perimeter = after["perimeter"] - before["perimeter"] + wraps * whole["perimeter"]
     mass = after["mass"] - before["mass"] + wraps * whole["mass"] - swept_mass
+    proposal["mass"] = mass
     other_area, other_mass = whole["area"] - area, whole["mass"] - mass
     if min(area, other_area, mass, other_mass) <= 0:
         return np.inf

@@ -96,7 +96,8 @@ class _Board:
             self._add_vertices(self._outline_points(outline), Lies.WHIMSY if is_whimsy else Lies.BOUNDARY)
             for outline, is_whimsy in zip(outlines, of_whimsy, strict=True)
         ]
-        return self._face_of(self._bridge_holes(rings))
+        ring = self._bridge_holes(rings)
+        return _Face(ring, float(survey_ring(self._vertices, ring, self._density, 1.0)[-1]["mass"]))
 
     def divide(self, face: _Face, count: int) -> list[_Face]:
         """The face in `count` pieces, or in fewer where no line has room."""
@@ -106,7 +107,7 @@ class _Board:
             if count == 1 or not (halves := self._halve(face, count)):
                 pieces.append(face)
                 continue
-            held = min(max(round(count * halves[0].mass / face.mass), 1), count - 1)
+            held = min(max(round(count * halves[0].mass / (halves[0].mass + halves[1].mass)), 1), count - 1)
             waiting += [(halves[0], held), (halves[1], count - held)]
         return pieces
 
@@ -117,10 +118,13 @@ class _Board:
             if found := self._find_line(stations, len(stations), count, strictness, tries):
                 start, end = int(found[0]["start"]), int(found[0]["end"])
                 inner = self._add_line(ring[start], ring[end], *found)
+                mass = float(found[0]["mass"])
+                masses = mass, float(stations[-1]["mass"]) - mass
                 if start > end:
-                    start, end, inner = end, start, inner[::-1]
-                one = self._face_of(np.concatenate([ring[start : end + 1], inner[::-1]]))
-                return one, _Face(np.concatenate([ring[end:], ring[: start + 1], inner]), face.mass - one.mass)
+                    start, end, inner, masses = end, start, inner[::-1], masses[::-1]
+                between = np.concatenate([ring[start : end + 1], inner[::-1]])
+                beyond = np.concatenate([ring[end:], ring[: start + 1], inner])
+                return _Face(between, masses[0]), _Face(beyond, masses[1])
         return None
 
     def _bridge_holes(self, rings: list[Indices]) -> Indices:
@@ -173,9 +177,6 @@ class _Board:
         phase = math.pi * draws[0, 2]
         best, line = trace_best_line(proposals, stations, self._obstacles, self._taste.flow, strictness, phase)
         return (proposals[best], line) if best >= 0 else None
-
-    def _face_of(self, ring: Indices) -> _Face:
-        return _Face(ring, float(survey_ring(self._vertices, ring, self._density, 1.0)[-1]["mass"]))
 
     def _outline_points(self, ring: shapely.LinearRing) -> ComplexPoints:
         simple = shapely.simplify(ring, _FLATNESS * self._finest)
