@@ -13,6 +13,7 @@ from jigsawstudio.model.seams import Seams
 from jigsawstudio.model.tab_shape import TabShape
 from jigsawstudio.styles.tabs import library, shapes
 from jigsawstudio.styles.tabs.connectors import KNOTS
+from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import draw_tabs
 from jigsawstudio.styles.tabs.settings import Tab
 
@@ -23,7 +24,9 @@ WEDGE = bezier.polyline([(0, 0), (42, 0), (35, 20), (65, 20), (58, 0), (100, 0)]
 def tabs(name, size=100, length=None, count=1, side=1, **options):
     lines = bezier.lines(np.zeros((count, 2)), np.tile((length or size, 0), (count, 1)))
     fields = {"tab_shape": name, "tab_side": side, "tab_position": 0.5, "tab_size": size, "tab_seed": np.arange(count)}
-    return draw_tabs(Seams.of(lines[:, None], base=lines, **fields).records, job_for(**options))
+    job = job_for(**options)
+    context = TabContext(job.settings, job.material, job.tab_shapes)
+    return draw_tabs(Seams.of(lines[:, None], base=lines, **fields).records, context)
 
 
 def exact(name, **options):

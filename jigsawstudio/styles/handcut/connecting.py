@@ -186,9 +186,7 @@ def _find_gaps(cut: Cut, context: TabContext) -> Floats:
     return np.maximum(np.maximum(strong, fair), _GAP_NECKS * limits.neck)
 
 
-def _survey(
-    cut: Cut, seams: Indices, context: TabContext, obstacles: list[shapely.Polygon]
-) -> Surroundings:
+def _survey(cut: Cut, seams: Indices, context: TabContext, obstacles: list[shapely.Polygon]) -> Surroundings:
     """Samples of every seam of the pieces beside `seams`, with room for those to grow."""
     gaps = _find_gaps(cut, context)
     around = cut.seams_of(cut.pieces_of(seams))

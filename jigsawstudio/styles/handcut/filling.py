@@ -16,11 +16,11 @@ from jigsawstudio.styles.handcut.sawing import saw_region
 from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import redraw_tabs
 from jigsawstudio.styles.tabs.false_edges import choose_false_edges
+from jigsawstudio.styles.tabs.variety import KERF_SPARE
 
 _CONNECTOR_NECKS = 4.5  # the shortest seam that takes a connector
 _SURE_CONNECTOR = 0.65  # in piece widths: a seam this long nearly always has room for one
 _LOOKALIKE_ROUNDS = 6
-_SPARE = 0.01  # mm on top of the kerf, since the checks flatten the curves a little differently
 
 
 def fill(job: Job) -> Cut:
@@ -46,7 +46,7 @@ def add_tabs(cut: Cut, seams: Indices, job: Job) -> Cut:
 def _tell_apart(cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]) -> Cut:
     """Vary the connectors on `seams` until none is like any other seam."""
     seams = seams[cut.seams.has_tab[seams]]
-    likeness = Likeness(sample_forms(cut.chains.flatten(FLATNESS), cut.seams.inner), context.material.kerf + _SPARE)
+    likeness = Likeness(sample_forms(cut.chains.flatten(FLATNESS), cut.seams.inner), context.material.kerf + KERF_SPARE)
     alike = seams
     for turn in range(_LOOKALIKE_ROUNDS):
         pairs = likeness.pairs(alike)
@@ -64,9 +64,8 @@ def _keep_false_edges(
     """Straighten the false edges, or leave them be in a cut that has its connectors. Returns the seams left to tab."""
     if cut.seams.has_tab[seams].any():
         return cut, seams[cut.seams.has_tab[seams]]
-    roomy = np.zeros(len(cut.seams), bool)
-    roomy[seams] = cut.chains.lengths[seams] > _SURE_CONNECTOR * np.sqrt(cut.areas[cut.sides[seams]].mean(axis=1))
-    false = np.flatnonzero(choose_false_edges(cut, roomy, context.settings.false_edges, seed))
+    roomy = cut.chains.lengths[seams] > _SURE_CONNECTOR * np.sqrt(cut.areas[cut.sides[seams]].mean(axis=1))
+    false = choose_false_edges(cut, seams[roomy], context.settings.false_edges, seed)
     false = false[~shapely.intersects(shapely.linestrings(cut.chains.ends[false]), shapely.MultiPolygon(obstacles))]
     records = cut.seams.records[false]
     records["base"] = bezier.lines(*cut.chains.ends[false].transpose(1, 0, 2))
@@ -78,4 +77,4 @@ def _context_of(job: Job) -> TabContext:
 
 
 def _obstacles_of(job: Job) -> list[shapely.Polygon]:
-    return [part for part in shapely.get_parts(getattr(job, "obstacles", None)) if not part.is_empty]
+    return [part for part in shapely.get_parts(job.obstacles) if not part.is_empty]

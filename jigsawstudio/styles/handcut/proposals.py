@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Indices, Records
+from jigsawstudio.geometry.arrays import Floats, Indices, Records
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.styles.handcut.density import Density
 
@@ -48,7 +48,8 @@ STATION = np.dtype(
 """A vertex as one face sees it, with the face on the left."""
 
 PROPOSAL = np.dtype(
-    [("start", np.int64), ("end", np.int64), ("curve", complex, 4), ("pitch", float), ("mass", float), ("cost", float)], align=True
+    [("start", np.int64), ("end", np.int64), ("curve", complex, 4), ("pitch", float), ("mass", float), ("cost", float)],
+    align=True,
 )
 """A line between two stations. `mass` is that of the half which lies along the ring from `start` to `end`."""
 

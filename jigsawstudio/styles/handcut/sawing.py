@@ -11,14 +11,14 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import ragged, rng
-from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Indices, Mask, Records
+from jigsawstudio.geometry.arrays import ComplexPoints, Indices, Mask, Records
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.assembly import remove_dangling_seams
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.limits import SLIVER_SHARE
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
+from jigsawstudio.styles.common.sites import apportion
 from jigsawstudio.styles.handcut.bases import LONGEST_SEAM, fit_arcs
 from jigsawstudio.styles.handcut.density import Density
 from jigsawstudio.styles.handcut.proposals import DRAWS, VERTEX, Lies, Taste, propose_lines, survey_ring
@@ -48,7 +48,8 @@ def saw_region(
     whimsies = region.walls.chains.take(region.walls.kinds == SeamKind.WHIMSY)
     whimsy_points = shapely.multipoints(whimsies.curves[whimsies.starts[:-1], 0])
     faces = [board.add_part(part, whimsy_points) for part in shapely.get_parts(region.area)]
-    counts = _share_out(np.array([face.mass for face in faces]), count)
+    masses = np.array([face.mass for face in faces])
+    counts = apportion(masses / masses.sum() * count, count, least_share=0)
     pieces = [piece for face, held in zip(faces, counts.tolist(), strict=True) for piece in board.divide(face, held)]
 
     missing = counts.sum() - len(pieces)  # where a face had no room for all its pieces, the largest others make up
@@ -59,18 +60,6 @@ def saw_region(
     curves, landing = board.fit_seams()
     seams = Seams.of(Chains.singly(as_pairs(curves)), base=as_pairs(curves))
     return remove_dangling_seams(region.divide(seams, landing))
-
-
-def _share_out(masses: Floats, count: int) -> Indices:
-    """Pieces for each part, at least one. A part too small to count as a piece comes on top of `count`."""
-    shares = masses / masses.sum() * count
-    counts = np.maximum(np.floor(shares), 1).astype(np.int64)
-    spare = count - counts[shares >= SLIVER_SHARE].sum()
-    for _ in range(spare):
-        counts[np.argmax(shares / (counts + 0.5))] += 1
-    for _ in range(min(-spare, (counts - 1).sum())):
-        counts[np.argmin(np.where(counts > 1, shares / (counts - 0.5), np.inf))] -= 1
-    return counts
 
 
 class _Board:

@@ -1,6 +1,7 @@
 """Drawing tabs: from seam records to curves.
 
-A tab's head keeps its shape at the size of its piece. Only the shoulders stretch and bend to reach the junctions.
+A tab's head keeps its shape at the size of its piece. Only the shoulders stretch and bend to reach the junctions:
+those of a die-cut tab keep their own form as far as they can, and those of a flowing tab (see `heads`) are drawn anew.
 """
 
 import numpy as np
@@ -10,13 +11,10 @@ from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Ids, Indices, Po
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import Seams
-from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.tabs import library, shapes
 from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.heads import draw_connector_heads, lay_heads, trim_shoulders
-from jigsawstudio.styles.tabs.settings import TabSettings
 from jigsawstudio.styles.tabs.shapes import Flanks
 
 _DRAWS = 6
@@ -28,22 +26,8 @@ _MOST_HANDLE_GROWTH = 1.9
 _COUNTER_MOVE = 1.2  # found by eye on the bump tab, whose neck it holds still from short edges to long
 
 
-def least_neck(material: Material) -> float:
-    return 1.1 * material.min_neck
-
-
-def least_undercut(material: Material) -> float:
-    return 1.4 * material.kerf + 0.1
-
-
-def tab_settings(job: Job) -> TabSettings:
-    """Tabs that are put on another style's cut are drawn with the usual settings."""
-    return job.settings if isinstance(job.settings, TabSettings) else TabSettings()
-
-
-def draw_tabs(records: Records, context: TabContext | Job) -> Chains:
+def draw_tabs(records: Records, context: TabContext) -> Chains:
     """The curves of each seam record. One without a tab shape is its base."""
-    context = TabContext.of(context.settings, context.material, context.tab_shapes)
     names, group = np.unique(records["tab_shape"], return_inverse=True)
     counts, drawings = np.empty(len(records), np.int64), []
     for index, name in enumerate(names):
@@ -192,7 +176,7 @@ def rebase_records(records: Records, ends: Points) -> Records:
     return moved
 
 
-def redraw_tabs(cut: Cut, seams: Indices, records: Records, context: TabContext | Job) -> Cut:
+def redraw_tabs(cut: Cut, seams: Indices, records: Records, context: TabContext) -> Cut:
     """The cut with new records for some seams, and their curves to match."""
     if not len(seams):
         return cut
