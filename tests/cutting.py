@@ -68,12 +68,14 @@ def svg_paths(data):
     found = []
     for group in svgelements.SVG.parse(io.BytesIO(data), ppi=96):
         for path in group:
-            for run in abs(path).as_subpaths():
+            counts = (entry.split(":") for entry in path.values.get("data-layers", f"{group.id}:1").split())
+            layers = [layer for layer, count in counts for _ in range(int(count))]
+            for layer, run in zip(layers, abs(path).as_subpaths(), strict=True):
                 points = [np.array([tuple(run[0].end)])]
                 for segment in list(run)[1:]:
                     curved = isinstance(segment, svgelements.CubicBezier)
                     points.append(segment.npoint(np.linspace(0, 1, 25)[1:]) if curved else [tuple(segment.end)])
-                found.append((group.id, np.concatenate(points) * mm))
+                found.append((layer, np.concatenate(points) * mm))
     return found
 
 

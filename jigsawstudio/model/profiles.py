@@ -16,6 +16,7 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     colours: dict[Pen, str]
     indices: dict[Pen, int]
+    true_colours: dict[Pen, str] = {}
     stroke: float = 0.1
     engrave_stroke: float = 0.1
     dpi: int = 96

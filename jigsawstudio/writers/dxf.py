@@ -1,4 +1,8 @@
-"""A Sheet as DXF: mm, y up, a layer and colour per operation, and one polyline of straight sides per stroke."""
+"""A Sheet as DXF: mm, y up, a layer and colour for each operation, and one polyline of straight sides for each path.
+
+ezdxf writes the header and the tables. The polylines are formatted here and put in its empty ENTITIES section,
+because ezdxf formats one coordinate at a time, which takes many times as long.
+"""
 
 import io
 from collections.abc import Iterator
@@ -16,33 +20,35 @@ if TYPE_CHECKING:
     from ezdxf.document import Drawing
 
 _ENTITIES = b"  2\nENTITIES\n"
-_MILLIMETRES = 4
+_MILLIMETRES, _METRIC = 4, 1
+_DECIMALS = 4
 
 
 def dxf_bytes(sheet: Sheet, profile: Profile) -> bytes:
-    """ezdxf writes the document around the polylines, which it would take ten times as long to spell."""
+    """The same sheet always gives the same bytes."""
     import ezdxf
 
-    # Otherwise every file carries the time and fresh identifiers.
+    # ezdxf has no other way to leave the time and fresh identifiers out of a file.
     before, ezdxf.options.write_fixed_meta_data_for_testing = ezdxf.options.write_fixed_meta_data_for_testing, True
     try:
         document = ezdxf.document.Drawing.new(profile.dxf.upper())
-        _describe(document, sheet, profile)
+        _set_up_document(document, sheet, profile)
         batches = (batch for operation in sheet.operations for batch in operation.batches())
-        entities = ["".join(_polylines(document, batch, sheet, profile)).encode() for batch in batches]
+        entities = ["".join(_format_polylines(document, batch, sheet.height, profile)).encode() for batch in batches]
         document.write(stream := io.StringIO())
     finally:
         ezdxf.options.write_fixed_meta_data_for_testing = before
-    head, mark, tail = stream.getvalue().encode().partition(_ENTITIES)
-    return b"".join([head, mark, *entities, tail])
+    head, section, tail = stream.getvalue().encode().partition(_ENTITIES)
+    return b"".join([head, section, *entities, tail])
 
 
-def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
+def _set_up_document(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
+    """Units, the page's extent, a view of the whole page, and the layers."""
     width, height = round(sheet.width, 4), round(sheet.height, 4)
     if profile.dxf == "r12":
         document.header["$HANDLING"] = 0
     else:
-        document.header["$INSUNITS"], document.header["$MEASUREMENT"] = _MILLIMETRES, 1
+        document.header["$INSUNITS"], document.header["$MEASUREMENT"] = _MILLIMETRES, _METRIC
     document.modelspace().reset_extents((0, 0, 0), (width, height, 0))
     document.modelspace().reset_limits((0, 0), (width, height))
     document.header["$EXTMIN"], document.header["$EXTMAX"] = (0, 0, 0), (width, height, 0)
@@ -51,26 +57,35 @@ def _describe(document: "Drawing", sheet: Sheet, profile: Profile) -> None:
         document.layers.add(operation.role.value, color=profile.indices[pen_of(operation)])
 
 
-def _polylines(document: "Drawing", operation: Operation, sheet: Sheet, profile: Profile) -> Iterator[str]:
-    old = profile.dxf == "r12"
-    flat = operation.paths.flatten(operation.flatness)
-    closed = operation.paths.closed
-    repeats = closed & (not profile.repeat_point)
-    points = np.delete(flat.points, flat.starts[1:][repeats] - 1, axis=0) * (1, -1) + (0, sheet.height)
-    counts = np.diff(flat.starts) - repeats
-
-    vertex = f"\n  0\nVERTEX\n  8\n{operation.role}\n 10\n" if old else "\n 10\n"
-    leads = np.tile(np.array([vertex, "\n 20\n"], "S"), (len(points), 1))
-    leads[np.cumsum(counts) - counts, 0] = b"|"
-    runs = format_numbers(leads, points, 4).decode().split("|")[1:]
-
+def _format_polylines(document: "Drawing", operation: Operation, height: float, profile: Profile) -> Iterator[str]:
+    """R12's POLYLINE with a VERTEX for each point, or R2000's LWPOLYLINE."""
+    layer = f"  8\n{operation.role}\n"
     # The colour is repeated on each entity for the programs that ignore layers.
-    common = f"  8\n{operation.role}\n 62\n{profile.indices[pen_of(operation)]}\n"
+    colour = f" 62\n{profile.indices[pen_of(operation)]}\n"
+    closed_flags = operation.paths.closed.astype(int).tolist()
+    if profile.dxf == "r12":
+        runs = _format_vertices(operation, height, profile, f"\n  0\nVERTEX\n{layer} 10\n")
+        for (_, vertices), closed in zip(runs, closed_flags, strict=True):
+            header = f"  0\nPOLYLINE\n{layer}{colour} 66\n1\n 10\n0\n 20\n0\n 30\n0\n 70\n{closed}"
+            yield f"{header}{vertices}\n  0\nSEQEND\n{layer}"
+        return
+    if true_colour := profile.true_colours.get(pen_of(operation)):
+        colour += f"420\n{int(true_colour.removeprefix('#'), 16)}\n"
     owner = document.modelspace().layout_key
-    for run, count, flag in zip(runs, counts.tolist(), closed.astype(int).tolist(), strict=True):
-        if old:
-            head = f"  0\nPOLYLINE\n{common} 66\n1\n 10\n0\n 20\n0\n 30\n0\n 70\n{flag}"
-            yield f"{head}{vertex}{run}\n  0\nSEQEND\n  8\n{operation.role}\n"
-        else:
-            head = f"  0\nLWPOLYLINE\n  5\n{document.entitydb.next_handle()}\n330\n{owner}\n100\nAcDbEntity\n{common}"
-            yield f"{head}100\nAcDbPolyline\n 90\n{count}\n 70\n{flag}{vertex}{run}\n"
+    runs = _format_vertices(operation, height, profile, "\n 10\n")
+    for (count, vertices), closed in zip(runs, closed_flags, strict=True):
+        header = f"  0\nLWPOLYLINE\n  5\n{document.entitydb.next_handle()}\n330\n{owner}\n100\nAcDbEntity\n"
+        yield f"{header}{layer}{colour}100\nAcDbPolyline\n 90\n{count}\n 70\n{closed}{vertices}\n"
+
+
+def _format_vertices(operation: Operation, height: float, profile: Profile, before_x: str) -> list[tuple[int, str]]:
+    """For each path, how many vertices it has, and their text."""
+    lines = operation.paths.flatten(operation.flatness)
+    drops_last = operation.paths.closed & (not profile.repeat_point)
+    points = np.delete(lines.points, lines.starts[1:][drops_last] - 1, axis=0) * (1, -1) + (0, height)
+    counts = np.diff(lines.starts) - drops_last
+
+    prefixes = np.tile(np.array([before_x, "\n 20\n"], "S"), (len(points), 1))
+    prefixes[np.cumsum(counts) - counts, 0] = b"|"  # to split the text at each path's first point
+    runs = format_numbers(prefixes, points, _DECIMALS).decode().split("|")[1:]
+    return [(count, before_x + run) for count, run in zip(counts.tolist(), runs, strict=True)]

@@ -1,4 +1,4 @@
-"""Writing hundreds of thousands of numbers as text, by looking up their digits."""
+"""Writing hundreds of thousands of numbers as text, by looking their digits up in tables."""
 
 from functools import cache
 
@@ -6,19 +6,22 @@ import numpy as np
 
 
 @cache
-def _fractions(decimals: int) -> np.ndarray:
+def _fraction_table(decimals: int) -> np.ndarray:
+    """The text of every fraction with so many decimals: "", ".001", ".002" and so on."""
     return np.array([f".{part:0{decimals}}".rstrip("0").rstrip(".") for part in range(10**decimals)], "S")
 
 
-def format_numbers(leads: np.ndarray, numbers: np.ndarray, decimals: int) -> bytes:
-    """Each number, rounded and with no exponent or trailing zero, after its lead: a short byte string."""
+def format_numbers(prefixes: np.ndarray, numbers: np.ndarray, decimals: int) -> bytes:
+    """Each number, rounded and with no exponent or trailing zero, after its prefix: a short byte string."""
     scaled = np.rint(numbers * 10**decimals).astype(np.int64)
-    whole, part = np.divmod(np.abs(scaled), 10**decimals)
-    fractions = _fractions(decimals)
+    whole, fraction = np.divmod(np.abs(scaled), 10**decimals)
+    fractions = _fraction_table(decimals)
     wholes = np.arange(whole.max() + 1).astype(f"S{len(str(whole.max()))}")
-    columns = [("lead", leads.dtype), ("sign", "u1"), ("whole", wholes.dtype), ("part", fractions.dtype)]
-    text = np.empty(numbers.shape, columns)
-    text["lead"], text["sign"] = leads, (scaled < 0) * ord("-")
-    text["whole"], text["part"] = wholes.take(whole), fractions.take(part)
-    characters = text.ravel().view(np.uint8)
+
+    # Each number fills a record of fixed width, padded with zero bytes, which are then dropped.
+    columns = [("prefix", prefixes.dtype), ("sign", "u1"), ("whole", wholes.dtype), ("fraction", fractions.dtype)]
+    records = np.empty(numbers.shape, columns)
+    records["prefix"], records["sign"] = prefixes, (scaled < 0) * ord("-")
+    records["whole"], records["fraction"] = wholes.take(whole), fractions.take(fraction)
+    characters = records.ravel().view(np.uint8)
     return characters[characters != 0].tobytes()

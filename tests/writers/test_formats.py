@@ -65,7 +65,7 @@ def test_the_size_is_right_with_or_without_the_units(profile, dpi):
 
 def test_the_svg_holds_only_plain_unfilled_paths():
     heart = puzzle_of(size=150.0, outline=Outline(shape="heart"))
-    data = written(svg_bytes, heart)
+    data = written(svg_bytes, heart, profile="k40")
     root, paths = ElementTree.fromstring(data), paths_in(data)
     assert {element.tag.removeprefix(SVG) for element in root.iter()} == {"svg", "g", "path"}
     assert [group.get("id") for group in root] == ["seams", "outline"]
@@ -89,6 +89,20 @@ def test_everything_is_on_the_page(settings):
     page = [float(ElementTree.fromstring(data).get(side).removesuffix("mm")) for side in ("width", "height")]
     points = np.concatenate([points for _, points in svg_paths(data)])
     assert (points > -1e-3).all() and (points < np.add(page, 1e-3)).all()
+
+
+def test_the_default_svg_has_one_path_for_each_colour():
+    scores, cuts = paths_in(written(svg_bytes, numbers=True))
+    assert (scores.get("stroke"), cuts.get("stroke")) == ("#0000FF", "#FF0000")
+    assert cuts.get("data-layers") == f"seams:{lay_out(puzzle_of()).pierces - 1} outline:1"
+
+
+def test_a_path_too_long_for_xml_parsers_is_divided(monkeypatch):
+    whole = svg_paths(written(svg_bytes))
+    monkeypatch.setattr(sys.modules[svg_bytes.__module__], "_LONGEST_PATH", 2000)
+    data = written(svg_bytes)
+    assert len(paths_in(data)) > 2
+    assert [(layer, points.tolist()) for layer, points in svg_paths(data)] == [(a, b.tolist()) for a, b in whole]
 
 
 def test_a_hairline_survives_and_owes_nothing_to_the_kerf():
@@ -149,5 +163,5 @@ def test_a_dxf_reads_the_same_however_it_is_batched(monkeypatch, version, line_e
     whole = read_drawing(file)
     monkeypatch.setattr(dxf_runs, "_BATCH", 50)
     batched = read_drawing(file)
-    assert len(batched.figures) > len(whole.figures)
+    assert len(batched.shapes) > len(whole.shapes)
     assert np.array_equal(batched.cuts.curves, whole.cuts.curves)
