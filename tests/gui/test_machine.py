@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 
 import pytest
 import shapely
@@ -14,6 +13,8 @@ from jigsawstudio.gui.features.machine.material_panel import MaterialPanel
 from jigsawstudio.gui.features.report.summary import Figures
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.storage.materials import material_named, own_materials
 
 
@@ -130,7 +131,7 @@ def test_the_figures_the_dialog_and_the_files_share_one_layout(
     choose_file(tmp_path / "a.svg")
     dialog.export.click()
     settle()
-    assert machines == [spaced] and (tmp_path / "a.svg").read_text().count("<path") == 12
+    assert machines == [spaced] and len(svg_paths((tmp_path / "a.svg").read_bytes())) == 12
 
 
 def test_a_bed_is_typed_in_the_users_unit_and_a_bad_one_is_explained(window, dialog, settle):
@@ -151,7 +152,8 @@ def test_too_large_a_bit_is_explained_and_blocks_the_export(qtbot, dialog, settl
 
 
 def test_faults_need_the_override(qtbot, window, cutting, settle, choose_file, tmp_path):
-    window.document.open(replace(window.document.puzzle, faults=(Fault(FaultKind.SPIKE, 5, 6),)))
+    puzzle = window.document.puzzle
+    window.document.open(Puzzle.with_findings(puzzle.design, puzzle.cut, (Fault(FaultKind.SPIKE, 5, 6),), ()))
     window.studio.actions["export"].trigger()
     settle()
     dialog = cutting.dialog
@@ -160,6 +162,47 @@ def test_faults_need_the_override(qtbot, window, cutting, settle, choose_file, t
     qtbot.mouseClick(dialog.override, LEFT)
     settle()
     assert (tmp_path / "a.svg").exists()
+
+
+def test_a_cut_that_was_never_checked_is_checked_before_it_can_be_written(window, cutting, settle):
+    puzzle = window.document.puzzle
+    window.document.open(Puzzle(puzzle.design.but(material=Material(kerf=4)), puzzle.cut))
+    window.studio.actions["export"].trigger()
+    settle()
+    assert "faults remain" in cutting.dialog.trouble.text() and not cutting.dialog.export.isEnabled()
+
+
+def test_nothing_can_be_written_while_a_change_is_under_way(window, dialog, settle):
+    window.document.change_design("Reseed", window.document.design.but(seed=5))
+    assert not dialog.export.isEnabled()
+    settle()
+    assert dialog.export.isEnabled() and dialog.job.puzzle.cut is window.document.puzzle.cut
+
+
+def test_a_refusal_is_shown_in_the_open_dialog(qtbot, dialog, settle, choose_file, tmp_path):
+    choose_file(tmp_path / "missing" / "a.svg")
+    qtbot.mouseClick(dialog.export, LEFT)
+    settle()
+    assert dialog.isVisible() and dialog.export.isEnabled()
+    assert dialog.trouble.isVisible() and "Cannot write" in dialog.trouble.text()
+
+
+def test_a_possibly_stale_file_is_named_and_kept(qtbot, window, dialog, settle, choose_file, tmp_path):
+    (tmp_path / "a-2.svg").write_text("old")
+    choose_file(tmp_path / "a.svg")
+    qtbot.mouseClick(dialog.export, LEFT)
+    settle()
+    assert "Possibly stale" in window.banner.text and "a-2.svg" in window.banner.text
+    assert (tmp_path / "a-2.svg").read_text() == "old"
+
+
+def test_only_what_bears_on_the_chosen_formats_is_shown(qtbot, dialog, settle):
+    assert not dialog.form.controls["dxf"].isVisible()
+    tick(qtbot, dialog.formats[".dxf"])
+    assert dialog.form.controls["dxf"].isVisible()
+    pick(qtbot, dialog.form.controls["marks"], "On")
+    settle()
+    assert "separate file for the marks" in dialog.notes.text()
 
 
 def test_a_click_exports_one_piece(qtbot, window, cutting, mouse, settle, choose_file, tmp_path):

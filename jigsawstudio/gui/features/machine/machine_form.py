@@ -1,6 +1,5 @@
 """The export options, in groups, showing only those that apply."""
 
-import msgspec
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
 from jigsawstudio.cam.beds import bed_of, beds
@@ -9,25 +8,27 @@ from jigsawstudio.gui.forms.form import Forms, step_name
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.widgets.controls import heading, labelled, wrapped_tip
-from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.profiles import PROFILES
 from jigsawstudio.model.settings import Value, describe
-from jigsawstudio.model.units import INCH, parse_size
+from jigsawstudio.model.units import parse_size
+from jigsawstudio.writers.registry import Writer, is_heeded
 
+_SPACED, _FILE_DETAILS = "Spaced pieces", "File details"
 _GROUPS = {
-    "Spaced pieces": ("tool", "clearance", "spacing", "compensate", "rotate"),
+    _SPACED: ("tool", "clearance", "spacing", "compensate", "rotate"),
     "On the sheet": ("bridges", "numbers", "details"),
     "Print and cut": ("marks", "mirror", "jig"),
-    "File details": ("stroke", "dxf", "repeat_point"),
+    _FILE_DETAILS: ("stroke", "dxf", "repeat_point"),
 }
 _ANY_BED = "Any size"
-_USUAL_BIT = INCH / 8
 
 
 class MachineForm(QWidget):
     def __init__(self, document: Document, notifier: Notifier, units: Units, forms: Forms) -> None:
         super().__init__()
         self._document, self._notifier, self._units = document, notifier, units
+        self._fields = {field.name: field for field in describe(Machine)}
         self._main = forms.make_form(Machine, only=("profile", "layout"))
         self._main.edited.connect(self._choose)
         for index, name in enumerate(self._main.fields["profile"].choices):
@@ -40,7 +41,7 @@ class MachineForm(QWidget):
         self.bed.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.bed.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.bed.addItems([_ANY_BED, *beds()])
-        self.bed.setToolTip(wrapped_tip(next(field.help for field in describe(Machine) if field.name == "bed")))
+        self.bed.setToolTip(wrapped_tip(self._fields["bed"].help))
         self.bed.activated.connect(self._read_bed)
         typing = self.bed.lineEdit()
         assert typing
@@ -52,8 +53,11 @@ class MachineForm(QWidget):
         layout.addWidget(self._main)
         layout.addWidget(labelled("Bed", self.bed))
         self.controls = dict(self._main.controls)
-        self._groups = [(heading(title), forms.make_design_form("machine", names)) for title, names in _GROUPS.items()]
-        for title, form in self._groups:
+        self._groups = {
+            title: (heading(title), forms.make_form(Machine, only=names)) for title, names in _GROUPS.items()
+        }
+        for title, form in self._groups.values():
+            form.edited.connect(self._choose)
             layout.addWidget(title)
             layout.addWidget(form)
             self.controls |= form.controls
@@ -61,17 +65,17 @@ class MachineForm(QWidget):
         self._document.design_changed.connect(self._refresh)
         self._refresh()
 
-    def _choose(self, name: str, value: Value) -> None:
-        """A router needs spaced pieces and a bit; shared seams have no use for a bit or a clearance."""
-        machine = self._document.design.machine
-        changes: dict[str, Value] = {name: value}
-        if value == "router":
-            changes |= {"layout": "spaced", "tool": machine.tool or _USUAL_BIT}
-        elif value == "cut":
-            changes |= {"tool": 0.0, "clearance": 0.0}
-        elif name == "profile" and machine.profile == "router":
-            changes |= {"tool": 0.0}
-        self._change(step_name(self._main.fields[name]), msgspec.structs.replace(machine, **changes))
+    def show_options_of(self, writers: list[Writer]) -> None:
+        """Hide the file details that none of these formats heeds."""
+        title, form = self._groups[_FILE_DETAILS]
+        heeded = {name: is_heeded(name, writers) for name in _GROUPS[_FILE_DETAILS]}
+        for name, visible in heeded.items():
+            form.set_row_visible(name, visible)
+        title.setVisible(any(heeded.values()))
+
+    def _choose(self, name: str, value: Value, gesture: object) -> None:
+        machine = change_machine(self._document.design.machine, **{name: value})
+        self._change(step_name(self._fields[name]), machine, gesture)
 
     def _read_bed(self) -> None:
         self._notifier.attempt(self._set_bed, self.bed.currentText().strip())
@@ -81,25 +85,24 @@ class MachineForm(QWidget):
         old, units = self._document.design.machine, self._units
         if text == _ANY_BED:
             text = ""
-        new = msgspec.structs.replace(old, bed=text)
-        if (
-            units.unit == "in"
-            and text[:1].isdigit()
-            and text not in beds()
-            and parse_size(text) != parse_size(text, "in")
-        ):
-            new = msgspec.structs.replace(old, bed=f"{text} in")
-        bed_of(new)
+        is_size = text[:1].isdigit() and text not in beds()
+        if is_size and units.unit == "in" and parse_size(text) != parse_size(text, "in"):
+            text += " in"
+        new = change_machine(old, bed=text)
+        bed_of(new)  # refuses what names no bed
         self._change("Change bed", new)
 
-    def _change(self, name: str, machine: Machine) -> None:
-        self._document.change_design(name, self._document.design.but(machine=machine))
+    def _change(self, name: str, machine: Machine, gesture: object = None) -> None:
+        self._document.change_design(name, self._document.design.but(machine=machine), gesture)
 
     def _refresh(self) -> None:
         machine = self._document.design.machine
         self._main.show_values(machine)
         self.bed.setCurrentIndex(self.bed.findText(machine.bed or _ANY_BED))
         self.bed.setEditText(machine.bed or _ANY_BED)
-        for widget in self._groups[0]:
-            widget.setVisible(machine.layout == "spaced")
-        self._groups[0][1].set_row_visible("compensate", not machine.tool)
+        for _, form in self._groups.values():
+            form.show_values(machine)
+        title, form = self._groups[_SPACED]
+        title.setVisible(machine.layout == "spaced")
+        form.setVisible(machine.layout == "spaced")
+        form.set_row_visible("compensate", not machine.tool)

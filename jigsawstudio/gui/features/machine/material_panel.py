@@ -1,7 +1,5 @@
 """The Material section: presets, their values, the user's own, and the test coupon."""
 
-from pathlib import Path
-
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QWidget
 
 from jigsawstudio.gui.document.document import Document
@@ -12,7 +10,6 @@ from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import heading, hint, labelled, row, stack, tool_button, wrapped_tip
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.progress import Progress
 from jigsawstudio.storage.materials import own_materials, preset_materials, remove_material, save_material
 
 
@@ -51,19 +48,20 @@ class MaterialPanel(QWidget):
         self._refresh()
 
     def export_coupon(self) -> None:
-        design = self._document.design
-        path = self._dialogs.ask_save_path(
-            "Export a test coupon", f"coupon-{design.material.name}.svg", (".svg", ".dxf")
-        )
+        from jigsawstudio.cam.coupon import coupon_layout
+        from jigsawstudio.writers.exporting import export_job, list_sources
+        from jigsawstudio.writers.registry import SHEET_WRITERS
+
+        material, machine = self._document.design.material, self._document.design.machine
+        suffixes = [writer.suffix for writer in SHEET_WRITERS]
+        path = self._dialogs.ask_save_path("Export a test coupon", f"coupon-{material.name}{suffixes[0]}", suffixes)
         if path is None:
             return
-
-        def work(progress: Progress) -> tuple[Path, ...]:
-            from jigsawstudio.writers.coupon import coupon_files
-
-            return coupon_files(design.material, design.machine, [path])
-
-        self._tasks.files.submit(work, lambda _: self._notifier.say(f"Exported {path.name}"))
+        inputs = [*list_sources(self._document.puzzle), *self._document.inputs]
+        self._tasks.files.submit(
+            lambda _: export_job(coupon_layout(material, machine), machine, [path], inputs),
+            lambda _: self._notifier.say(f"Exported {path.name}"),
+        )
 
     def _read_own(self) -> None:
         self._own = own_materials()

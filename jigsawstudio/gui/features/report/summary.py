@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.document.events import PuzzleChange
 from jigsawstudio.gui.document.layouts import Layouts
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.tasks.tasks import Tasks
@@ -13,18 +14,18 @@ from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.gui.widgets.controls import hint, label, wrapped_tip
 from jigsawstudio.gui.widgets.wording import duration, sentence
 from jigsawstudio.model.progress import Progress
-from jigsawstudio.model.puzzle import Puzzle
 
 _QUIET_MILLISECONDS = 250
 _ROWS = {
-    "Size": "The width and height of everything that is cut.",
-    "Pieces": "Whimsies count; a frame does not.",
-    "Cut length": "How far the beam goes while it cuts.",
-    "Travel": "How far the head moves between cuts.",
-    "Pierces": "How many times the beam starts a cut.",
-    "Time": "An estimate from the material's cutting speed, the travel and the pierces.",
+    "size": ("Size", "The width and height of everything that is cut."),
+    "pieces": ("Pieces", "Whimsies count; a frame does not."),
+    "cut_length": ("Cut length", "How far the beam goes while it cuts."),
+    "travel": ("Travel", "How far the head moves between cuts."),
+    "pierces": ("Pierces", "How many times the beam starts a cut."),
+    "time": ("Time", "An estimate from the material's cutting speed, the travel and the pierces."),
 }
-_OF_LAYOUT = tuple(_ROWS)[2:]
+"""The title and the tip of each figure."""
+_OF_LAYOUT = ("cut_length", "travel", "pierces", "time")
 
 
 class _Totals(NamedTuple):
@@ -43,15 +44,16 @@ class Figures(QWidget):
         super().__init__()
         self._document, self._layouts, self._units = document, layouts, units
         self._queue, self._counter = tasks.new_queue(kernels=True), tasks.new_queue()
-        self._puzzle: Puzzle | None = None
+        self.current = False
         self._totals: _Totals | None = None
-        self.values = {title: label("–", "figure") for title in _ROWS}
+        self.values = {name: label("–", "figure") for name in _ROWS}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(7)
-        for line, (title, value) in enumerate(self.values.items()):
+        for line, (name, value) in enumerate(self.values.items()):
+            title, tip = _ROWS[name]
             for column, cell in enumerate((label(title, "hint"), value)):
-                cell.setToolTip(wrapped_tip(_ROWS[title]))
+                cell.setToolTip(wrapped_tip(tip))
                 grid.addWidget(cell, line, column)
             value.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._trouble = hint()
@@ -60,21 +62,19 @@ class Figures(QWidget):
         self._timer = timer(self, _QUIET_MILLISECONDS, self._lay_out)
         self._document.changed.connect(self._on_changed)
         self._units.changed.connect(self._show)
-        self._on_changed()
+        self._start_over()
 
-    @property
-    def current(self) -> bool:
-        return self.values["Time"].isEnabled()
+    def _on_changed(self, change: PuzzleChange) -> None:
+        if change.cut_changed or change.fields:
+            self._start_over()
 
-    def _on_changed(self) -> None:
-        old, new = self._puzzle, self._document.puzzle
-        if old is None or old.cut is not new.cut or old.design != new.design:
-            self._puzzle = new
-            self._queue.cancel()
-            self._counter.submit(lambda _: new.cut.piece_count, self._take_count)
-            self._timer.start()
-            self._set_current(False)
-            self._show()
+    def _start_over(self) -> None:
+        cut = self._document.puzzle.cut
+        self._queue.cancel()
+        self._counter.submit(lambda _: cut.piece_count, self._take_count)
+        self._timer.start()
+        self._set_current(False)
+        self._show()
 
     def _lay_out(self) -> None:
         puzzle = self._document.puzzle
@@ -96,18 +96,19 @@ class Figures(QWidget):
         self._show()
 
     def _set_current(self, current: bool) -> None:
-        for title in _OF_LAYOUT:
-            self.values[title].setEnabled(current)
+        self.current = current
+        for name in _OF_LAYOUT:
+            self.values[name].setEnabled(current)
 
     def _take_count(self, count: int) -> None:
-        self.values["Pieces"].setText(f"{count:,}")
+        self.values["pieces"].setText(f"{count:,}")
 
     def _show(self) -> None:
         totals, units = self._totals, self._units
-        self.values["Size"].setText(units.size(*self._document.puzzle.cut.size))
+        self.values["size"].setText(units.size(*self._document.puzzle.cut.size))
         texts = ["–"] * len(_OF_LAYOUT)
         if totals:
             lengths = map(units.distance, (totals.cut_length, totals.travel))
             texts = [*lengths, f"{totals.pierces:,}", duration(totals.seconds)]
-        for title, text in zip(_OF_LAYOUT, texts, strict=True):
-            self.values[title].setText(text)
+        for name, text in zip(_OF_LAYOUT, texts, strict=True):
+            self.values[name].setText(text)
