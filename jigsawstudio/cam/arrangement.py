@@ -8,6 +8,7 @@ from jigsawstudio.cam.beds import Size
 from jigsawstudio.cam.operations import Operation
 from jigsawstudio.cam.transforms import Transforms
 from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arrays import Indices, Points
 
 _ROW_HEIGHT = 1.5
 """In pitches. Rows of one pitch would split a slightly uneven row in two."""
@@ -18,12 +19,12 @@ class Arrangement:
     """Pieces under their transforms and the operations that cut them, face up, within `size` from (0, 0)."""
 
     size: Size
-    pieces: np.ndarray
+    pieces: Indices
     transforms: Transforms
     cuts: tuple[Operation, ...]
 
 
-def snake_order(points: np.ndarray) -> np.ndarray:
+def snake_order(points: Points) -> Indices:
     """An order for evenly spread points: row by row from the top, back and forth."""
     if len(points) < 3:
         return np.arange(len(points))

@@ -6,13 +6,10 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier, ragged
-from jigsawstudio.geometry.bezier import Curves
+from jigsawstudio.geometry.arrays import Curves, Geometries, Indices, Mask, Parameters
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING
-
-Places = np.ndarray
-"""Places along an array of curves: the index of a curve plus its t."""
 
 _FLATNESS = 0.005
 _ON_PIECE = 4 * _FLATNESS
@@ -24,9 +21,9 @@ class Engravings:
     """Path `i` lies wholly on piece `pieces[i]`, an index into the Cut. Coordinates are the assembled puzzle's."""
 
     paths: Chains
-    pieces: np.ndarray
+    pieces: Indices
 
-    def take(self, which: np.ndarray) -> "Engravings":
+    def take(self, which: Mask) -> "Engravings":
         return Engravings(self.paths.take(which), self.pieces[which])
 
 
@@ -56,7 +53,7 @@ def clip_to_pieces(paths: Chains, cut: Cut) -> Engravings:
     return clipped.take(clipped.pieces != NOTHING)
 
 
-def _find_crossings(curves: Curves, boundaries: np.ndarray) -> Places:
+def _find_crossings(curves: Curves, boundaries: Geometries) -> Parameters:
     """Where the curves meet any of the shapely lines `boundaries`."""
     steps = bezier.steps_for(curves, _FLATNESS)
     starts = ragged.starts_of(steps)
@@ -74,7 +71,7 @@ def _find_crossings(curves: Curves, boundaries: np.ndarray) -> Places:
     return np.unique(np.round(crossed + bezier.closest_t(curves[crossed], points), 6)) if len(points) else np.empty(0)
 
 
-def split_curves(curves: Curves, places: Places) -> tuple[Curves, Places]:
+def split_curves(curves: Curves, places: Parameters) -> tuple[Curves, Parameters]:
     """The curves split at `places`, and the place at which each portion starts. Whole curves are kept bit for bit."""
     stops = np.union1d(places, np.arange(len(curves) + 1))
     starts, ends = stops[:-1], stops[1:]

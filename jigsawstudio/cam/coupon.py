@@ -6,9 +6,10 @@ from shapely import affinity
 
 from jigsawstudio.cam.digits import draw_digits
 from jigsawstudio.cam.job import MachineJob, Part, PartKind, Sheet
-from jigsawstudio.cam.offset import offset_polygons, outlines_of
+from jigsawstudio.cam.offset import fit_outlines, offset_polygons
 from jigsawstudio.cam.operations import COARSE, Kind, Operation, Role
 from jigsawstudio.geometry.affine import scale_chains
+from jigsawstudio.geometry.arrays import Geometries
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
@@ -17,6 +18,14 @@ from jigsawstudio.model.settings import check_ranges
 _PAIRS = 5
 _LASER_STEP = 0.04
 _ROUTER_STEP = 0.05
+"""mm between one pair's value and the next; about the least difference in fit that can be felt."""
+_LEAST_NECK = 4.0
+"""mm; a smaller coupon has no room for its labels."""
+_GAP = 2.0
+
+# A pair's measures, in necks.
+_WIDTH, _HEIGHT = 5.0, 7.2
+_LABEL_HEIGHTS = (1.5, 6.1)
 
 
 def coupon_layout(material: Material, machine: Machine) -> MachineJob:
@@ -28,27 +37,30 @@ def coupon_layout(material: Material, machine: Machine) -> MachineJob:
         values = _ROUTER_STEP * np.arange(_PAIRS)
     else:
         values = max(round(material.kerf, 2) - _LASER_STEP * (_PAIRS // 2), 0) + _LASER_STEP * np.arange(_PAIRS)
-    neck = max(4, 1.5 * material.min_neck, 2 * machine.tool)
-    halves = _halves(neck)
-    gap = 2 + max(machine.tool, 2 * values.max())
+    neck = max(_LEAST_NECK, 1.5 * material.min_neck, 2 * machine.tool)
+    halves = _draw_halves(neck)
+    gap = _GAP + max(machine.tool, 2 * values.max())
     apart = shapely.bounds(halves[0])[3] - shapely.bounds(halves[1])[1] + gap
     shapes, labels = [], []
     for step, value in enumerate(values.tolist()):
-        left = gap + step * (5 * neck + gap)
-        for half, top, middle in ((halves[0], gap, 1.5), (halves[1], gap + apart, 6.1)):
+        left = gap + step * (_WIDTH * neck + gap)
+        for half, top, label_height in zip(halves, (gap, gap + apart), _LABEL_HEIGHTS, strict=True):
             grown = half.buffer(-value / 2 if machine.tool else value / 2, join_style="mitre")
             shapes.append(affinity.translate(grown, left, top))
-            labels.append(scale_chains(draw_digits(f"{value:.2f}"), neck, (left + 2.5 * neck, top + middle * neck)))
+            centre = (left + _WIDTH / 2 * neck, top + label_height * neck)
+            labels.append(scale_chains(draw_digits(f"{value:.2f}"), neck, centre))
     width, height = (shapely.total_bounds(shapes)[2:] + gap).tolist()
     scores = Operation(Kind.SCORE, Role.NUMBERS, Chains.joined(labels), COARSE)
-    cuts = Operation(Kind.CUT, Role.SEAMS, outlines_of(np.array(shapes))[0])
+    cuts = Operation(Kind.CUT, Role.SEAMS, fit_outlines(np.array(shapes))[0])
     return MachineJob((Part(PartKind.PUZZLE, (Sheet(width, height, (scores, cuts), spaced=True),)),), material.speed)
 
 
-def _halves(neck: float) -> np.ndarray:
+def _draw_halves(neck: float) -> Geometries:
     """A block parted by a seam with one round tab. No curve is tighter than 0.3 necks, so a bit can follow it."""
-    block = shapely.box(0, 0, 5 * neck, 7.2 * neck)
+    block = shapely.box(0, 0, _WIDTH * neck, _HEIGHT * neck)
     head = shapely.Point(2.5 * neck, 4.2 * neck).buffer(0.8 * neck, quad_segs=24)
-    tab = shapely.box(-neck, -neck, 6 * neck, 3 * neck) | shapely.box(2 * neck, 0, 3 * neck, 4 * neck) | head
-    tab = offset_polygons(offset_polygons(tab, 0.35 * neck), -0.35 * neck)
+    stem = shapely.box(2 * neck, 0, 3 * neck, 4 * neck)
+    upper_half = shapely.box(-neck, -neck, (_WIDTH + 1) * neck, 3 * neck)
+    fillet = 0.35 * neck
+    tab = offset_polygons(offset_polygons(upper_half | stem | head, fillet), -fillet)
     return np.array([block & tab, block - tab])

@@ -1,4 +1,4 @@
-"""Single-stroke figures, for engraving."""
+"""Single-stroke digits, for engraving."""
 
 from functools import cache
 
@@ -7,6 +7,7 @@ import shapely
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import scale_chains
+from jigsawstudio.geometry.arrays import Curves, Floats, Geometries, Indices, Points
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 
 _GLYPHS = {
@@ -24,13 +25,17 @@ _GLYPHS = {
     "9": "1.2,10 4,9.5 6,6.5 6,3 | 6,3 6,-1 0,-1 0,3 | 0,3 0,6.6 4.6,7 5.8,4.4",
     ".": "0,9.4 0,10",
 }
-_HEIGHT, _GAP = 10.0, 2.2
-TALLEST = 5.0
+_WIDTH, _HEIGHT, _GAP = 6.0, 10.0, 2.2
+_TALLEST = 5.0
 """mm; piece numbers are no taller."""
+_DISC_FILL = 0.8
+"""A number keeps this far inside its disc, to stay clear of the kerf."""
+_DISC_PRECISION = 1 / 30
+"""Of a polygon's width. A finer search takes longer and moves a number too little to see."""
 
 
 @cache
-def _glyph(character: str) -> np.ndarray:
+def _draw_glyph(character: str) -> Curves:
     runs = [np.array([point.split(",") for point in run.split()], float) for run in _GLYPHS[character].split("|")]
     return np.concatenate([bezier.polyline(run) if len(run) == 2 else run[None] for run in runs])
 
@@ -39,25 +44,26 @@ def draw_digits(text: str) -> Chains:
     """Digits and points, 1 tall and centred on (0, 0)."""
     strokes, x = [], 0.0
     for character in text:
-        strokes.append(_glyph(character) + np.array([x, 0]))
-        x += _GAP + (0 if character == "." else 6)
+        strokes.append(_draw_glyph(character) + np.array([x, 0]))
+        x += _GAP + (0 if character == "." else _WIDTH)
     line = Chains.of(strokes)
     return Chains((line.curves - ((x - _GAP) / 2, _HEIGHT / 2)) / _HEIGHT, line.starts)
 
 
-def find_inscribed_discs(polygons: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def find_inscribed_discs(polygons: Geometries) -> tuple[Points, Floats]:
     """The centre and radius of a disc, about the largest, inside each polygon."""
-    spokes = shapely.maximum_inscribed_circle(polygons, np.sqrt(shapely.area(polygons)) / 30 + 1e-3)
+    spokes = shapely.maximum_inscribed_circle(polygons, np.sqrt(shapely.area(polygons)) * _DISC_PRECISION + 1e-3)
     return shapely.get_coordinates(spokes)[::2], shapely.length(spokes)
 
 
-def draw_numbers(numbers: np.ndarray, centres: np.ndarray, radii: np.ndarray) -> Chains:
+def draw_numbers(numbers: Indices, centres: Points, radii: Floats) -> Chains:
     """Each number, within its disc. A point follows one that would read as another upside down."""
     labels = [NO_CHAINS]
     for number, centre, radius in zip(numbers.tolist(), centres, radii.tolist(), strict=True):
         text = str(number)
         upside_down = text[::-1].translate(str.maketrans("69", "96"))
-        label = draw_digits(f"{text}." if set(text) <= set("0689") and upside_down != text else text)
-        height = min(TALLEST, 0.8 * radius / bezier.norms(label.curves).max())
+        is_ambiguous = set(text) <= set("0689") and upside_down != text
+        label = draw_digits(f"{text}." if is_ambiguous else text)
+        height = min(_TALLEST, _DISC_FILL * radius / bezier.norms(label.curves).max())
         labels.append(scale_chains(label, height, centre))
     return Chains.joined(labels)

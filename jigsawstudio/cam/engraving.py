@@ -6,14 +6,15 @@ import numpy as np
 import shapely
 
 from jigsawstudio.cam.arrangement import snake_order
+from jigsawstudio.cam.batches import map_batches
 from jigsawstudio.cam.clipping import NO_ENGRAVINGS, Engravings, clip_to_pieces, join_touching
 from jigsawstudio.cam.digits import draw_numbers, find_inscribed_discs
-from jigsawstudio.cam.offset import in_batches
 from jigsawstudio.cam.transforms import Transform, Transforms, reflection_matrix
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import apply, transform_chains
+from jigsawstudio.geometry.arrays import Floats, Indices
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.outline import Whimsy
@@ -59,8 +60,7 @@ def _keep_readable_from_behind(details: Engravings, puzzle: Puzzle) -> tuple[Eng
     """
     cut = puzzle.cut
     # A whimsy's details are one drawing, and all that lies on other pieces is another.
-    on_whimsy = cut.pieces["kind"] == PieceKind.WHIMSY
-    drawing_of_piece = np.where(on_whimsy, np.arange(len(cut.pieces)), NOTHING)
+    drawing_of_piece = np.where(cut.is_whimsy, np.arange(len(cut.pieces)), NOTHING)
     drawings, notes = [], []
     for number in np.unique(drawing_of_piece[details.pieces]).tolist():
         drawing = details.take(drawing_of_piece[details.pieces] == number)
@@ -92,7 +92,7 @@ def _reflect_in_place(paths: Chains, angle: float) -> Chains:
     return transform_chains(paths, reflection_matrix(baseline, (along.min() + along.max()) / 2))
 
 
-def place_details(details: Engravings, pieces: np.ndarray, transforms: Transforms, view: Transform) -> Chains:
+def place_details(details: Engravings, pieces: Indices, transforms: Transforms, view: Transform) -> Chains:
     """The details of a sheet's `pieces`, each moved as its piece is, and seen through `view`."""
     here = details.take(np.isin(details.pieces, pieces))
     order = np.argsort(pieces)
@@ -102,17 +102,17 @@ def place_details(details: Engravings, pieces: np.ndarray, transforms: Transform
 
 
 def place_numbers(
-    cut: Cut, pieces: np.ndarray, transforms: Transforms, view: Transform, avoided: Engravings, progress: Progress
+    cut: Cut, pieces: Indices, transforms: Transforms, view: Transform, avoided: Engravings, progress: Progress
 ) -> Chains:
     """The numbers of a sheet's `pieces`, each in its piece's roomiest spot that is clear of the `avoided` lines.
 
     They are drawn after `view` is applied, so they read the right way from the side that is scored.
     """
-    numbered = np.flatnonzero(cut.pieces["kind"][pieces] != PieceKind.FRAME)
+    numbered = np.flatnonzero(~cut.is_frame[pieces])
     if not len(numbered):
         return NO_CHAINS
 
-    def find_discs(batch: np.ndarray) -> np.ndarray:
+    def find_discs(batch: Indices) -> Floats:
         rooms = cut.polygons(batch, _FLATNESS)
         for index in np.flatnonzero(np.isin(batch, avoided.pieces)):
             lines = avoided.paths.take(avoided.pieces == batch[index]).flatten(_FLATNESS).linestrings()
@@ -120,7 +120,7 @@ def place_numbers(
             rooms[index] = rooms[index] if clear.is_empty else clear
         return np.column_stack(find_inscribed_discs(rooms))
 
-    discs = in_batches(find_discs, pieces[numbered], "Numbering", progress)
+    discs = map_batches(find_discs, pieces[numbered], "Numbering", progress)
     centres, radii = apply(view, apply(transforms[numbered], discs[:, :2])), discs[:, 2]
     order = snake_order(centres)
     return draw_numbers(pieces[numbered][order] + 1, centres[order], radii[order])

@@ -1,4 +1,4 @@
-"""Rounding pieces for a router bit.
+"""Cutter-radius fillets for a router bit, by morphological closing and opening.
 
 A bit leaves a fillet in every inside corner. Each piece is given those fillets, and loses the corners that would meet
 its neighbours'. Corners that face no fillet, as at most junctions and on the outline, stay sharp.
@@ -7,7 +7,10 @@ its neighbours'. Corners that face no fillet, as at most junctions and on the ou
 import numpy as np
 import shapely
 
-from jigsawstudio.cam.offset import in_batches, offset_polygons, remove_specks, shapes_of, unlocked_by
+from jigsawstudio.cam.batches import map_batches
+from jigsawstudio.cam.offset import find_unlocked, offset_polygons, remove_specks, trace_pieces
+from jigsawstudio.cam.operations import FINE
+from jigsawstudio.geometry.arrays import Geometries, Indices
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress
@@ -15,32 +18,35 @@ from jigsawstudio.model.progress import Progress
 BITS = (12.7, 10, 8, 6.35, 6, 5, 4, 3.175, 3, 2.5, 2, 1.588, 1.5, 1.2, 1, 0.794, 0.6, 0.5, 0.4, 0.3, 0.2)
 """Diameters that shops sell, in mm."""
 
-_EASE = 1.05
-"""Seams are rounded a little wider than the bit, which would otherwise chatter in the corners."""
-_HAIR = 0.008
-"""mm; thinner differences between two shapes come from flattening."""
+_RADIUS_ALLOWANCE = 1.05
+"""Fillets are a little wider than the bit, which would otherwise chatter in the corners."""
+_FLATTENING_ERROR = 2 * FINE
+"""mm; two flattened shapes may differ by this much where their curves agree."""
 _MOST_LOST = 0.025
-"""The share of a piece that rounding may take in one place. A tab is two or three times that."""
+"""The share of a piece that filleting may take in one place. A tab is two or three times that."""
 
 
-class _TooTight(Exception):
+class _BitTooLarge(Exception):
     def __init__(self, piece: int, problem: str) -> None:
         self.piece, self.problem = int(piece), problem
 
 
-def fillet_shapes(cut: Cut, pieces: np.ndarray, tool: float, grip: float, progress: Progress) -> np.ndarray:
-    """Shapes that a bit of diameter `tool` can follow, and that fit together and still lock by more than `grip`."""
+def fillet_pieces(cut: Cut, pieces: Indices, tool: float, grip: float, progress: Progress) -> Geometries:
+    """Shapes that a bit of diameter `tool` can follow, and that fit together and still lock by more than `grip`.
+
+    If there are none, the refusal names the largest bit that would do.
+    """
     try:
-        return _rounded(cut, pieces, tool, grip, progress)
-    except _TooTight as error:
+        return _fillet_for_bit(cut, pieces, tool, grip, progress)
+    except _BitTooLarge as error:
         failure = error
     advice, suspect = "no smaller one would do: make the pieces larger", failure.piece
     for bit in (bit for bit in BITS if bit < tool):
         try:
             # The piece that failed last is the likeliest to fail again, and trying it alone is quick.
-            _rounded(cut, np.array([suspect]), bit, grip, progress)
-            _rounded(cut, pieces, bit, grip, progress)
-        except _TooTight as error:
+            _fillet_for_bit(cut, np.array([suspect]), bit, grip, progress)
+            _fillet_for_bit(cut, pieces, bit, grip, progress)
+        except _BitTooLarge as error:
             suspect = error.piece
         else:
             advice = f"a bit of {bit:g} mm would do, or larger pieces"
@@ -49,41 +55,59 @@ def fillet_shapes(cut: Cut, pieces: np.ndarray, tool: float, grip: float, progre
     raise InputError(f"a bit of {tool:g} mm {failure.problem} piece {failure.piece + 1}; {advice}", (spot.x, spot.y))
 
 
-def _rounded(cut: Cut, pieces: np.ndarray, tool: float, grip: float, progress: Progress) -> np.ndarray:
-    radius, stage = tool / 2 * _EASE, f"Rounding for a bit of {tool:g} mm"
-    around = cut.pieces_of(cut.seams_of(pieces))
-    shapes = shapes_of(cut, around, progress)
+def _fillet_for_bit(cut: Cut, pieces: Indices, tool: float, grip: float, progress: Progress) -> Geometries:
+    radius, stage = tool / 2 * _RADIUS_ALLOWANCE, f"Rounding for a bit of {tool:g} mm"
+    with_neighbours = cut.pieces_of(cut.seams_of(pieces))
+    shapes = trace_pieces(cut, with_neighbours, progress)
 
-    def filled(batch: np.ndarray) -> np.ndarray:
-        return offset_polygons(offset_polygons(batch, radius), -radius)
+    def find_fillets(batch: Geometries) -> Geometries:
+        return shapely.difference(_fill_inside_corners(batch, radius), offset_polygons(batch, _FLATTENING_ERROR))
 
-    added = in_batches(
-        lambda batch: shapely.difference(filled(batch), offset_polygons(batch, _HAIR)), shapes, stage, progress
-    )
-    fillets, filler = shapely.get_parts(added, return_index=True)
+    fillets, shape_of_fillet = shapely.get_parts(map_batches(find_fillets, shapes, stage, progress), return_index=True)
     tree = shapely.STRtree(fillets)
 
-    def rounded(index: int) -> shapely.Polygon:
-        shape = shapes[index]
-        corners = shapely.get_parts(shape - offset_polygons(offset_polygons(shape, -radius), radius + _HAIR))
+    def fillet_shape(index: int) -> shapely.Polygon:
+        corners = _find_outside_corners(shapes[index], radius)
         corner, fillet = tree.query(corners, "intersects")
-        lost = corners[np.unique(corner[filler[fillet] != index])]
-        if len(lost) and shapely.area(lost).max() > _MOST_LOST * shape.area:
-            raise _TooTight(around[index], "cannot follow the seams of")
-        result = remove_specks(
-            filled(shape - shapely.union_all(offset_polygons(lost, _HAIR)) if len(lost) else shape), radius**2
-        )
-        if result.geom_type != "Polygon" or result.is_empty or len(result.interiors) > len(shape.interiors):
-            raise _TooTight(around[index], "cannot enter a socket of")
-        return result
+        colliding = corners[np.unique(corner[shape_of_fillet[fillet] != index])]
+        return _trim_and_fill(shapes[index], colliding, radius, with_neighbours[index])
 
-    wanted = np.searchsorted(around, pieces)
-    results = in_batches(lambda batch: np.array([rounded(index) for index in batch]), wanted, stage, progress)
-    inside = offset_polygons(results, -2 * _HAIR)
-    first, second = shapely.STRtree(inside).query(inside, "intersects")
-    if (first != second).any():
-        raise _TooTight(pieces[first[first != second][0]], "cannot follow the seams of")
-    loose = unlocked_by(cut, pieces, grip, grip, results)
-    if loose.any():
-        raise _TooTight(pieces[loose][0], "would round away the tabs that hold")
+    wanted = np.searchsorted(with_neighbours, pieces)
+    results = map_batches(lambda batch: np.array([fillet_shape(index) for index in batch]), wanted, stage, progress)
+    _check_fit(cut, pieces, results, grip)
     return results
+
+
+def _fill_inside_corners(shapes: Geometries, radius: float) -> Geometries:
+    """The closing: each shape with all that a disc cannot reach from outside."""
+    return offset_polygons(offset_polygons(shapes, radius), -radius)
+
+
+def _find_outside_corners(shape: shapely.Polygon, radius: float) -> Geometries:
+    """What the opening removes: the parts of the shape that a disc cannot reach from inside."""
+    return shapely.get_parts(shape - offset_polygons(offset_polygons(shape, -radius), radius + _FLATTENING_ERROR))
+
+
+def _trim_and_fill(shape: shapely.Polygon, corners: Geometries, radius: float, piece: int) -> shapely.Polygon:
+    """The shape without `corners`, and with its own fillets."""
+    trimmed = shape
+    if len(corners):
+        if shapely.area(corners).max() > _MOST_LOST * shape.area:
+            raise _BitTooLarge(piece, "cannot follow the seams of")
+        trimmed = shape - shapely.union_all(offset_polygons(corners, _FLATTENING_ERROR))
+    result = remove_specks(_fill_inside_corners(trimmed, radius), radius**2)
+    if result.geom_type != "Polygon" or result.is_empty or len(result.interiors) > len(shape.interiors):
+        raise _BitTooLarge(piece, "cannot enter a socket of")
+    return result
+
+
+def _check_fit(cut: Cut, pieces: Indices, shapes: Geometries, grip: float) -> None:
+    """Put together, the filleted shapes must neither overlap nor come apart."""
+    insides = offset_polygons(shapes, -2 * _FLATTENING_ERROR)
+    first, second = shapely.STRtree(insides).query(insides, "intersects")
+    overlapping = first[first != second]
+    if len(overlapping):
+        raise _BitTooLarge(pieces[overlapping[0]], "cannot follow the seams of")
+    loose = find_unlocked(cut, pieces, grip, grip, shapes)
+    if loose.any():
+        raise _BitTooLarge(pieces[loose][0], "would round away the tabs that hold")

@@ -9,6 +9,7 @@ import numpy as np
 from jigsawstudio.cam.operations import Kind, Operation, Role
 from jigsawstudio.cam.timing import time_operations
 from jigsawstudio.cam.transforms import Transforms
+from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.fault import Note
 
@@ -27,7 +28,7 @@ class Sheet:
     width: float
     height: float
     operations: tuple[Operation, ...]
-    pieces: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
+    pieces: Indices = field(default_factory=lambda: np.empty(0, np.int64))
     transforms: Transforms = field(default_factory=lambda: np.empty((0, 2, 3)))
     marks: Chains = NO_CHAINS
     spaced: bool = False
@@ -35,8 +36,6 @@ class Sheet:
 
     def operations_of(self, kind: Kind) -> list[Operation]:
         return [operation for operation in self.operations if operation.kind == kind]
-
-    layers = property(lambda self: self.operations)  # the old name, until its last users have moved
 
 
 class PartKind(StrEnum):
@@ -122,8 +121,6 @@ class MachineJob:
     @property
     def _cuts_by_sheet(self) -> list[list[Operation]]:
         return [sheet.operations_of(Kind.CUT) for sheet in self.working_sheets]
-
-    jig = property(lambda self: next(iter(self.sheets_of(PartKind.JIG)), None))  # until its last users have moved
 
 
 # Old names, until their last users have moved.

@@ -1,55 +1,53 @@
-"""Each piece as a shape of its own, offset for the fit."""
-
-from collections.abc import Callable
+"""The kerf offset: each piece as a polygon of its own, grown or shrunk for the fit, and fitted with curves again."""
 
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.locking import find_loose_groups
+from jigsawstudio.analysis.locking import LOCKED, find_loose_groups
+from jigsawstudio.cam.batches import map_batches, split_batches
+from jigsawstudio.cam.operations import COARSE, FINE
 from jigsawstudio.geometry import bezier, ragged
+from jigsawstudio.geometry.arrays import Geometries, Indices, Mask, Starts
 from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.readers.areas import polylines_of
 
-FLATNESS = 0.004
-_FIT = 0.006
-_SAMPLE = 0.12
+_FIT_TOLERANCE = 0.006
+"""mm; with the flattening before it, a path strays at most 0.01 mm from the true offset."""
+_SAMPLE_SPACING = 0.12
+"""mm between the points that curves are fitted to; about a kerf offset's own radius."""
+_SAMPLES_PER_CURVE = 64
 _CORNER = np.radians(15)
-_BATCH = 32
-_SPECK = 0.2
+"""A sharper turn is a corner. Flattening at FINE gives less on any curve that a cutter can follow."""
+_SPECK_AREA = 0.2
 """mm²; anything smaller burns away."""
 
 
-def shapes_of(cut: Cut, pieces: np.ndarray, progress: Progress) -> np.ndarray:
-    """A forced, faulty cut has pieces that cross themselves; the largest part stands for each."""
-    shapes = in_batches(lambda batch: cut.polygons(batch, FLATNESS), pieces, "Tracing pieces", progress)
+def trace_pieces(cut: Cut, pieces: Indices, progress: Progress) -> Geometries:
+    """A valid polygon for each piece. Of one that crosses itself, in a faulty cut, the largest part is kept."""
+    shapes = map_batches(lambda batch: cut.polygons(batch, FINE), pieces, "Tracing pieces", progress)
     for index in np.flatnonzero(~shapely.is_valid(shapes)):
         parts = shapely.get_parts(shapely.make_valid(shapes[index], method="structure", keep_collapsed=False))
-        shapes[index] = max(parts, key=shapely.area, default=shapes[index].convex_hull.buffer(FLATNESS))
+        shapes[index] = max(parts, key=shapely.area, default=shapes[index].convex_hull.buffer(FINE))
     return shapes
 
 
-def offset_shapes(shapes: np.ndarray, pieces: np.ndarray, offset: float, progress: Progress) -> np.ndarray:
-    """Each takes the place of its own in `shapes`, which are too large to keep twice."""
-
-    def work(batch: np.ndarray) -> np.ndarray:
-        batch[:] = [remove_specks(shape, _SPECK) for shape in offset_polygons(batch, offset)]
-        return batch
-
-    shapes = in_batches(work, shapes, "Offsetting", progress)
+def offset_pieces(shapes: Geometries, pieces: Indices, offset: float, progress: Progress) -> Geometries:
+    """Grow the `shapes` of `pieces` by `offset`, in place, as they are too large to keep twice. Each stays whole."""
+    for batch in split_batches(shapes, "Offsetting", progress):
+        batch[:] = [remove_specks(shape, _SPECK_AREA) for shape in offset_polygons(batch, offset)]
     broken = (shapely.get_type_id(shapes) != shapely.GeometryType.POLYGON) | shapely.is_empty(shapes)
     if broken.any():
         raise InputError(f"the clearance is so wide that piece {pieces[broken][0] + 1} falls apart: make it smaller")
     return shapes
 
 
-def offset_polygons(shapes: np.ndarray, distance: float) -> np.ndarray:
-    """The true offset, with arcs as flat as everything else."""
-    steps = int(np.ceil(np.pi / 4 * np.sqrt(abs(distance) / FLATNESS)))
-    return shapely.buffer(shapes, distance, quad_segs=max(steps, 2))
+def offset_polygons(shapes: Geometries, distance: float) -> Geometries:
+    """The true offset, with round joins whose chords stay within FINE of the arc."""
+    chords_per_quarter = int(np.ceil(np.pi / 4 * np.sqrt(abs(distance) / FINE)))
+    return shapely.buffer(shapes, distance, quad_segs=max(chords_per_quarter, 2))
 
 
 def remove_specks(shape: shapely.Geometry, area: float) -> shapely.Geometry:
@@ -64,52 +62,43 @@ def remove_specks(shape: shapely.Geometry, area: float) -> shapely.Geometry:
     return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
 
 
-def outlines_of(shapes: np.ndarray, progress: Progress = silent) -> tuple[Chains, np.ndarray]:
+def fit_outlines(shapes: Geometries, progress: Progress = silent) -> tuple[Chains, Starts]:
     """The polygons' rings as closed chains of curves, and where each polygon's start. Its outside comes first."""
-    rings, shape = shapely.get_rings(shapely.orient_polygons(shapes), return_index=True)
-    fitted = []
-    for start in range(0, len(rings), _BATCH):
-        progress("Fitting curves", start / len(rings))
-        fitted.append(_fitted(shapely.remove_repeated_points(rings[start : start + _BATCH])))
-    return Chains.joined(fitted), ragged.starts_of(np.bincount(shape))
+    rings, shape_of_ring = shapely.get_rings(shapely.orient_polygons(shapes), return_index=True)
+    chains = [_fit_rings(batch) for batch in split_batches(rings, "Fitting curves", progress)]
+    return Chains.joined(chains), ragged.starts_of(np.bincount(shape_of_ring))
 
 
-def _fitted(rings: np.ndarray) -> Chains:
-    """Smooth from each sharp corner to the next."""
-    flat = polylines_of(rings)
-    points, starts = flat.points, flat.starts
-    steps = bezier.units(np.diff(points, axis=0))
-    corner = np.concatenate([[False], (steps[:-1] * steps[1:]).sum(axis=1) < np.cos(_CORNER), [False]])
-    corner[starts[:-1]] = corner[starts[1:] - 1] = False
-    # A corner is written twice: it ends one line and starts the next.
-    position = ragged.starts_of(1 + corner)
-    breaks = np.union1d(position[starts], position[:-1][corner] + 1)
-    lines = Polylines(np.repeat(points, 1 + corner, axis=0), breaks).resampled(_SAMPLE)
-    chains = fit_lines(lines, _FIT, longest=64)
-    return Chains(chains.curves, chains.starts[np.searchsorted(breaks, position[starts])])
+def _fit_rings(rings: Geometries) -> Chains:
+    """Smooth from each corner to the next."""
+    rings = shapely.remove_repeated_points(rings)
+    points, starts = shapely.get_coordinates(rings), ragged.starts_of(shapely.get_num_coordinates(rings))
+    headings = bezier.units(np.diff(points, axis=0))
+    is_corner = np.pad((headings[:-1] * headings[1:]).sum(axis=1) < np.cos(_CORNER), 1)
+    is_corner[starts[:-1]] = is_corner[starts[1:] - 1] = False
+
+    # A corner is listed twice: it ends one smooth line and starts the next.
+    copies = 1 + is_corner
+    new_index = ragged.starts_of(copies)
+    ring_starts = new_index[starts]
+    line_starts = np.union1d(ring_starts, new_index[:-1][is_corner] + 1)
+    lines = Polylines(np.repeat(points, copies, axis=0), line_starts).resampled(_SAMPLE_SPACING)
+    chains = fit_lines(lines, _FIT_TOLERANCE, longest=_SAMPLES_PER_CURVE)
+    return Chains(chains.curves, chains.starts[np.searchsorted(line_starts, ring_starts)])
 
 
-def unlocked_by(cut: Cut, pieces: np.ndarray, kerf: float, gap: float, shapes: np.ndarray | None = None) -> np.ndarray:
+def find_unlocked(cut: Cut, pieces: Indices, kerf: float, gap: float, shapes: Geometries | None = None) -> Mask:
     """Which of the sorted `pieces` lock as designed, but not with `gap` between them or when cut as `shapes`."""
     seams = cut.seams_of(pieces)
-    lines = cut.chains.take(seams).flatten(0.02)
-    locked = find_loose_groups(cut, pieces, seams, lines, kerf)[pieces] < 0
+    lines = cut.chains.take(seams).flatten(COARSE)
+    locked_before = find_loose_groups(cut, pieces, seams, lines, kerf)[pieces] == LOCKED
     if shapes is not None:
-        sides = cut.sides[seams]
-        owners = np.searchsorted(pieces, np.where(np.isin(sides[:, 0], pieces), sides[:, 0], sides[:, 1]))
-        rims = shapely.boundary(shapes)
-        shapely.prepare(rims)
-        moves = shapely.shortest_line(rims[owners[ragged.owners(lines.starts)]], shapely.points(lines.points))
+        # Move each seam onto the boundary of a shape beside it.
+        left, right = cut.sides[seams].T
+        shape_of_seam = np.searchsorted(pieces, np.where(np.isin(left, pieces), left, right))
+        boundaries = shapely.boundary(shapes)
+        shapely.prepare(boundaries)
+        boundary_of_point = boundaries[shape_of_seam[ragged.owners(lines.starts)]]
+        moves = shapely.shortest_line(boundary_of_point, shapely.points(lines.points))
         lines = Polylines(shapely.get_coordinates(moves)[::2].copy(), lines.starts)
-    return locked & (find_loose_groups(cut, pieces, seams, lines, gap)[pieces] >= 0)
-
-
-def in_batches(
-    work: Callable[[np.ndarray], np.ndarray], items: np.ndarray, stage: str, progress: Progress
-) -> np.ndarray:
-    """Short calls, so that the work can be cancelled and never holds up the window."""
-    results = []
-    for start in range(0, len(items), _BATCH):
-        progress(stage, start / len(items))
-        results.append(work(items[start : start + _BATCH]))
-    return np.concatenate(results)
+    return locked_before & (find_loose_groups(cut, pieces, seams, lines, gap)[pieces] != LOCKED)

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arrays import Floats
 from jigsawstudio.geometry.chains import Chains
 
 FINE = 0.004
@@ -64,7 +65,7 @@ class Operation:
         return self.role in (Role.TRAY, Role.OUTLINE)
 
     @cached_property
-    def curve_lengths(self) -> np.ndarray:
+    def curve_lengths(self) -> Floats:
         return bezier.lengths(self.paths.curves)
 
     def batches(self) -> Iterator["Operation"]:
@@ -72,9 +73,3 @@ class Operation:
         batch_of_path = self.paths.starts[:-1] // _CURVES_PER_BATCH
         for batch in np.unique(batch_of_path):
             yield replace(self, paths=self.paths.take(batch_of_path == batch))
-
-    # Old names, until their last users have moved.
-    strokes = property(lambda self: self.paths)
-    name = property(lambda self: self.role.value)
-    cuts = property(lambda self: self.kind == Kind.CUT)
-    operation = property(lambda self: "outline" if self.frees_puzzle else self.kind.value)

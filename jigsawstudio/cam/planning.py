@@ -16,6 +16,7 @@ from jigsawstudio.cam.registration import Margins, draw_jig, draw_marks, draw_tr
 from jigsawstudio.cam.shared_seams import arrange_shared
 from jigsawstudio.cam.transforms import UNMOVED, Transform, mirror_matrix, translation_matrices
 from jigsawstudio.geometry.affine import transform_chains, translate_chains
+from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
@@ -75,7 +76,7 @@ def job_as_drawn(cuts: Chains, size: Size, material: Material) -> MachineJob:
     return MachineJob((Part(PartKind.PUZZLE, (sheet,)),), material.speed)
 
 
-def _choose_pieces(puzzle: Puzzle, number: int | None) -> np.ndarray:
+def _choose_pieces(puzzle: Puzzle, number: int | None) -> Indices:
     count = len(puzzle.cut.pieces)
     if number is None:
         return np.arange(count)

@@ -2,7 +2,6 @@
 
 import msgspec
 
-from jigsawstudio.cam.beds import bed_of, beds  # noqa: F401  (until their last users have moved)
 from jigsawstudio.cam.operations import Kind, Operation
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.profiles import PROFILES, Pen, Profile

@@ -11,7 +11,7 @@ from jigsawstudio.cam.operations import Kind, Operation, Role
 from jigsawstudio.cam.transforms import mirror_matrix
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import transform_chains
-from jigsawstudio.geometry.bezier import Curves
+from jigsawstudio.geometry.arrays import Curves
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
 

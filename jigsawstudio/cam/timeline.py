@@ -9,7 +9,7 @@ from jigsawstudio.cam.job import MachineJob
 from jigsawstudio.cam.profiles import pen_of
 from jigsawstudio.cam.timing import Timing, time_operations
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Curves
+from jigsawstudio.geometry.arrays import Boxes, Curves, Floats, Indices, Points
 
 ACTIVITIES = ("travel", "score", "guide", "cut", "outline")
 """What a move can be: travel, or one of a profile's pens."""
@@ -27,9 +27,9 @@ class Timeline:
     """
 
     curves: Curves
-    activities: np.ndarray
-    ends: np.ndarray
-    pages: np.ndarray
+    activities: Indices
+    ends: Floats
+    pages: Boxes
 
     @staticmethod
     def of(job: MachineJob) -> "Timeline":
@@ -60,7 +60,7 @@ class Timeline:
         return bezier.portions(self.curves[move], 0.0, share)
 
 
-def _list_moves(timing: Timing, corner: np.ndarray) -> tuple[Curves, np.ndarray, np.ndarray]:
+def _list_moves(timing: Timing, corner: Points) -> tuple[Curves, Indices, Floats]:
     """The curve, activity and duration of each move of one operation: the travel to each path, then its curves."""
     paths = timing.operation.paths
     firsts = paths.starts[:-1]

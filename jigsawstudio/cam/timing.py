@@ -7,7 +7,7 @@ import numpy as np
 
 from jigsawstudio.cam.operations import Kind, Operation
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Points
+from jigsawstudio.geometry.arrays import Floats, Points
 
 TRAVEL_SPEED = 200.0
 """mm/s, with the beam off."""
@@ -25,9 +25,9 @@ class Timing(NamedTuple):
 
     operation: Operation
     origins: Points
-    travels: np.ndarray
-    approach_seconds: np.ndarray
-    curve_seconds: np.ndarray
+    travels: Floats
+    approach_seconds: Floats
+    curve_seconds: Floats
 
     @property
     def seconds(self) -> float:

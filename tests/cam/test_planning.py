@@ -137,3 +137,20 @@ def test_the_cut_jig_touches_the_trim_lines(mirror):
     assert bracket.intersection(board).area < 1e-3
     for nudge in ((-0.01, 0), (0, -0.01)):
         assert bracket.intersection(shapely.affinity.translate(board, *nudge)).area > 0.5
+
+
+@pytest.mark.parametrize("bed", ["A4", "letter", "210x297"])
+@pytest.mark.parametrize("layout", ["cut", "spaced"])
+def test_on_paper_the_marks_lie_where_a_printer_can_print(bed, layout):
+    for sheet in lay_out(on_machine(puzzle_of(size=(280.0, 195.0)), marks="on", bed=bed, layout=layout)).sheets:
+        left, top, right, bottom = bezier.bounds(sheet.marks.curves)
+        assert min(left, top, sheet.width - right, sheet.height - bottom) >= 6.35
+        assert sheet.width <= bed_of(Machine(bed=bed))[0] + 1e-6
+
+
+def test_an_operations_own_speed_and_passes_set_its_time():
+    job = lay_out(puzzle_of())
+    (sheet,) = job.sheets
+    slow = replace(sheet, operations=tuple(replace(step, speed=5.0, passes=2) for step in sheet.operations))
+    slow_job = replace(job, parts=(replace(job.parts[0], sheets=(slow,)),))
+    assert slow_job.seconds - job.seconds == pytest.approx(job.cut_length * (2 / 5 - 1 / 15))

@@ -1,91 +1,124 @@
 """Where the head must travel: the shortest set of hops that leaves every junction with an even number of ways out.
 
 A hop joins the two ends of a seam, so that the graph with its hops is still planar, which the safe order needs.
-This is a minimum T-join. Each odd junction takes the cheapest path to another, on which undoing a hop counts as a
-gain; then each hop is taken out in turn, in search of something shorter.
+This is a minimum T-join, found approximately. Each odd junction takes the cheapest path to another, on which undoing
+a hop counts as a gain; then each hop is taken out in turn, in search of something shorter.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.arrays import Floats, HalfEdges, IndexPairs, Indices, Mask, Starts
+from jigsawstudio.geometry.halfedge import seam_of, twin
 from jigsawstudio.geometry.kernel import kernel
 
-_PASSES = 2
-_REACH = 48
+_NONE = -1
+_IMPROVING_PASSES = 2
+_MOST_SETTLED = 48
 """A search that has an answer stops after this many junctions, which keeps the work linear."""
+_LEAST_COST = 1e-6
+"""mm; every hop costs something, and a change must gain something, or the search could go round in circles."""
 
 
-def fans_of(origins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The half-edges sorted by the junction that they leave, and where each junction's start."""
+class _Search(NamedTuple):
+    """The graph, and the arrays that one search after another uses without clearing them.
+
+    A seam's cost is negative while it has a hop. `seen` and `settled` hold the number of the last search to see or
+    settle each junction, which it reached for `distances` along the half-edge `via`.
+    """
+
+    origins: Indices
+    fans: HalfEdges
+    fan_starts: Starts
+    costs: Floats
+    unpaired: Mask
+    distances: Floats
+    seen: Indices
+    settled: Indices
+    via: HalfEdges
+    frontier: Indices
+
+
+def sort_fans(origins: Indices) -> tuple[HalfEdges, Starts]:
+    """The half-edges that leave each junction, as a ragged array."""
     return np.argsort(origins, kind="stable"), ragged.starts_of(np.bincount(origins))
 
 
-def find_shortest_hops(ends: np.ndarray, spans: np.ndarray, odd: np.ndarray) -> np.ndarray:
-    """Which seams get a hop. `spans` are the distances between their `ends`; `odd` marks the junctions to pair."""
+def find_shortest_hops(ends: IndexPairs, spans: Floats, is_odd: Mask) -> Mask:
+    """Which seams get a hop. `spans` are the distances between their `ends`; `is_odd` marks the junctions to pair."""
     origins = np.ascontiguousarray(ends).ravel()
-    costs = spans + 1e-6
-    _pair(origins, *fans_of(origins), costs, odd.copy(), np.zeros(len(odd)), np.full((4, len(odd)), -1))
+    seen, settled, via, frontier = np.full((4, len(is_odd)), _NONE)
+    fans, fan_starts = sort_fans(origins)
+    costs, distances = spans + _LEAST_COST, np.zeros(len(is_odd))
+    _pair_junctions(_Search(origins, fans, fan_starts, costs, is_odd.copy(), distances, seen, settled, via, frontier))
     return costs < 0
 
 
 @kernel
-def _pair(
-    origins: np.ndarray,
-    fan: np.ndarray,
-    starts: np.ndarray,
-    costs: np.ndarray,
-    unpaired: np.ndarray,
-    label: np.ndarray,
-    scratch: np.ndarray,
-) -> None:
-    """A seam's cost is negative while it has a hop."""
-    seen, settled, via, frontier = scratch[0], scratch[1], scratch[2], scratch[3]
-    for search in range(len(unpaired) + _PASSES * len(origins)):
-        best, target, dropped = np.inf, -1, -1
-        if search < len(unpaired):
-            source = search
-            if not unpaired[source]:
+def _pair_junctions(search: _Search) -> None:
+    number = 0
+    for source in range(len(search.unpaired)):
+        if search.unpaired[source]:
+            number += 1
+            search.unpaired[source] = False
+            target = _find_partner(search, number, source, _NONE, np.inf)
+            if target != _NONE:
+                search.unpaired[target] = False
+                _toggle_hops(search, source, target)
+
+    for _ in range(_IMPROVING_PASSES):
+        for edge in range(len(search.origins)):
+            cost = search.costs[seam_of(edge)]
+            if cost < 0:
+                number += 1
+                source, target = search.origins[edge], search.origins[twin(edge)]
+                search.unpaired[target] = True
+                if _find_partner(search, number, source, edge, -cost - _LEAST_COST) != _NONE:
+                    search.costs[seam_of(edge)] = -cost
+                    _toggle_hops(search, source, target)
+                search.unpaired[target] = False
+
+
+@kernel
+def _find_partner(search: _Search, number: int, source: int, barred: int, limit: float) -> int:
+    """Dijkstra's search for the nearest unpaired junction under `limit`, not leaving by `barred`; or _NONE."""
+    distances, frontier = search.distances, search.frontier
+    search.seen[source], distances[source], frontier[0] = number, 0.0, source
+    partner, best = _NONE, limit
+    waiting, settled_count = 1, 0
+    while waiting and (settled_count < _MOST_SETTLED or best == np.inf):
+        nearest = 0
+        for index in range(1, waiting):
+            if distances[frontier[index]] < distances[frontier[nearest]]:
+                nearest = index
+        here = frontier[nearest]
+        waiting -= 1
+        frontier[nearest] = frontier[waiting]
+        search.settled[here] = number
+        settled_count += 1
+
+        for index in range(search.fan_starts[here], search.fan_starts[here + 1]):
+            edge = search.fans[index]
+            there, distance = search.origins[twin(edge)], distances[here] + search.costs[seam_of(edge)]
+            if edge == barred or search.settled[there] == number or distance >= limit:
                 continue
-        else:
-            edge = (search - len(unpaired)) % len(origins)
-            if costs[edge >> 1] > 0:
+            if search.seen[there] != number:
+                search.seen[there], frontier[waiting] = number, there
+                waiting += 1
+            elif distance >= distances[there]:
                 continue
-            source, dropped = origins[edge], edge
-            best = -costs[edge >> 1] - 1e-6
-            unpaired[origins[edge ^ 1]] = True
-        limit = best
-        unpaired[source] = False
-        seen[source], label[source], frontier[0] = search, 0.0, source
-        waiting, visited = 1, 0
-        while waiting and (visited < _REACH or best == np.inf):
-            pick = 0
-            for index in range(1, waiting):
-                if label[frontier[index]] < label[frontier[pick]]:
-                    pick = index
-            here = frontier[pick]
-            waiting -= 1
-            frontier[pick] = frontier[waiting]
-            settled[here] = search
-            visited += 1
-            for index in range(starts[here], starts[here + 1]):
-                edge = fan[index]
-                there, total = origins[edge ^ 1], label[here] + costs[edge >> 1]
-                if edge == dropped or settled[there] == search or total >= limit:
-                    continue
-                if seen[there] != search:
-                    seen[there], frontier[waiting] = search, there
-                    waiting += 1
-                elif total >= label[there]:
-                    continue
-                label[there], via[there] = total, edge
-                if unpaired[there] and total < best:
-                    best, target = total, there
-        if dropped >= 0:
-            unpaired[origins[dropped ^ 1]] = False
-            if target >= 0:
-                costs[dropped >> 1] *= -1
-        if target >= 0:
-            unpaired[target] = False
-            while target != source:
-                costs[via[target] >> 1] *= -1
-                target = origins[via[target]]
+            distances[there], search.via[there] = distance, edge
+            if search.unpaired[there] and distance < best:
+                partner, best = there, distance
+    return partner
+
+
+@kernel
+def _toggle_hops(search: _Search, source: int, target: int) -> None:
+    """Along the path that the last search found, add the hops that are missing and remove those that are there."""
+    while target != source:
+        edge = search.via[target]
+        search.costs[seam_of(edge)] *= -1
+        target = search.origins[edge]
