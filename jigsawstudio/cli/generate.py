@@ -5,12 +5,11 @@ from typing import Any
 import click
 
 from jigsawstudio.cli.delivery import check_outputs, deliver
-from jigsawstudio.cli.designing import design_options, input_paths, read_design
-from jigsawstudio.cli.options import Command, force_option, json_option, make_options, output_option, sprite_options
+from jigsawstudio.cli.design.groups import design_options, read_design
+from jigsawstudio.cli.options import Command, force_option, json_option, output_option, sprite_options
 from jigsawstudio.cli.report import show_no_puzzle
 from jigsawstudio.cli.waiting import compile_once, progress_bar
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.progress import silent
 
 
@@ -18,7 +17,6 @@ from jigsawstudio.model.progress import silent
     cls=Command,
     params=[
         *design_options(),
-        *make_options("Machine", Machine),
         output_option(),
         *sprite_options(),
         force_option(),
@@ -33,7 +31,7 @@ def generate(**given: Any) -> int:
     if not given["output"] and not given["sprites"]:
         raise InputError("name a file to write, as in: -o puzzle.svg")
     design = read_design(given)
-    check_outputs(given, input_paths(given))
+    check_outputs(given, [asset.source for asset in design.assets if asset.source])
 
     from jigsawstudio.cam.beds import bed_of
     from jigsawstudio.model.puzzle import FaultsRemain

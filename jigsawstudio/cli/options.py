@@ -7,10 +7,12 @@ from typing import Any
 
 import click
 
+from jigsawstudio.model.design import LONGEST_SIDE
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import AnySettings, Field, change_settings, describe
+from jigsawstudio.model.units import parse_length
 from jigsawstudio.storage.materials import material_named
 from jigsawstudio.writers.registry import PIECE_IMAGES, WRITERS, describe_formats
 
@@ -50,6 +52,25 @@ class Typed(click.ParamType):
             return self.read(value)
         except InputError as error:
             raise InputError(f"{param.opts[-1] if param else self.name}: {error}") from None
+
+
+def make_lengths_type(form: str) -> Typed:
+    """The type of an option that takes lengths with commas between them, as `form` shows: "X,Y"."""
+
+    def read(text: str) -> tuple[float, ...]:
+        if text.count(",") != form.count(","):
+            raise InputError(f"{text!r} is not {form}: write lengths with commas between them")
+        lengths = tuple(map(parse_length, text.split(",")))
+        if max(map(abs, lengths)) > LONGEST_SIDE:
+            raise InputError(f"no length may be over {LONGEST_SIDE:,.0f} mm")
+        return lengths
+
+    return Typed(form, read)
+
+
+def is_path(word: str) -> bool:
+    """Whether a word names a file. A built-in name has no suffix and no folder."""
+    return Path(word).stem != word
 
 
 def make_options(section: str, struct: type, prefix: str = "") -> list[Option]:

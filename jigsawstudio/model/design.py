@@ -1,10 +1,12 @@
 """The frozen recipe for a puzzle."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import Annotated, Any, Self, get_type_hints
 
 import msgspec
 
+from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.machine import Machine
@@ -72,6 +74,11 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
     def but(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)
 
+    @property
+    def assets(self) -> list[Asset]:
+        """Every file that the design carries."""
+        return list(_find_assets(self))
+
     def differences(self, other: "Design") -> dict[str, Stage]:
         """The fields in which two designs differ, each with its stage."""
         return {name: stage for name, stage in STAGES.items() if getattr(self, name) != getattr(other, name)}
@@ -99,6 +106,16 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
 
 _HINTS = get_type_hints(Design, include_extras=True)
 STAGES: dict[str, Stage] = {name: _HINTS[name].__metadata__[0] for name in Design.__struct_fields__}
+
+
+def _find_assets(value: object) -> Iterator[Asset]:
+    if isinstance(value, Asset):
+        yield value
+    elif isinstance(value, msgspec.Struct):
+        yield from _find_assets(msgspec.structs.astuple(value))
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from _find_assets(item)
 
 
 def check_count(pieces: int) -> None:

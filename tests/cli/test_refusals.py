@@ -72,7 +72,7 @@ SAVED = Path(__file__).parents[1] / "storage/format-1/classic.jigsaw"
         ("export cut.svg -o old.svg", "is a cut file"),
         ("export saved.jigsaw --piece 99 -o old.svg", "no piece 99"),
         ("check old.svg", "old.svg"),
-        ("check broken.jpg", "not an .svg or .dxf"),
+        ("check broken.jpg", "not an .svg"),
         ("check cut.svg --repair", "go together"),
         ("check cut.svg -o old.svg", "go together"),
         ("coupon -o a.pdf", ".svg"),

@@ -1,0 +1,1 @@
+"""The options that describe a puzzle, a module for each group."""
