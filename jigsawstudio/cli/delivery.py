@@ -1,10 +1,11 @@
 """Writing what was asked for, and refusing beforehand what could not be written."""
 
 import os
+import signal
 import stat
 import tempfile
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,10 +50,21 @@ def deliver(puzzle: "Puzzle", given: Given, progress: Progress, refusal: str = "
     targets: list[Target] = list(given["output"])
     if folder := given.get("sprites"):
         targets.append(PieceImages(folder, given["atlas"], given["bevel"]))
-    exported = export_files(puzzle, targets, piece, progress, force=True, inputs=_list_file_arguments())
+    with _stop_cleanly():
+        exported = export_files(puzzle, targets, piece, progress, force=True, inputs=_list_file_arguments())
     # pieces.json stands for its images, which may be thousands.
     listed = tuple(path for path in exported.paths if not (path.parent == folder and is_image_name(path.name)))
     return Report(replace(puzzle, notes=puzzle.notes + exported.notes), exported.layout, listed)
+
+
+@contextmanager
+def _stop_cleanly() -> Iterator[None]:
+    """Take a request to terminate as Ctrl+C, so that a write which it interrupts is undone."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _list_file_arguments() -> list[Path]:

@@ -1,5 +1,6 @@
-"""The one place that compiles loops."""
+"""The one place that compiles loops, with numba, and shares them out over the cores."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
@@ -15,9 +16,15 @@ Result = TypeVar("Result")
 
 CORES = cpu_count() or 1
 
+KERNEL_FILES: set[str] = set()
+"""The source file of every kernel that has been imported."""
+
 
 def cache_folder() -> Path:
-    return user_cache_path("jigsawstudio", appauthor=False) / "kernels"
+    """Where compiled kernels are kept."""
+    folder = user_cache_path("jigsawstudio", appauthor=False) / "kernels"
+    # In a bundle numba dates its cache by the executable, so the window's and the command's would evict each other.
+    return folder / Path(sys.executable).stem if getattr(sys, "frozen", False) else folder
 
 
 class _Kernel:
@@ -35,7 +42,7 @@ class _Kernel:
 
     @property
     def _numba_type_(self) -> Any:
-        """Lets one kernel call another."""
+        """Numba asks an unknown global for this, which lets one kernel call another."""
         return self.compiled._numba_type_
 
     def __call__(self, *arguments: Any) -> Any:
@@ -43,7 +50,11 @@ class _Kernel:
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function`. The cache notices changes in its own file only, so call no kernel of another file."""
+    """Compile `function` at its first call. It takes positional arguments only, and runs without the GIL.
+
+    The cache notices changes in the kernel's own file only, so call no kernel of another file.
+    """
+    KERNEL_FILES.add(function.__code__.co_filename)
     return cast(Function, _Kernel(function))
 
 

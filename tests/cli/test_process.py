@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -31,9 +32,7 @@ def test_the_package_and_its_help_load_nothing_heavy(tmp_path):
 
 def test_the_commands_need_no_qt(tmp_path):
     lines = "generate --pieces 12 -o a.svg -o a.jigsaw", "export a.jigsaw -o a.dxf -o a.pdf", "check a.svg"
-    code = (
-        f"from jigsawstudio.cli import program; [program.main(line.split(), standalone_mode=False) for line in {lines}]"
-    )
+    code = f"from jigsawstudio.cli.program import program; [program.main(line.split(), standalone_mode=False) for line in {lines}]"
     assert "PySide6" not in modules_after(tmp_path, code)
 
 
@@ -83,3 +82,41 @@ def test_progress_shows_on_a_terminal_only(tmp_path):
     os.close(terminal)
     assert re.search(r"Growing .*#.* 50%.*Checking .* 25%", shown)
     assert python(tmp_path, "-c", code).stderr == ""
+
+
+@on_linux
+@pytest.mark.parametrize("line", ["--help", "materials", "materials --json"])
+def test_printing_to_a_full_disk_is_one_line(line):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "jigsawstudio", *line.split()]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+        assert (done.returncode, done.stderr) == (2, "jigsawstudio: cannot print the result: No space left on device\n")
+        assert subprocess.run(command, stdout=full, stderr=full).returncode == 2
+
+
+@pytest.mark.parametrize("library", ["msgspec", "click", "platformdirs"])
+def test_an_interrupt_while_the_first_libraries_load_is_quiet(tmp_path, library):
+    (tmp_path / f"{library}.py").write_text("raise KeyboardInterrupt")
+    done = python(
+        tmp_path, "-c", "import sys; sys.path.insert(0, '.'); from jigsawstudio.cli import main; main(['-h'])"
+    )
+    assert (done.returncode, done.stderr) == (130, "")
+
+
+@on_linux
+def test_being_terminated_while_writing_leaves_nothing(tmp_path):
+    code = (
+        f"import os, signal; os.fsync = lambda _: signal.raise_signal({signal.SIGTERM.value})\n"
+        "from jigsawstudio.cli import main; main('generate --pieces 4 -o a.svg -o a.dxf'.split())"
+    )
+    assert python(tmp_path, "-c", code).returncode == 130
+    assert not list(tmp_path.iterdir())
+
+
+def test_brackets_in_a_name_are_no_pattern_on_windows(tmp_path):
+    (tmp_path / "cat1.jigsaw").touch()
+    code = (
+        "import click.core, os, types; click.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'})\n"
+        "from jigsawstudio.cli import main; main()"
+    )
+    assert "cannot read cat[1].jigsaw" in python(tmp_path, "-c", code, "export", "cat[1].jigsaw").stderr

@@ -1,5 +1,9 @@
+import os
 import subprocess
 import sys
+
+from jigsawstudio.geometry.kernel import cache_folder
+from jigsawstudio.pipeline import warmup
 
 SCRIPT = """
 import gc
@@ -19,11 +23,33 @@ warm_up()
 before = compiled()
 for style in STYLES:
     generate(Design(style=style, pieces=20))
+generate(Design(style="maze", settings={"flow": 1.0}, size=(90, 60), pieces=6), force=True)
 generate(Design(style="starfish", pieces=20, picture=Picture(gallery_asset("koi")), guides=Guides(follow=1)))
-print([function.__name__ for function, count in compiled().items() if count != before.get(function)])
+print([function.__name__ for function, count in compiled().items() if count != before.get(function, 0)])
 """
 
 
 def test_no_style_needs_a_kernel_that_warming_up_left_out():
     """Compiling one later would freeze the window."""
     assert subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_it_is_warm_until_a_kernels_file_changes(tmp_path, monkeypatch):
+    source = tmp_path / "loops.py"
+    source.touch()
+    monkeypatch.setattr(warmup, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(warmup, "KERNEL_FILES", {str(source)})
+    assert not warmup.is_warm()
+    warmup.warm_up()
+    assert warmup.is_warm()
+    os.utime(source, (0, 0))
+    assert not warmup.is_warm()
+
+
+def test_the_two_programs_of_a_bundle_keep_their_kernels_apart(monkeypatch):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    folders = set()
+    for program in ("Jigsaw Studio.exe", "jigsawstudio.exe"):
+        monkeypatch.setattr(sys, "executable", program)
+        folders.add(cache_folder())
+    assert len(folders) == 2
