@@ -8,7 +8,9 @@ import click
 
 from jigsawstudio.cli import options
 from jigsawstudio.cli.delivery import check_outputs, deliver
+from jigsawstudio.cli.designing import design_options
 from jigsawstudio.cli.options import Command, Option, Typed
+from jigsawstudio.cli.picture import change_picture
 from jigsawstudio.cli.waiting import compile_once, progress_bar
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
@@ -26,6 +28,7 @@ _FOR_COUPONS = {f"machine_{field}" for field in _COUPON_FIELDS}
         click.Argument(["file"], type=click.Path(path_type=Path), metavar="DESIGN.jigsaw"),
         *options.make_options("Machine", Machine),
         *(option for option in options.material_options() if option.name == "material_kerf"),
+        *(option for option in design_options() if option.section == "Picture"),
         options.output_option(),
         Option("Output", "--piece", type=Typed("N", parse_count), help="Only this piece, to replace a lost one."),
         *options.sprite_options(),
@@ -46,7 +49,7 @@ def export(file: Path, **given: Any) -> int:
             f"{file.name} is a cut file; make it a design with: jigsawstudio check {file} --repair -o a.jigsaw"
         )
     puzzle = load_puzzle(file)
-    design = puzzle.design
+    design = change_picture(puzzle, given)
     design = design.but(
         machine=options.read_machine(given, design.machine), material=options.apply_options(design.material, given)
     )

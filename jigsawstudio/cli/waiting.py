@@ -14,6 +14,7 @@ _ERASE_LAST_LINE = "\033[F\033[K"
 
 
 def compile_once() -> None:
+    """Compile the kernels if this copy has not yet, and say so, since it takes a while."""
     from jigsawstudio.pipeline.warmup import is_warm, warm_up
 
     if not is_warm():

@@ -19,4 +19,5 @@ def names() -> tuple[str, ...]:
 
 @cache
 def gallery_asset(name: str) -> Asset:
+    """The picture of this name, however it is spelt. Raises `InputError` if there is none."""
     return Asset.read(_files()[choose("picture", name, names())])

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.picture import LEAST_ZOOM, MOST_ZOOM, Picture
 from jigsawstudio.model.seams import SeamKind
@@ -19,14 +19,15 @@ BLANK_SLACK = 0.3
 
 def picture_bounds(cut: Cut) -> Box:
     """What the picture is placed on: the pieces, without a tray's frame. The same as `Region.bounds`."""
-    tray = cut.seams.records["kind"] == SeamKind.FRAME
+    tray = cut.seams.kinds == SeamKind.FRAME
     return bezier.bounds(cut.chains.take(tray).curves) if tray.any() else cut.bounds
 
 
 def picture_box(picture: Picture, bounds: Box) -> Box:
     """Where the whole picture lies, in mm, on pieces with the given bounds."""
     pixels = np.array(pixel_size(picture.file), float)
-    subject = np.reshape(opaque_area(picture.file).bounds if picture.fit == "traced" else (0, 0, *pixels), (2, 2))
+    subject_box = opaque_area(picture.file).bounds if picture.fit == "traced" else (0, 0, *pixels)
+    subject = np.reshape(subject_box, (2, 2))
     target = np.reshape(bounds, (2, 2))
     scales = np.diff(target, axis=0) / np.diff(subject, axis=0)
     scale = (scales.min() if picture.fit == "fit" else scales.max()) * picture.zoom
@@ -35,11 +36,13 @@ def picture_box(picture: Picture, bounds: Box) -> Box:
 
 
 def pixels_per_mm(picture: Picture, bounds: Box) -> float:
+    """The resolution of the picture as it is placed."""
     left, _, right, _ = picture_box(picture, bounds)
     return pixel_size(picture.file)[0] / (right - left)
 
 
 def print_dpi(picture: Picture, bounds: Box) -> int:
+    """The same, in pixels to the inch."""
     return round(pixels_per_mm(picture, bounds) * INCH)
 
 
@@ -69,4 +72,5 @@ def zoom_picture(picture: Picture, bounds: Box, factor: float, pivot: tuple[floa
 
 
 def move_picture(picture: Picture, right: float, down: float) -> Picture:
+    """The picture shifted by these lengths in mm."""
     return replace(picture, offset=(picture.offset[0] + right, picture.offset[1] + down))

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import shapely
@@ -14,27 +15,29 @@ TRACED_SIDE = 300.0
 """The longer side, in mm, of a traced outline."""
 
 _WORKING_PIXELS = 1500
-_MOST_SEGMENTS = 200_000
+_SMOOTHING_PIXELS = 1.2
+"""The blur that takes the pixels' steps out of a hard edge."""
+_FLATNESS_PIXELS = 0.05
+_MOST_POINTS = 200_000
 _SPECK = 0.012
 """Parts and holes narrower than this share of the whole could not be cut."""
+_LEVEL, _LEVEL_MARGIN = 0.5, 1e-3
 
 
 def trace_mask(mask: np.ndarray) -> shapely.MultiPolygon:
-    """The area where a mask (boolean, or 0 to 1) is over a half, in pixels: pixel (0, 0) spans 0 to 1."""
-    field = np.pad(np.asarray(mask, np.float32), 1) - 0.5
-    field[np.abs(field) < 1e-3] = 1e-3  # so that no contour runs through a sample
-    inside = field > 0
-    # Marching squares. A cell's sides are its top, right, bottom and left; a contour joins its crossed sides in pairs.
-    corners = [inside[:-1, :-1], inside[:-1, 1:], inside[1:, 1:], inside[1:, :-1]]
-    row, column, side = np.nonzero(np.stack([corners[i] != corners[(i + 1) % 4] for i in range(4)], axis=2))
-    if len(side) > 2 * _MOST_SEGMENTS:
+    """The area where a mask (boolean, or 0 to 1) is over a half, by marching squares. Pixel (0, 0) spans 0 to 1."""
+    from contourpy import contour_generator
+
+    field = np.pad(np.asarray(mask, float), 1)
+    # A contour through a sample could touch itself there.
+    field[np.abs(field - _LEVEL) < _LEVEL_MARGIN] = _LEVEL + _LEVEL_MARGIN
+    x, y = (np.arange(length) - 0.5 for length in field.shape[::-1])
+    polygons: Any = contour_generator(x, y, field, fill_type="OuterOffset").filled(_LEVEL, np.inf)
+    all_points, all_ring_starts = polygons
+    if sum(map(len, all_points)) > _MOST_POINTS:
         raise InputError("the picture's edge is too ragged to trace: clean up its transparency")
-    row, column, upright = row + (side == 2), column + (side == 1), side % 2
-    near, far = field[row, column], field[row + upright, column + 1 - upright]
-    along = near / (near - far)
-    points = np.stack([column + along * (1 - upright), row + along * upright], axis=1) - 0.5
-    area = shapely.build_area(shapely.multilinestrings(shapely.linestrings(points.reshape(-1, 2, 2))))
-    return shapely.MultiPolygon(shapely.get_parts(area).tolist())
+    rings = (np.split(points, starts[1:-1]) for points, starts in zip(all_points, all_ring_starts, strict=True))
+    return shapely.MultiPolygon([(shell, holes) for shell, *holes in rings])
 
 
 @lru_cache(4)
@@ -45,20 +48,21 @@ def opaque_area(asset: Asset) -> shapely.MultiPolygon:
     image = load_image(asset, _WORKING_PIXELS)
     if image.mode != "RGBA":
         raise InputError(f"{asset.name} has no transparency to trace: use a PNG with its background removed")
-    area = trace_mask(gaussian_filter(np.asarray(image.getchannel("A"), np.float32) / 255, 1.2))
-    parts = shapely.get_parts(area.simplify(0.05))
+    opacity = np.asarray(image.getchannel("A"), np.float32) / 255
+    area = trace_mask(gaussian_filter(opacity, _SMOOTHING_PIXELS))
+    parts = shapely.get_parts(area.simplify(_FLATNESS_PIXELS))
     if not len(parts):
         raise InputError(f"{asset.name} has nothing opaque to trace: use a picture with a solid subject")
     largest = parts[shapely.area(parts).argmax()]
-    reach = _SPECK / 2 * np.ptp(np.reshape(largest.bounds, (2, 2)), axis=0).max()
+    radius = _SPECK / 2 * np.ptp(np.reshape(largest.bounds, (2, 2)), axis=0).max()
 
-    def holds_a_disc(polygon: shapely.Polygon) -> bool:
-        return polygon.area > np.pi * reach**2 and not polygon.buffer(-reach).is_empty
+    def is_wide_enough(polygon: shapely.Polygon) -> bool:
+        return polygon.area > np.pi * radius**2 and not polygon.buffer(-radius).is_empty
 
     kept = [
-        shapely.Polygon(part.exterior, [hole for hole in part.interiors if holds_a_disc(shapely.Polygon(hole))])
+        shapely.Polygon(part.exterior, [hole for hole in part.interiors if is_wide_enough(shapely.Polygon(hole))])
         for part in parts
-        if part is largest or holds_a_disc(part)
+        if part is largest or is_wide_enough(part)
     ]
     scale = np.divide(pixel_size(asset), image.size)
     return shapely.transform(shapely.MultiPolygon(kept), lambda points: points * scale)

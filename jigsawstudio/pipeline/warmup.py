@@ -11,6 +11,7 @@ from pathlib import Path
 
 from jigsawstudio.geometry.kernel import KERNEL_FILES, cache_folder
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.settings import Settings, Value, describe
 from jigsawstudio.storage.files import write_files
 
 _SAMPLE_SIZE, _SAMPLE_PIECES = (90.0, 60.0), 6
@@ -41,13 +42,20 @@ def warm_up() -> None:
     from jigsawstudio.pipeline.generation import generate
     from jigsawstudio.styles.registry import STYLES
 
-    for style in STYLES:
-        puzzle = generate(Design(style=style, size=_SAMPLE_SIZE, pieces=_SAMPLE_PIECES), force=True)
+    for name, style in STYLES.items():
+        design = Design(style=name, settings=_switch_on(style.defaults), size=_SAMPLE_SIZE, pieces=_SAMPLE_PIECES)
+        puzzle = generate(design, force=True)
     lay_out(puzzle)
     lay_out(replace(puzzle, design=puzzle.design.but(machine=Machine(layout="spaced"))))
     measure_pieces(puzzle.cut, puzzle.design.material)
     find_superpixels(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
     _write_stamp()
+
+
+def _switch_on(defaults: Settings) -> dict[str, Value]:
+    """A strength that is zero by default may have a kernel behind it, so each is turned up half way."""
+    strengths = (field for field in describe(type(defaults)) if field.kind == "number" and field.high == 1)
+    return {field.name: 0.5 for field in strengths if getattr(defaults, field.name) == 0}
 
 
 def _stamp_file() -> Path:

@@ -24,6 +24,7 @@ _LONGEST_WRITE_SECONDS = 3600
 
 @cache
 def resource(name: str) -> Path:
+    """A file or folder that is shipped in `jigsawstudio/resources`."""
     return Path(str(resources.files("jigsawstudio.resources") / name))
 
 
@@ -33,6 +34,7 @@ def user_folder() -> Path:
 
 
 def make_folder(folder: Path) -> None:
+    """Make it and its parents, unless they exist."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -72,6 +72,7 @@ def preset_materials() -> tuple[Material, ...]:
 
 
 def all_materials() -> tuple[Material, ...]:
+    """The presets, then the user's own."""
     return preset_materials() + own_materials()
 
 
@@ -108,6 +109,7 @@ def save_material(title: str, material: Material) -> Material:
 
 
 def remove_material(name: str) -> None:
+    """Delete one of the user's own, if there is one of this name."""
     _store(_others(name))
 
 

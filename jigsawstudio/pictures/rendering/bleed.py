@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.loading import load_image
@@ -19,28 +19,34 @@ _SPREAD_PIXELS = 1024
 
 def add_bleed(picture: Picture, bounds: Box, raster: Raster) -> "Image":
     """The picture on `raster`, mirrored outward on each side where it reaches the puzzle's edge."""
-    from PIL import Image
-
     placed = picture_box(picture, bounds)
     if picture.fit == "traced":
-        image = resample_image(_spread(picture), placed, raster)
+        image = resample_image(_spread_colours(picture), placed, raster)
     else:
         image = picture_image(picture, bounds, raster)
-    covered = (np.subtract(placed, bounds) * (1, 1, -1, -1) <= BLANK_SLACK).reshape(2, 2)
+    margins = np.subtract(placed, bounds) * (1, 1, -1, -1)
+    reaches_edge = (margins <= BLANK_SLACK).reshape(2, 2)
     edges = raster.to_cells(np.reshape(placed, (2, 2))).round().clip(0, raster.size).astype(int)
-    for side, axis in np.argwhere(covered):
-        edge, band = edges[side, axis], np.array([(0, 0), raster.size])
-        depth = raster.size[axis] - edge if side else edge
-        if depth:
-            band[:, axis] = (edge - depth, edge) if side else (edge, edge + depth)
-            flip = Image.Transpose.FLIP_TOP_BOTTOM if axis else Image.Transpose.FLIP_LEFT_RIGHT
-            mirrored = image.crop(tuple(band.ravel().tolist())).transpose(flip)
-            band[0, axis] = edge if side else 0
-            image.paste(mirrored, tuple(band[0].tolist()))
+    for is_far_side, axis in np.argwhere(reaches_edge).tolist():
+        _mirror_outward(image, axis, int(edges[is_far_side, axis]), bool(is_far_side))
     return image
 
 
-def _spread(picture: Picture) -> "Image":
+def _mirror_outward(image: "Image", axis: int, edge: int, is_far_side: bool) -> None:
+    """Fill the band between `edge` and the image's side with the reflection of the band just inside `edge`."""
+    from PIL import Image
+
+    depth = image.size[axis] - edge if is_far_side else edge
+    if not depth:
+        return
+    inside = np.array([(0, 0), image.size])
+    inside[:, axis] = (edge - depth, edge) if is_far_side else (edge, edge + depth)
+    flip = Image.Transpose.FLIP_TOP_BOTTOM if axis else Image.Transpose.FLIP_LEFT_RIGHT
+    start = edge if is_far_side else 0
+    image.paste(image.crop(tuple(inside.ravel().tolist())).transpose(flip), (0, start) if axis else (start, 0))
+
+
+def _spread_colours(picture: Picture) -> "Image":
     """The picture over a backing on which each clear pixel has the colour of the nearest opaque one."""
     from PIL import Image
     from scipy.ndimage import distance_transform_edt

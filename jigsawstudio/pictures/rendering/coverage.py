@@ -1,4 +1,8 @@
-"""What pieces cover: an area, or the exact share of each pixel, so that neighbours add up to full cover."""
+"""What pieces cover: an area, or the exact share of each pixel, so that neighbours add up to full cover.
+
+The shares come from signed-area accumulation, as in font rasterisers: each fragment of an outline adds to the pixels
+that it bounds, and a running sum along the rows gives the cover.
+"""
 
 from collections.abc import Iterator
 
@@ -6,24 +10,25 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.arrays import Floats, Indices
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut
 
-_FLATNESS = 0.05
-"""In pixels."""
+_FLATNESS_PIXELS = 0.05
+_FLATNESS_MM = 0.02
 
 
-def area_of(cut: Cut, pieces: np.ndarray) -> shapely.Geometry:
+def area_of(cut: Cut, pieces: Indices) -> shapely.Geometry:
     """The pieces as one area, from the seams that have one of them on a single side."""
     border = cut.chains.take(np.isin(cut.sides, pieces).sum(axis=1) == 1)
-    return shapely.build_area(shapely.multilinestrings(border.flatten(0.02).linestrings()))
+    return shapely.build_area(shapely.multilinestrings(border.flatten(_FLATNESS_MM).linestrings()))
 
 
-def piece_masks(cut: Cut, pieces: np.ndarray, raster: Raster) -> Iterator[tuple[int, int, np.ndarray]]:
+def piece_masks(cut: Cut, pieces: Indices, raster: Raster) -> Iterator[tuple[int, int, np.ndarray]]:
     """For each piece, the left and top of its pixels on the raster, and their alphas. A clear pixel surrounds it."""
     outlines, of_piece = cut.outlines(pieces)
-    flat = Chains(raster.to_cells(outlines.curves), outlines.starts).flatten(_FLATNESS)
+    flat = Chains(raster.to_cells(outlines.curves), outlines.starts).flatten(_FLATNESS_PIXELS)
     points = flat.points.clip(0, raster.size)
     first_points = flat.starts[of_piece[:-1]]
     low = (np.floor(np.minimum.reduceat(points, first_points)).astype(int) - 1).clip(0)
@@ -37,12 +42,12 @@ def piece_masks(cut: Cut, pieces: np.ndarray, raster: Raster) -> Iterator[tuple[
     x0, y0, x1, y1, piece = _split_at_whole(x0, y0, x1, y1, piece)
 
     # Each fragment lies in one pixel. It changes the cover of that pixel in part, and of all to its right in full.
-    column, beside = np.divmod((x0 + x1) / 2, 1)
+    column, left_share = np.divmod((x0 + x1) / 2, 1)
     rise = 255 * (y0 - y1)
     row = ((y0 + y1) / 2).astype(int) - low[piece, 1]
     cell = row * width[piece] + column.astype(int) - low[piece, 0]
     cells = np.stack([cell, cell + 1], axis=1).ravel()
-    changes = np.stack([rise * (1 - beside), rise * beside], axis=1).ravel()
+    changes = np.stack([rise * (1 - left_share), rise * left_share], axis=1).ravel()
     starts = 2 * np.searchsorted(piece, np.arange(len(pieces) + 1))
     for index, (left, top) in enumerate(low.tolist()):
         mine, count = slice(*starts[index : index + 2]), width[index] * height[index]
@@ -51,18 +56,19 @@ def piece_masks(cut: Cut, pieces: np.ndarray, raster: Raster) -> Iterator[tuple[
 
 
 def _split_at_whole(
-    u0: np.ndarray, v0: np.ndarray, u1: np.ndarray, v1: np.ndarray, owner: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    """Divide the segments from (u0, v0) to (u1, v1) wherever u is a whole number."""
+    u0: Floats, v0: Floats, u1: Floats, v1: Floats, owner: Indices
+) -> tuple[Floats, Floats, Floats, Floats, Indices]:
+    """Divide the segments from (u0, v0) to (u1, v1) wherever u is a whole number. Each part keeps its owner."""
     low, high = np.minimum(u0, u1), np.maximum(u0, u1)
     counts = np.maximum(np.ceil(high) - np.floor(low), 1).astype(int)
     starts = ragged.starts_of(counts)
-    of = ragged.owners(starts)
+    segment = ragged.owners(starts)
     rising = u1 > u0
-    u = np.where(rising, np.floor(u0), np.ceil(u0))[of] + np.where(rising, 1, -1)[of] * ragged.ranks(starts)
+    whole_before, step = np.where(rising, np.floor(u0), np.ceil(u0)), np.where(rising, 1, -1)
+    u = whole_before[segment] + step[segment] * ragged.ranks(starts)
     u[starts[:-1]] = u0
     slope = np.divide(v1 - v0, u1 - u0, out=np.zeros(len(u0)), where=counts > 1)
-    v = v0[of] + (u - u0[of]) * slope[of]
+    v = v0[segment] + (u - u0[segment]) * slope[segment]
     next_u, next_v = np.roll(u, -1), np.roll(v, -1)
     next_u[starts[1:] - 1], next_v[starts[1:] - 1] = u1, v1
-    return u, v, next_u, next_v, owner[of]
+    return u, v, next_u, next_v, owner[segment]

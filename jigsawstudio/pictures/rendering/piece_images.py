@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from jigsawstudio.geometry.arrays import Indices, Mask
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.progress import Progress, silent
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 BEVEL_PIXELS = 2
 _LIGHT, _SHADE = 0.5, 0.45
+"""How far the steepest edge is blended towards white, or towards black."""
 _BATCH = 32
 
 
@@ -42,21 +44,22 @@ def piece_images(
     return images
 
 
-def clip_pieces(cut: Cut, pieces: np.ndarray, face: "Image", raster: Raster, bevel: bool) -> Iterator[PieceImage]:
-    """`face` lies on `raster`."""
+def clip_pieces(cut: Cut, pieces: Indices, face: "Image", raster: Raster, bevel: bool) -> Iterator[PieceImage]:
+    """An image for each of `pieces`, in order, cut from `face`, which lies on `raster`."""
     for start in range(0, len(pieces), _BATCH):
         for left, top, alpha in piece_masks(cut, pieces[start : start + _BATCH], raster):
             height, width = alpha.shape
             pixels = np.array(face.crop((left, top, left + width, top + height)).convert("RGBA"))
             pixels[..., 3] = alpha
             # Colour reaches one pixel past the edge, so that a game's texture filter blends in no black.
-            pixels.view(np.uint32)[..., 0] *= _widened(alpha > 0)
+            pixels.view(np.uint32)[..., 0] *= _dilate(alpha > 0)
             if bevel:
                 _add_bevel(pixels, alpha)
             yield PieceImage(left, top, pixels)
 
 
-def _widened(mask: np.ndarray) -> np.ndarray:
+def _dilate(mask: Mask) -> Mask:
+    """By one pixel in all eight directions. Quicker than a general filter on these small images."""
     tall = mask.copy()
     tall[1:] |= mask[:-1]
     tall[:-1] |= mask[1:]
@@ -72,11 +75,11 @@ def _add_bevel(pixels: np.ndarray, alpha: np.ndarray) -> None:
     padded = np.zeros((height + 2 * BEVEL_PIXELS, width + 2 * BEVEL_PIXELS), np.int16)
     padded[BEVEL_PIXELS:-BEVEL_PIXELS, BEVEL_PIXELS:-BEVEL_PIXELS] = alpha
 
-    def shifted(right: int, down: int) -> np.ndarray:
+    def shift(right: int, down: int) -> np.ndarray:
         return padded[BEVEL_PIXELS + down :, BEVEL_PIXELS + right :][:height, :width]
 
     steps = ((BEVEL_PIXELS, 1), (1, BEVEL_PIXELS))
-    slope = np.add(*(shifted(right, down) - shifted(-right, -down) for right, down in steps)).ravel()
+    slope = np.add(*(shift(right, down) - shift(-right, -down) for right, down in steps)).ravel()
     edge = np.flatnonzero((slope != 0) & (alpha.ravel() > 0))
     light = slope[edge, None] / np.float32(2 * 255)
     colours = pixels.reshape(-1, 4)[edge, :3]

@@ -1,7 +1,8 @@
 """What the bare material looks like: a tile that repeats without a joint."""
 
+from collections.abc import Callable
 from enum import StrEnum
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from jigsawstudio.model.material import Material
 
 TILE_MM = (384.0, 192.0)
 _ROWS, _COLUMNS = 768, 1536
+_YEARS = 26
 _GLINTS = ((0.0, 0.17, 0.38), (0.04, 0.035, 0.2), (0.12, 0.008, 0.16), (0.45, 0.05, 0.1))
 """The place, width and strength of each streak of light on acrylic."""
 
@@ -37,12 +39,13 @@ _WORDS = {
 
 
 def surface_of(material: Material) -> Surface:
+    """By the words in the material's name; wood if none tells."""
     name = f"{material.name} {material.title}".lower()
     return next((surface for surface, words in _WORDS.items() if any(word in name for word in words)), Surface.WOOD)
 
 
-def _noise(purpose: str, across: float, down: float) -> np.ndarray:
-    """Periodic noise of unit spread, with features of the given sizes in mm."""
+def _make_noise(purpose: str, across: float, down: float) -> np.ndarray:
+    """Periodic noise of unit spread, with features of the given sizes in mm, by spectral synthesis."""
     u, v = np.fft.rfftfreq(_COLUMNS, TILE_MM[0] / _COLUMNS), np.fft.fftfreq(_ROWS, TILE_MM[1] / _ROWS)
     columns, rows = np.flatnonzero(u * across < 2), np.flatnonzero(np.abs(v) * down < 2)[:, None]
     spectrum = np.zeros((len(v), len(columns)), np.complex64)
@@ -52,21 +55,37 @@ def _noise(purpose: str, across: float, down: float) -> np.ndarray:
     return (noise - noise.mean()) / noise.std()
 
 
-def _darkness(surface: Surface) -> np.ndarray:
-    if surface == Surface.WOOD:
-        year = np.arange(_ROWS, dtype=np.float32)[:, None] * (26 / _ROWS)
-        year = (year + 1.5 * _noise("rings", 230, 48) + 0.14 * _noise("ripple", 40, 7)) % 1
-        late_wood = year**3 * np.minimum((1 - year) * 9, 1) * (1 + 0.3 * _noise("vigour", 120, 14))
-        pores = np.maximum(_noise("pores", 5, 0.3) - 1.1, 0)
-        fibres = 0.055 * _noise("fibres", 45, 0.5) + 0.07 * _noise("tone", 200, 14)
-        return 0.2 + 0.46 * late_wood + 0.16 * pores + fibres
-    if surface == Surface.ACRYLIC:
-        slant = np.arange(_COLUMNS) / _COLUMNS + np.arange(_ROWS)[:, None] / _ROWS
-        glint = sum(strength * np.exp(-(((slant - at) % 1 - 0.5) ** 2) / width**2) for at, width, strength in _GLINTS)
-        return 0.72 - glint + 0.03 * _noise("sheen", 200, 120)
-    flecks = np.maximum(_noise("flecks", 0.9, 0.5) - 2, 0) * (0.9 if surface == Surface.CARD else 0.3)
-    return 0.4 + 0.09 * _noise("pulp", 0.5, 0.5) + 0.035 * _noise("clouds", 5, 4) + flecks
+def _shade_wood() -> np.ndarray:
+    """Annual rings, bent by noise, that darken towards each year's end; with pores and fibres along the grain."""
+    years = np.arange(_ROWS, dtype=np.float32)[:, None] * (_YEARS / _ROWS)
+    season = (years + 1.5 * _make_noise("rings", 230, 48) + 0.14 * _make_noise("ripple", 40, 7)) % 1
+    vigour = 1 + 0.3 * _make_noise("vigour", 120, 14)
+    late_wood = season**3 * np.minimum((1 - season) * 9, 1) * vigour
+    pores = np.maximum(_make_noise("pores", 5, 0.3) - 1.1, 0)
+    fibres = 0.055 * _make_noise("fibres", 45, 0.5) + 0.07 * _make_noise("tone", 200, 14)
+    return 0.2 + 0.46 * late_wood + 0.16 * pores + fibres
 
+
+def _shade_acrylic() -> np.ndarray:
+    """Diagonal streaks of light on an almost even tone."""
+    slant = np.arange(_COLUMNS) / _COLUMNS + np.arange(_ROWS)[:, None] / _ROWS
+    glint = sum(strength * np.exp(-(((slant - at) % 1 - 0.5) ** 2) / width**2) for at, width, strength in _GLINTS)
+    return 0.72 - glint + 0.03 * _make_noise("sheen", 200, 120)
+
+
+def _shade_pulp(fleck_strength: float) -> np.ndarray:
+    """Fine grain and faint clouds, with a few dark flecks."""
+    flecks = np.maximum(_make_noise("flecks", 0.9, 0.5) - 2, 0) * fleck_strength
+    return 0.4 + 0.09 * _make_noise("pulp", 0.5, 0.5) + 0.035 * _make_noise("clouds", 5, 4) + flecks
+
+
+_SHADERS: dict[Surface, Callable[[], np.ndarray]] = {
+    Surface.WOOD: _shade_wood,
+    Surface.MDF: partial(_shade_pulp, 0.3),
+    Surface.ACRYLIC: _shade_acrylic,
+    Surface.CARD: partial(_shade_pulp, 0.9),
+}
+"""Each gives the darkness of every pixel of the tile, from 0 to 1. Their numbers are artwork, set by eye."""
 
 _LIGHT_AND_DARK = {
     Surface.WOOD: ((244, 217, 172), (166, 108, 56)),
@@ -80,4 +99,4 @@ _LIGHT_AND_DARK = {
 def surface_tile(surface: Surface) -> np.ndarray:
     """RGB pixels that cover `TILE_MM`."""
     shades = np.linspace(*_LIGHT_AND_DARK[surface], 256).round().astype(np.uint8)
-    return shades.take((_darkness(surface).clip(0, 1) * 255).astype(np.uint8), axis=0)
+    return shades.take((_SHADERS[surface]().clip(0, 1) * 255).astype(np.uint8), axis=0)

@@ -1,5 +1,6 @@
 """Exporting the pieces as images."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,14 +11,17 @@ from jigsawstudio.gui.services.dialogs import Dialogs
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import hint
+from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.writers.registry import PieceImages
+from jigsawstudio.writers.safeguards import Collision, list_paths
 
 
 class SpriteDialog(QDialog):
     def __init__(self, document: Document, tasks: Tasks, notifier: Notifier, dialogs: Dialogs) -> None:
         super().__init__(dialogs.window)
-        self._document, self._tasks, self._notifier = document, tasks, notifier
+        self._document, self._tasks, self._notifier, self._dialogs = document, tasks, notifier, dialogs
         self.setWindowTitle("Export piece images")
         self.atlas = QCheckBox("Pack them into an &atlas")
         self.bevel = QCheckBox("Add a &bevel highlight")
@@ -40,19 +44,33 @@ class SpriteDialog(QDialog):
     def _ask_for_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Choose a folder for the piece images"):
             self.accept()
-            self._document.when_ready(
-                partial(self._export, Path(folder), self.atlas.isChecked(), self.bevel.isChecked())
-            )
+            target = PieceImages(Path(folder), self.atlas.isChecked(), self.bevel.isChecked())
+            self._document.when_ready(lambda: self._export(self._document.puzzle, target))
 
-    def _export(self, folder: Path, atlas: bool, bevel: bool) -> None:
-        puzzle = self._document.puzzle
-        message = f"Exported {len(puzzle.cut.pieces):,} piece images and pieces.json to {folder}"
-        self._tasks.files.submit(partial(_write, puzzle, folder, atlas, bevel), lambda _: self._notifier.say(message))
+    def _export(self, puzzle: Puzzle, target: PieceImages, replace: Sequence[Path] = ()) -> None:
+        work = partial(_write_images, puzzle, target, self._document.inputs, replace)
+        self._tasks.files.submit(work, partial(self._report, puzzle, target), partial(self._fail, puzzle, target))
+
+    def _report(self, puzzle: Puzzle, target: PieceImages, notes: Sequence[Note]) -> None:
+        done = f"Exported {len(puzzle.cut.pieces):,} piece images and pieces.json to {target.folder}"
+        self._notifier.say(". ".join([done, *map(str, notes)]))
+
+    def _fail(self, puzzle: Puzzle, target: PieceImages, error: Exception) -> None:
+        """The files' names are known only once the images are made, so the question about them comes late."""
+        if not isinstance(error, Collision):
+            self._notifier.complain(error)
+            return
+        question = f"Replace {list_paths([Path(path.name) for path in error.paths])}?"
+        if self._dialogs.confirm(question, "They may be your own work, and will be lost.", "Replace"):
+            self._export(puzzle, target, error.paths)
 
 
-def _write(puzzle: Puzzle, folder: Path, atlas: bool, bevel: bool, progress: Progress) -> None:
+def _write_images(
+    puzzle: Puzzle, target: PieceImages, inputs: Sequence[Path], replace: Sequence[Path], progress: Progress
+) -> tuple[Note, ...]:
     from jigsawstudio.pipeline.checking import ensure_checked
     from jigsawstudio.writers.exporting import export_files
-    from jigsawstudio.writers.registry import PieceImages
 
-    export_files(ensure_checked(puzzle), [PieceImages(folder, atlas, bevel)], progress=progress, force=True)
+    # Images are not cut, so faults do not stand in their way.
+    puzzle = ensure_checked(puzzle)
+    return export_files(puzzle, [target], progress=progress, force=True, inputs=inputs, replace=replace).notes
