@@ -28,7 +28,8 @@ analysis = Analysis(
     [str(HERE / "launcher.py")],
     hiddenimports=collect_submodules("jigsawstudio"),
     datas=collect_data_files("jigsawstudio") + copy_metadata("jigsawstudio"),
-    excludes=["matplotlib", "pytest", "tkinter"],
+    # The wheels of pillow-heif are under the GPL.
+    excludes=["matplotlib", "pillow_heif", "pytest", "tkinter"],
     # The kernels' cache is keyed on their source files.
     module_collection_mode={"jigsawstudio": "py"},
 )
