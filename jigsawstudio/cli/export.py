@@ -8,7 +8,7 @@ import click
 
 from jigsawstudio.cli import options
 from jigsawstudio.cli.delivery import check_outputs, deliver
-from jigsawstudio.cli.designing import design_options
+from jigsawstudio.cli.design import picture
 from jigsawstudio.cli.options import Command, Option, Typed
 from jigsawstudio.cli.picture import change_picture
 from jigsawstudio.cli.waiting import compile_once, progress_bar
@@ -28,7 +28,7 @@ _FOR_COUPONS = {f"machine_{field}" for field in _COUPON_FIELDS}
         click.Argument(["file"], type=click.Path(path_type=Path), metavar="DESIGN.jigsaw"),
         *options.make_options("Machine", Machine),
         *(option for option in options.material_options() if option.name == "material_kerf"),
-        *(option for option in design_options() if option.section == "Picture"),
+        *picture.list_options(),
         options.output_option(),
         Option("Output", "--piece", type=Typed("N", parse_count), help="Only this piece, to replace a lost one."),
         *options.sprite_options(),

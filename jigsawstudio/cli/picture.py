@@ -1,11 +1,10 @@
 """The options that choose and place a picture."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from jigsawstudio.cli.options import Given, apply_options, names_of, refuse_idle
+from jigsawstudio.cli.options import Given, apply_options, is_path, names_of, refuse_idle
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.picture import Picture
@@ -17,10 +16,10 @@ _CHECKING_PIXELS = 2048
 
 
 def load_named_picture(word: str) -> Asset:
-    """A file, or a picture of the gallery, whose names have no suffix and no folder."""
+    """A file, or a picture of the gallery."""
     from jigsawstudio.pictures import gallery, loading
 
-    asset = gallery.gallery_asset(word) if Path(word).stem == word else Asset.read(word)
+    asset = Asset.read(word) if is_path(word) else gallery.gallery_asset(word)
     # A damaged picture is refused now, and not on the day that the design is printed.
     loading.load_image(asset, _CHECKING_PIXELS)
     return asset

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import Struct, structs
-
 from jigsawstudio.cam.job import MachineJob, Sheet
 from jigsawstudio.cam.naming import ENDING, name_sheets
 from jigsawstudio.cam.planning import lay_out
@@ -122,7 +120,7 @@ def find_collisions(job: MachineJob, machine: Machine, paths: Iterable[Path]) ->
 
 def list_sources(puzzle: Puzzle) -> list[Path]:
     """The files that the puzzle and its assets are known to have been read from."""
-    sources = (puzzle.source, *(asset.source for asset in _walk_assets(puzzle.design)))
+    sources = (puzzle.source, *(asset.source for asset in puzzle.design.assets))
     return [source for source in sources if source]
 
 
@@ -158,7 +156,7 @@ def _find_sources(puzzle: Puzzle, contents: Mapping[Path, bytes]) -> Iterator[Pa
     """A design file does not say where its assets came from, so an output is also compared with its namesakes."""
     yield from list_sources(puzzle)
     outputs = {path.name: path for path in contents}
-    for asset in set(_walk_assets(puzzle.design)):
+    for asset in set(puzzle.design.assets):
         path = outputs.get(asset.name)
         if path and not asset.source and _is_source_of(path, asset):
             yield path
@@ -172,20 +170,7 @@ def _is_source_of(path: Path, asset: Asset) -> bool:
         return False
 
 
-def _walk_assets(value: object) -> Iterator[Asset]:
-    """Every asset in a design, or in a part of one."""
-    if isinstance(value, Asset):
-        yield value
-    elif isinstance(value, Struct | tuple | list):
-        for part in structs.astuple(value) if isinstance(value, Struct) else value:
-            yield from _walk_assets(part)
-
-
 CUT_WRITERS = [writer.suffix for writer in SHEET_WRITERS]
-
-
-def cut_paths(layout: MachineJob, path: Path) -> list[Path]:
-    return list(_name_sheet_files(layout, Machine(), path)[0].paths)
 
 
 def check_paths(paths: Iterable[Path | str], _: object) -> list[Path]:

@@ -32,7 +32,7 @@ def test_the_package_and_its_help_load_nothing_heavy(tmp_path):
 
 def test_the_commands_need_no_qt(tmp_path):
     lines = "generate --pieces 12 -o a.svg -o a.jigsaw", "export a.jigsaw -o a.dxf -o a.pdf", "check a.svg"
-    code = f"from jigsawstudio.cli.program import program; [program.main(line.split(), standalone_mode=False) for line in {lines}]"
+    code = f"from jigsawstudio.cli.running import run_command; [run_command(line.split()) for line in {lines}]"
     assert "PySide6" not in modules_after(tmp_path, code)
 
 

@@ -8,6 +8,7 @@ import pytest
 import shapely
 from cutting import cut_lines, on_machine, puzzle_of, svg_paths
 
+from jigsawstudio.cam.coupon import coupon_layout
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.machine import Machine
@@ -17,8 +18,7 @@ from jigsawstudio.model.progress import Cancelled
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.pipeline.importing import import_cut
 from jigsawstudio.storage.archive import save_puzzle
-from jigsawstudio.writers.coupon import coupon_files
-from jigsawstudio.writers.exporting import export_files
+from jigsawstudio.writers.exporting import export_files, export_job
 
 
 def test_each_suffix_gets_its_format(tmp_path):
@@ -87,7 +87,7 @@ def test_an_export_can_be_imported_and_exported_again(tmp_path, name):
     [(Machine(), [0.12, 0.16, 0.2, 0.24, 0.28]), (Machine(tool=3.175), [0, -0.05, -0.1, -0.15, -0.2])],
 )
 def test_the_coupon_steps_its_offsets_and_labels_each_half(tmp_path, machine, growths):
-    (path,) = coupon_files(Material(), machine, [tmp_path / "coupon.svg"])
+    (path,) = export_job(coupon_layout(Material(), machine), machine, [tmp_path / "coupon.svg"]).paths
     paths = svg_paths(path.read_bytes())
     halves = np.array([shapely.Polygon(line) for line in cut_lines(paths)])
     widths = np.diff(shapely.bounds(halves)[:, ::2]).reshape(5, 2)
