@@ -12,6 +12,7 @@ class ChangeKind(StrEnum):
     STRAY_LINE_REMOVED = "stray line removed"
     DOUBLE_CUT_REMOVED = "double cut removed"
     LOOP_REMOVED = "loop removed"
+    HAIRPIN_REMOVED = "hairpin removed"
     LINES_PARTED = "lines parted"
     LINE_UNDER_TAB_REMOVED = "line under tab removed"
     WIDENED = "thin place widened"

@@ -1,103 +1,163 @@
-"""Locking loose pieces with a round tab on one of their seams."""
+"""Locking loose pieces by finding room for a round tab on one of their seams.
+
+The tab is drawn by `styles.tabs`, like any other. The stretch that it replaces becomes a seam of its own with a tab
+record, so it can be edited afterwards, and the rest of the seam stays bit for bit.
+"""
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, product
 
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.faults import Rules, find_faults
-from jigsawstudio.analysis.locking import find_all_loose_groups
+from jigsawstudio.analysis.faults import find_faults
+from jigsawstudio.analysis.locking import LOCKED, find_all_loose_groups
+from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.geometry.arclength import space_parameters
-from jigsawstudio.geometry.bezier import Curves
+from jigsawstudio.geometry.arrays import Curves, Indices, Mask, Points, Records
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.material import Material
+from jigsawstudio.model.seams import NOTHING, Seams
+from jigsawstudio.styles.tabs.context import TabContext
+from jigsawstudio.styles.tabs.drawing import draw_tabs
 
+_SHAPE = b"round"
 _MOST_TRIES = 60
-_FOOT = 1.6
-"""How far along the seam each shoulder starts, in radii of the head."""
-_CHIN = math.radians(40)
-"""How far below its widest point the head turns into the neck."""
-_LEAST_SPEED = 0.5
-"""In radii. On a sharply bent seam a shoulder's curve all but stops, and makes a cusp or a tiny loop."""
+_MOST_SEAMS = 3
+"""How many of a loose group's longest seams are tried."""
+_POSITIONS = (0.5, 0.33, 0.67)
+_LEAST_NECKS, _LEAST_KERFS = 6.0, 35.0
+"""The least tab size. A smaller tab would be widened to hold, and come out squat."""
+_BASE_LENGTH = 0.46
+"""In tab sizes: the head and two short shoulders."""
+_STEPS_PER_BASE = 16
+_SIZE_PLAY, _POSITION_PLAY = 0.08, 0.06
+"""Tabs vary by these shares, or all of them would be lookalikes."""
+_LEAST_SPEED = 0.2
+"""Of a curve's mean speed. On a sharply bent seam a shoulder all but stops, and makes a cusp or a tiny loop."""
 
 
-def find_tab_candidates(
-    cut: Cut, movable: np.ndarray, pieces: np.ndarray, kerf: float, flatness: float
-) -> list[np.ndarray]:
+@dataclass(frozen=True, eq=False)
+class _Placement:
+    """A tab on a seam, and what is left of the seam on either side."""
+
+    seam: int
+    before: Curves
+    tab: Curves
+    after: Curves
+    record: Records
+
+    @property
+    def chain(self) -> Curves:
+        return np.concatenate([self.before, self.tab, self.after])
+
+
+@dataclass(frozen=True, eq=False)
+class AddedTabs:
+    """`places` has the foot of each new tab. `failed` has the best seam of each group that had room for none."""
+
+    cut: Cut
+    places: list[Points]
+    failed: list[int]
+
+
+def find_tab_candidates(cut: Cut, movable: Mask, pieces: Indices, material: Material, rules: Rules) -> list[Indices]:
     """For each loose group among the pieces, the movable seams that it shares with others, longest first."""
-    groups = np.append(find_all_loose_groups(cut, kerf, flatness), -1)
-    seams = cut.seams_of(np.flatnonzero(groups >= 0))
+    groups = find_all_loose_groups(cut, *rules.lock_measures(material))
+    seams = cut.seams_of(np.flatnonzero(groups != LOCKED))
     seams = seams[movable[seams]]
     seams = seams[np.argsort(-cut.chains.take(seams).lengths, kind="stable")]
-    left, right = groups[cut.sides[seams]].T
-    return [seams[(left == group) != (right == group)] for group in np.unique(groups[pieces]) if group >= 0]
+    left, right = cut.on_sides(groups, LOCKED)[seams].T
+    candidates = [seams[(left == group) != (right == group)] for group in np.unique(groups[pieces]) if group != LOCKED]
+    return [seams for seams in candidates if len(seams)]
 
 
-def add_locking_tabs(cut: Cut, ties: list[np.ndarray], material: Material, rules: Rules) -> tuple[Cut, list[int]]:
-    """Put a sound tab on one seam of each tie. Also returns the best seam of each tie that had room for none."""
-    strength = replace(rules, locks=False, sliver_share=0, hasty=True)
-    offers = {int(tie[0]): islice(_offers(cut, tie, material, rules), _MOST_TRIES) for tie in ties if len(tie)}
-    bids = {key: next(others, None) for key, others in offers.items()}
-    done: set[int] = set()
-    while open_bids := {key: bid for key, bid in bids.items() if bid and bid[0] not in done}:
+def add_locking_tabs(cut: Cut, candidates: list[Indices], material: Material, rules: Rules) -> AddedTabs:
+    """Put a tab that weakens no piece on one seam of each set of candidates."""
+    strength = replace(rules, locks=False, slivers=False)
+    options = {
+        int(seams[0]): islice(_list_placements(cut, seams, material, rules), _MOST_TRIES) for seams in candidates
+    }
+    current = {group: next(placements, None) for group, placements in options.items()}
+    placed: dict[int, _Placement] = {}
+    tabbed = cut
+    while waiting := {group: tab for group, tab in current.items() if tab and tab.seam not in placed}:
         # Tabs are tried together, but no two on one piece, so that a fault points to the tab that caused it.
         busy: set[int] = set()
         trial = {}
-        for key, (seam, chain) in open_bids.items():
-            if busy.isdisjoint(cut.sides[seam]):
-                busy.update(cut.sides[seam])
-                trial[key] = seam, chain
-        faults = find_faults(cut.redrawn(dict(trial.values())), material, strength, list(busy))
-        spoilt = cut.piece_index([fault.piece for fault in faults])
-        for key in [key for key, (seam, _) in trial.items() if np.isin(cut.sides[seam], spoilt).any()]:
-            del trial[key]
-            bids[key] = next(offers[key], None)
-        cut = cut.redrawn(dict(trial.values()), tab_shape=b"")
-        done.update(seam for seam, _ in trial.values())
-    return cut, [key for key, bid in bids.items() if bid is None]
+        for group, tab in waiting.items():
+            if busy.isdisjoint(cut.sides[tab.seam]):
+                busy.update(cut.sides[tab.seam])
+                trial[group] = tab
+        tried = tabbed.redrawn({tab.seam: tab.chain for tab in trial.values()})
+        faults = find_faults(tried, material, strength, list(busy), worst_only=True)
+        weakened = cut.piece_index([fault.piece for fault in faults])
+        for group, tab in trial.items():
+            if np.isin(cut.sides[tab.seam], weakened).any():
+                current[group] = next(options[group], None)
+            else:
+                placed[tab.seam] = tab
+        tabbed = tabbed.redrawn({tab.seam: tab.chain for tab in trial.values() if tab.seam in placed})
+    failed = [group for group, tab in current.items() if tab is None]
+    places = [tab.record["base"][0].mean(axis=0) for tab in placed.values()]
+    return AddedTabs(_insert_tabs(cut, list(placed.values())) if placed else cut, places, failed)
 
 
-def _offers(cut: Cut, seams: np.ndarray, material: Material, rules: Rules) -> Iterator[tuple[int, Curves]]:
-    smallest = max(0.85 * material.min_neck, 5 * material.kerf)
-    usual = max(smallest, 0.14 * math.sqrt(cut.usual_area))
-    for radius in dict.fromkeys((usual, max(smallest, usual * 0.6), smallest)):
-        for position in (0.5, 0.33, 0.67):
-            for seam in seams[:3].tolist():
-                left, right = cut.areas[cut.sides[seam]]
-                for side in (1, -1) if left > right else (-1, 1):
-                    chain = _with_knob(cut.chains[seam], position, side, radius, int(cut.seams.records["id"][seam]))
-                    if chain is not None and not _enters(chain, rules.keep_out):
-                        yield seam, chain
+def _insert_tabs(cut: Cut, tabs: list[_Placement]) -> Cut:
+    """Divide each seam in three. The first part keeps its id."""
+    seams = [tab.seam for tab in tabs]
+    plain = cut.seams.take(seams).set_fields(slice(None), tab_shape=b"", base=0).records
+    befores = Seams(Chains.of([tab.before for tab in tabs]), plain)
+    middles = Seams(Chains.of([tab.tab for tab in tabs]), np.concatenate([tab.record for tab in tabs]))
+    afters = Seams(Chains.of([tab.after for tab in tabs]), plain)
+    new = Seams.joined(middles, afters).set_fields(slice(None), id=NOTHING)
+    return assemble(Seams.joined(cut.seams.without(seams), befores, new), cut)
+
+
+def _list_placements(cut: Cut, seams: Indices, material: Material, rules: Rules) -> Iterator[_Placement]:
+    """The best first: of the usual size, in the middle of the longest seam, and reaching into the larger piece."""
+    context = TabContext.of(None, material)
+    smallest = max(_LEAST_NECKS * material.min_neck, _LEAST_KERFS * material.kerf)
+    usual = max(smallest, math.sqrt(cut.usual_area))
+    sizes = dict.fromkeys((usual, max(smallest, 0.6 * usual), smallest))
+    for size, position, seam in product(sizes, _POSITIONS, seams[:_MOST_SEAMS].tolist()):
+        left, right = cut.areas[cut.sides[seam]]
+        for side in (1, -1) if left > right else (-1, 1):
+            tab = _place_tab(cut, seam, position, side, size, context)
+            if tab and not _enters(tab.tab, rules.keep_out):
+                yield tab
 
 
 def _enters(chain: Curves, area: shapely.Geometry | None) -> bool:
     return area is not None and area.intersects(shapely.linestrings(bezier.flatten(chain, 0.05)))
 
 
-def _with_knob(chain: Curves, position: float, side: int, radius: float, seed: int) -> Curves | None:
-    """The chain with a tab towards its left (`side` 1) or right, or None if it has no room for one."""
-    larger, taller, lean, slide = rng.signed(seed, "knob", np.arange(4))  # or all of them would be lookalikes
-    radius *= 1.08 + 0.08 * larger
-    marks = space_parameters(chain, _FOOT * radius / 8)
-    middle = round((position + 0.06 * slide) * (len(marks) - 1))
-    if not 8 < middle < len(marks) - 9:
+def _place_tab(cut: Cut, seam: int, position: float, side: int, size: float, context: TabContext) -> _Placement | None:
+    """A tab towards the seam's left (`side` 1) or right, or None if the seam is too short or too bent there."""
+    chain, seam_id = cut.chains[seam], int(cut.seams.ids[seam])
+    larger, slide = rng.signed(seam_id, "added tab", np.arange(2))
+    size *= 1 + _SIZE_PLAY * (1 + larger)
+    parameters = space_parameters(chain, _BASE_LENGTH * size / _STEPS_PER_BASE)
+    first = round((position + _POSITION_PLAY * slide) * (len(parameters) - 1)) - _STEPS_PER_BASE // 2
+    last = first + _STEPS_PER_BASE
+    if first <= 0 or last >= len(parameters) - 1:
         return None
-    before, after = bezier.between(chain, 0, marks[middle - 8]), bezier.between(chain, marks[middle + 8], len(chain))
-    a, b = before[-1, 3], after[0, 0]
-    along = bezier.units(b - a)
-    out = side * bezier.to_left(along)
-    centre = (a + b) / 2 + (out * (1.45 + 0.15 * taller) + along * 0.2 * lean) * radius
-    start = math.atan2(-along[1], -along[0]) + side * _CHIN
-    head = bezier.arc(centre, radius, start, -side * (math.pi + 2 * _CHIN))
-    rise, fall = bezier.units(head[0, 1] - head[0, 0]), bezier.units(head[-1, 3] - head[-1, 2])
-    enter, leave = bezier.units(a - before[-1, 2]), bezier.units(after[0, 1] - b)
-    first = [a, a + enter * 0.9 * radius, head[0, 0] - rise * 0.55 * radius, head[0, 0]]
-    last = [head[-1, 3], head[-1, 3] + fall * 0.55 * radius, b - leave * 0.9 * radius, b]
-    speeds = bezier.norms(bezier.derivative(np.array([first, last])[:, None], np.linspace(0, 1, 17)))
-    if speeds.min() < _LEAST_SPEED * radius:
+    before, after = bezier.between(chain, 0, parameters[first]), bezier.between(chain, parameters[last], len(chain))
+    start, end = before[-1, 3], after[0, 0]
+    handle = bezier.norms(end - start) / 3
+    entering, leaving = bezier.units(start - before[-1, 2]), bezier.units(after[0, 1] - end)
+
+    record = cut.seams.records[[seam]]
+    record["base"] = start, start + handle * entering, end - handle * leaving, end
+    record["tab_shape"], record["tab_side"], record["tab_position"] = _SHAPE, side, 0.5
+    record["tab_size"], record["tab_seed"] = size, rng.subseed(seam_id, "added tab")
+    tab = draw_tabs(record, context).curves
+    speeds = bezier.norms(bezier.derivative(tab[:, None], np.linspace(0, 1, 17)))
+    if (speeds.min(axis=1) < _LEAST_SPEED * speeds.mean(axis=1)).any():
         return None
-    return np.concatenate([before, [first], head, [last], after])
+    return _Placement(seam, before, tab, after, record)

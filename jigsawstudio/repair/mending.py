@@ -1,26 +1,49 @@
-"""Repairs that need no style: close gaps, merge slivers, widen thin places, add tabs, and last of all merge."""
+"""Repairs that need no style, smallest first: close gaps, merge slivers, widen thin places, add tabs, merge pieces.
 
+Rules that name a `largest_sliver` are for another maker's cut. Of that, only slivers are merged and no tab is
+flattened; a fault that nothing less would mend is left as it was drawn.
+"""
+
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from jigsawstudio.analysis.faults import ANY_CUT, Rules, find_faults, find_unlocked
+from jigsawstudio.analysis.faults import find_faults, find_unlocked
+from jigsawstudio.analysis.locking import measure_seam_grips
+from jigsawstudio.analysis.rules import ANY_CUT, Margins, Rules
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arrays import Indices, Mask, Points
 from jigsawstudio.model.assembly import remove_seams
+from jigsawstudio.model.change import Change, ChangeKind
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind
+from jigsawstudio.model.limits import SLIVER_SHARE
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.repair.added_tabs import add_locking_tabs, find_tab_candidates
-from jigsawstudio.repair.gaps import close_gaps, remove_loop
-from jigsawstudio.repair.relaxing import relax_locally
+from jigsawstudio.repair.gaps import mend_loose_ends
+from jigsawstudio.repair.shortcuts import remove_hairpin, remove_loop
+from jigsawstudio.repair.widening import Effort, relax_locally
 
 _MOST_ROUNDS = 60
-_EASINGS = ((2.0, 1), (2.0, 1), (2.5, 2), (3.0, 3), (4.0, 5), (6.0, 10), (8.0, 16))
-"""Ever stronger tries at a thin place: the radius in necks, and the rounds of relaxation."""
-_WEAK = (FaultKind.CROSSING, FaultKind.THIN_NECK, FaultKind.SPIKE)
+_EFFORTS = (Effort(2, 1), Effort(2, 1), Effort(2.5, 2), Effort(3, 3), Effort(4, 5), Effort(6, 10), Effort(8, 16))
+"""Ever stronger tries at the thin places of one piece."""
+_GENTLE_EFFORTS = (*[Effort(1.5, 1)] * 2, *[Effort(2, 1)] * 3, *[Effort(2.5, 2)] * 3, *[Effort(3, 3)] * 3)
+"""The same for another maker's cut: smaller steps, and none that would redraw a whole side."""
+_THIN = (FaultKind.CROSSING, FaultKind.THIN_NECK, FaultKind.SPIKE)
+
+FaultKey = tuple[FaultKind, int]
+"""What stays the same of a fault while it is worked on: its kind and its piece's id."""
+
+
+class Repair(NamedTuple):
+    cut: Cut
+    changes: tuple[Change, ...]
 
 
 def repair(
@@ -32,43 +55,54 @@ def repair(
     progress: Progress = silent,
     faults: Sequence[Fault] | None = None,
 ) -> Cut:
-    """Mend every fault, or `only` some and whatever mending those brings about. Walls never move.
+    """The cut of `repair_and_list`."""
+    return repair_and_list(cut, material, rules, only, spare_pins, progress, faults).cut
 
-    `faults` saves finding them again.
+
+def repair_and_list(
+    cut: Cut,
+    material: Material,
+    rules: Rules = ANY_CUT,
+    only: Sequence[Fault] | None = None,
+    spare_pins: bool = False,
+    progress: Progress = silent,
+    faults: Sequence[Fault] | None = None,
+) -> Repair:
+    """Mend every fault, or `only` some and whatever mending those brings about, and list the changes.
+
+    Walls never move, nor with `spare_pins` do pinned seams. Faults may remain. `faults` saves finding them again.
     """
     rules = replace(rules, unique=False)
     faults = find_faults(cut, material, rules) if faults is None else faults
-    ignored = set() if only is None else {_name(f) for f in faults} - {_name(f) for f in only}
+    ignored = set() if only is None else set(map(_key_of, faults)) - set(map(_key_of, only))
     mender = _Mender(cut, material, rules, spare_pins)
-    for done in range(_MOST_ROUNDS):
-        faults = tuple(fault for fault in faults if _name(fault) not in ignored and fault.piece != NOTHING)
-        if not faults:
-            break
-        progress("Repairing", done / _MOST_ROUNDS)
-        before = mender.cut
-        if not mender.mend(faults):
-            break
-        again = np.union1d(mender.cut.piece_index([fault.piece for fault in faults]), _changed(before, mender.cut))
-        faults = find_faults(mender.cut, material, rules, again[again >= 0])
-        if rules.locks and all(fault.kind == FaultKind.UNLOCKED for fault in faults):
-            faults = find_unlocked(mender.cut, material, rules)  # locking is a matter of the whole
-    return mender.cut
+    remaining = mender.run(faults, ignored, progress)
+    in_vain = {fault.piece for fault in remaining if fault.kind in _THIN} & mender.widened_pieces
+    if mender.keeps_pieces and in_vain and _has_faults_without_margins(mender.cut, material, rules, in_vain):
+        # Bending the maker's lines did not help these pieces, so they are left as drawn.
+        mender = _Mender(cut, material, rules, spare_pins)
+        mender.run(faults, ignored | {(kind, piece) for kind in _THIN for piece in in_vain}, progress)
+    return Repair(mender.cut, tuple(mender.changes.values()))
 
 
-def _name(fault: Fault) -> tuple[FaultKind, int]:
+def _key_of(fault: Fault) -> FaultKey:
     return fault.kind, fault.piece
 
 
-def _changed(before: Cut, after: Cut) -> np.ndarray:
+def _has_faults_without_margins(cut: Cut, material: Material, rules: Rules, piece_ids: set[int]) -> bool:
+    plain = replace(rules.with_margins(Margins(pinches=True)), locks=False)
+    return bool(find_faults(cut, material, plain, cut.piece_index(list(piece_ids)), worst_only=True))
+
+
+def _find_changed_pieces(before: Cut, after: Cut) -> Indices:
     """The pieces of `after` that border a seam that is new or different."""
-    old = before.seam_index(after.seams.records["id"])
-    same = (old >= 0) & (before.chains.swept_areas[old] == after.chains.swept_areas)
-    for side in ("left", "right"):
-        same &= before.seams.records[side][old] == after.seams.records[side]
+    old = before.seam_index(after.seams.ids)
+    same = (old != NOTHING) & (before.chains.swept_areas[old] == after.chains.swept_areas)
+    same &= (before.seams.side_ids[old] == after.seams.side_ids).all(axis=1)
     return after.pieces_of(np.flatnonzero(~same))
 
 
-def _places(faults: Sequence[Fault]) -> np.ndarray:
+def _points_of(faults: Sequence[Fault]) -> Points:
     return np.array([(fault.x, fault.y) for fault in faults])
 
 
@@ -78,76 +112,153 @@ class _Mender:
     material: Material
     rules: Rules
     spare_pins: bool
-    easings: Counter[int] = field(default_factory=Counter)
+    tries: Counter[int] = field(default_factory=Counter)
+    """How often the thin places of each piece, by id, have been worked on."""
+    widened_pieces: set[int] = field(default_factory=set)
+    changes: dict[object, Change] = field(default_factory=dict)
 
     @property
-    def movable(self) -> np.ndarray:
+    def movable(self) -> Mask:
         return self.cut.seams.free if self.spare_pins else self.cut.seams.inner
 
-    def mend(self, faults: Sequence[Fault]) -> bool:
+    @property
+    def keeps_pieces(self) -> bool:
+        return math.isfinite(self.rules.largest_sliver)
+
+    def run(self, faults: Sequence[Fault], ignored: set[FaultKey], progress: Progress) -> Sequence[Fault]:
+        """Mend and check in turn until nothing is left to try. Returns the faults that remain."""
+        for done in range(_MOST_ROUNDS):
+            faults = [fault for fault in faults if _key_of(fault) not in ignored and fault.piece != NOTHING]
+            if not faults:
+                break
+            progress("Repairing", done / _MOST_ROUNDS)
+            before = self.cut
+            if not self._mend_first_kind(faults):
+                break
+            faulty = self.cut.piece_index([fault.piece for fault in faults])
+            suspects = np.union1d(faulty[faulty != NOTHING], _find_changed_pieces(before, self.cut))
+            faults = find_faults(self.cut, self.material, self.rules, suspects)
+            if self.rules.locks and all(f.kind == FaultKind.UNLOCKED or _key_of(f) in ignored for f in faults):
+                faults = find_unlocked(self.cut, self.material, self.rules)  # locking is a matter of the whole
+        return faults
+
+    def _mend_first_kind(self, faults: Sequence[Fault]) -> bool:
         """Work on the first kind of fault for which there is something left to try. False if there is none."""
         steps = (
-            ((FaultKind.LOOSE_END,), self._close),
-            ((FaultKind.SLIVER,), self._absorb),
-            (_WEAK, self._widen),
-            ((FaultKind.UNLOCKED,), self._lock),
+            ((FaultKind.LOOSE_END,), self._mend_loose_ends),
+            ((FaultKind.SLIVER,), self._merge_slivers),
+            (_THIN, self._widen_thin_places),
+            ((FaultKind.UNLOCKED,), self._lock_pieces),
         )
         return any(step(chosen) for kinds, step in steps if (chosen := [f for f in faults if f.kind in kinds]))
 
-    def _close(self, faults: Sequence[Fault]) -> bool:
-        self.cut = close_gaps(self.cut, _places(faults))
-        return True
+    def _record(self, kind: ChangeKind, x: float, y: float) -> None:
+        """Work that goes on at one place, within about a neck, is one change."""
+        neck = self.material.min_neck
+        self.changes.setdefault((kind, x // neck, y // neck), Change(kind, float(x), float(y)))
 
-    def _own_seams(self, fault: Fault) -> np.ndarray:
+    def _own_seams(self, fault: Fault) -> Indices:
         seams = self.cut.seams_of(self.cut.piece_index([fault.piece]))
         return seams[self.movable[seams]]
 
-    def _absorb(self, faults: Sequence[Fault]) -> bool:
-        choices = [seams for fault in faults if len(seams := self._own_seams(fault))]
-        return self._merge([seams[self.cut.chains.take(seams).lengths.argmax()] for seams in choices])
-
-    def _widen(self, faults: Sequence[Fault]) -> bool:
-        by_tries: defaultdict[int, list[Fault]] = defaultdict(list)
-        for fault in faults:
-            if len(self._own_seams(fault)):
-                by_tries[min(self.easings[fault.piece], len(_EASINGS))].append(fault)
-        hopeless = by_tries.pop(len(_EASINGS), [])
-        for tries, group in sorted(by_tries.items()):
-            self.easings.update({fault.piece for fault in group})
-            self._ease(group, *_EASINGS[tries])
-        return self._merge([self._nearest_seam(fault) for fault in hopeless]) or bool(by_tries)
-
-    def _ease(self, faults: Sequence[Fault], radius: float, rounds: int) -> None:
-        for fault in faults:
-            if fault.kind == FaultKind.CROSSING:
-                self.cut = remove_loop(self.cut, self._nearest_seam(fault), _places([fault])[0])
-        neck = self.material.min_neck
-        self.cut = relax_locally(
-            self.cut, self.movable, _places(faults), radius * neck, rounds, neck, self.rules.keep_out
-        )
-
     def _nearest_seam(self, fault: Fault) -> int:
         seams = self._own_seams(fault)
-        return int(seams[self.cut.chains.take(seams).nearest(_places([fault]))[0][0]])
+        return int(seams[self.cut.chains.take(seams).nearest(_points_of([fault]))[0][0]])
 
-    def _lock(self, faults: Sequence[Fault]) -> bool:
+    def _mend_loose_ends(self, faults: Sequence[Fault]) -> bool:
+        self.cut, changes = mend_loose_ends(self.cut, _points_of(faults))
+        self.changes.update((change, change) for change in changes)
+        return True
+
+    def _merge_slivers(self, faults: Sequence[Fault]) -> bool:
+        choices = [seams for fault in faults if len(seams := self._own_seams(fault))]
+        return self._merge_across([seams[self.cut.chains.take(seams).lengths.argmax()] for seams in choices])
+
+    def _widen_thin_places(self, faults: Sequence[Fault]) -> bool:
+        faults = [fault for fault in faults if len(self._own_seams(fault))]
+        if self.keeps_pieces and self._remove_hairpins([f for f in faults if f.kind != FaultKind.THIN_NECK]):
+            return True
+        efforts = _GENTLE_EFFORTS if self.keeps_pieces else _EFFORTS
+        by_tries: defaultdict[int, list[Fault]] = defaultdict(list)
+        for fault in faults:
+            by_tries[min(self.tries[fault.piece], len(efforts))].append(fault)
+        hopeless = by_tries.pop(len(efforts), [])
+        for tries, group in sorted(by_tries.items()):
+            self.tries.update({fault.piece for fault in group})
+            self._remove_loops(group)
+            self._relax_around(group, efforts[tries])
+        return self._merge_across([self._nearest_seam(fault) for fault in hopeless]) or bool(by_tries)
+
+    def _remove_hairpins(self, faults: Sequence[Fault]) -> bool:
+        before = self.cut
+        for fault, point in zip(faults, _points_of(faults), strict=True):
+            seam = self._nearest_seam(fault)
+            if (chain := remove_hairpin(self.cut.chains[seam], point, self.material)) is not None:
+                self.cut = self.cut.redrawn({seam: chain})
+                self._record(ChangeKind.HAIRPIN_REMOVED, *point)
+        return self.cut is not before
+
+    def _remove_loops(self, faults: Sequence[Fault]) -> None:
+        for fault, point in zip(faults, _points_of(faults), strict=True):
+            if fault.kind == FaultKind.CROSSING:
+                seam = self._nearest_seam(fault)
+                if (chain := remove_loop(self.cut.chains[seam], point)) is not None:
+                    self.cut = self.cut.redrawn({seam: chain})
+                    self._record(ChangeKind.LOOP_REMOVED, *point)
+
+    def _relax_around(self, faults: Sequence[Fault], effort: Effort) -> None:
+        movable, neck = self.movable.copy(), self.material.min_neck
+        while True:
+            relaxed = relax_locally(self.cut, movable, _points_of(faults), effort, neck, self.rules.keep_out)
+            if not self.keeps_pieces or not len(flattened := self._find_flattened_tabs(relaxed)):
+                break
+            movable[flattened] = False
+        if relaxed is not self.cut:
+            self.cut = relaxed
+            for fault in faults:
+                self.widened_pieces.add(fault.piece)
+                self._record(ChangeKind.WIDENED, fault.x, fault.y)
+
+    def _find_flattened_tabs(self, relaxed: Cut) -> Indices:
+        """The seams that hold in every direction now, and would not once relaxed."""
+        moved = np.flatnonzero(relaxed.chains.swept_areas != self.cut.chains.swept_areas)
+        if not len(moved):
+            return moved
+        flatness = self.rules.lock_measures(self.material)[1]
+        before, after = (
+            measure_seam_grips(cut.chains.take(moved).flatten(flatness)).min(axis=(1, 2)) > self.material.kerf
+            for cut in (self.cut, relaxed)
+        )
+        return moved[before & ~after]
+
+    def _lock_pieces(self, faults: Sequence[Fault]) -> bool:
         loose = np.unique(self.cut.piece_index([fault.piece for fault in faults]))
-        ties = find_tab_candidates(self.cut, self.movable, loose, *self.rules.lock_measures(self.material))
-        self.cut, failed = add_locking_tabs(self.cut, ties, self.material, self.rules)
+        candidates = find_tab_candidates(self.cut, self.movable, loose, self.material, self.rules)
+        added = add_locking_tabs(self.cut, candidates, self.material, self.rules)
+        self.cut = added.cut
+        for place in added.places:
+            self._record(ChangeKind.TAB_ADDED, *place)
         # A tab on a neighbour may have locked the others too, so merge only when no tab went on.
-        return len(failed) < len({tie[0] for tie in ties if len(tie)}) or self._merge(failed)
+        return bool(added.places) or self._merge_across(added.failed)
 
-    def _merge(self, seams: Sequence[int]) -> bool:
+    def _merge_across(self, seams: Sequence[int]) -> bool:
         """Remove seams, but only one from each piece at a time, since that may already cure its neighbours."""
-        chosen = []
+        cut, chosen = self.cut, []
         taken: set[int] = set()
-        held = self.cut.sides[self.cut.seams.inner & ~self.movable]
-        pinned = set(map(frozenset, held.tolist()))
+        parted_by_pins = set(map(frozenset, cut.sides[cut.seams.inner & ~self.movable].tolist()))
         for seam in seams:
-            sides = frozenset(self.cut.sides[seam].tolist())
-            if taken.isdisjoint(sides) and sides not in pinned:
+            pieces = frozenset(cut.sides[seam].tolist())
+            area = cut.areas[cut.sides[seam]].min()
+            is_sliver = area < min(self.rules.largest_sliver, self._sliver_area(seam))
+            if taken.isdisjoint(pieces) and pieces not in parted_by_pins and (is_sliver or not self.keeps_pieces):
                 chosen.append(seam)
-                taken |= sides
+                taken |= pieces
+                middle = bezier.point_at(cut.chains[seam], len(cut.chains[seam]) / 2)
+                self._record(ChangeKind.SLIVER_MERGED if is_sliver else ChangeKind.PIECES_MERGED, *middle)
         if chosen:
-            self.cut = remove_seams(self.cut, chosen)
+            self.cut = remove_seams(cut, chosen)
         return bool(chosen)
+
+    def _sliver_area(self, seam: int) -> float:
+        """Less than this is a sliver beside the seam: of the usual piece, or of the neighbour if slivers abound."""
+        return SLIVER_SHARE * max(self.cut.usual_area, self.cut.areas[self.cut.sides[seam]].max())

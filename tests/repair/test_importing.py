@@ -6,6 +6,7 @@ import jigsawstudio
 from jigsawstudio import Design, InputError, Machine, Material, Outline, Whimsy
 from jigsawstudio.model.design import NO_STYLE
 from jigsawstudio.pipeline.importing import import_cut
+from jigsawstudio.pipeline.repairing import repair_puzzle
 
 
 def test_a_sound_file_has_no_fault_and_states_its_size(tmp_path):
@@ -24,7 +25,7 @@ def test_a_planted_fault_is_found_at_its_place(tmp_path, kind):
 
 @pytest.mark.parametrize("kind", FAULTY)
 def test_repair_gives_four_sound_pieces_in_the_same_outline(tmp_path, kind):
-    repaired = jigsawstudio.check(write_svg(tmp_path, FAULTY[kind][1]), repair=True)
+    repaired = repair_puzzle(import_cut(write_svg(tmp_path, FAULTY[kind][1]), Material()))
     jigsawstudio.export(repaired, tmp_path / "repaired.svg")
     again = import_cut(tmp_path / "repaired.svg", Material())
     assert (again.cut.piece_count, again.faults) == (4, ())

@@ -8,8 +8,8 @@ from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import SeamKind
-from jigsawstudio.repair.importing.faces import build_cut_from_strokes, find_crossings
-from jigsawstudio.repair.importing.noding import Lines, join_fragments
+from jigsawstudio.repair.importing.building import build_cut
+from jigsawstudio.repair.importing.lines import Lines
 
 
 def box(left, top, right, bottom):
@@ -24,9 +24,9 @@ def circle(x, y, radius):
     return bezier.arc((x, y), radius, 0, 2 * np.pi)
 
 
-def welded(*chains, hints=None):
+def build(*chains, hints=None):
     lines = Lines(Chains.of(chains), np.array(hints or [SeamKind.INNER] * len(chains)))
-    return build_cut_from_strokes(join_fragments(lines), Material())
+    return build_cut(lines, Material())[:2]
 
 
 def loose_ends(cut):
@@ -46,28 +46,28 @@ def wavy_grid(seed):
 
 def test_lines_are_split_where_they_cross_and_stay_curves():
     drawn = wavy_grid(1)
-    cut, faults = welded(*drawn)
-    assert (len(cut.pieces), len(cut.seams), faults, find_crossings(cut)) == (25, 56, (), ())
+    cut, faults = build(*drawn)
+    assert (len(cut.pieces), len(cut.seams), faults) == (25, 56, ())
     assert len(cut.chains.curves) <= sum(map(len, drawn)) + 2 * 16 + 16
     assert Chains.of(drawn).nearest(cut.chains.flatten(0.01).points)[2].max() < 0.03
     assert cut.areas.sum() == pytest.approx(10_000, abs=1e-6)
 
 
 @pytest.mark.parametrize("top", [-0.09, -0.01, 0, 0.01, 0.09])
-def test_an_end_within_half_the_kerf_is_welded_and_the_outline_stays(top):
-    cut, faults = welded(line((12, top), (20, 20)), box(0, 0, 40, 20))
+def test_an_end_within_half_the_kerf_is_snapped_and_the_outline_stays(top):
+    cut, faults = build(line((12, top), (20, 20)), box(0, 0, 40, 20))
     assert (len(cut.pieces), faults, loose_ends(cut)) == (2, (), [])
     assert cut.bounds == pytest.approx((0, 0, 40, 20), abs=1e-9)
 
 
 def test_an_end_beside_a_corner_leaves_the_corner_alone():
-    cut, _ = welded(line((0.06, 0), (39.95, 20)), box(0, 0, 40, 20))
+    cut, _ = build(line((0.06, 0), (39.95, 20)), box(0, 0, 40, 20))
     assert len(cut.pieces) == 2
     assert cut.areas.sum() == pytest.approx(800, abs=1e-6)
 
 
 def test_a_wider_gap_stays_as_a_dangling_seam():
-    cut, faults = welded(line((20, 0.4), (20, 20)), box(0, 0, 40, 20))
+    cut, faults = build(line((20, 0.4), (20, 20)), box(0, 0, 40, 20))
     assert (len(cut.pieces), faults, loose_ends(cut)) == (1, (), [[20, 0.4]])
 
 
@@ -80,25 +80,25 @@ def test_a_wider_gap_stays_as_a_dangling_seam():
     ],
 )
 def test_a_gap_in_the_outline_is_reported_and_closed(outline, places):
-    cut, faults = welded(line((20, 0), (20, 20)), line(*outline))
+    cut, faults = build(line((20, 0), (20, 20)), line(*outline))
     assert sorted((fault.kind, fault.x, fault.y) for fault in faults) == [("loose end", *place) for place in places]
     assert cut.areas == pytest.approx([400, 400], abs=0.01)
 
 
 def test_a_line_that_runs_on_into_the_waste_is_reported_and_trimmed():
-    cut, faults = welded(line((20, -3), (20, 20)), box(0, 0, 40, 20))
+    cut, faults = build(line((20, -3), (20, 20)), box(0, 0, 40, 20))
     assert [(fault.kind, fault.x, fault.y) for fault in faults] == [("loose end", 20, -3)]
     assert (len(cut.pieces), cut.length) == (2, pytest.approx(140))
 
 
 def test_a_line_that_turns_back_on_itself_is_a_double_cut_only():
-    cut, faults = welded(line((20, 0), (20, 10), (25, 10), (20, 10), (20, 20)), box(0, 0, 40, 20))
+    cut, faults = build(line((20, 0), (20, 10), (25, 10), (20, 10), (20, 20)), box(0, 0, 40, 20))
     assert [str(fault) for fault in faults] == ["double cut (5 mm) at 22.5, 10.0 mm"]
     assert (len(cut.pieces), loose_ends(cut)) == (2, [])
 
 
 def test_sides_that_overlap_in_part_are_merged():
-    cut, faults = welded(box(0, 0, 40, 20), box(10, 20, 30, 40), box(30, 20, 60, 40))
+    cut, faults = build(box(0, 0, 40, 20), box(10, 20, 30, 40), box(30, 20, 60, 40))
     assert sum(float(fault.detail.removesuffix(" mm")) for fault in faults) == 50
     assert sorted(cut.areas) == pytest.approx([400, 600, 800])
 
@@ -106,15 +106,15 @@ def test_sides_that_overlap_in_part_are_merged():
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("form", ["curves", "polylines", "fragments"])
 def test_a_closed_path_for_each_piece_gives_each_seam_once(seed, form):
-    original, _ = welded(*wavy_grid(seed))
-    chance = np.random.default_rng(seed)
-    paths = [path + chance.uniform(-0.02, 0.02, 2) for path in original.outlines()[0]]
+    original, _ = build(*wavy_grid(seed))
+    random = np.random.default_rng(seed)
+    paths = [path + random.uniform(-0.02, 0.02, 2) for path in original.outlines()[0]]
     if form != "curves":
-        paths = [bezier.polyline(bezier.flatten(path, chance.uniform(0.002, 0.02)).round(3)) for path in paths]
+        paths = [bezier.polyline(bezier.flatten(path, random.uniform(0.002, 0.02)).round(3)) for path in paths]
     if form == "fragments":
-        paths = list(chance.permutation(np.concatenate(paths))[:, None])
-    cut, faults = welded(*paths)
-    assert (len(cut.pieces), loose_ends(cut), find_crossings(cut)) == (25, [], ())
+        paths = list(random.permutation(np.concatenate(paths))[:, None])
+    cut, faults = build(*paths)
+    assert (len(cut.pieces), loose_ends(cut)) == (25, [])
     assert {fault.kind for fault in faults} == {"double cut"}
     assert cut.length == pytest.approx(original.length, rel=0.005)
     assert shapely.is_valid(cut.polygons()).all()
@@ -126,27 +126,28 @@ def test_arcs_that_only_touch_are_no_double_cut(radius):
         bezier.arc((0, radius), radius, -np.pi / 2, np.pi),
         bezier.arc((2 * radius, radius), radius, np.pi / 2, np.pi),
     )
-    cut, faults = welded(*arcs, box(-5, 0, 2 * radius + 5, 2 * radius))
+    cut, faults = build(*arcs, box(-5, 0, 2 * radius + 5, 2 * radius))
     assert (len(cut.pieces), faults) == (4, ())
 
 
 def test_a_part_of_one_piece_in_a_tray_is_no_hole():
     walls = box(0, 0, 100, 50), box(5, 5, 45, 45), circle(75, 25, 10), circle(55, 25, 3)
-    cut, _ = welded(*walls, line((25, 5), (25, 45)), hints=[*[SeamKind.OUTLINE] * 3, SeamKind.HOLE, SeamKind.INNER])
+    cut, _ = build(*walls, line((25, 5), (25, 45)), hints=[*[SeamKind.OUTLINE] * 3, SeamKind.HOLE, SeamKind.INNER])
     assert (cut.piece_count, cut.piece_at(55, 25)) == (3, -1)
 
 
 def test_a_loop_and_a_lens_are_crossings():
     loop = np.array([[(10, 0), (16, 22), (16, -2), (10, 20)]], float)
-    cut, _ = welded(loop, line((30, 0), (36, 10), (30, 20)), line((41, 0), (35, 10), (41, 20)), box(0, 0, 60, 20))
-    assert sorted(round(fault.x) for fault in find_crossings(cut)) == [14, 36]
+    cut, faults = build(loop, line((30, 0), (36, 10), (30, 20)), line((41, 0), (35, 10), (41, 20)), box(0, 0, 60, 20))
+    assert sorted(round(fault.x) for fault in faults) == [14, 36]
+    assert len(cut.pieces) == 4
 
 
 def test_layers_tell_holes_islands_and_whimsies():
     walls = box(0, 0, 100, 50), circle(25, 25, 15), circle(25, 25, 8)
     seams = line((25, 0), (25, 10)), line((25, 40), (25, 50))
     hints = [SeamKind.OUTLINE] * 3 + [SeamKind.WHIMSY] + [SeamKind.INNER] * 2
-    cut, _ = welded(*walls, circle(75, 25, 9), *seams, hints=hints)
+    cut, _ = build(*walls, circle(75, 25, 9), *seams, hints=hints)
     assert cut.piece_at(25, 13) == -1
     assert cut.pieces["kind"][[cut.piece_at(25, 25), cut.piece_at(75, 25)]].tolist() == [
         PieceKind.PIECE,
@@ -157,11 +158,11 @@ def test_layers_tell_holes_islands_and_whimsies():
 
 def test_a_layer_that_holds_everything_tells_nothing():
     drawn = wavy_grid(2)
-    assert len(welded(*drawn, hints=[SeamKind.OUTLINE] * len(drawn))[0].pieces) == 25
+    assert len(build(*drawn, hints=[SeamKind.OUTLINE] * len(drawn))[0].pieces) == 25
 
 
 def test_a_solid_border_around_the_pieces_is_a_frame():
-    cut, _ = welded(*wavy_grid(3), box(-10, -10, 110, 110))
+    cut, _ = build(*wavy_grid(3), box(-10, -10, 110, 110))
     assert (cut.piece_count, cut.pieces["kind"][cut.piece_at(-5, 50)]) == (25, PieceKind.FRAME)
 
 
@@ -176,13 +177,13 @@ def test_a_solid_border_around_the_pieces_is_a_frame():
 )
 def test_what_is_no_cut_is_refused(chains, cause):
     with pytest.raises(InputError, match=cause):
-        welded(*chains)
+        build(*chains)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_any_scribble_in_a_box_divides_the_box(seed):
-    chance = np.random.default_rng(seed)
-    scribbles = chance.uniform(0, 30, (12, 1, 4, 2)).round(seed % 2)
-    cut, _ = welded(*scribbles, box(0, 0, 30, 30))
+    random = np.random.default_rng(seed)
+    scribbles = random.uniform(0, 30, (12, 1, 4, 2)).round(seed % 2)
+    cut, _ = build(*scribbles, box(0, 0, 30, 30))
     assert (cut.areas > 0).all()
     assert cut.areas.sum() == pytest.approx(900, abs=0.1)

@@ -1,195 +1,160 @@
-"""From any drawing's lines to a planar graph, in which each line exists once and lines meet only at exact ends."""
-
-from dataclasses import dataclass
+"""Noding and snapping: from any strokes to lines that each exist once and meet only at exact ends."""
 
 import numpy as np
 
-from jigsawstudio.geometry import bezier, halfedge, ragged
-from jigsawstudio.geometry.bezier import Points
+from jigsawstudio.geometry import bezier, halfedge
+from jigsawstudio.geometry.arrays import Indices, Mask, Points
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.model.errors import InputError
+from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.fault import Fault, FaultKind
-from jigsawstudio.repair.importing.segments import SHORTEST_DOUBLE, Steps, build_point_tree, find_close_pairs
+from jigsawstudio.repair.importing.graph import LEAST_AREA, Graph
+from jigsawstudio.repair.importing.lines import ROUNDING, Lines, join_lines
+from jigsawstudio.repair.importing.segments import (
+    SHORTEST_DOUBLE,
+    Meetings,
+    Segments,
+    Spans,
+    build_point_tree,
+    find_close_pairs,
+)
+from jigsawstudio.repair.importing.untangling import untangle
 
-_ROUNDING = 0.002
-_NEAR = (0.03, 0.1)
+_SNAP_LIMITS = (0.03, 0.1)
 """Lines are one if they lie within half the kerf, but within these bounds (mm) whatever the kerf."""
+_TRIMMED_REACH = 2.5
+"""In snaps. A trimmed line stops where it comes near the one that stays, which may itself stand in for a third."""
+_LONGEST_SNAPPED_LOOP = 4
+"""In snaps. A shorter stretch from a junction back to itself is part of that junction."""
 _LONGEST_TANGENCY = 4.0
 _SAME_LINE = 0.015
 """Arcs that only touch stay near each other for a few mm, so over such a stretch only the very same line counts."""
-_DUST = 0.02
-"""Smaller crumbs (mm²) burn away."""
-
-
-@dataclass(frozen=True, eq=False)
-class Lines:
-    """Chains, each with the SeamKind that the name of its layer hints at."""
-
-    chains: Chains
-    hints: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.hints)
-
-    def take(self, which: np.ndarray) -> "Lines":
-        return Lines(self.chains.take(which), self.hints[which])
+_SPECK_AREA = 0.02
+"""A smaller face (mm²) burns away."""
+_SPECK_WIDTH = 0.25
+"""In snaps. So does a face of any length that is narrower than this on average."""
 
 
 def node_strokes(strokes: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
-    """The graph of what `strokes_of` gives, and a fault for each stretch that was drawn more than once."""
-    near = float(np.clip(kerf / 2, *_NEAR))
-    graph, tips, doubles = _noded(strokes, kerf, near)
-    return _swept(graph, near, tips), _double_cuts(doubles, near)
+    """Divide strokes where they meet, and keep one of each stretch that was drawn twice, with a fault for it.
 
-
-def _noded(strokes: Lines, kerf: float, near: float) -> tuple[Lines, Points, Chains]:
-    """The strokes divided where they meet, their ends as they were drawn, and the stretches that were drawn twice."""
-    steps = Steps.of(strokes.chains, near)
-    reach = np.full((len(strokes), 2), max(kerf / 2, near))
-    tips = strokes.chains.ends[~strokes.chains.closed].reshape(-1, 2)
-    overlaps = _long_overlaps(steps)
-    doubles = steps.between(*overlaps.T)[0] if len(overlaps) else NO_CHAINS
+    `strokes` are what `join_fragments` gives. Lines move only near junctions, and faces that would burn away go.
+    """
+    snap = float(np.clip(kerf / 2, *_SNAP_LIMITS))
+    drawn_ends = strokes.chains.ends[~strokes.chains.closed].reshape(-1, 2)
+    segments = Segments.of(strokes.chains, snap)
+    overlaps = _find_doubled_spans(segments)
+    doubles, trimmed = NO_CHAINS, np.zeros((len(strokes), 2), bool)
     if len(overlaps):
-        strokes, trimmed = _without(strokes, steps, overlaps)
-        steps = Steps.of(strokes.chains, near)
-        # A line that was trimmed stops where it comes near the one that stays, which may itself stand in for a third.
-        reach = np.maximum(kerf / 2, np.where(trimmed, 2.5 * near, near))
-    return _divided(strokes, steps, np.concatenate([steps.meetings(), steps.landings(reach)])), tips, doubles
+        doubles = segments.extract(*overlaps.T)[0]
+        strokes, trimmed = _remove_spans(strokes, segments, overlaps)
+        segments = Segments.of(strokes.chains, snap)
+    reaches = np.maximum(kerf / 2, np.where(trimmed, _TRIMMED_REACH * snap, snap))
+    meetings = np.concatenate([segments.find_intersections(), segments.find_end_snaps(reaches)])
+    lines = untangle(_divide_strokes(strokes, segments, meetings), snap)
+    return _remove_specks_and_stubs(lines, snap, drawn_ends, doubles), _report_double_cuts(doubles, snap)
 
 
-def join_lines(lines: Lines, across_hints: bool = True) -> Lines:
-    """Join lines wherever exactly two ends meet. Each has the rank of its first part, and the hint of its widest."""
-    if not len(lines):
-        return lines
-    junction = halfedge.junctions_of(lines.chains)[1].ravel()
-    order = np.argsort(junction, kind="stable")
-    a, b = order[np.bincount(junction)[junction[order]] == 2].reshape(-1, 2).T
-    if not across_hints:
-        same = lines.hints[a >> 1] == lines.hints[b >> 1]
-        a, b = a[same], b[same]
-    partner = np.full(len(junction), -1)
-    partner[a], partner[b] = b, a
-    onward, used = partner.tolist(), [False] * len(lines)
-    edges, starts = [], [0]
-    for edge in [*np.flatnonzero(partner < 0).tolist(), *range(0, len(junction), 2)]:
-        while edge >= 0 and not used[edge >> 1]:
-            used[edge >> 1] = True
-            edges.append(edge)
-            edge = onward[edge ^ 1]
-        if len(edges) > starts[-1]:
-            starts.append(len(edges))
-    first = np.minimum.reduceat(np.array(edges) >> 1, starts[:-1])
-    index, in_order = ragged.gather(np.array(starts), np.argsort(first))
-    halves = np.array(edges)[index]
-    boxes = lines.chains.boxes[halves >> 1]
-    widest = np.lexsort((bezier.norms(boxes[:, 2:] - boxes[:, :2]), ragged.owners(in_order)))[in_order[1:] - 1]
-    return Lines(halfedge.ring_chains(lines.chains, halves, in_order), lines.hints[halves[widest] >> 1])
-
-
-def join_fragments(lines: Lines) -> Lines:
-    """Whole strokes from fragments. The widest come first and so have their way: an outline never moves."""
-    drawn = (np.abs(lines.chains.curves[:, 1:] - lines.chains.curves[:, :1]) > 1e-6).any(axis=(1, 2))
-    counts = ragged.sums(drawn, lines.chains.starts).astype(np.int64)
-    lines = Lines(Chains(lines.chains.curves[drawn], ragged.starts_of(counts[counts > 0])), lines.hints[counts > 0])
-    if not len(lines):
-        raise InputError("it has no lines to cut")
-    places, ends = halfedge.junctions_of(lines.chains)
-    places = places[halfedge.components(len(places), find_close_pairs(places, _ROUNDING))]
-    lines = join_lines(Lines(lines.chains.with_ends(places[ends], copy=False), lines.hints), across_hints=False)
-    boxes = lines.chains.boxes
-    return lines.take(np.argsort(-bezier.norms(boxes[:, 2:] - boxes[:, :2]), kind="stable"))
-
-
-def _long_overlaps(steps: Steps) -> np.ndarray:
+def _find_doubled_spans(segments: Segments) -> Spans:
     """A short overlap is two lines that meet at a junction, unless it is all there is of its stroke."""
-    overlaps = steps.overlaps(steps.near)
-    lengths = overlaps[:, 1] - overlaps[:, 0]
-    doubtful = (lengths >= SHORTEST_DOUBLE) & (lengths < _LONGEST_TANGENCY)
-    if doubtful.any():
-        exact = steps.overlaps(_SAME_LINE)
-        inside = np.searchsorted(overlaps[:, 0], exact[:, 0], side="right") - 1
-        lengths[doubtful] = np.bincount(inside, exact[:, 1] - exact[:, 0], len(overlaps))[doubtful]
-    whole = np.abs(overlaps - steps.ends[steps.stroke_at(overlaps[:, 0])]).max(axis=1) <= _ROUNDING
-    return overlaps[whole | (lengths >= SHORTEST_DOUBLE)]
+    overlaps = segments.find_overlaps(segments.snap)
+    starts, stops = overlaps.T
+    lengths = stops - starts
+    may_be_tangent = (lengths >= SHORTEST_DOUBLE) & (lengths < _LONGEST_TANGENCY)
+    if may_be_tangent.any():
+        exact_starts, exact_stops = segments.find_overlaps(_SAME_LINE).T
+        overlap = np.searchsorted(starts, exact_starts, side="right") - 1
+        lengths[may_be_tangent] = np.bincount(overlap, exact_stops - exact_starts, len(overlaps))[may_be_tangent]
+    is_whole = np.abs(overlaps - segments.stroke_spans[segments.stroke_at(starts)]).max(axis=1) <= ROUNDING
+    return overlaps[is_whole | (lengths >= SHORTEST_DOUBLE)]
 
 
-def _without(strokes: Lines, steps: Steps, overlaps: np.ndarray) -> tuple[Lines, np.ndarray]:
+def _remove_spans(strokes: Lines, segments: Segments, spans: Spans) -> tuple[Lines, Mask]:
     """What is left of the strokes, and which of its ends are new."""
-    starts = np.sort(np.concatenate([steps.ends[:, 0], overlaps[:, 1]]))
-    stops = np.sort(np.concatenate([overlaps[:, 0], steps.ends[:, 1]]))
-    chains, some = steps.between(starts, stops)
-    kept = np.stack([starts, stops], axis=1)[some]
-    source = steps.stroke_at(kept[:, 0])
-    return Lines(chains, strokes.hints[source]), kept != steps.ends[source]
+    starts = np.sort(np.concatenate([segments.stroke_spans[:, 0], spans[:, 1]]))
+    stops = np.sort(np.concatenate([spans[:, 0], segments.stroke_spans[:, 1]]))
+    chains, has_length = segments.extract(starts, stops)
+    kept = np.stack([starts, stops], axis=1)[has_length]
+    stroke = segments.stroke_at(kept[:, 0])
+    return Lines(chains, strokes.hints[stroke]), kept != segments.stroke_spans[stroke]
 
 
-def _divided(strokes: Lines, steps: Steps, meetings: np.ndarray) -> Lines:
+def _divide_strokes(strokes: Lines, segments: Segments, meetings: Meetings) -> Lines:
     """Divide the strokes at every meeting. Meetings close together become one junction."""
-    positions, index = np.unique(np.concatenate([steps.ends, meetings]), return_inverse=True)
-    ends, links = np.split(index.reshape(-1, 2), [len(strokes)])
-    closed = strokes.chains.closed
-    beside = np.flatnonzero(np.diff(positions) <= steps.near)
-    junction = halfedge.components(len(positions), np.concatenate([links, ends[closed], beside[:, None] + (0, 1)]))
+    positions, index = np.unique(np.concatenate([segments.stroke_spans, meetings]), return_inverse=True)
+    stroke_ends, links = np.split(index.reshape(-1, 2), [len(strokes)])
+    closed, steps = strokes.chains.closed, np.diff(positions)
+    neighbours = np.flatnonzero(steps <= segments.snap)[:, None] + (0, 1)
+    junction = label_components(len(positions), np.concatenate([links, stroke_ends[closed], neighbours]))
 
     # A junction lies on a line that runs through it rather than on one that ends there, and on a joint if it can.
-    stroke, (curve, t) = steps.stroke_at(positions), steps.places(positions)
-    ending = np.zeros(len(positions), bool)
-    ending[ends[~closed]] = True
-    passing = np.cumsum(np.diff(positions, prepend=-np.inf) > steps.near)
-    best = np.lexsort((t % 1 != 0, stroke, np.isin(passing, passing[ending]), junction))
-    best = best[np.searchsorted(junction[best], junction)]
-    places = bezier.evaluate(strokes.chains.curves[curve[best]], t[best])
+    stroke, (curve, t) = segments.stroke_at(positions), segments.locate(positions)
+    cluster = np.cumsum(np.append(True, steps > segments.snap))
+    is_ending = np.isin(cluster, cluster[stroke_ends[~closed]])
+    preferred = np.lexsort((t % 1 != 0, stroke, is_ending, junction))
+    chosen = preferred[np.searchsorted(junction[preferred], junction)]
+    points = bezier.evaluate(strokes.chains.curves[curve[chosen]], t[chosen])
 
-    first = np.flatnonzero(np.diff(stroke) == 0)
-    first = first[(junction[first] != junction[first + 1]) | (np.diff(positions)[first] > 4 * steps.near)]
-    chains, some = steps.between(positions[first], positions[first + 1])
-    first = first[some]
-    return Lines(chains.with_ends(places[first[:, None] + (0, 1)], copy=False), strokes.hints[stroke[first]])
+    within_junction = (junction[:-1] == junction[1:]) & (steps <= _LONGEST_SNAPPED_LOOP * segments.snap)
+    first = np.flatnonzero((np.diff(stroke) == 0) & ~within_junction)
+    chains, has_length = segments.extract(positions[first], positions[first + 1])
+    first = first[has_length]
+    return Lines(chains.with_ends(points[first[:, None] + (0, 1)], copy=False), strokes.hints[stroke[first]])
 
 
-def _swept(graph: Lines, near: float, tips: Points) -> Lines:
-    """Remove what welding leaves behind: short twin lines, crumbs and stubs. `tips` are the ends as they were drawn."""
-    if not len(graph):
-        return graph
-    ends = np.sort(halfedge.junctions_of(graph.chains)[1], axis=1)
-    twins = find_close_pairs(graph.chains.boxes.reshape(-1, 2, 2).mean(axis=1), near)
-    twins = twins[(ends[twins[:, 0]] == ends[twins[:, 1]]).all(axis=1)]
-    doomed = twins[graph.chains.lengths[twins].max(axis=1) < 2 * SHORTEST_DOUBLE, 1]
-    while len(graph := join_lines(graph.take(np.delete(np.arange(len(graph)), doomed)))):
-        places, ends = halfedge.junctions_of(graph.chains)
-        line, end = np.nonzero(np.bincount(ends.ravel())[ends] == 1)
-        # An end that was never drawn is where a line turned back on itself, and only its double cut is a fault.
-        undrawn = build_point_tree(tips).query(places[ends[line, end]])[0] > 3 * near
-        doomed = np.union1d(
-            _beside_dust(graph.chains, ends, near), line[undrawn | (graph.chains.lengths[line] <= near)]
-        )
-        if not len(doomed):
+def _remove_specks_and_stubs(lines: Lines, snap: float, drawn_ends: Points, doubles: Chains) -> Lines:
+    while len(lines := join_lines(lines)):
+        graph = Graph.of(lines)
+        unwanted = np.union1d(_find_speck_sides(graph, snap), _find_stubs(graph, snap, drawn_ends, doubles))
+        if not len(unwanted):
             break
-    return graph
+        lines = lines.without(unwanted)
+    return lines
 
 
-def _beside_dust(chains: Chains, ends: np.ndarray, near: float) -> np.ndarray:
-    """The last line around each crumb that would burn away."""
-    edges, starts = halfedge.trace_rings(chains, ends)
-    ring = halfedge.rings_of_edges(edges, starts)
-    areas, perimeters = halfedge.ring_areas(chains, edges, starts), ragged.sums(chains.lengths[edges >> 1], starts)
-    dust = (areas > -1e-9) & (areas < np.maximum(_DUST, perimeters * near / 8))
-    last = np.maximum.reduceat(np.where(ring[edges] != ring[edges ^ 1], edges >> 1, -1), starts[:-1])
-    return last[dust & (last >= 0)]
+def _find_speck_sides(graph: Graph, snap: float) -> Indices:
+    """The lowest-ranking line around each face that would burn away, but only one from any face at a time."""
+    areas = graph.ring_areas
+    least = np.maximum(_SPECK_AREA, _SPECK_WIDTH * snap * graph.ring_lengths / 2)
+    sides, opened = [], set()
+    for ring in np.flatnonzero((areas > -LEAST_AREA) & (areas < least)).tolist():
+        edges = graph.edges_of(ring)
+        edges = edges[graph.rings[halfedge.twin(edges)] != ring]
+        if len(edges) and ring not in opened:
+            sides.append(halfedge.seam_of(edges.max()))
+            opened.add(int(graph.rings[halfedge.twin(edges.max())]))
+    return np.array(sides, np.int64)
 
 
-def _double_cuts(doubles: Chains, near: float) -> tuple[Fault, ...]:
-    """One fault for each run of doubled stretches, in the middle of its longest."""
+def _find_stubs(graph: Graph, snap: float, drawn_ends: Points, doubles: Chains) -> Indices:
+    """The dangling lines that snapping leaves, or that a stroke left where it turned back on itself."""
+    tips = np.flatnonzero(graph.degrees == 1)
+    dangling = halfedge.seam_of(tips)
+    if not len(tips):
+        return dangling
+    chains = graph.lines.chains.take(dangling)
+    was_drawn = build_point_tree(drawn_ends).query(graph.junctions[graph.ends.ravel()[tips]])[0] <= 3 * snap
+    is_spur = chains.lengths < 2 * SHORTEST_DOUBLE
+    if len(doubles):
+        is_spur |= doubles.nearest(_find_middles(chains, snap))[2] <= 2 * snap
+    return dangling[(chains.lengths <= snap) | (is_spur & ~was_drawn)]
+
+
+def _find_middles(chains: Chains, flatness: float) -> Points:
+    return chains.flatten(flatness).resampled(np.inf, 2).points[1::3]
+
+
+def _report_double_cuts(doubles: Chains, snap: float) -> tuple[Fault, ...]:
+    """One fault for each connected run of doubled stretches, in the middle of its longest."""
     if not len(doubles):
         return ()
     joints, ends = halfedge.junctions_of(Chains.singly(doubles.curves))
-    run = halfedge.components(len(joints), np.concatenate([ends, find_close_pairs(joints, near)]))
-    run = run[ends[doubles.starts[:-1], 0]]
+    run_of_joint = label_components(len(joints), np.concatenate([ends, find_close_pairs(joints, snap)]))
+    run = run_of_joint[ends[doubles.starts[:-1], 0]]
     totals = np.bincount(run, doubles.lengths)
-    order = np.lexsort((-doubles.lengths, run))
-    longest = order[np.searchsorted(run[order], np.flatnonzero(totals >= SHORTEST_DOUBLE))]
-    middles = doubles.take(longest).flatten(near).resampled(np.inf, 2).points[1::3]
+    by_length = np.lexsort((-doubles.lengths, run))
+    longest = by_length[np.searchsorted(run[by_length], np.flatnonzero(totals >= SHORTEST_DOUBLE))]
+    middles = _find_middles(doubles.take(longest), snap)
     return tuple(
-        Fault(FaultKind.DOUBLE_CUT, x, y, detail=f"{total:,.0f} mm")
+        Fault(FaultKind.DOUBLE_CUT, x, y, detail=f"{total:,.0f} mm", measure=float(total))
         for (x, y), total in zip(middles.tolist(), totals[run[longest]], strict=True)
     )

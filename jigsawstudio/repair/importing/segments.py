@@ -1,193 +1,224 @@
-"""Strokes as short straight steps, to find where they cross, touch or run along each other.
+"""Strokes as short straight segments in a k-d tree, to find where they cross, touch or run along each other.
 
-A position is a distance along all the strokes in turn. It leads back to the true curves, which are never refitted.
+A *position* is a distance along all the strokes in turn. It leads back to the true curves, which are never refitted.
+A *span* is two positions on one stroke, and a *meeting* is two positions that are at one point.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from jigsawstudio.geometry import bezier, halfedge, ragged
-from jigsawstudio.geometry.bezier import Points
+from jigsawstudio.geometry import bezier, ragged
+from jigsawstudio.geometry.arrays import Floats, IndexPairs, Indices, Mask, Points, Starts
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.assembly import SNAP
 from jigsawstudio.model.errors import InputError
 
-MOST_STEPS = 16_000_000
-_MOST_PAIRS = 60_000_000
-_BATCH = 200_000
-_FLATNESS = 0.01
-_TOUCH = 0.012
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
+
+Positions: TypeAlias = Floats
+Spans: TypeAlias = Floats
+Meetings: TypeAlias = Floats
+
 SHORTEST_DOUBLE = 1.0
 """Lines that stay near each other for less (mm) only meet."""
+
+_MOST_SEGMENTS = 8_000_000
+"""For following the curves, and as many again for keeping the segments short. More would take gigabytes."""
+_MOST_PAIRS = 60_000_000
+_PAIRS_PER_BATCH = 200_000
+_FLATNESS = 0.01
+_TOUCH = 1.2 * _FLATNESS
+"""Segments this near may stand for curves that touch."""
 _PARALLEL = 0.9
+"""The least cosine between segments that run along each other."""
+_STRAIGHT = 0.9
+"""Two segments that are this share as far apart as they are along their stroke merely follow each other."""
 _BETWEEN_STROKES = 100.0
+"""Positions skip this far after each stroke, so that no test of nearness runs on into the next."""
 
 
-def build_point_tree(points: Points) -> Any:
+def build_point_tree(points: Points) -> "KDTree":
+    """A k-d tree that is quick to build."""
     from scipy.spatial import KDTree
 
     return KDTree(points, balanced_tree=False, compact_nodes=False)
 
 
-def find_close_pairs(points: Points, reach: float, tree: Any = None) -> np.ndarray:
-    """Every two points within `reach` of each other, the lower index first."""
-    cells = np.floor(points / reach).astype(np.int64)
-    crowds = np.unique((cells[:, 0] << 32) + cells[:, 1], return_counts=True)[1]
-    if crowds @ crowds > _MOST_PAIRS + 4 * len(points):
+def find_close_pairs(points: Points, reach: float, tree: "KDTree | None" = None) -> IndexPairs:
+    """Every two points within `reach` of each other, the lower index first. Refuses if they would fill the memory."""
+    column, row = np.floor(points / reach).astype(np.int64).T
+    per_cell = np.unique((column << 32) + row, return_counts=True)[1]
+    if per_cell @ per_cell > _MOST_PAIRS + 4 * len(points):
         raise InputError("its lines lie too densely to be a cut: remove hatching and repeated copies")
     return (tree or build_point_tree(points)).query_pairs(reach, output_type="ndarray")
 
 
-def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def _dot(a: Points, b: Points) -> Floats:
     return a[:, 0] * b[:, 0] + a[:, 1] * b[:, 1]
 
 
+def _count_segments(strokes: Chains, snap: float) -> Indices:
+    """How many segments each curve needs."""
+    counts, lengths = bezier.steps_for(strokes.curves, _FLATNESS), bezier.lengths(strokes.curves)
+    if counts.sum() > _MOST_SEGMENTS:
+        raise InputError("it has too much detail to be a cut: simplify its paths")
+    # The search for neighbours reaches as far as the longest segment, so none may be far above the usual.
+    usual = np.median(np.repeat(lengths / counts, counts))
+    longest = max(1.5 * usual, 2 * snap, lengths.sum() / _MOST_SEGMENTS)
+    return np.maximum(counts, np.ceil(lengths / longest)).astype(np.int64)
+
+
 @dataclass(frozen=True, eq=False)
-class Steps:
-    """Step `i` leaves `origin[i]`, at position `along[i]`, and follows `curve[i]`, whose steps begin at `of_curve`."""
+class Segments:
+    """Segment `i` leaves `origin[i]`, at `position[i]`, and follows `curve[i]`, whose segments begin at `of_curve`.
+
+    Lines within `snap` (mm) of each other count as one.
+    """
 
     strokes: Chains
-    near: float
-    of_curve: np.ndarray
-    curve: np.ndarray
+    snap: float
+    of_curve: Starts
+    curve: Indices
     origin: Points
     heading: Points
-    length: np.ndarray
-    along: np.ndarray
+    length: Floats
+    position: Positions
 
     @staticmethod
-    def of(strokes: Chains, near: float) -> "Steps":
-        """Lines within `near` of each other count as one."""
-        counts, lengths = bezier.steps_for(strokes.curves, _FLATNESS), bezier.lengths(strokes.curves)
-        if counts.sum() > MOST_STEPS / 2:
-            raise InputError("it has too much detail to be a cut: simplify its paths")
-        # The search for neighbours reaches as far as the longest step, so none may be far above the usual.
-        longest = max(1.5 * np.median(np.repeat(lengths / counts, counts)), 2 * near, lengths.sum() / (MOST_STEPS / 2))
-        of_curve = ragged.starts_of(np.maximum(counts, np.ceil(lengths / longest)).astype(np.int64))
+    def of(strokes: Chains, snap: float) -> "Segments":
+        counts = _count_segments(strokes, snap)
+        of_curve = ragged.starts_of(counts)
         curve = ragged.owners(of_curve)
-        origin = bezier.evaluate(strokes.curves[curve], ragged.ranks(of_curve) / np.diff(of_curve)[curve])
-        span = np.roll(origin, -1, axis=0)
-        span[of_curve[1:] - 1] = strokes.curves[:, 3]
-        span -= origin
-        length = np.maximum(bezier.norms(span), 1e-7)
+        origin = bezier.evaluate(strokes.curves[curve], ragged.ranks(of_curve) / counts[curve])
+        chord = np.roll(origin, -1, axis=0)
+        chord[of_curve[1:] - 1] = strokes.curves[:, 3]
+        chord -= origin
+        length = np.maximum(bezier.norms(chord), 1e-7)
         advance = length.copy()
         advance[of_curve[strokes.starts[1:]] - 1] += _BETWEEN_STROKES
-        along = np.concatenate([[0], np.cumsum(advance[:-1])])
-        return Steps(strokes, near, of_curve, curve, origin, span / length[:, None], length, along)
+        position = np.concatenate([[0], np.cumsum(advance[:-1])])
+        return Segments(strokes, snap, of_curve, curve, origin, chord / length[:, None], length, position)
 
     @cached_property
-    def ends(self) -> np.ndarray:
+    def stroke_spans(self) -> Spans:
         """The position of the start and of the end of each stroke."""
         first, last = self.of_curve[self.strokes.starts[:-1]], self.of_curve[self.strokes.starts[1:]] - 1
-        return np.stack([self.along[first], self.along[last] + self.length[last]], axis=1)
+        return np.stack([self.position[first], self.position[last] + self.length[last]], axis=1)
 
-    def stroke_at(self, positions: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self.ends[:, 0], positions + _BETWEEN_STROKES / 2) - 1
+    def stroke_at(self, positions: Positions) -> Indices:
+        return np.searchsorted(self.stroke_spans[:, 0], positions + _BETWEEN_STROKES / 2) - 1
 
-    def places(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def locate(self, positions: Positions) -> tuple[Indices, Floats]:
         """The curve and its t at each position. One beside a joint between curves takes the joint."""
-        step = np.searchsorted(self.along, positions + 1e-8, side="right") - 1
-        curve = self.curve[step]
+        segment = np.searchsorted(self.position, positions + 1e-8, side="right") - 1
+        curve = self.curve[segment]
         first, last = self.of_curve[curve], self.of_curve[curve + 1] - 1
-        t = (step - first + (positions - self.along[step]) / self.length[step]) / (last - first + 1)
-        behind, ahead = positions - self.along[first], self.along[last] + self.length[last] - positions
+        share = (positions - self.position[segment]) / self.length[segment]
+        t = (segment - first + share) / (last - first + 1)
+        behind = positions - self.position[first]
+        ahead = self.position[last] + self.length[last] - positions
         return curve, np.where(np.minimum(behind, ahead) < SNAP, ahead < behind, t.clip(0, 1))
 
-    def between(self, starts: np.ndarray, stops: np.ndarray) -> tuple[Chains, np.ndarray]:
+    def extract(self, starts: Positions, stops: Positions) -> tuple[Chains, Mask]:
         """The true curves between pairs of positions, and which of the pairs have any between them."""
-        start, stop = np.add(*self.places(starts)), np.add(*self.places(stops))
-        some = stop > start
-        start, stop = start[some], stop[some]
-        bounds = ragged.starts_of((np.ceil(stop) - np.floor(start)).astype(np.int64))
-        owner = ragged.owners(bounds)
-        index = start.astype(np.int64)[owner] + ragged.ranks(bounds)
-        low, high = np.maximum(start[owner] - index, 0), np.minimum(stop[owner] - index, 1)
-        curves, partial = self.strokes.curves[index], high - low < 1
+        start, stop = np.add(*self.locate(starts)), np.add(*self.locate(stops))
+        has_length = stop > start
+        start, stop = start[has_length], stop[has_length]
+        of_chain = ragged.starts_of((np.ceil(stop) - np.floor(start)).astype(np.int64))
+        chain = ragged.owners(of_chain)
+        curve = start.astype(np.int64)[chain] + ragged.ranks(of_chain)
+        low, high = np.maximum(start[chain] - curve, 0), np.minimum(stop[chain] - curve, 1)
+        curves, partial = self.strokes.curves[curve], high - low < 1
         curves[partial] = bezier.portions(curves[partial], low[partial], high[partial])
-        return Chains(curves, bounds), some
+        return Chains(curves, of_chain), has_length
 
-    def overlaps(self, within: float) -> np.ndarray:
-        """The first and last position of each stretch that runs along an earlier one, in order."""
-        covered = np.concatenate([self._covered(*batch, within) for batch in self._neighbours])
-        if not len(covered):
-            return covered
-        covered = covered[np.argsort(covered[:, 0], kind="stable")]
-        reached = np.maximum.accumulate(covered[:, 1])
-        breaks = np.flatnonzero(covered[1:, 0] > reached[:-1] + self.near)
-        return np.stack([covered[np.append(0, breaks + 1), 0], reached[np.append(breaks, -1)]], axis=1)
+    def find_overlaps(self, within: float) -> Spans:
+        """Each stretch that runs along an earlier one, in order."""
+        spans = np.concatenate([self._find_covered_spans(*batch, within) for batch in self._neighbours])
+        if not len(spans):
+            return spans
+        spans = spans[np.argsort(spans[:, 0], kind="stable")]
+        starts, reached = spans[:, 0], np.maximum.accumulate(spans[:, 1])
+        breaks = np.flatnonzero(starts[1:] > reached[:-1] + self.snap)
+        return np.stack([starts[np.append(0, breaks + 1)], reached[np.append(breaks, -1)]], axis=1)
 
-    def meetings(self) -> np.ndarray:
-        """Pairs of positions at which lines cross, or come nearest as they brush past each other."""
-        approaches = np.concatenate([self._approaches(*batch) for batch in self._neighbours])
-        pairs, distance = approaches[:, :2], approaches[:, 2]
-        encounter = halfedge.components(len(pairs), find_close_pairs(pairs, SHORTEST_DOUBLE))
-        nearest = np.full(len(pairs), np.inf)
-        np.minimum.at(nearest, encounter, distance)
-        return pairs[distance <= np.maximum(nearest[encounter], _TOUCH)]
+    def find_intersections(self) -> Meetings:
+        """Where lines cross, or come nearest as they brush past each other."""
+        batches = [self._find_approaches(*batch) for batch in self._neighbours]
+        meetings, distances = (np.concatenate(column) for column in zip(*batches, strict=True))
+        encounter = label_components(len(meetings), find_close_pairs(meetings, SHORTEST_DOUBLE))
+        nearest = np.full(len(meetings), np.inf)
+        np.minimum.at(nearest, encounter, distances)
+        return meetings[distances <= np.maximum(nearest[encounter], _TOUCH)]
 
-    def landings(self, reach: np.ndarray) -> np.ndarray:
-        """Pairs of positions: an end of a stroke, and the nearest point of each line within that end's `reach`."""
-        tips, positions, reach = self.strokes.ends.reshape(-1, 2), self.ends.ravel(), reach.ravel()
-        found = build_point_tree(tips).sparse_distance_matrix(
-            self._tree, self.length.max() / 2 + reach.max(), output_type="ndarray"
-        )
-        order = np.lexsort((found["j"], found["i"]))
-        tip, step = found["i"][order], found["j"][order]
-        on_step, distance = self._project(step, tips[tip])
-        landing = self.along[step] + on_step
-        hit = (distance <= reach[tip]) & (np.abs(landing - positions[tip]) > 3 * reach[tip])
-        tip, step, landing, distance = tip[hit], step[hit], landing[hit], distance[hit]
-        new_line = (np.diff(tip, prepend=-1) != 0) | (np.diff(landing, prepend=0) > 2 * reach[tip])
-        nearest = np.lexsort((distance, np.cumsum(new_line)))[new_line]
-        return np.stack([positions[tip[nearest]], landing[nearest]], axis=1)
+    def find_end_snaps(self, reaches: Floats) -> Meetings:
+        """Each end of a stroke with the nearest point of each line within its reach, given in shape (strokes, 2)."""
+        tips, tip_positions, reaches = self.strokes.ends.reshape(-1, 2), self.stroke_spans.ravel(), reaches.ravel()
+        search = self.length.max() / 2 + reaches.max()
+        found = build_point_tree(tips).sparse_distance_matrix(self._tree, search, output_type="ndarray")
+        found = found[np.lexsort((found["j"], found["i"]))]
+        tip, segment = found["i"], found["j"]
+        on_segment, distance = self._project(segment, tips[tip])
+        target = self.position[segment] + on_segment
+        is_own_end = np.abs(target - tip_positions[tip]) <= 3 * reaches[tip]
+        hit = (distance <= reaches[tip]) & ~is_own_end
+        tip, target, distance = tip[hit], target[hit], distance[hit]
+        begins_line = (np.diff(tip, prepend=-1) != 0) | (np.diff(target, prepend=0) > 2 * reaches[tip])
+        nearest = np.lexsort((distance, np.cumsum(begins_line)))[begins_line]
+        return np.stack([tip_positions[tip[nearest]], target[nearest]], axis=1)
 
     @cached_property
-    def _tree(self) -> Any:
+    def _tree(self) -> "KDTree":
         return build_point_tree(self.origin + self.heading * (self.length / 2)[:, None])
 
     @cached_property
-    def _neighbours(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        """In batches, the pairs of steps that may come near each other, other than by following each other."""
-        middles, halves = self._tree.data.view(complex)[:, 0], self.length / 2
-        position, batches = self.along + halves, []
-        pairs = find_close_pairs(self._tree.data, self.length.max() + self.near, self._tree)
-        for batch in np.array_split(pairs, len(pairs) // _BATCH + 1):
-            a, b = batch.T
-            distance = np.abs(middles[a] - middles[b])
-            close = (distance <= halves[a] + halves[b] + self.near) & (distance < 0.9 * (position[b] - position[a]))
-            batches.append((a[close].astype(np.int32), b[close].astype(np.int32)))
+    def _neighbours(self) -> list[tuple[Indices, Indices]]:
+        """In batches, the pairs of segments that may come near each other, other than by following each other."""
+        middles, halves = bezier.as_complex(self._tree.data), self.length / 2
+        middle_positions, batches = self.position + halves, []
+        pairs = find_close_pairs(self._tree.data, self.length.max() + self.snap, self._tree)
+        for batch in np.array_split(pairs, len(pairs) // _PAIRS_PER_BATCH + 1):
+            earlier, later = batch.T
+            distance = np.abs(middles[earlier] - middles[later])
+            close = distance <= halves[earlier] + halves[later] + self.snap
+            close &= distance < _STRAIGHT * (middle_positions[later] - middle_positions[earlier])
+            batches.append((earlier[close].astype(np.int32), later[close].astype(np.int32)))
         return batches
 
-    def _covered(self, earlier: np.ndarray, later: np.ndarray, within: float) -> np.ndarray:
-        """The first and last position of each part of a later step that lies along the earlier one."""
+    def _find_covered_spans(self, earlier: Indices, later: Indices, within: float) -> Spans:
+        """Each part of a later segment that lies along the earlier one."""
         parallel = np.abs(_dot(self.heading[earlier], self.heading[later])) > _PARALLEL
         earlier, later = earlier[parallel], later[parallel]
-        tips = self.origin[earlier], self._point(earlier, self.length[earlier])
-        spans = np.sort([self._project(later, tip)[0] for tip in tips], axis=0)
-        apart = np.max([self._project(earlier, self._point(later, span))[1] for span in spans], axis=0)
-        return (self.along[later] + spans).T[(apart <= within) & (spans[1] - spans[0] > 1e-6)]
+        tips = self.origin[earlier], self._point_on(earlier, self.length[earlier])
+        low, high = np.sort([self._project(later, tip)[0] for tip in tips], axis=0)
+        apart = np.maximum(*(self._project(earlier, self._point_on(later, at))[1] for at in (low, high)))
+        spans = self.position[later, None] + np.stack([low, high], axis=1)
+        return spans[(apart <= within) & (high - low > 1e-6)]
 
-    def _approaches(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """For the steps that do come near each other: the position on each, and the distance between them."""
-        apart = self.along[b] - self.along[a] - self.length[a] > 4 * _TOUCH
-        a, b = a[apart], b[apart]
-        offset, turn = self.origin[b] - self.origin[a], bezier.cross(self.heading[a], self.heading[b])
-        crossing = bezier.cross(offset, self.heading[b]) / np.where(np.abs(turn) < 1e-9, np.inf, turn)
-        # Where the steps do not cross, projecting to and fro from their lines' crossing finds their nearest points.
-        on_b = self._project(b, self._point(a, crossing.clip(0, self.length[a])))[0]
-        on_a, distance = self._project(a, self._point(b, on_b))
-        first, second = self.along[a] + on_a, self.along[b] + on_b
-        close = (distance <= _TOUCH) | ((distance <= self.near) & (second - first > SHORTEST_DOUBLE))
-        return np.stack([first, second, distance], axis=1)[close]
+    def _find_approaches(self, earlier: Indices, later: Indices) -> tuple[Meetings, Floats]:
+        """For the segments that do come near each other: the position on each, and the distance between them."""
+        apart = self.position[later] - self.position[earlier] - self.length[earlier] > 4 * _TOUCH
+        earlier, later = earlier[apart], later[apart]
+        offset = self.origin[later] - self.origin[earlier]
+        sine = bezier.cross(self.heading[earlier], self.heading[later])
+        crossing = bezier.cross(offset, self.heading[later]) / np.where(np.abs(sine) < 1e-9, np.inf, sine)
+        # Where the segments do not cross, projecting to and fro from their lines' crossing finds their nearest points.
+        on_later = self._project(later, self._point_on(earlier, crossing.clip(0, self.length[earlier])))[0]
+        on_earlier, distance = self._project(earlier, self._point_on(later, on_later))
+        first, second = self.position[earlier] + on_earlier, self.position[later] + on_later
+        close = (distance <= _TOUCH) | ((distance <= self.snap) & (second - first > SHORTEST_DOUBLE))
+        return np.stack([first, second], axis=1)[close], distance[close]
 
-    def _point(self, step: np.ndarray, distance: np.ndarray) -> Points:
-        return self.origin[step] + self.heading[step] * distance[:, None]
+    def _point_on(self, segment: Indices, distance: Floats) -> Points:
+        return self.origin[segment] + self.heading[segment] * distance[:, None]
 
-    def _project(self, step: np.ndarray, points: Points) -> tuple[np.ndarray, np.ndarray]:
-        """How far along each step its nearest point lies, and how far off."""
-        offset, heading = points - self.origin[step], self.heading[step]
-        forward = _dot(offset, heading).clip(0, self.length[step])
+    def _project(self, segment: Indices, points: Points) -> tuple[Floats, Floats]:
+        """How far along each segment its nearest point lies, and how far off."""
+        offset, heading = points - self.origin[segment], self.heading[segment]
+        forward = _dot(offset, heading).clip(0, self.length[segment])
         return forward, bezier.norms(offset - heading * forward[:, None])
