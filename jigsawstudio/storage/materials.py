@@ -41,6 +41,8 @@ def own_materials() -> tuple[Material, ...]:
     if not _own_file().exists():
         return ()
     data = read_file(_own_file(), _MOST_MEGABYTES)
+    if not data.strip():
+        return ()
     try:
         # Unlike msgspec, this reads the byte order marks and UTF-16 that Windows programs write.
         entries = msgspec.convert(json.loads(data, object_pairs_hook=_refuse_repeated_keys), list[dict[str, object]])
@@ -61,7 +63,7 @@ def _read_material(entry: dict[str, object]) -> Material:
     fields = Material.__struct_fields__
     values = _refuse_repeated_keys([(choose("key", key, fields), value) for key, value in entry.items()])
     name = values.pop("name", None) or values.get("title")
-    title = values.pop("title", name)
+    title = values.pop("title", None) or name
     if not isinstance(name, str) or not isinstance(title, str):
         raise InputError("a material has no name")
     return change_settings(Material(name=name, title=title), msgspec.convert(values, dict[str, float | str]))

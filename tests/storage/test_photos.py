@@ -70,7 +70,8 @@ def test_every_format_loads_and_keeps_only_pixels_orientation_and_profile(name, 
 
 @pytest.mark.parametrize("name", ["a.mpo", "a.png", "a.webp", "a.tif", "a.gif", "a.avif", "a.heic"])
 def test_further_frames_go(name):
-    original = photo(name, save_all=True, append_images=[Image.new("RGB", (60, 40), "blue")])
+    no_exif = {"exif": b""} if name == "a.avif" else {}  # Pillow 11.3 crashes as it writes an animation with it
+    original = photo(name, save_all=True, append_images=[Image.new("RGB", (60, 40), "blue")], **no_exif)
     assert opened(original).n_frames == 2
     assert_stripped(original)
 
