@@ -1,14 +1,18 @@
 """The functions that the package exports. Each loads what it needs when it is first called."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.import_options import ImportOptions
 from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.settings import normalise_part
+from jigsawstudio.model.units import parse_size
 from jigsawstudio.writers.registry import Target
 
 if TYPE_CHECKING:
@@ -32,18 +36,35 @@ def update(puzzle: "Puzzle", design: Design, progress: Progress = silent) -> "Pu
     return replace(updating.update(puzzle, design, progress), source=puzzle.source)
 
 
-def check(source: "Puzzle | Path | str", material: Material | None = None, repair: bool = False) -> "Puzzle":
+def check(
+    source: "Puzzle | Path | str",
+    material: Material | None = None,
+    repair: bool = False,
+    *,
+    size: tuple[float, float] | float | str | None = None,
+    scale: float = 1.0,
+    cut_colour: str | Sequence[str] = (),
+    engrave_colour: str | Sequence[str] = (),
+    tray: bool = False,
+) -> "Puzzle":
     """A puzzle, a .jigsaw file, or any program's SVG or DXF cut file, with its `faults` found afresh.
 
-    `material` replaces the puzzle's own. After `repair`, the faults are those that remain.
+    `material` replaces the puzzle's own. After `repair`, the faults are those that remain, and `changes` lists what
+    was done. The other arguments are for cut files, and mean what the options of `jigsawstudio check` do.
     """
-    from jigsawstudio.pipeline.checking import checked, repair_puzzle
+    from jigsawstudio.pipeline.checking import checked
     from jigsawstudio.pipeline.importing import import_cut
+    from jigsawstudio.pipeline.repairing import repair_puzzle
     from jigsawstudio.storage.archive import is_archive
 
     material = normalise_part(material)
+    size = parse_size(size) if isinstance(size, str) else normalise_part(size)
+    cut, engrave = ((given,) if isinstance(given, str) else tuple(given) for given in (cut_colour, engrave_colour))
+    options = ImportOptions(size, scale, cut, engrave, tray)
     if isinstance(source, Path | str) and not is_archive(source):
-        puzzle = import_cut(source, material or Material())
+        puzzle = import_cut(source, material or Material(), options=options)
+    elif options != ImportOptions():
+        raise InputError("size, scale, cut_colour, engrave_colour and tray are for cut files, not for designs")
     else:
         puzzle = load(source) if isinstance(source, Path | str) else source
         puzzle = checked(puzzle.design.but(material=material or puzzle.design.material), puzzle.cut)

@@ -12,12 +12,10 @@ from jigsawstudio.cli.options import (
     names_of,
     refuse_idle,
 )
-from jigsawstudio.model.asset import Asset
+from jigsawstudio.cli.picture import load_named_picture
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.storage.photos.opening import TITLES
-
-_CHECKING_PIXELS = 2048
 
 
 def list_options() -> list[Option]:
@@ -42,11 +40,7 @@ def _read_picture(given: Given) -> Picture | None:
     if word is None:
         refuse_idle(given, names_of(given, Picture), "is for a picture: add --picture FILE")
         return None
-    from jigsawstudio.pictures import gallery, loading
-
-    asset = Asset.read(word) if is_path(word) else gallery.gallery_asset(word)
-    # A damaged picture is refused now, and not on the day that the design is printed.
-    loading.load_image(asset, _CHECKING_PIXELS)
+    asset = load_named_picture(word)
     traced = is_path(word) and Path(word) == Path(given["border"] or "")
     return apply_options(
         Picture(file=asset, fit="traced" if traced else "fill", offset=given["picture_offset"] or (0, 0)), given
