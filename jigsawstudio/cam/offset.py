@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.analysis.locking import LOCKED, find_loose_groups
-from jigsawstudio.cam.batches import map_batches, split_batches
+from jigsawstudio.cam.batches import map_batches, run_on_every_core
 from jigsawstudio.cam.operations import COARSE, FINE
 from jigsawstudio.geometry import bezier, ragged
 from jigsawstudio.geometry.arrays import Geometries, Indices, Mask, Starts
@@ -18,7 +18,8 @@ _FIT_TOLERANCE = 0.006
 """mm; with the flattening before it, a path strays at most 0.01 mm from the true offset."""
 _SAMPLE_SPACING = 0.12
 """mm between the points that curves are fitted to; about a kerf offset's own radius."""
-_SAMPLES_PER_CURVE = 64
+_SAMPLES_PER_CURVE = 20
+"""At most. Few curves come out longer, and starting from longer ones only takes more rounds of halving."""
 _CORNER = np.radians(15)
 """A sharper turn is a corner. Flattening at FINE gives less on any curve that a cutter can follow."""
 _SPECK_AREA = 0.2
@@ -36,8 +37,11 @@ def trace_pieces(cut: Cut, pieces: Indices, progress: Progress) -> Geometries:
 
 def offset_pieces(shapes: Geometries, pieces: Indices, offset: float, progress: Progress) -> Geometries:
     """Grow the `shapes` of `pieces` by `offset`, in place, as they are too large to keep twice. Each stays whole."""
-    for batch in split_batches(shapes, "Offsetting", progress):
+
+    def offset_batch(batch: Geometries) -> None:
         batch[:] = [remove_specks(shape, _SPECK_AREA) for shape in offset_polygons(batch, offset)]
+
+    run_on_every_core(offset_batch, shapes, "Offsetting", progress)
     broken = (shapely.get_type_id(shapes) != shapely.GeometryType.POLYGON) | shapely.is_empty(shapes)
     if broken.any():
         raise InputError(f"the clearance is so wide that piece {pieces[broken][0] + 1} falls apart: make it smaller")
@@ -65,7 +69,7 @@ def remove_specks(shape: shapely.Geometry, area: float) -> shapely.Geometry:
 def fit_outlines(shapes: Geometries, progress: Progress = silent) -> tuple[Chains, Starts]:
     """The polygons' rings as closed chains of curves, and where each polygon's start. Its outside comes first."""
     rings, shape_of_ring = shapely.get_rings(shapely.orient_polygons(shapes), return_index=True)
-    chains = [_fit_rings(batch) for batch in split_batches(rings, "Fitting curves", progress)]
+    chains = run_on_every_core(_fit_rings, rings, "Fitting curves", progress)
     return Chains.joined(chains), ragged.starts_of(np.bincount(shape_of_ring))
 
 

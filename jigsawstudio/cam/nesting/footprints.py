@@ -44,8 +44,11 @@ def find_footprint(rings: Polylines, turn: Transform, gap: float, cell: float) -
     # From here on, cells have their centres at whole numbers.
     points = np.column_stack([x - left - 0.5, y - top - 0.5])
     runs = _scan_runs(points, rings.starts, radius, np.zeros((rows, columns + 1), np.int32))
-    longest_first = np.argsort(runs[:, FIRST] - runs[:, LAST], kind="stable")
-    return Footprint(translation_matrices(turn, (-left * cell, -top * cell)), runs[longest_first], rows, columns)
+    # Long runs collide soonest. Small integers are sorted by radix, which is several times as fast.
+    longest_first = (runs[:, FIRST] - runs[:, LAST]).astype(np.int16).argsort(kind="stable")
+    return Footprint(
+        translation_matrices(turn, (-left * cell, -top * cell)), runs.take(longest_first, axis=0), rows, columns
+    )
 
 
 @kernel

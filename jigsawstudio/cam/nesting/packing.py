@@ -1,6 +1,7 @@
 """Nesting by bottom-left fill on a raster: of the shapes that are waiting, the one that fits highest goes next."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 import shapely
@@ -23,10 +24,10 @@ _CELLS_PER_PIECE = 96
 _MOST_CELLS = 4e7
 _MOST_COLUMNS = 30_000
 """A column number must fit in 16 bits."""
-_WAITING = 32
+_WAITING = 48
 """How many shapes compete for each place. More would fit a little better, and take longer."""
-_ROW_STEP = 3
-"""Places are sought in every third row. The shape that wins is then tried in the rows that were skipped."""
+_ROW_STEP = 4
+"""Places are sought in every fourth row. The shape that wins is then tried in the rows that were skipped."""
 _LARGE = 2.0
 """A shape this many times the usual width, such as a frame, is placed before the others, which can fill it."""
 
@@ -41,14 +42,11 @@ class _Candidate:
     """A shape one way up. The search for its place has got as far as `row`, `column`."""
 
     shape: int
-    is_large: bool
+    can_wait: bool
+    """False for a large shape."""
     footprint: Footprint
     row: int
     column: int = 0
-
-    @property
-    def rank(self) -> tuple[bool, int, int]:
-        return not self.is_large, self.row, self.column
 
     def advance(self, blockers: Blockers, row_step: int) -> bool:
         """Move on to the first free place. Returns whether the sheet has one."""
@@ -57,6 +55,9 @@ class _Candidate:
             blockers, footprint.runs, footprint.rows, footprint.columns, self.row, self.column, row_step
         )
         return self.row + footprint.rows <= len(blockers)
+
+
+_rank_of = attrgetter("can_wait", "row", "column")
 
 
 def pack(shapes: Geometries, gap: float, room: Size, rotate: bool, progress: Progress) -> tuple[Indices, Transforms]:
@@ -84,7 +85,7 @@ def pack(shapes: Geometries, gap: float, room: Size, rotate: bool, progress: Pro
             fitting = [f for f in footprints if f.rows <= len(blockers) and f.columns <= blockers.shape[1]]
             if not fitting:
                 raise DoesNotFit(shape)
-            waiting += [_Candidate(shape, bool(is_large[shape]), f, max(front - look_back, 0)) for f in fitting]
+            waiting += [_Candidate(shape, not is_large[shape], f, max(front - look_back, 0)) for f in fitting]
 
         if best := _choose_best(waiting, blockers):
             _take_cells(blockers, best.footprint.runs, best.row, best.column, longest_run)
@@ -93,7 +94,7 @@ def pack(shapes: Geometries, gap: float, room: Size, rotate: bool, progress: Pro
                 best.footprint.transform, (best.column * cell, best.row * cell)
             )
             waiting = [candidate for candidate in waiting if candidate.shape != best.shape]
-            front = 0 if best.is_large else best.row
+            front = best.row if best.can_wait else 0
             placed += 1
         elif (spare_rows := int(min(room[1] / cell - len(blockers), len(blockers)))) > 0:
             blockers = np.concatenate([blockers, np.full_like(blockers[:spare_rows], _FREE)])
@@ -129,10 +130,10 @@ def _trace_rings(shapes: Geometries) -> list[Polylines]:
 def _choose_best(waiting: list[_Candidate], blockers: Blockers) -> _Candidate | None:
     """The candidate with the highest free place, or None if none has a place on this sheet."""
     best = None
-    for candidate in sorted(waiting, key=lambda candidate: candidate.rank):
-        if best and candidate.rank >= best.rank:
+    for candidate in sorted(waiting, key=_rank_of):
+        if best and _rank_of(candidate) >= _rank_of(best):
             break  # places only ever move down, so the rest cannot win
-        if candidate.advance(blockers, _ROW_STEP) and (best is None or candidate.rank < best.rank):
+        if candidate.advance(blockers, _ROW_STEP) and (best is None or _rank_of(candidate) < _rank_of(best)):
             best = candidate
     if best:
         best.row, best.column = max(best.row - _ROW_STEP + 1, 0), 0
