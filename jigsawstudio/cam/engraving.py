@@ -42,6 +42,14 @@ def details_side(design: Design) -> Side:
     return "none" if design.picture else "front"
 
 
+def numbers_side(design: Design) -> Side:
+    """Where the piece numbers go: on the side that faces the beam, but on a picture only if the details are too."""
+    machine = design.machine
+    if not machine.numbers:
+        return "none"
+    return "back" if machine.mirror or (design.picture and machine.details != "front") else "front"
+
+
 def plan_details(puzzle: Puzzle) -> tuple[Engravings, list[Note]]:
     """The details that are to be scored, clipped to their pieces, and what the user should know of them."""
     side = details_side(puzzle.design)

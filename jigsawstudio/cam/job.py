@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jigsawstudio.cam.operations import Kind, Operation, Role
+from jigsawstudio.cam.operations import Kind, Operation
 from jigsawstudio.cam.timing import time_operations
 from jigsawstudio.cam.transforms import Transforms
 from jigsawstudio.geometry.arrays import Indices
@@ -121,16 +121,3 @@ class MachineJob:
     @property
     def _cuts_by_sheet(self) -> list[list[Operation]]:
         return [sheet.operations_of(Kind.CUT) for sheet in self.working_sheets]
-
-
-# Old names, until their last users have moved.
-CUT = Role.SEAMS
-
-
-def Layer(role: Role, paths: Chains) -> Operation:
-    return Operation(Kind.CUT, role, paths)
-
-
-class Layout(MachineJob):
-    def __init__(self, sheets: tuple[Sheet, ...], speed: float) -> None:
-        super().__init__((Part(PartKind.PUZZLE, sheets),), speed)

@@ -8,13 +8,13 @@ import numpy as np
 from jigsawstudio.cam.arrangement import Arrangement
 from jigsawstudio.cam.beds import Size, bed_of
 from jigsawstudio.cam.clipping import NO_ENGRAVINGS, Engravings
-from jigsawstudio.cam.engraving import details_side, place_details, place_numbers, plan_details
+from jigsawstudio.cam.engraving import details_side, numbers_side, place_details, place_numbers, plan_details
 from jigsawstudio.cam.job import MachineJob, Part, PartKind, Sheet
 from jigsawstudio.cam.nesting.spaced import arrange_spaced, note_loose_fit
 from jigsawstudio.cam.operations import COARSE, Kind, Operation, Role
 from jigsawstudio.cam.registration import Margins, draw_jig, draw_marks, draw_trim_lines
 from jigsawstudio.cam.shared_seams import arrange_shared
-from jigsawstudio.cam.transforms import UNMOVED, Transform, mirror_matrix, translation_matrices
+from jigsawstudio.cam.transforms import UNMOVED, Transform, Transforms, mirror_matrix, translation_matrices
 from jigsawstudio.geometry.affine import transform_chains, translate_chains
 from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.chains import Chains
@@ -53,9 +53,7 @@ def lay_out(puzzle: Puzzle, piece: int | None = None, progress: Progress = silen
     else:
         arrangements = arrange_shared(puzzle.cut, pieces, room, bridge)
 
-    faces_beam = (details_side(puzzle.design) == "back") == machine.mirror
-    upper, lower = (details, NO_ENGRAVINGS) if faces_beam else (NO_ENGRAVINGS, details)
-    pages = _Pages(puzzle, margins, upper, lower, progress)
+    pages = _Pages(puzzle, margins, details, progress)
     sheets = pages.draw_sheets(arrangements, len(pieces))
     if len(sheets) > 1:
         notes.append(Note(f"The pieces take {len(sheets)} sheets"))
@@ -95,12 +93,11 @@ def _room_inside(bed: Size | None, margins: Margins) -> Size | None:
 
 @dataclass(frozen=True, eq=False)
 class _Pages:
-    """Puts arrangements on pages. `upper` details are on the side that faces the beam while the pieces are cut."""
+    """Puts arrangements on pages."""
 
     puzzle: Puzzle
     margins: Margins
-    upper: Engravings
-    lower: Engravings
+    details: Engravings
     progress: Progress
 
     def draw_sheets(self, arrangements: Iterable[Arrangement], piece_count: int) -> tuple[Sheet, ...]:
@@ -121,27 +118,37 @@ class _Pages:
         transforms = translation_matrices(arrangement.transforms, margin)
         view = _view_of(width, machine.mirror)
 
-        scores = {Role.DETAILS: place_details(self.upper, pieces, transforms, view)}
-        if machine.numbers:
-            scores[Role.NUMBERS] = place_numbers(self.puzzle.cut, pieces, transforms, view, self.upper, self.progress)
-        operations = [Operation(Kind.SCORE, role, paths, COARSE) for role, paths in scores.items()]
+        operations = self._score_side(pieces, transforms, width, face_down=machine.mirror)
         for cut in arrangement.cuts:
             paths = translate_chains(cut.paths, margin) if margin else cut.paths
             operations.append(replace(cut, paths=transform_chains(paths, view) if machine.mirror else paths))
 
         marks = draw_marks(width, height, self.margins)
         if machine.jig:
-            both_sides = len(self.lower.paths) > 0
+            both_sides = self._scores_underside
             marks = Chains.joined([marks, draw_trim_lines(width, height, self.margins, machine.mirror, both_sides)])
         spaced = machine.layout == "spaced"
         return Sheet(width, height, _drop_empty(operations), pieces, transforms, marks, spaced, machine.mirror)
 
     def draw_underside(self, sheet: Sheet) -> Sheet:
         """What is scored on the other side of `sheet`, with the board turned over left for right."""
-        view = _view_of(sheet.width, not sheet.mirrored)
-        paths = place_details(self.lower, sheet.pieces, sheet.transforms, view)
-        operations = _drop_empty([Operation(Kind.SCORE, Role.DETAILS, paths, COARSE)])
-        return replace(sheet, operations=operations, mirrored=not sheet.mirrored)
+        operations = self._score_side(sheet.pieces, sheet.transforms, sheet.width, face_down=not sheet.mirrored)
+        return replace(sheet, operations=_drop_empty(operations), mirrored=not sheet.mirrored)
+
+    @property
+    def _scores_underside(self) -> bool:
+        design = self.puzzle.design
+        underside = "front" if design.machine.mirror else "back"
+        return numbers_side(design) == underside or (details_side(design) == underside and len(self.details.paths) > 0)
+
+    def _score_side(self, pieces: Indices, transforms: Transforms, width: float, face_down: bool) -> list[Operation]:
+        """The details and numbers of the side that is up when the board lies `face_down`, or face up."""
+        design, side, view = self.puzzle.design, "back" if face_down else "front", _view_of(width, face_down)
+        details = self.details if details_side(design) == side else NO_ENGRAVINGS
+        scores = {Role.DETAILS: place_details(details, pieces, transforms, view)}
+        if numbers_side(design) == side:
+            scores[Role.NUMBERS] = place_numbers(self.puzzle.cut, pieces, transforms, view, details, self.progress)
+        return [Operation(Kind.SCORE, role, paths, COARSE) for role, paths in scores.items()]
 
 
 def _draw_guide(sheet: Sheet) -> Sheet:

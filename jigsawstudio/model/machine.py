@@ -42,7 +42,9 @@ class Machine(Settings, frozen=True):
     bridges: Annotated[
         float, about("Holding bridges", "Leaves uncut ties of this width to keep pieces in the sheet.", 0, 5, "mm")
     ] = 0.0
-    numbers: Annotated[bool, about("Piece numbers", "Engraves each piece's number on it.")] = False
+    numbers: Annotated[
+        bool, about("Piece numbers", "Engraves each piece's number on it; with a picture, on the back.")
+    ] = False
     mirror: Annotated[bool, about("Mirror", "For cutting from the back, with the picture face down.")] = False
     marks: Annotated[
         Literal["auto", "on", "off"],

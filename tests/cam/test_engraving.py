@@ -122,6 +122,14 @@ def test_no_number_lands_on_an_engraving(mirror):
     assert details.distance(numbers) > 0.3
 
 
+@pytest.mark.parametrize(
+    ("settings", "part"), [({}, "back"), ({"mirror": True}, "puzzle"), ({"details": "front"}, "puzzle")]
+)
+def test_numbers_stay_off_a_picture_unless_the_front_is_asked_for(settings, part):
+    job = lay_out(on_machine(owl(picture=True), numbers=True, **settings))
+    assert [found.kind for found in job.parts if len(paths_of(found.sheets[0], "score-numbers"))] == [part]
+
+
 def test_a_board_trimmed_for_both_sides_turns_over_onto_itself():
     job = lay_out(on_machine(owl(), jig=True, details="back"))
     assert [part.kind for part in job.parts] == [PartKind.JIG, PartKind.BACK, PartKind.PUZZLE, PartKind.MARKS]

@@ -202,7 +202,7 @@ def test_only_what_bears_on_the_chosen_formats_is_shown(qtbot, dialog, settle):
     assert dialog.form.controls["dxf"].isVisible()
     pick(qtbot, dialog.form.controls["marks"], "On")
     settle()
-    assert "separate file for the marks" in dialog.notes.text()
+    assert "In files of their own: marks" in dialog.notes.text()
 
 
 def test_a_click_exports_one_piece(qtbot, window, cutting, mouse, settle, choose_file, tmp_path):

@@ -268,7 +268,7 @@ def _describe_extra_files(job: CuttingJob, writers: list[Writer]) -> list[str]:
     profile = profile_of(job.puzzle.design.machine)
     endings = (end for writer in writers if writer.per_sheet for end in name_sheets(job.layout, profile, writer.suffix))
     parts = [part for part in dict.fromkeys(ending.strip("-0123456789") for ending in endings) if part]
-    return [f"There will be a separate file for the {' and for the '.join(parts)}"] if parts else []
+    return [f"In files of their own: {', '.join(parts)}"] if parts else []
 
 
 def _list_names(paths: Sequence[Path]) -> str:
