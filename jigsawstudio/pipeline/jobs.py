@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from jigsawstudio.analysis.faults import Rules
+from jigsawstudio.analysis.rules import Margins, Rules
 from jigsawstudio.geometry.cells import centres_of, rasterize
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.design import Design, check_count
+from jigsawstudio.model.limits import LARGEST_FOREIGN_SLIVER
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.pictures.size_map import size_field
@@ -68,7 +69,8 @@ def _most_beside_whimsies(design: Design, pieces: int) -> int:
 
 def rules_for(design: Design) -> Rules:
     if find_style(design.style) is None:
-        return Rules(locks=design.locks, unique=design.locks)
+        margins = Margins(pinches=True)
+        return Rules(locks=design.locks, unique=design.locks, largest_sliver=LARGEST_FOREIGN_SLIVER, margins=margins)
     style = style_named(design.style)
     varied = style.varies_size and design.guides.size_map != "even"
     return Rules(

@@ -14,6 +14,7 @@ import shapely
 
 from jigsawstudio.geometry.arrays import Box, Floats, Indices, Labels, Points
 from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.fault import Note
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.region import Region
@@ -191,6 +192,8 @@ class Style:
     handles: tuple[Handle, ...] = ()
     cell_size: Callable[[Any, float, Material], float] | None = None
     """For a style that grows on a raster: the side of a cell in mm, given the settings, the pitch and the material."""
+    advise: Callable[[Job], tuple[Note, ...]] | None = None
+    """What the user should know of a job before judging its cut."""
 
     @property
     def draws_tabs(self) -> bool:

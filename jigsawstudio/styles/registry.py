@@ -8,9 +8,12 @@ from jigsawstudio.model.settings import change_settings, choose
 from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.fractal import filling as fractal
 from jigsawstudio.styles.grown import presets as grown
+from jigsawstudio.styles.handcut import presets as handcut
 from jigsawstudio.styles.lattices import presets as tabbed
 
-STYLES: dict[str, Style] = {style.name: style for style in (*tabbed.STYLES, *grown.STYLES, fractal.STYLE)}
+STYLES: dict[str, Style] = {
+    style.name: style for style in (*tabbed.STYLES, *handcut.STYLES, *grown.STYLES, fractal.STYLE)
+}
 
 
 def find_style(name: str) -> Style | None:

@@ -8,7 +8,6 @@ import shapely
 from jigsawstudio.geometry import bezier, halfedge, ragged, rng
 from jigsawstudio.geometry.arrays import Floats, IndexPairs, Indices, Mask, Records
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
-from jigsawstudio.geometry.components import unite
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.styles.common.edges import ENDS, Cubics, chords
 from jigsawstudio.styles.common.merging import corners
@@ -17,6 +16,7 @@ from jigsawstudio.styles.lattices.cells import cells_per_piece, shortest_tabbed_
 from jigsawstudio.styles.tabs import library
 from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import rebase_records
+from jigsawstudio.styles.tabs.false_edges import choose_false_edges
 from jigsawstudio.styles.tabs.settings import GridSettings
 from jigsawstudio.styles.tabs.shapes import straight
 
@@ -65,7 +65,7 @@ def place_first_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit) -> Rec
     bases = as_complex(records["base"]).copy()
     pitch = _find_cell_sizes(cut, seams, job)
     tabbed = _choose_tabbed(cut, seams, np.abs(chords(bases)), pitch, job, habit)
-    false = _choose_false_edges(cut, seams, tabbed, job)
+    false = np.isin(seams, choose_false_edges(cut, seams[tabbed], tab_context(job).settings.false_edges, job.seed))
     tabbed &= ~false
 
     piece_widths = 4 * cut.areas / cut.perimeters
@@ -233,26 +233,3 @@ def _sway(bases: Cubics, sides: Indices, ends: IndexPairs) -> Cubics:
     line = np.unique((ends * _HEADINGS + axis).ravel(), return_inverse=True)[1]
     turn = (np.bincount(line, wish.ravel()) / 2)[line].reshape(-1, 2)
     return np.hstack([bases[:, :1], bases[:, ENDS] + handles * np.exp(1j * turn), bases[:, 3:]])
-
-
-def _choose_false_edges(cut: Cut, seams: Indices, tabbed: Mask, job: Job) -> Mask:
-    """Which of the seams to leave straight. A spanning tree of tabs (Kruskal's) still joins all the pieces.
-
-    Each piece keeps two tabs. The most bent seams enter the tree first, since straightening would change them most.
-    """
-    false = np.zeros(len(seams), bool)
-    wanted = round(tab_context(job).settings.false_edges * tabbed.sum())
-    if not wanted:
-        return false
-    rows = np.flatnonzero(tabbed)
-    spans = bezier.norms(np.diff(cut.chains.ends[seams[rows]], axis=1)[:, 0])
-    bends = cut.chains.lengths[seams[rows]] / spans
-    rows = rows[np.argsort(rng.uniform(job.seed, "false edge", seams[rows]) - 20 * bends)]
-    sides, parents = cut.sides[seams], np.arange(len(cut.pieces))
-    spare = [row for row in rows.tolist() if not unite(parents, *sides[row].tolist())]
-    tabs_of_piece = np.bincount(sides[rows].ravel())
-    for row in reversed(spare):
-        if wanted and tabs_of_piece[sides[row]].min() > 2:
-            tabs_of_piece[sides[row]] -= 1
-            false[row], wanted = True, wanted - 1
-    return false
