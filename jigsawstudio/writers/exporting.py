@@ -168,14 +168,3 @@ def _is_source_of(path: Path, asset: Asset) -> bool:
         return asset in (found, strip_metadata(found))
     except InputError:
         return False
-
-
-CUT_WRITERS = [writer.suffix for writer in SHEET_WRITERS]
-
-
-def check_paths(paths: Iterable[Path | str], _: object) -> list[Path]:
-    return [Path(path) for path in paths]
-
-
-def cut_files(layout: MachineJob, machine: Machine, path: Path) -> dict[Path, bytes]:
-    return _make_sheet_files(layout, machine, path)[1]
