@@ -1,12 +1,17 @@
 """Choosing connectors for seams: which shapes and sizes each would like, and in what order they are fitted."""
 
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 
+from jigsawstudio.analysis.locking import LOCKED, find_all_loose_groups
+from jigsawstudio.analysis.rules import REPAIR_MARGINS
 from jigsawstudio.geometry import bezier, ragged, rng
-from jigsawstudio.geometry.arrays import Floats, Ids, Indices, Records
+from jigsawstudio.geometry.arrays import Floats, Ids, Indices, Labels, Records
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.chains import Chains, Polylines
+from jigsawstudio.geometry.components import label_components
 from jigsawstudio.geometry.halfedge import seam_of
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.limits import BENDING_STRENGTH, Limits, section_modulus
@@ -17,17 +22,37 @@ from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import draw_heads, redraw_tabs
 from jigsawstudio.styles.tabs.settings import HandCutSettings
 
+
+class _Effort(NamedTuple):
+    """How a seam goes about finding a connector."""
+
+    trials: tuple[tuple[int, int], ...]
+    """What it tries in turn: which of its shapes, counted from its favourite, and how many sizes down."""
+    least_size: float
+    """In widths of its pieces."""
+    least_radius: float
+    """Of a bend in a shoulder, as a share of the head's length."""
+    corner_necks: float
+    """How far from its junctions a connector may come within a neck of the seams that meet there."""
+
+
+_HANDSOME = _Effort(
+    ((0, 0), (0, 1), (0, 2), (1, 1), (1, 3), (0, 4), (2, 2), (3, 3), (1, 5), (2, 6), (3, 6)), 0.5, 0.075, 0.0
+)
+"""A smaller head looks lost on its piece, and a tighter bend like a slip of the saw."""
+_MODEST = _Effort(((0, 3), (1, 3), (0, 6), (1, 6), (2, 6), (0, 9), (0, 14)), 0.0, 0.05, 4.5)
+"""For a seam that the puzzle needs to hold together."""
+
 _SIZE_STEP = 1.12
 """Heads come in sizes this far apart, so that many seams can try the same few."""
 _SIZE_PLAY = 0.3  # at full jitter
 _SIZE_OF_PIECE, _SIZE_OF_SEAM = 1.05, 1.55  # a head's size in widths of its pieces, and at most in lengths of its seam
-Trials = tuple[tuple[int, int], ...]
-_TRIALS = ((0, 0), (0, 1), (0, 2), (1, 1), (1, 3), (2, 2), (0, 4), (3, 3), (2, 4), (1, 5), (2, 6), (3, 6))
-"""What a seam tries in turn: its first to fourth shape, so many sizes smaller than it would like."""
-_LAST_TRIALS = ((0, 3), (0, 6), (0, 9), (0, 14))
+_MOST_MISMATCH = 1.25  # beside a much larger piece, a head is at most this much larger than suits the smaller
 _SMALLEST_NECKS = 6  # a smaller head would only be enlarged again, to give it its neck
 _SHORTEST_NECKS = 2.5  # a shorter seam is not even tried
 _LEAST_VARIANTS, _SEAMS_PER_VARIANT = 8, 100  # heads of one shape and size
+_SIDE_PLAY = 0.5  # the smaller piece can get the blank until the log of the ratio of their areas is this
+_LOCKING_ROUNDS = 4
 _POSITIONS = np.array([0, 0.07, -0.07, 0.15, -0.15, 0.24, -0.24])
 _POSITION_PLAY = 0.14
 _LAST_RESORT = "teardrop"
@@ -42,21 +67,44 @@ _SAMPLES_PER_GAP, _SAMPLES_PER_SIZE = 3, 20
 def add_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]) -> Cut:
     """The cut with a new connector on each of the inner `seams` that has room for one. Each must have a base.
 
-    A connector keeps its distance from every other seam and stays out of the obstacles.
+    A connector keeps its distance from every other seam and stays out of the obstacles. If some pieces come out
+    loose, all is fitted again, starting with the seams that would lock them.
     """
     if not len(seams):
         return cut
-    fitter = _Fitter(cut, seams, context, seed, obstacles)
     at_boundary = np.isin(cut.ends[seams], cut.ends[cut.seams.on_boundary]).any(axis=1)
-    order = np.lexsort((-fitter.lengths[seams], ~at_boundary))  # the border must hold, so it has first call on the room
+    order = np.lexsort((-cut.chains.lengths[seams], ~at_boundary))  # the border has first call on the room
     seams, at_boundary = seams[order], at_boundary[order]
-    fitter.fit(seams, library.names_in_use(context.settings, context.tab_shapes), _TRIALS)
+    names = library.names_in_use(context.settings, context.tab_shapes)
+    urgent, best, fewest_loose = np.zeros(len(seams), bool), cut, np.inf
+    for _ in range(_LOCKING_ROUNDS):
+        fitter = _Fitter(cut, seams, context, seed, obstacles)
+        fitter.fit(seams[urgent], names, _MODEST)
+        fitter.fit(seams[urgent], [_LAST_RESORT], _MODEST)
+        fitter.fit(seams, names, _HANDSOME)
+        has_tab = fitter.records["tab_shape"] != b""
+        held = np.bincount(cut.sides[has_tab].ravel(), minlength=len(cut.pieces))
+        needy = at_boundary | (held[cut.sides[seams]].min(axis=1) < _LEAST_CONNECTORS)
+        fitter.fit(seams[needy & ~has_tab[seams]], [_LAST_RESORT], _MODEST)
+        connected = fitter.draw()
 
-    has_tab = fitter.records["tab_shape"] != b""
-    held = np.bincount(cut.sides[has_tab].ravel(), minlength=len(cut.pieces))
-    needy = at_boundary | (held[cut.sides[seams]].min(axis=1) < _LEAST_CONNECTORS)
-    fitter.fit(seams[needy & ~has_tab[seams]], [_LAST_RESORT], _LAST_TRIALS)
-    return fitter.draw()
+        groups = _find_loose_groups(connected, context)
+        if (loose := np.count_nonzero(groups != LOCKED)) < fewest_loose:
+            best, fewest_loose = connected, loose
+        left, right = groups[cut.sides[seams]].T
+        if not ((left != right) & ~urgent).any():
+            break
+        urgent |= left != right
+    return best
+
+
+def _find_loose_groups(cut: Cut, context: TabContext) -> Labels:
+    """As `analysis.locking` finds them, which is not needed if connectors alone join all the pieces of each part."""
+    joined = label_components(len(cut.pieces), cut.sides[cut.seams.has_tab])
+    if len(np.unique(joined[cut.is_plain])) == len(np.unique(cut.parts[cut.is_plain])):
+        return np.full(len(cut.pieces), LOCKED)
+    limits = Limits.of(context.material)
+    return find_all_loose_groups(cut, limits.grip + REPAIR_MARGINS.grip, limits.coarse_flatness)
 
 
 def vary_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]) -> Cut:
@@ -64,7 +112,8 @@ def vary_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, ob
     fitter = _Fitter(cut, seams, context, seed, obstacles)
     shapes = cut.seams.tab_shapes[seams]
     for shape in np.unique(shapes):
-        fitter.fit(seams[shapes == shape], [shape.decode()], _TRIALS)
+        fitter.fit(seams[shapes == shape], [shape.decode()], _HANDSOME)
+        fitter.fit(seams[shapes == shape], [shape.decode()], _MODEST)
     return fitter.draw()
 
 
@@ -74,19 +123,19 @@ class _Fitter:
     def __init__(
         self, cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]
     ) -> None:
-        self._cut, self._context = cut, context
+        self._cut, self._context, self._seed = cut, context, seed
         self.records, self._fitted = cut.seams.records.copy(), np.zeros(len(cut.seams), bool)
-        self.lengths = bezier.lengths(cut.seams.bases)
+        self._lengths = bezier.lengths(cut.seams.bases)
         self._seeds = rng.hash_integers(seed, "connector", cut.seams.ids, cut.seams.tab_seeds)
         self._surroundings = _survey(cut, seams, context, obstacles)
 
-    def fit(self, seams: Indices, names: list[str], trials: Trials) -> None:
-        """Give each seam, in order, the first of its trials among the named shapes that has room."""
-        seams = seams[self.lengths[seams] > _SHORTEST_NECKS * self._context.least_neck]
+    def fit(self, seams: Indices, names: list[str], effort: _Effort) -> None:
+        """Give each seam that is not yet fitted, in order, the first of its trials that has room."""
+        seams = seams[~self._fitted[seams] & (self._lengths[seams] > _SHORTEST_NECKS * self._context.least_neck)]
         if not len(seams):
             return
         cut, context, seeds = self._cut, self._context, self._seeds[seams]
-        choices, wanted = _list_choices(cut, seams, self.lengths[seams], seeds, names, trials, context)
+        choices, wanted = _list_choices(cut, seams, self._lengths[seams], seeds, names, effort, context, self._seed)
         middles = 0.5 + _POSITION_PLAY * context.settings.jitter * rng.signed(seeds, "position")
         fits = fit_connectors(
             seams,
@@ -97,6 +146,8 @@ class _Fitter:
             _sample_heads(wanted, context),
             self._surroundings,
             context.least_neck,
+            effort.least_radius,
+            effort.corner_necks * context.least_neck,
         )
         seams, fits = seams[fits["head"] != NO_HEAD], fits[fits["head"] != NO_HEAD]
         self._fitted[seams] = True
@@ -111,11 +162,18 @@ class _Fitter:
 def _prefer_sides(cut: Cut, seams: Indices, seeds: Ids) -> Indices:
     """Either side, but more often into the larger piece, which has more to spare."""
     left, right = cut.areas[cut.sides[seams]].T
-    return np.where(np.log(left / right) + 0.5 * rng.signed(seeds, "side") > 0, 1, -1)
+    return np.where(np.log(left / right) + _SIDE_PLAY * rng.signed(seeds, "side") > 0, 1, -1)
 
 
 def _list_choices(
-    cut: Cut, seams: Indices, lengths: Floats, seeds: Ids, names: list[str], trials: Trials, context: TabContext
+    cut: Cut,
+    seams: Indices,
+    lengths: Floats,
+    seeds: Ids,
+    names: list[str],
+    effort: _Effort,
+    context: TabContext,
+    seed: int,
 ) -> tuple[Indices, Records]:
     """Each seam's row of heads to try, and a record for each of those heads, sorted by shape."""
     settings = context.settings
@@ -123,24 +181,26 @@ def _list_choices(
     weights = np.append(1.0, np.full(len(names) - 1, max(mix**2, 1e-9)))
     # An exponential race gives each seam its own order of the shapes, in which the heavier tend to come first.
     finish = -np.log1p(-rng.uniform(seeds[:, None], "shape", np.arange(len(names)))) / weights
-    rank, smaller = np.transpose(trials)
+    rank, smaller = np.transpose(effort.trials)
     shape = np.argsort(finish, axis=1)[:, rank % len(names)]
 
-    widths = np.sqrt(cut.areas[cut.sides[seams]].mean(axis=1))
+    narrower, wider = np.sqrt(np.sort(cut.areas[cut.sides[seams]], axis=1)).T
+    widths = np.minimum((narrower + wider) / 2, _MOST_MISMATCH * narrower)
     sizes = _SIZE_OF_PIECE * widths * (1 + _SIZE_PLAY * settings.jitter * rng.signed(seeds, "size"))
     sizes = np.minimum(sizes, _SIZE_OF_SEAM * lengths)
     smallest = _SMALLEST_NECKS * context.least_neck / context.height_scale
-    level = np.rint(np.log(sizes / smallest) / np.log(_SIZE_STEP)).astype(np.int64)
-    level = np.maximum(level[:, None] - smaller, 0)
+    bounds = np.maximum([sizes, effort.least_size * widths], smallest)[..., None]
+    highest, lowest = np.rint(np.log(bounds / smallest) / np.log(_SIZE_STEP)).astype(np.int64)
+    level = np.maximum(highest - smaller, lowest)
 
-    variants = _LEAST_VARIANTS + len(seams) // _SEAMS_PER_VARIANT
+    variants = _LEAST_VARIANTS + len(cut.seams) // _SEAMS_PER_VARIANT
     variant = rng.hash_integers(seeds[:, None], "variant", np.arange(shape.shape[1])) % variants
     counts = (len(names), level.max() + 1, variants)
     keys, choices = np.unique(np.ravel_multi_index((shape, level, variant), counts), return_inverse=True)
-    shape, level, _ = np.unravel_index(keys, counts)
+    shape, level, variant = np.unravel_index(keys, counts)
     wanted = np.zeros(len(keys), SEAM)
     wanted["tab_shape"] = np.char.encode(names, "utf-8")[shape]
-    wanted["tab_seed"] = rng.hash_integers(seeds[0], "head", keys)
+    wanted["tab_seed"] = rng.hash_integers(seed, "head", shape, level, variant)
     wanted["tab_size"] = smallest * _SIZE_STEP ** (level + rng.signed(wanted["tab_seed"], "size") / 2)
     return choices.reshape(len(seams), -1), wanted
 

@@ -18,7 +18,7 @@ from jigsawstudio.styles.tabs.drawing import redraw_tabs
 from jigsawstudio.styles.tabs.false_edges import choose_false_edges
 from jigsawstudio.styles.tabs.variety import KERF_SPARE
 
-_CONNECTOR_NECKS = 4.5  # the shortest seam that takes a connector
+_CONNECTOR_NECKS = 5  # the shortest seam that takes a connector
 _SURE_CONNECTOR = 0.65  # in piece widths: a seam this long nearly always has room for one
 _LOOKALIKE_ROUNDS = 6
 

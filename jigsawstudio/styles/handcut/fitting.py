@@ -25,8 +25,6 @@ NO_HEAD = -1
 _MOST_SHOULDER_SAMPLES = 32
 _WEDGE = 0.42
 """Seams that meet must part at 50°: their samples may be this share of their distances from the end apart."""
-_LEAST_RADIUS = 0.075
-"""Of a bend in a shoulder, as a share of its head's length. A tighter one looks like a slip of the saw."""
 _LEAST_COSINE = 0.5  # a shoulder's chord lies within 60° of its heading at both ends
 _STRIDE = 7  # a head is tested at every seventh sample first, which finds most clashes at once
 
@@ -70,11 +68,15 @@ def fit_connectors(
     heads: Heads,
     surroundings: Surroundings,
     neck: float,
+    least_radius: float,
+    corner_reach: float,
 ) -> Records:
     """A FIT for each of `seams`, in order, whose samples in `surroundings` become those of its connector.
 
     Each seam has a row of `choices` (heads) and of `positions` on its base, best first. It takes the first head that
-    is clear at any of them, on either side; NO_HEAD if there is none.
+    is clear at any of them, on either side; NO_HEAD if there is none. A head stays `neck` mm from its own shoulders,
+    and they bend no tighter than `least_radius` times its length. A corner of a piece is a short lever, so within
+    `corner_reach` mm of the seam's junctions the lines that meet there need only be a neck away.
     """
     fits = np.zeros(len(seams), FIT)
     samples = surroundings.samples
@@ -85,6 +87,7 @@ def fit_connectors(
         fit, base = fits[row], bases[row]
         fit["head"] = NO_HEAD
         near_count = _gather_near(seam, base, heads.reaches[choices[row]].max(), surroundings, near)
+        _narrow_gaps_at_corners(base, corner_reach, neck, near, near_count)
         spacing = surroundings.gaps[surroundings.sides[seam]].min() / 3
         for trial in range(choices.shape[1] * positions.shape[1] * 2):
             head = choices[row, trial // (2 * positions.shape[1])]
@@ -94,7 +97,7 @@ def fit_connectors(
                 continue
             count = _trace_if_clear(
                 heads.points[first:stop], heads.along[first:stop], heads.headings[head, 0], heads.headings[head, 1],
-                base, position, side, neck, spacing, near, near_count, line, from_end,
+                base, position, side, neck, least_radius, spacing, near, near_count, line, from_end,
             )  # fmt: skip
             if count:
                 fit["head"], fit["position"], fit["side"] = head, position, side
@@ -131,6 +134,17 @@ def _gather_near(seam: int, base: ComplexPoints, reach: float, surroundings: Sur
 
 
 @kernel
+def _narrow_gaps_at_corners(base: ComplexPoints, reach: float, neck: float, near: Singles, count: int) -> None:
+    if _length(base[3] - base[0]) > 2 * reach:
+        return
+    for at in range(count):
+        point = complex(near[X, at], near[Y, at])
+        to_junction = min(_length(point - base[0]), _length(point - base[3]))
+        if to_junction - 1e-3 <= near[FROM_END, at] <= reach:
+            near[GAP, at] = min(near[GAP, at], neck)
+
+
+@kernel
 def _length(vector: complex) -> float:
     return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)
 
@@ -153,12 +167,12 @@ def _mirror(point: complex, side: int) -> complex:
 
 
 @kernel
-def _is_gentle(chord: complex, leaving: complex, arriving: complex, head_length: float) -> bool:
-    """Whether a shoulder with these unit headings runs forward, and bends no tighter than suits its head."""
+def _is_gentle(chord: complex, leaving: complex, arriving: complex, least_radius: float) -> bool:
+    """Whether a shoulder with these unit headings runs forward, and bends no tighter than `least_radius` mm."""
     length = _length(chord)
     out, back = leaving * chord.conjugate() * (1 / length), arriving * chord.conjugate() * (1 / length)
     curvature = 2 * max(abs(2 * out.imag + back.imag), abs(out.imag + 2 * back.imag)) / length  # at an end, roughly
-    return min(out.real, back.real) > _LEAST_COSINE and curvature * _LEAST_RADIUS * head_length < 1
+    return min(out.real, back.real) > _LEAST_COSINE and curvature * least_radius < 1
 
 
 @kernel
@@ -171,6 +185,7 @@ def _trace_if_clear(
     position: float,
     side: int,
     neck: float,
+    least_radius: float,
     spacing: float,
     near: Singles,
     near_count: int,
@@ -189,7 +204,7 @@ def _trace_if_clear(
     leaving = (handles[0] * (1 / _length(handles[0])), handles[1] * (1 / _length(handles[1])))
     arriving = (along * _mirror(first_heading, side), -along * _mirror(last_heading, side))
     for end in range(2):
-        if not _is_gentle(chords[end], leaving[end], arriving[end], along_head[-1]):
+        if not _is_gentle(chords[end], leaving[end], arriving[end], least_radius * along_head[-1]):
             return 0
 
     lengths = (_length(chords[0]), _length(chords[1]))

@@ -77,9 +77,11 @@ _MOST_AIM = 0.75  # radians between the ray and the normal, at full flow
 _MOST_BEND = 1.05  # radians between the chord and the heading at either end
 _FULL_BEND = 1.7  # radians: the two bends together, as wanted at full flow
 _SIZE_WEIGHT, _SHAPE_WEIGHT, _BEND_WEIGHT = 5.0, 3.0, 0.55
-_SMALLEST_MASS = 0.55  # in pieces
+_SMALL_MASS, _LEAST_MASS = 0.6, 0.42  # in pieces: a smaller one costs extra, and one smaller yet is not made
 _FEW = 4  # so many pieces or fewer take their shape from their face
-_BARE_COST, _BARE_BOUNDARY_COST = 0.15, 0.9  # a line with no connector matters most where pieces can leave the puzzle
+_BARE_COST, _BARE_STUB_COST, _BARE_BOUNDARY_COST = 0.15, 0.6, 1.0
+"""For leaving a seam too short for a connector, which matters most at the boundary, where pieces can come away: a
+line within the puzzle, the stub of an earlier line at the boundary, and a whole line that ends there."""
 _SLIGHT = 0.05  # a saving that is not worth moving for
 _SAMPLES = 6
 
@@ -115,7 +117,7 @@ def _interpolate(values: Floats, origin: complex, cell: complex, point: complex)
 
 
 @kernel
-def survey_ring(vertices: Records, ring: Indices, density: Density, strictness: float) -> Records:
+def survey_ring(vertices: Records, ring: Indices, density: Density, taste: Taste, strictness: float) -> Records:
     """The stations of a ring of vertex indices. A `strictness` under 1 lets lines end nearer to corners."""
     count = len(ring)
     stations = np.empty(count, STATION)
@@ -135,7 +137,7 @@ def survey_ring(vertices: Records, ring: Indices, density: Density, strictness: 
         station["perimeter"], station["area"], station["mass"] = perimeter, area, mass
         incoming = outgoing
     _find_flanks(stations)
-    _price_stations(stations, vertices, ring, strictness)
+    _price_stations(stations, vertices, ring, taste, strictness)
     return stations
 
 
@@ -163,12 +165,12 @@ def _measure_feature(station: np.void) -> float:
 
 
 @kernel
-def _price_stations(stations: Records, vertices: Records, ring: Indices, strictness: float) -> None:
+def _price_stations(stations: Records, vertices: Records, ring: Indices, taste: Taste, strictness: float) -> None:
     """Set each station's cost, by how far it is along the ring from a corner and from any other junction."""
     count = len(ring)
-    to_corner, to_junction = np.full(count, np.inf), np.full(count, np.inf)
+    to_corner, to_junction, to_boundary = np.full(count, np.inf), np.full(count, np.inf), np.full(count, np.inf)
     for backward in range(2):
-        past_corner = past_junction = np.inf
+        past_corner = past_junction = past_boundary = np.inf
         for visit in range(2 * count):  # twice round, to carry the distances over the ring's start
             at = count - 1 - visit % count if backward else visit % count
             station, is_junction = stations[at], vertices[ring[at]]["junction"]
@@ -177,9 +179,18 @@ def _price_stations(stations: Records, vertices: Records, ring: Indices, strictn
                 past_corner, past_junction = 0.0, np.inf
             elif is_junction:
                 past_junction = 0.0
+            if station["lies"] == Lies.BOUNDARY.value:
+                past_boundary = 0.0
+            elif is_junction:
+                past_boundary = np.inf
+            to_boundary[at] = min(to_boundary[at], past_boundary)
             to_corner[at], to_junction[at] = min(to_corner[at], past_corner), min(to_junction[at], past_junction)
             stride = _length(stations[at - backward]["step"]) / station["pitch"]
-            past_corner, past_junction = past_corner + stride, past_junction + stride
+            past_corner, past_junction, past_boundary = (
+                past_corner + stride,
+                past_junction + stride,
+                past_boundary + stride,
+            )
 
     for at in range(count):
         station = stations[at]
@@ -187,16 +198,21 @@ def _price_stations(stations: Records, vertices: Records, ring: Indices, strictn
         cost += _HALVING_COST * max(0.0, 1 - abs(to_junction[at] - _HALVED_SIDE) / (_HALVED_SIDE / 2))
         if station["lies"] == Lies.WHIMSY.value:
             cost -= _FIGURE_BONUS * abs(_measure_feature(station))
+        if station["lies"] == Lies.LINE.value and to_boundary[at] * station["pitch"] < taste.connector_length:
+            cost += _BARE_STUB_COST
         crowded = to_corner[at] < strictness * _NEAREST_CORNER or to_junction[at] < strictness * _NEAREST_JUNCTION
         station["cost"] = np.inf if crowded or station["turn"] > _WALL_CORNER_TURN else cost
 
 
 @kernel
-def propose_lines(stations: Records, own: int, pieces: int, density: Density, taste: Taste, draws: Floats) -> Records:
+def propose_lines(
+    stations: Records, own: int, pieces: int, density: Density, taste: Taste, must_lock: bool, draws: Floats
+) -> Records:
     """One proposal for each row of `draws`, which are uniform in [-1, 1); a failed one has an infinite cost.
 
     Lines start at the first `own` stations. If those are all, they are the ring of a face that is to hold `pieces`,
     and a line divides it. If not, they are the ring of a hole, and a line joins it to one of the other rings.
+    With `must_lock`, a line that ends at the boundary fails if it is too short for a connector.
     """
     proposals = np.zeros(len(draws), PROPOSAL)
     bridging = own < len(stations)
@@ -231,6 +247,8 @@ def propose_lines(stations: Records, own: int, pieces: int, density: Density, ta
         cost += _BEND_WEIGHT * abs(bends[0] + bends[1] - _FULL_BEND * taste.flow) * min(1.0, length / pitch)
         if length < taste.connector_length:
             on_boundary = first["lies"] == Lies.BOUNDARY.value or last["lies"] == Lies.BOUNDARY.value
+            if on_boundary and must_lock:
+                continue
             cost += _BARE_BOUNDARY_COST if on_boundary else _BARE_COST
         if bridging:
             cost += length / pitch
@@ -311,10 +329,12 @@ def _price_halves(stations: Records, proposal: np.void, pieces: int, density: De
         return np.inf
     held = min(max(round(pieces * mass / whole["mass"]), 1), pieces - 1)
     size, other_size = mass / held, other_mass / (pieces - held)
+    if min(size, other_size) < _LEAST_MASS:
+        return np.inf
 
     cost = length / math.sqrt(min(area, other_area))
     cost += _SIZE_WEIGHT * (math.log(size / other_size) - unevenness) ** 2
-    cost += _SIZE_WEIGHT * max(0.0, _SMALLEST_MASS / min(size, other_size) - 1)
+    cost += _SIZE_WEIGHT * max(0.0, _SMALL_MASS / min(size, other_size) - 1)
     cost += _price_shape(perimeter + length, area, held)
     return cost + _price_shape(whole["perimeter"] - perimeter + length, other_area, pieces - held)
 

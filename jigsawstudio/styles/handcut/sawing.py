@@ -5,7 +5,10 @@ the ring nearest to it, so that every face is one ring of vertices, which runs a
 """
 
 import math
+from bisect import insort
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -24,8 +27,17 @@ from jigsawstudio.styles.handcut.density import Density
 from jigsawstudio.styles.handcut.proposals import DRAWS, VERTEX, Lies, Taste, propose_lines, survey_ring
 from jigsawstudio.styles.handcut.tracing import STEP, trace_best_line
 
-_ATTEMPTS = ((1.0, 56), (0.8, 160), (0.55, 320), (0.35, 640))
-"""The strictness and the number of proposals, for each try at a face."""
+
+class _Attempt(NamedTuple):
+    """One try at a line. A `strictness` under 1 lets it come nearer to other lines and corners."""
+
+    strictness: float
+    proposals: int
+    must_lock: bool
+
+
+_LOCKING_ATTEMPTS = (_Attempt(1.0, 56, True), _Attempt(0.8, 160, True), _Attempt(0.6, 320, True))
+_ALL_ATTEMPTS = (*_LOCKING_ATTEMPTS, _Attempt(0.9, 160, False), _Attempt(0.35, 640, False))
 _RANDOM_ROWS = 4096
 _FLATNESS = 0.005  # pitches
 _BRIDGE_REACH = 2.0  # pitches round a hole within which its bridge is first looked for
@@ -35,6 +47,9 @@ _BRIDGE_REACH = 2.0  # pitches round a hole within which its bridge is first loo
 class _Face:
     ring: Indices
     mass: float
+
+
+_mass_of = attrgetter("mass")
 
 
 def saw_region(
@@ -52,11 +67,19 @@ def saw_region(
     counts = apportion(masses / masses.sum() * count, count, least_share=0)
     pieces = [piece for face, held in zip(faces, counts.tolist(), strict=True) for piece in board.divide(face, held)]
 
-    missing = counts.sum() - len(pieces)  # where a face had no room for all its pieces, the largest others make up
-    for piece in sorted(pieces, key=lambda face: -face.mass):
-        if not missing:
-            break
-        missing -= len(board.divide(piece, 2)) - 1
+    # Where a face had no room for all its pieces, the largest others make up for it.
+    missing = int(counts.sum()) - len(pieces)
+    for attempts in (_LOCKING_ATTEMPTS, _ALL_ATTEMPTS):
+        waiting, pieces = sorted(pieces, key=_mass_of), []
+        while missing and waiting:
+            face = waiting.pop()
+            if halves := board.halve(face, 2, attempts):
+                missing -= 1
+                for half in halves:
+                    insort(waiting, half, key=_mass_of)
+            else:
+                pieces.append(face)
+        pieces += waiting
     curves, landing = board.fit_seams()
     seams = Seams.of(Chains.singly(as_pairs(curves)), base=as_pairs(curves))
     return remove_dangling_seams(region.divide(seams, landing))
@@ -86,25 +109,27 @@ class _Board:
             for outline, is_whimsy in zip(outlines, of_whimsy, strict=True)
         ]
         ring = self._bridge_holes(rings)
-        return _Face(ring, float(survey_ring(self._vertices, ring, self._density, 1.0)[-1]["mass"]))
+        return _Face(ring, float(self._survey(ring)[-1]["mass"]))
 
     def divide(self, face: _Face, count: int) -> list[_Face]:
         """The face in `count` pieces, or in fewer where no line has room."""
         pieces, waiting = [], [(face, count)]
         while waiting:
             face, count = waiting.pop()
-            if count == 1 or not (halves := self._halve(face, count)):
+            attempts = _LOCKING_ATTEMPTS if count == 2 else _ALL_ATTEMPTS  # a double piece is better than a loose one
+            if count == 1 or not (halves := self.halve(face, count, attempts)):
                 pieces.append(face)
                 continue
             held = min(max(round(count * halves[0].mass / (halves[0].mass + halves[1].mass)), 1), count - 1)
             waiting += [(halves[0], held), (halves[1], count - held)]
         return pieces
 
-    def _halve(self, face: _Face, count: int) -> tuple[_Face, _Face] | None:
+    def halve(self, face: _Face, count: int, attempts: tuple[_Attempt, ...]) -> tuple[_Face, _Face] | None:
+        """Saw one line across a face that is to hold `count` pieces, if any of the attempts finds one."""
         ring = face.ring
-        for strictness, tries in _ATTEMPTS:
-            stations = survey_ring(self._vertices, ring, self._density, strictness)
-            if found := self._find_line(stations, len(stations), count, strictness, tries):
+        for attempt in attempts:
+            stations = self._survey(ring, attempt.strictness)
+            if found := self._find_line(stations, len(stations), count, attempt):
                 start, end = int(found[0]["start"]), int(found[0]["end"])
                 inner = self._add_line(ring[start], ring[end], *found)
                 mass = float(found[0]["mass"])
@@ -118,7 +143,7 @@ class _Board:
 
     def _bridge_holes(self, rings: list[Indices]) -> Indices:
         """The first ring, with the others joined to it. One that no line can reach is left to lie inside a piece."""
-        surveys = [survey_ring(self._vertices, ring, self._density, 1.0) for ring in rings]
+        surveys = [self._survey(ring) for ring in rings]
         while len(rings) > 1:
             smallest = 1 + int(np.argmin([len(ring) for ring in rings[1:]]))
             hole, own = rings.pop(smallest), surveys.pop(smallest)
@@ -131,7 +156,7 @@ class _Board:
             inner = self._add_line(hole[start], ring[end], proposal, line)
             round_hole = [inner[::-1], hole[start:], hole[: start + 1], inner]
             rings[target] = np.concatenate([ring[: end + 1], *round_hole, ring[end:]])
-            surveys[target] = survey_ring(self._vertices, rings[target], self._density, 1.0)
+            surveys[target] = self._survey(rings[target])
         return rings[0]
 
     def _find_bridge(self, own: Records, others: list[Records]) -> tuple[int, int, np.void, ComplexPoints] | None:
@@ -141,8 +166,8 @@ class _Board:
         middle = own["point"].mean()
         distances = np.abs(points - middle)
         radius = np.abs(own["point"] - middle).max()
-        for strictness, tries in _ATTEMPTS:
-            reach = max(radius, distances.min()) + _BRIDGE_REACH * own["pitch"].max() / strictness
+        for attempt in _ALL_ATTEMPTS:
+            reach = max(radius, distances.min()) + _BRIDGE_REACH * own["pitch"].max() / attempt.strictness
             near = np.flatnonzero(distances < reach)
             ring_of = np.searchsorted(starts, near, side="right") - 1
             stations, filled = np.empty(len(own) + len(near), own.dtype), len(own)
@@ -151,21 +176,24 @@ class _Board:
                 chosen = others[ring].take(near[ring_of == ring] - starts[ring])
                 stations[filled : filled + len(chosen)] = chosen
                 filled += len(chosen)
-            found = self._find_line(stations, len(own), 0, strictness, tries)
+            found = self._find_line(stations, len(own), 0, attempt)
             if found and np.abs(found[1] - middle).max() < reach:
                 end = found[0]["end"] - len(own)
                 return int(ring_of[end]), int(near[end] - starts[ring_of[end]]), *found
         return None
 
     def _find_line(
-        self, stations: Records, own: int, count: int, strictness: float, tries: int
+        self, stations: Records, own: int, count: int, attempt: _Attempt
     ) -> tuple[np.void, ComplexPoints] | None:
-        self._drawn = (self._drawn + tries + 1) % (_RANDOM_ROWS - _ATTEMPTS[-1][1])
-        draws = self._draws[self._drawn : self._drawn + tries]
-        proposals = propose_lines(stations, own, count, self._density, self._taste, draws)
+        self._drawn = (self._drawn + attempt.proposals + 1) % (_RANDOM_ROWS - _ALL_ATTEMPTS[-1].proposals)
+        draws = self._draws[self._drawn : self._drawn + attempt.proposals]
+        proposals = propose_lines(stations, own, count, self._density, self._taste, attempt.must_lock, draws)
         phase = math.pi * draws[0, 2]
-        best, line = trace_best_line(proposals, stations, self._obstacles, self._taste.flow, strictness, phase)
+        best, line = trace_best_line(proposals, stations, self._obstacles, self._taste.flow, attempt.strictness, phase)
         return (proposals[best], line) if best >= 0 else None
+
+    def _survey(self, ring: Indices, strictness: float = 1.0) -> Records:
+        return survey_ring(self._vertices, ring, self._density, self._taste, strictness)
 
     def _outline_points(self, ring: shapely.LinearRing) -> ComplexPoints:
         simple = shapely.simplify(ring, _FLATNESS * self._finest)

@@ -22,7 +22,7 @@ _MOST_LEAN = 0.3  # shear
 _MOST_STRETCH = 0.1  # wider and lower, or narrower and taller
 _MOST_SWELL = 0.9  # one side grows and the other shrinks, by this share for each unit of the edge from the middle
 
-_MOST_ENLARGING = 3.0
+_MOST_ENLARGING = 5.0  # a shape whose control points were dragged onto each other has no size that would do
 _SAMPLES = np.linspace(0, 1, 5)[1:]
 _DOUBLED_BACK = 1.5
 """Two points of a line lie across a neck or a lobe if the way between them is this many times their distance. Across
