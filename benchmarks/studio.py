@@ -17,6 +17,7 @@ from jigsawstudio.gui.app import start_application
 from jigsawstudio.gui.assembly import build_window
 from jigsawstudio.gui.features.filing.feature import welcome_puzzle
 from jigsawstudio.gui.features.report.summary import Figures
+from jigsawstudio.gui.tasks.memory import GarbageCollector
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.warmup import warm_up
@@ -34,6 +35,7 @@ def studio():
         warm_up()
         start_application()
         window = build_window(welcome_puzzle())
+        GarbageCollector(window.studio.tasks).skip_living_objects()
         window.show()
         at_rest(window)
         linger(2)  # as a user does, who looks before clicking

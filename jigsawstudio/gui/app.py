@@ -5,17 +5,15 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from jigsawstudio.gui.assembly import build_window
 from jigsawstudio.gui.features.filing.feature import welcome_puzzle
 from jigsawstudio.gui.shell.window import MainWindow
-from jigsawstudio.gui.tasks.timers import timer
+from jigsawstudio.gui.tasks.memory import GarbageCollector
 from jigsawstudio.storage.files import resource
-
-_COLLECT_MILLISECONDS = 100
 
 
 class Application(QApplication):
@@ -40,14 +38,11 @@ def run(path: Path | None = None) -> int:
 def start_application() -> Application:
     # A worker in a Python loop hands the GIL over only this often, and the window needs it many times a frame.
     sys.setswitchinterval(0.0005)
-    gc.disable()
+    gc.disable()  # until the window's own collector takes over
     application = Application(sys.argv[:1])
     application.setApplicationName("jigsawstudio")
     application.setDesktopFileName("jigsawstudio")
     application.setWindowIcon(QIcon(str(resource("icons/jigsawstudio.svg"))))
-    collector = timer(application, _COLLECT_MILLISECONDS, _collect_young, repeat=True)
-    collector.start()
-    application.applicationStateChanged.connect(_collect_all_unseen)
     return application
 
 
@@ -62,19 +57,8 @@ def launch(application: Application, path: Path | None) -> MainWindow:
     window.show()
     window.canvas.setFocus()
     application.processEvents()
-    studio.tasks.warm_up(lambda: None)
+    studio.tasks.warm_up(GarbageCollector(studio.tasks).skip_living_objects)
     studio.workspace.launched.emit()
     if path and window.document.history.isClean():
         studio.openers.open_path(path)
     return window
-
-
-def _collect_young() -> None:
-    """Left to itself the collector could delete a Qt object in a worker's thread, and a full pass stalls the window."""
-    if gc.get_count()[0] > gc.get_threshold()[0]:
-        gc.collect(1)
-
-
-def _collect_all_unseen(state: Qt.ApplicationState) -> None:
-    if state != Qt.ApplicationState.ApplicationActive:
-        gc.collect()

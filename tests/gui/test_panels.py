@@ -50,7 +50,7 @@ def test_the_world_of_a_grown_style_is_stated_in_cells(window, settle):
     panel = window.findChild(StylePanel)
     panel.thumbnails["starfish"].click()
     settle()
-    assert "The world is 40 × 30 cells of 4 mm." in [cell.text() for cell in panel.findChildren(QLabel)]
+    assert "It grows on 40 × 30 cells of 4 mm." in [cell.text() for cell in panel.findChildren(QLabel)]
 
 
 def test_inches_apply_to_what_is_shown_and_typed(window, enter):
@@ -58,7 +58,7 @@ def test_inches_apply_to_what_is_shown_and_typed(window, enter):
     window.studio.actions["unit-in"].trigger()
     enter(basics.size, "10 x 7,5")
     assert window.document.puzzle.cut.size == pytest.approx((254, 190.5))
-    assert window.findChild(Figures).values["Size"].text() == "10 × 7.5 in"
+    assert window.findChild(Figures).values["size"].text() == "10 × 7.5 in"
 
 
 def test_undo_works_while_a_field_has_the_focus(qtbot, window, enter):
@@ -148,8 +148,8 @@ def test_the_impact_is_dragged_in_one_step(window, settle, mouse):
 def test_the_figures_are_those_of_the_tool_path(qtbot, window):
     figures = window.findChild(Figures)
     qtbot.waitUntil(lambda: figures.current, timeout=120_000)
-    assert figures.values["Pieces"].text() == "12"
-    assert figures.values["Cut length"].text() == f"{window.document.puzzle.cut.length / 1000:.2f} m"
+    assert figures.values["pieces"].text() == "12"
+    assert figures.values["cut_length"].text() == f"{window.document.puzzle.cut.length / 1000:.2f} m"
     assert [duration(seconds) for seconds in (42, 600, 7260)] == ["42 s", "10 min", "2 h 1 min"]
 
 

@@ -22,10 +22,9 @@ from jigsawstudio.gui.widgets.controls import action_button
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.readers import drawing
 from jigsawstudio.storage.archive import SUFFIX, load_puzzle, save_puzzle
 from jigsawstudio.storage.files import resource
-
-_CUT_SUFFIXES = (".svg", ".dxf")
 
 
 def welcome_puzzle() -> Puzzle:
@@ -67,7 +66,7 @@ class Filing(QObject):
                 self.import_cut,
                 "Ctrl+I",
                 "import",
-                "Check, repair and edit any generator's SVG or DXF",
+                "Check, repair and edit any generator's cut file",
                 "import",
             ),
             Action("save", "file", "&Save", self.save, "Ctrl+S", "save", "Save the design with its hand edits", "save"),
@@ -103,7 +102,7 @@ class Filing(QObject):
 
             return _with_machine(replace(import_cut(path, material, progress), source=path), machine)
 
-        if path := self._dialogs.ask_open_path("Import a cut file", _CUT_SUFFIXES):
+        if path := self._dialogs.ask_open_path("Import a cut file", drawing.SUFFIXES):
             self._replace(partial(read, path))
 
     def save(self, then: Callable[[], object] | None = None) -> None:

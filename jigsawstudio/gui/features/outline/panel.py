@@ -18,12 +18,11 @@ from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.model.settings import Value
 from jigsawstudio.regions.shapes import SHAPES
-from jigsawstudio.regions.sizing import SIZE_NOTE
 
 FILE = "file"
 _COLUMNS = 4
 _ONLY_FOR = {"corner_radius": "rectangle", "text": "text", "weight": "text", "spacing": "text", "scale": FILE}
-_FILE_TIP = "Load an SVG or DXF drawing, or drop one on the window. It keeps its true size."
+_FILE_TIP = "Load a vector drawing, or drop one on the window. It keeps its true size."
 _HOLES_TIP = "Click an inner contour on the canvas to switch it between a hole and a figure piece."
 
 
@@ -100,7 +99,7 @@ class OutlinePanel(QWidget):
         self._font_row.setVisible(chosen == "text")
         if chosen == "text":
             self._show_font(outline.font)
-        self.size_note.setText(next((f"{n.text}." for n in puzzle.notes if n.text.startswith(SIZE_NOTE)), ""))
+        self.size_note.setText(next((f"{n.text}." for n in puzzle.notes if n.code == "size"), ""))
         self.size_note.setVisible(bool(self.size_note.text()))
         self.own_size.setVisible(chosen == FILE and (design.size is not None or outline.scale != 1))
         self.holes.setVisible(bool(outline.whimsy_holes or (puzzle.cut.seams.records["kind"] == SeamKind.HOLE).any()))

@@ -17,7 +17,6 @@ from jigsawstudio.gui.widgets.icons import thumbnail
 from jigsawstudio.model.settings import Value
 from jigsawstudio.pipeline.fitting import fit_to_style
 from jigsawstudio.pipeline.resizing import bare_size, pitch_of
-from jigsawstudio.styles.grown.automaton import AutomatonSettings, cell_of
 from jigsawstudio.styles.registry import STYLES, find_style, settings_of
 
 _COLUMNS = 5
@@ -119,12 +118,12 @@ class StylePanel(QWidget):
 
     def _show_world(self) -> None:
         puzzle = self._document.puzzle
-        settings = None if find_style(puzzle.design.style) is None else settings_of(puzzle.design)
-        self._world.setVisible(isinstance(settings, AutomatonSettings))
-        if isinstance(settings, AutomatonSettings):
-            cell = cell_of(settings, pitch_of(puzzle.cut), puzzle.design.material)
+        design, style = puzzle.design, find_style(puzzle.design.style)
+        self._world.setVisible(bool(style and style.cell_size))
+        if style and style.cell_size:
+            cell = style.cell_size(settings_of(design), pitch_of(puzzle.cut), design.material)
             columns, rows = (round(side / cell) for side in bare_size(puzzle.cut))
-            self._world.setText(f"The world is {columns} × {rows} cells of {self._units.length(cell, 1)}.")
+            self._world.setText(f"It grows on {columns} × {rows} cells of {self._units.length(cell, 1)}.")
 
     def _show_form(self, form: SettingsForm | None) -> None:
         if form is not self.form:

@@ -14,18 +14,19 @@ from jigsawstudio.styles.registry import find_style, settings_of
 from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import draw_tabs
 from jigsawstudio.styles.tabs.library import LIBRARY, ticked_names, use_library_shapes
-from jigsawstudio.styles.tabs.settings import Tab, TabSettings
+from jigsawstudio.styles.tabs.settings import Tab
 
 
 def shapes_used(design: Design) -> list[str]:
     """Empty for a style without tabs."""
-    settings = None if find_style(design.style) is None else settings_of(design)
-    if not isinstance(settings, TabSettings):
+    style = find_style(design.style)
+    if style is None or not style.draws_tabs:
         return []
+    settings = settings_of(design)
     return ticked_names(settings.library, design.tab_shapes) if settings.tab == LIBRARY else [settings.tab]
 
 
-def using(design: Design, names: Sequence[str]) -> Design:
+def use_shapes(design: Design, names: Sequence[str]) -> Design:
     if len(names) == 1 and names[0] in get_args(Tab):
         return design.but(settings=design.settings | {"tab": names[0]})
     return use_library_shapes(design, names)

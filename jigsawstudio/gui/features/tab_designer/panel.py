@@ -223,7 +223,7 @@ class TabDesigner(QWidget):
         """A puzzle with one kind of tab takes the chosen one. A ticked set is left alone."""
         design = design or self._document.design
         self._document.change_design(
-            f"Use the {name} tab", choices.using(design, [name]) if len(self._used) == 1 else design
+            f"Use the {name} tab", choices.use_shapes(design, [name]) if len(self._used) == 1 else design
         )
         self._show(name)
 
@@ -233,7 +233,7 @@ class TabDesigner(QWidget):
         if not names:
             self._follow()
             raise InputError("the puzzle needs at least one tab shape: tick another first")
-        self._document.change_design("Tick tab shapes", choices.using(self._document.design, names))
+        self._document.change_design("Tick tab shapes", choices.use_shapes(self._document.design, names))
 
     def _save(self) -> None:
         self._add(library.shape_from(self.new_name.text(), self.edge.draft.chain))

@@ -14,5 +14,5 @@ def install(studio: Studio) -> None:
     studio.workspace.add_bar(WhimsyBar(studio.canvas, studio.units, studio.forms, tool))
     library = WhimsyLibrary(studio.document, studio.tasks, studio.notifier, studio.dialogs, studio.workspace, tool)
     studio.openers.add_drop(WHIMSY_TYPE, lambda name, place: tool.add(Whimsy(name=name, centre=place)))
-    tip = "Add the shape in an SVG or DXF file as a figure piece"
+    tip = "Add the shape in a vector drawing as a figure piece"
     studio.actions.add(Action("load-whimsy", "file", "Load &whimsy…", library.ask_for_file, tip=tip, group="import"))

@@ -26,7 +26,7 @@ from jigsawstudio.regions.whimsies.motifs import library_names, library_path, mo
 WHIMSY_TYPE = "application/x-jigsaw-whimsy"
 _CELL, _COLUMNS = 46, 6
 _NAME = Qt.ItemDataRole.AccessibleTextRole
-_FILE_TIP = "Your own SVG or DXF. Lines inside the figure are engraved."
+_FILE_TIP = "Your own vector drawing. Lines inside the figure are engraved."
 _SPREAD_TIP = "Gives every whimsy a new place, and the size that suits the pieces."
 
 
