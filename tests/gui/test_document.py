@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from jigsawstudio.gui.document.events import Cause
 from jigsawstudio.model.design import NO_STYLE
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline
@@ -140,3 +141,30 @@ def test_when_ready_waits_for_the_pending_cut(window, settle):
     assert not seeds
     settle()
     assert seeds == [5]
+
+
+def test_a_refused_change_does_not_take_those_before_it_along(window, settle):
+    document = window.document
+    document.change_design("Change seed", document.design.but(seed=5))
+    document.change_design("Change piece count", document.design.but(grid=(200, 200)))
+    settle()
+    assert (document.puzzle.design.seed, document.design.grid) == (5, (4, 3)) and window.banner.trouble
+    assert document.history.undoText() == "Change seed"
+
+
+def test_a_change_says_what_changed_and_why(window, settle):
+    document, changes = window.document, []
+    document.changed.connect(lambda change: changes.append((change.cause, change.fields, change.cut_changed)))
+    for step in (
+        lambda: document.change_design("Change seed", document.design.but(seed=5)),
+        lambda: bend_a_seam(document),
+        document.undo,
+    ):
+        step()
+        settle()
+    assert changes == [
+        (Cause.UPDATE, {"seed"}, True),
+        (Cause.EDIT, set(), True),
+        (Cause.CHECK, set(), False),
+        (Cause.HISTORY, set(), True),
+    ]

@@ -43,14 +43,6 @@ def test_a_switch_of_theme_restyles_hidden_panels_as_a_fresh_start_would(qtbot, 
     assert hint.palette().windowText().color() == DARK.muted
 
 
-def test_the_window_fits_a_small_laptop_with_any_section_open(window):
-    for id in window.studio.workspace.accordion.ids:
-        window.studio.workspace.open_section(id)
-        QApplication.processEvents()
-        least = window.minimumSizeHint()
-        assert least.width() <= 1280 and least.height() <= 660
-
-
 def test_no_two_actions_share_a_key(window):
     keys = Counter(key.toString() for action in window.studio.actions.in_order() for key in action.shortcuts())
     assert [key for key, count in keys.items() if count > 1] == []

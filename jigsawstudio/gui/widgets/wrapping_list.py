@@ -14,6 +14,9 @@ _TEXT_LEFT = _ICON_SIDE + 3 * _PADDING
 class WrappingList(QListView):
     """Qt measures a wrapped row without the style sheet's padding, and so cuts off its last line. This does not."""
 
+    text_inset = _TEXT_LEFT + _PADDING
+    """The pixels of a row's width that its text does not get."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setItemDelegate(_Rows(self))
@@ -55,7 +58,7 @@ class _Rows(QStyledItemDelegate):
         layout.beginLayout()
         top = 0.0
         while (line := layout.createLine()).isValid():
-            line.setLineWidth(self._view.viewport().width() - _TEXT_LEFT - _PADDING)
+            line.setLineWidth(self._view.viewport().width() - WrappingList.text_inset)
             line.setPosition(QPointF(0, top))
             top += line.height()
         layout.endLayout()

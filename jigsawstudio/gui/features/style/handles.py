@@ -45,7 +45,7 @@ class StyleHandles(Tool):
             x, y = ((pointer.point - low) / (high - low)).clip(0, 1).round(3).tolist()
             design = self._document.design
             design = design.but(settings={**design.settings, handle.x_setting: x, handle.y_setting: y})
-            self._document.change_design(f"Move the {handle.title.lower()}", design, self._gesture)
+            self._document.change_design(handle.title, design, self._gesture)
 
     def abort(self) -> None:
         self._document.abandon(self._gesture)
@@ -66,7 +66,7 @@ class StyleHandles(Tool):
         for item, (handle, place) in zip(self._items, self._places.items(), strict=False):
             item.setPos(*place.tolist())
             item.setPen(pen(colors().accent, 2))
-            item.setToolTip(f"Drag to move the {handle.title.lower()}")
+            item.setToolTip(f"Drag to {handle.title.lower()}")
 
 
 def _make_cross_hair() -> QGraphicsPathItem:
