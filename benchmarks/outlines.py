@@ -20,16 +20,16 @@ from jigsawstudio.regions.building import build_region
 from jigsawstudio.regions.whimsies.motifs import library_names
 
 POINTS, PIECES, RUNS = 20_000, 500, 5
-chance = np.random.default_rng()
+rng = np.random.default_rng()
 
 
 def coastline():
     """An island about 600 mm across, with bays and capes at every scale."""
     waves = np.arange(POINTS // 2 + 1)
-    spectrum = np.exp(2j * np.pi * chance.random(len(waves))) * (waves > 1) / np.maximum(waves, 1) ** 1.3
+    spectrum = np.exp(2j * np.pi * rng.random(len(waves))) * (waves > 1) / np.maximum(waves, 1) ** 1.3
     swell = np.fft.irfft(spectrum)
-    shore = (260 + 80 * swell / np.abs(swell).max()) * np.exp(2j * np.pi * np.arange(POINTS) / POINTS)
-    return np.stack([shore.real, shore.imag], axis=1) + 350
+    coast = (260 + 80 * swell / np.abs(swell).max()) * np.exp(2j * np.pi * np.arange(POINTS) / POINTS)
+    return np.stack([coast.real, coast.imag], axis=1) + 350
 
 
 def as_svg():
@@ -41,17 +41,17 @@ def as_svg():
 
 
 def as_dxf(loose=False):
-    document, text, shore = ezdxf.new(units=4), io.StringIO(), coastline().tolist()
+    document, text, coast = ezdxf.new(units=4), io.StringIO(), coastline().tolist()
     if loose:
-        for start, end in pairwise([*shore, shore[0]]):
+        for start, end in pairwise([*coast, coast[0]]):
             document.modelspace().add_line(start, end)
     else:
-        document.modelspace().add_lwpolyline(shore, close=True)
+        document.modelspace().add_lwpolyline(coast, close=True)
     document.write(text)
     return Design(pieces=PIECES, outline=Outline(file=Asset("coast.dxf", text.getvalue().encode())))
 
 
-def loaded(style):
+def preload(style):
     design = as_svg().but(style=style)
     build_region(design)
     return design
@@ -59,7 +59,7 @@ def loaded(style):
 
 def with_whimsies():
     whimsies = tuple(Whimsy(name=name) for name in library_names()[:20])
-    return Design(size=600, pieces=PIECES, whimsies=whimsies, seed=int(chance.integers(10**9)))
+    return Design(size=600, pieces=PIECES, whimsies=whimsies, seed=int(rng.integers(10**9)))
 
 
 def load(design):
@@ -78,7 +78,7 @@ def fill(style):
     def work(design):
         puzzles.append(generate(design, force=True))
 
-    measure(f"fill the coastline with {PIECES} {style} pieces", partial(loaded, style), work, 1.5)
+    measure(f"fill the coastline with {PIECES} {style} pieces", partial(preload, style), work, 1.5)
     report("    faults in all those runs", sum(len(puzzle.faults) for puzzle in puzzles), "", 0)
 
 

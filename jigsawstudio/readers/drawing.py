@@ -72,11 +72,6 @@ class Drawing:
         return [shape for shape in self.shapes if shape.role == role]
 
     @property
-    def figures(self) -> tuple[DrawnShape, ...]:
-        """The old name of `shapes`, until its last user has moved."""
-        return self.shapes
-
-    @property
     def cuts(self) -> Chains:
         return chains_of(self.having("cut"))
 

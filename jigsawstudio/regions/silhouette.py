@@ -1,7 +1,6 @@
 """What counts as material in a drawing."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -50,9 +49,12 @@ def read_outline(asset: Asset) -> Drawing:
     return read_drawing(asset, MOST_MEGABYTES, MOST_CURVES)
 
 
-@lru_cache(64)
 def load_silhouette(asset: Asset) -> Silhouette:
     """The material of an outline or whimsy file. The file is read once, however often this is asked."""
+    return asset.derive(_read_silhouette)
+
+
+def _read_silhouette(asset: Asset) -> Silhouette:
     return find_silhouette(read_outline(asset))
 
 

@@ -51,6 +51,11 @@ def test_path_data_agrees_with_another_reader(data):
         ('viewBox="0 0 600 600"', "<!-- Generator: Adobe Illustrator 24 -->", 283.4646, 100, "72 dpi"),
         ('viewBox="0 0 24 24" data-name="icon"', "", 20, 300, "300 mm long"),
         ('width="100%" viewBox="0 0 600 600"', "", 450, 450, "1 mm to the unit"),
+        ('width="1056px" height="816px"', "", 768, 203.2, "96 dpi"),
+        ('width="1056" height="816"', "", 768, 203.2, "96 dpi"),
+        ('width="300" height="200"', "", 150, 150, "1 mm to the unit"),
+        ('width="24px" height="24px"', "", 20, 300, "300 mm long"),
+        ('width="400" height="400" zoomAndPan="magnify" viewBox="0 0 300 300"', "", 144, 50.8, "Canva"),
         ("", "", 4000, 300, "300 mm long"),
     ],
 )
@@ -90,6 +95,14 @@ def test_layers_that_are_not_cuts_are_told_apart():
     drawing = read_drawing(svg(body))
     assert [figure.role for figure in drawing.shapes] == ["cut", "engrave", "guide"]
     assert drawing.engravings.ends.tolist() == pytest.approx(np.array([[(-10, -10), (180, -10)]]))
+
+
+@pytest.mark.parametrize(
+    ("name", "role"),
+    [("score-numbers", "engrave"), ("regmarks", "mark"), ("mark-1", "mark"), ("Markham", "cut"), ("Scoresby", "cut")],
+)
+def test_a_role_is_named_by_a_whole_word(name, role):
+    assert read_drawing(svg(f'{SQUARE}<circle id="{name}" r="9"/>')).shapes[1].role == role
 
 
 def test_nothing_outside_the_file_is_opened(tmp_path):

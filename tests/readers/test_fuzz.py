@@ -41,16 +41,16 @@ def samples():
     ]
 
 
-def damaged(data, chance):
+def damage(data, rng):
     first = max(data.find(b"ENTITIES"), 0)
     last = data.find(b"ENDSEC", first) if first else len(data)
-    for _ in range(chance.randint(1, 3)):
-        at = chance.randrange(first, last) if chance.random() < 0.85 else chance.randrange(len(data) + 1)
-        kind, span = chance.random(), chance.randint(1, 30)
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(first, last) if rng.random() < 0.85 else rng.randrange(len(data) + 1)
+        kind, span = rng.random(), rng.randint(1, 30)
         if kind < 0.7:
-            data = data[:at] + re.sub(rb"\d+\.?\d*", chance.choice(NUMBERS), data[at:], count=1)
+            data = data[:at] + re.sub(rb"\d+\.?\d*", rng.choice(NUMBERS), data[at:], count=1)
         else:
-            data = data[:at] + chance.choice([b"", chance.randbytes(2), data[at : at + span] * 3]) + data[at + span :]
+            data = data[:at] + rng.choice([b"", rng.randbytes(2), data[at : at + span] * 3]) + data[at + span :]
     return data
 
 
@@ -62,11 +62,11 @@ def fuzz(seed, count):
     from jigsawstudio.model.outline import Whimsy
     from jigsawstudio.regions.whimsies.motifs import motif_of
 
-    chance, originals, read = random.Random(seed), samples(), 0
+    rng, originals, read = random.Random(seed), samples(), 0
     warnings.simplefilter("error", RuntimeWarning)
     for _ in range(count):
-        original = chance.choice(originals)
-        asset = Asset(original.name, damaged(original.data, chance))
+        original = rng.choice(originals)
+        asset = Asset(original.name, damage(original.data, rng))
         with suppress(InputError):
             motif_of(Whimsy(file=asset))
             region_of(asset, size=300)

@@ -110,6 +110,7 @@ def test_another_programs_curves_make_an_outline_or_a_whimsy():
     [
         (Asset("old.ai", b"%!PS-Adobe-3.0"), "PDF Compatible"),
         (Asset("a.pdf", pdf(SQUARE + "f").data[:60]), "damaged"),
+        (pdf("BT /Sans 9 Tf 9 9 Td (No PDF content) Tj ET", "/AIPrivateData1 null"), "PDF Compatible"),
         (pdf(""), "no visible lines"),
         (pdf("BT /Sans 20 Tf (Hi) Tj ET"), "convert it to paths"),
         (pdf("0 0 1 1 re f " * 60_000), "more than 50,000 elements"),

@@ -32,6 +32,17 @@ ART = {
     "short of a line": (f'<path {LINE} d="M0 0H120M100 0.02V100H0V0"/>', 10000, (1, 0)),
     "lines on a fill": (f'<path d="{OUTER}"/><path {LINE} d="{INNER}"/>', 10000, (1, 0)),
     "a spot in a line": (f'<path {LINE} d="{OUTER}"/><path d="{INNER}"/>', 9600, (1, 1)),
+    "a centre line": (f'<path {LINE} d="{OUTER}{INNER}M0 50H120"/>', 9600, (1, 1)),
+    "doubled": (f'<path {LINE} d="{OUTER}{INNER}M10.1 10.1h99.8v99.8H10.1zM39.9 39.9h20.2v20.2H39.9z"/>', 9600, (1, 1)),
+    "an enclave": (f'<path {LINE} d="{OUTER}{INNER}"/><path {LINE} d="{INNER}"/>', 10000, (1, 0)),
+    "a hole in a frame": (f'<path {LINE} d="M5 5H115V115H5Z"/><path {LINE} d="{INNER}"/>', 11700, (1, 1)),
+    "each line's clip": (
+        '<clipPath id="a"><rect width="30" height="200"/></clipPath>'
+        '<clipPath id="b"><rect x="80" width="99" height="60"/>'
+        f'</clipPath><path {LINE} clip-path="url(#a)" d="{OUTER}"/><path {LINE} clip-path="url(#b)" d="{OUTER}"/>',
+        3500,
+        (2, 0),
+    ),
     "art in a line": (f'<path {LINE} d="{OUTER}"/><circle cx="60" cy="60" r="45"/>', 10000, (1, 0)),
 }
 

@@ -53,8 +53,12 @@ def read_first_page(data: bytes, budget: Budget) -> FileContents:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             raise InputError("it is locked with a password: save it without one") from None
         raise InputError("it is cut short or damaged: save it again") from None
+    # Without PDF compatibility, Illustrator saves a page that says so in the user's language.
+    is_placeholder = b"AIPrivateData" in data and "PDF" in page.get_textpage().get_text_bounded()
     reader = _PageReader(page, budget)
     shapes = reader.read_shapes()
+    if not shapes and is_placeholder:
+        raise InputError("it was saved without PDF content: save it again with Create PDF Compatible File ticked")
     if len(document) > 1:
         reader.omissions.add(Omission.LATER_PAGES)
     unit = INCH / _POINTS_PER_INCH * _find_user_unit(data)

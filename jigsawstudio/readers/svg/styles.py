@@ -62,6 +62,8 @@ INITIAL_STYLE: Style = {name: known.initial for name, known in _PROPERTIES.items
 _NOT_INHERITED = {name: known.initial for name, known in _PROPERTIES.items() if not known.inherited}
 _UNREAD_PROPERTIES = ("x", "y", "cx", "cy", "r", "rx", "ry", "d", "rotate", "scale", "translate", "mask-image")
 """As CSS, these change a shape in a browser and in no drawing program."""
+_MOST_KEPT_STYLES = 5000
+"""Bounds the memory for a file in which every shape has its own transform."""
 _MOST_VARIABLE_STEPS = 20
 """Custom properties may refer to each other in a circle."""
 
@@ -88,6 +90,8 @@ class Cascade:
         rules, inline = self._rules_by_element.get(element, ()), element.get("style", "")
         key = (id(parent), attributes, rules, inline)
         if key not in self._styles:
+            if len(self._styles) > _MOST_KEPT_STYLES:
+                self._styles.clear()
             declarations = [_Declaration(name, values.tokenize(text)) for name, text in attributes]
             declarations += [declaration for rule in rules for declaration in self._rules[rule]]
             declarations += self._parse_declarations(inline)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -91,7 +91,8 @@ def title_of(whimsy: Whimsy) -> str:
 
 def motif_of(whimsy: Whimsy) -> Motif:
     """The whimsy's figure, read once for each file. Raises InputError for an unknown name or a bad file."""
-    return _read_motif(whimsy.file or _library_file(choose("whimsy", whimsy.name, library_names())))
+    file = whimsy.file or _library_file(choose("whimsy", whimsy.name, library_names()))
+    return file.derive(_read_motif)
 
 
 def pose_of(whimsy: Whimsy) -> np.ndarray:
@@ -122,7 +123,6 @@ def _library_file(name: str) -> Asset:
     return Asset.read(library_path(name))
 
 
-@lru_cache(256)
 def _read_motif(asset: Asset) -> Motif:
     silhouette = load_silhouette(asset)
     material = silhouette.material
