@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jigsawstudio.geometry.arrays import HalfEdges
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.change import Change, ChangeKind
@@ -19,7 +20,7 @@ from jigsawstudio.repair.importing.lines import Lines, join_fragments, join_line
 from jigsawstudio.repair.importing.noding import node_strokes
 from jigsawstudio.repair.importing.untangling import find_tangles
 from jigsawstudio.repair.importing.walls import classify_seams
-from jigsawstudio.repair.importing.waste import draw_gap_closers, find_waste_tips, refuse_open_outline
+from jigsawstudio.repair.importing.waste import GAP_WIDTHS, draw_gap_closers, find_waste_tips, refuse_open_outline
 
 _NO_PIECE = "its lines enclose no piece: it needs a closed outline"
 _MOST_FACES = 1.1 * MOST_PIECES
@@ -65,19 +66,25 @@ def _trace_faces(lines: Lines) -> Graph:
 
 def _close_outline(graph: Graph, material: Material) -> tuple[Graph, list[Fault], list[Change]]:
     """Close the gaps in the outline, and drop the lines that then still lie in the waste."""
-    faults, changes = [], []
-    if len(tips := find_waste_tips(graph)):
-        closers, is_closed = draw_gap_closers(graph, tips, material)
-        for (x, y), closed in zip(graph.junctions[graph.ends.ravel()[tips]].tolist(), is_closed, strict=True):
-            faults.append(Fault(FaultKind.LOOSE_END, x, y, detail="at the outline"))
-            changes.append(Change(ChangeKind.GAP_CLOSED if closed else ChangeKind.STRAY_LINE_REMOVED, x, y))
+    changes = []
+    for widest in GAP_WIDTHS:
+        if not len(tips := find_waste_tips(graph)):
+            break
+        closers, is_closed = draw_gap_closers(graph, tips, widest)
         if len(closers):
+            changes += _list_changes(ChangeKind.GAP_CLOSED, graph, tips[is_closed])
             hints = np.append(graph.lines.hints, np.full(len(closers), SeamKind.INNER))
             strokes = join_fragments(Lines(Chains.joined([graph.lines.chains, closers]), hints))
             graph = _trace_faces(node_strokes(strokes, material.kerf)[0])
+    changes += _list_changes(ChangeKind.STRAY_LINE_REMOVED, graph, find_waste_tips(graph))
+    faults = [Fault(FaultKind.LOOSE_END, change.x, change.y, detail="at the outline") for change in changes]
     if graph.in_waste.all():
         raise InputError(_NO_PIECE)
     if graph.in_waste.any():
         refuse_open_outline(graph)
         graph = _trace_faces(join_lines(graph.lines.take(~graph.in_waste)))
     return graph, faults, changes
+
+
+def _list_changes(kind: ChangeKind, graph: Graph, tips: HalfEdges) -> list[Change]:
+    return [Change(kind, x, y) for x, y in graph.junctions[graph.ends.ravel()[tips]].tolist()]

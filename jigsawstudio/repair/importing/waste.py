@@ -7,13 +7,14 @@ from jigsawstudio.geometry import bezier, halfedge
 from jigsawstudio.geometry.arrays import Curves, Floats, HalfEdges, Mask, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.material import Material
 from jigsawstudio.repair.importing.graph import WASTE, Graph
 from jigsawstudio.repair.importing.segments import find_close_pairs
 
-_GAP_NECKS = 2.0
+GAP_WIDTHS = (1.0, 4.0, 50.0)
+"""In mm. Narrow gaps are closed first, since ends that then lie inside the outline need no longer line."""
+_SURE_GAP = 4.0
 _GAP_SHARE = 0.25
-"""A gap is closed if it is within so many necks, or within this share of the length of the line that stops short."""
+"""A wider gap than that (mm) is closed only if it is within this share of the length of the line that stops short."""
 _LONGEST_OVERSHOOT = 10.0
 _STRAIGHT = 1.05
 """A line in the waste that is longer than that (mm), and this many times its chord, was meant to bound a piece."""
@@ -24,20 +25,20 @@ def find_waste_tips(graph: Graph) -> HalfEdges:
     return np.flatnonzero((graph.degrees == 1) & (graph.faces == WASTE))
 
 
-def draw_gap_closers(graph: Graph, tips: HalfEdges, material: Material) -> tuple[Chains, Mask]:
-    """Straight lines that close the gaps in the outline, and which of the `tips` they meet.
+def draw_gap_closers(graph: Graph, tips: HalfEdges, widest: float) -> tuple[Chains, Mask]:
+    """Straight lines that close the gaps in the outline, up to `widest` (mm), and which of the `tips` they meet.
 
     A tip is carried on to the nearest line ahead of it, or else, as at a corner, joined to another tip. No gap is
     as long as the line that leads to it, so overshoots are never joined up into a new face.
     """
     chains = graph.lines.chains
     points, lengths = chains.ends.reshape(-1, 2)[tips], chains.lengths[halfedge.seam_of(tips)]
-    reaches = np.clip(_GAP_NECKS * material.min_neck, _GAP_SHARE * lengths, lengths)
+    reaches = np.minimum(np.clip(_SURE_GAP, _GAP_SHARE * lengths, lengths), widest)
     onward = -bezier.as_pairs(np.exp(1j * halfedge.headings(chains)[tips]))
     extensions, extended = _extend_to_lines_ahead(chains, points, onward, reaches)
 
     others = np.flatnonzero(~extended)
-    pairs = others[find_close_pairs(points[others], _GAP_NECKS * material.min_neck)]
+    pairs = others[find_close_pairs(points[others], min(_SURE_GAP, widest))]
     gaps = bezier.norms(points[pairs[:, 0]] - points[pairs[:, 1]])
     pairs = pairs[gaps < lengths[pairs].max(axis=1) / 2]
     closers = np.concatenate([extensions, bezier.lines(points[pairs[:, 0]], points[pairs[:, 1]])])
