@@ -1,5 +1,6 @@
 """Finding everything that would spoil a cut, from its lines alone: each measure is held against its limit."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,8 @@ _TAPER = 2 * COARSE_FLATNESS / STEP
 """The slope that the quick pass's errors, one on each side of a piece, can give to sides that run level."""
 _PINCH_SLACK = 0.05
 """In necks. An offset this much wider than a pinch is sure to part the piece there."""
+_MOST_NOTES = 5
+"""Of one kind, for one piece."""
 _THREAD_SHARE = 8
 
 
@@ -142,12 +145,13 @@ class _Inspection:
         polygons = self.cut.polygons(pieces[rows], self.limits.fine_flatness)
 
         def test(first: int, last: int) -> list[Finding]:
-            findings = []
+            findings: list[Finding] = []
             for row, polygon in zip(rows[first:last], polygons[first:last], strict=True):
                 piece = pieces[row]
                 inner_seams = shapely.multilinestrings(strings[inner & ((left == piece) | (right == piece))])
                 spots = self._find_spots(polygon, inner_seams, screening, row)
-                findings += [self._report_spot(spot, piece, screening.necks[row]) for spot in spots]
+                findings += [self._report_spot(spot, piece, screening.necks[row]) for spot in spots if not spot.drawn]
+                findings += _note_drawn_spots([spot for spot in spots if spot.drawn])
             return findings
 
         return [finding for share in in_parallel(test, len(rows), _THREAD_SHARE) for finding in share]
@@ -172,9 +176,7 @@ class _Inspection:
             spots.append(WeakSpot(kind, shapely.Point(screening.pinches.middles[row]), False))
         return spots
 
-    def _report_spot(self, spot: WeakSpot, piece: int, least_neck: float) -> Finding:
-        if spot.drawn:
-            return Note(f"A {spot.kind} in your drawing stays as drawn", spot.point.x, spot.point.y, spot.kind.value)
+    def _report_spot(self, spot: WeakSpot, piece: int, least_neck: float) -> Fault:
         if spot.kind == FaultKind.THIN_NECK and np.isfinite(least_neck):
             detail = f"down to {_round_down(least_neck)} mm"
             return self.fault(spot.kind, piece, spot.point.coords[0], detail, least_neck)
@@ -256,6 +258,20 @@ class _Inspection:
         x, y = bezier.point_at(chain, len(chain) / 2).tolist()
         text = f"{len(seams)} seams have a lookalike, so a piece can fit in a wrong place; the first is"
         return [Note(text, x, y, "lookalikes", len(seams))]
+
+
+def _note_drawn_spots(spots: list[WeakSpot]) -> list[Note]:
+    """A note for each weak spot of one piece, or one note with a count where it has many of a kind."""
+    counts, notes = Counter(spot.kind for spot in spots), []
+    for spot in spots:
+        count, where = counts[spot.kind], (spot.point.x, spot.point.y)
+        if count > _MOST_NOTES:
+            text = f"{count:,} {spot.kind}s in one part of your drawing stay as drawn; the first is"
+            notes.append(Note(text, *where, spot.kind.value, count))
+            del counts[spot.kind]
+        elif count:
+            notes.append(Note(f"A {spot.kind} in your drawing stays as drawn", *where, spot.kind.value))
+    return notes
 
 
 def _round_down(measure: float) -> str:

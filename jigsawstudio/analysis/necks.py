@@ -3,6 +3,7 @@
 The *core* of a piece is where the disc's centre can be. A thin neck divides the core, and a spike lies far from it.
 """
 
+import heapq
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -77,11 +78,29 @@ def _find_far_points(piece: shapely.Geometry, core: shapely.Geometry, reach: flo
 
 
 def _link_chambers(chambers: list[shapely.Polygon]) -> list[shapely.Point]:
-    """The middles of the links of a minimum spanning tree over the parts of the core (Prim's method)."""
-    joined, others, middles = chambers[:1], chambers[1:], []
-    while others:
-        links = shapely.shortest_line(others, shapely.multipolygons(joined))
-        nearest = int(np.argmin(shapely.length(links)))
-        middles.append(links[nearest].centroid)
-        joined.append(others.pop(nearest))
+    """The middles of the links of a minimum spanning tree over the parts of the core, by Prim's method.
+
+    A link is queued by the distance between two bounding boxes, and measured only if that comes first.
+    """
+    boxes = shapely.bounds(chambers)
+    low, high = boxes[:, :2], boxes[:, 2:]
+    waiting = np.ones(len(chambers), bool)
+    queue: list[tuple[float, bool, int, int]] = []  # length, whether measured, to, from
+
+    def join(chamber: int) -> None:
+        waiting[chamber] = False
+        others = np.flatnonzero(waiting)
+        box_gaps = np.maximum(low[others] - high[chamber], low[chamber] - high[others]).clip(min=0)
+        for gap, other in zip(np.hypot(*box_gaps.T).tolist(), others.tolist(), strict=True):
+            heapq.heappush(queue, (gap, False, other, chamber))
+
+    join(0)
+    middles: list[shapely.Point] = []
+    while len(middles) < len(chambers) - 1:
+        _, measured, other, joined = heapq.heappop(queue)
+        if waiting[other] and measured:
+            middles.append(shapely.shortest_line(chambers[other], chambers[joined]).centroid)
+            join(other)
+        elif waiting[other]:
+            heapq.heappush(queue, (shapely.distance(chambers[other], chambers[joined]), True, other, joined))
     return middles

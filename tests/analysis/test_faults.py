@@ -213,3 +213,10 @@ def test_a_small_piece_above_the_largest_sliver_is_only_noted():
     faults, notes = inspect(with_sliver(), PLYWOOD, Rules(locks=False, largest_sliver=25))
     assert (faults, [note.code for note in notes]) == ((), ["sliver"])
     assert len(find_faults(with_sliver(), PLYWOOD, Rules(locks=False, largest_sliver=40))) == 1
+
+
+def test_many_thin_necks_of_one_drawn_part_are_one_note_with_their_count():
+    beads = shapely.union_all([shapely.box(10 * bead, 0, 10 * bead + 8, 8) for bead in range(12)])
+    cut = region_from(beads | shapely.box(0, 3.5, 118, 4.5)).divide(Seams.of([]))
+    faults, (note,) = inspect(cut, PLYWOOD)
+    assert (faults, note.code, note.measure) == ((), "thin neck", 11)

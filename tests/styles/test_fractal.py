@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from tabbed_jobs import ACRYLIC, PLYWOOD, circle, faults_in, filled, islands, rectangle
 
-from jigsawstudio.analysis.faults import Rules
+from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.repair.mending import repair
 
 
-def inland_arcs(cut):
+def inner_arcs(cut):
     curves = cut.chains.take(cut.seams.inner).curves
     return curves[(np.abs(curves - (150, 100)) < (120, 70)).all(axis=(1, 2))]
 
@@ -33,7 +33,7 @@ def test_any_outline_is_filled_and_leaves_repair_at_most_a_point_at_the_wall(reg
 
 def test_seams_are_quarter_circles_that_end_only_where_three_meet():
     cut = filled("fractal", count=150)
-    arcs = inland_arcs(cut)
+    arcs = inner_arcs(cut)
     assert bezier.lengths(arcs) == pytest.approx(np.abs(arcs[:, 3] - arcs[:, 0]).mean(axis=1) * np.pi / 2, rel=1e-3)
     assert np.bincount(cut.ends[cut.seams.inner].ravel(), minlength=1).max() <= 4
     assert np.bincount(cut.ends.ravel())[cut.ends[cut.seams.inner]].min() >= 3
@@ -42,7 +42,7 @@ def test_seams_are_quarter_circles_that_end_only_where_three_meet():
 @pytest.mark.parametrize(("smallest", "largest"), [(4, 8), (12, 24)])
 def test_most_pieces_have_the_number_of_discs_asked_for(smallest, largest):
     cut = filled("fractal", count=100, settings={"smallest": smallest, "largest": largest})
-    arc = inland_arcs(cut)[0]
+    arc = inner_arcs(cut)[0]
     discs = cut.areas / (4 * np.abs(arc[3] - arc[0]).prod())
     assert ((discs > smallest - 0.5) & (discs < largest + 0.5)).mean() > 0.75
 

@@ -1,18 +1,33 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import shapely
 from plain_regions import region_from
 from scipy import ndimage
 
-from jigsawstudio import Design, InputError, Outline, generate
+from jigsawstudio import Design, InputError, Material, Outline, generate
 from jigsawstudio.geometry import bezier, kernel
+from jigsawstudio.model.settings import change_settings
 from jigsawstudio.pipeline.jobs import job_for
 from jigsawstudio.styles.common.sites import spread_sites
+from jigsawstudio.styles.contract import Count, Job, frame_region
 from jigsawstudio.styles.grown.automaton import Automaton
+from jigsawstudio.styles.grown.settings import advise_on_size
+from jigsawstudio.styles.registry import style_named
 
 SMALL = Design(style="starfish", size=(200, 150), pieces=30)
+
+
+def job_in(region, count, style="starfish", seed=1, obstacles=None, **settings):
+    settings = change_settings(style_named(style).defaults, settings)
+    frame = frame_region(region, count)
+    return Job(region, settings, Count(count), seed, Material(), frame, obstacles=obstacles or shapely.Polygon())
+
+
+def grown(style, job):
+    growth = style_named(style).grow(job)
+    for _ in range(growth.usual_steps(job.settings)):
+        growth.step(job.settings)
+    return growth.cut(job.settings)
 
 
 def cut_of(style="starfish", **settings):
@@ -98,7 +113,7 @@ def test_seams_land_on_the_near_side_of_a_ragged_outline(seed):
     turns = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
     outline = (150 + np.random.default_rng(seed).normal(0, 0.5, len(turns))) * np.exp(1j * turns)
     region = region_from(shapely.Polygon(np.stack([outline.real, outline.imag], axis=1)))
-    job = replace(job_for(SMALL), region=region, count=100)
+    job = job_in(region, 100)
     cut = Automaton(job).cut(job.settings)
     assert not cut.misplaced_seams.any()
     assert cut.areas.sum() == pytest.approx(region.area.area)
@@ -110,3 +125,48 @@ def test_sites_are_even_and_reach_every_part():
     sites = shapely.points(spread_sites(job))
     for part in shapely.get_parts(job.region.area):
         assert shapely.contains(part, sites).sum() == pytest.approx(part.area / job.pitch**2, abs=1.5)
+
+
+@pytest.mark.parametrize("style", ["starfish", "dendrite", "coral", "maze", "fractal"])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_each_obstacle_lies_whole_in_one_piece_and_the_count_is_kept(style, seed):
+    obstacles = [shapely.Point(60, 60).buffer(22), shapely.box(130, 100, 200, 115), shapely.Point(5, 150).buffer(12)]
+    region = region_from(shapely.box(0, 0, 300, 200))
+    job = job_in(region, 70, style, seed, shapely.MultiPolygon(obstacles))
+    cut = style_named(style).fill(job) if style == "fractal" else grown(style, job)
+    seams = shapely.multilinestrings(cut.chains.take(cut.seams.inner).flatten(0.01).linestrings())
+    assert not shapely.intersects(seams, obstacles).any()
+    assert cut.piece_count == pytest.approx(70, rel=0.06 if style == "fractal" else 0)
+
+
+@pytest.mark.parametrize("width", [5, 8])
+def test_arms_are_as_wide_as_asked(width):
+    cut = grown("coral", job_in(region_from(shapely.box(0, 0, 300, 200)), 20, "coral", arm_width=width))
+    assert 2 * cut.areas.sum() / cut.perimeters.sum() == pytest.approx(width, rel=0.15)
+
+
+@pytest.mark.parametrize("length", [5, 20])
+def test_arms_are_as_long_as_asked(length):
+    job = job_in(region_from(shapely.box(0, 0, 300, 200)), 40, "coral", arm_length=length, position_noise=0)
+    automaton = Automaton(job)
+    start = automaton.colonies().labels
+    for _ in range(100):
+        automaton.step(job.settings)
+    rows, columns = np.nonzero(automaton.colonies().labels != start)
+    homes = automaton.world.homes[automaton.world.labels[rows, columns]]
+    reach = np.hypot(columns - homes[:, 0], rows - homes[:, 1]).max() * automaton.cell
+    assert reach - job.pitch / np.sqrt(np.pi) == pytest.approx(length, abs=automaton.cell)
+
+
+def test_arms_too_narrow_for_the_material_are_refused():
+    with pytest.raises(InputError, match=r"arm_width must be at least [\d.]+ mm in 3 mm plywood"):
+        cut_of(arm_width=2)
+
+
+@pytest.mark.parametrize("style", ["dendrite", "coral"])
+def test_pieces_too_small_to_branch_are_noted_with_the_largest_count_that_would_do(style):
+    region = region_from(shapely.box(0, 0, 300, 200))
+    (note,) = advise_on_size(job_in(region, 250, style))
+    assert advise_on_size(job_in(region, note.measure, style)) == ()
+    assert advise_on_size(job_in(region, note.measure + 1, style)) != ()
+    assert advise_on_size(job_in(region, 250, "starfish")) == ()

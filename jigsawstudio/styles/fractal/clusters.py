@@ -1,4 +1,4 @@
-"""Linking discs into pieces."""
+"""Linking discs into pieces, by agglomerative clustering: the smallest cluster joins its best neighbour."""
 
 import gc
 import heapq
@@ -10,21 +10,34 @@ from functools import partial
 import numpy as np
 
 from jigsawstudio.geometry import rng
+from jigsawstudio.geometry.arrays import Indices, Labels
+from jigsawstudio.model.limits import SLIVER_SHARE
 from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.fractal.discs import MOST_DISCS, Discs
+from jigsawstudio.styles.fractal.discs import MOST_DISCS, NO_OWNER, Discs
 
-CRUMB = 0.24  # of the usual piece; anything smaller is merged with a neighbour
-_SPAN = 2 * MOST_DISCS
-_TURNS = 8  # for each disc in a cluster. Those that share a turn go row by row, which spares the memory cache
-_EVENINGS = 4  # how often the largest clusters are halved, and the smallest grown in their place
-_OWN_SPREAD = 0.25  # sizes vary by about this much even when all clusters are equally hungry
+LEAST_SHARE = 1.2 * SLIVER_SHARE
+"""Of the usual piece. Anything smaller is merged with a neighbour."""
+_VIABLE_SHARE = 1.7 * LEAST_SHARE
+"""A cluster with a smaller share of the usual discs must grow, since the walls may clip it to a sliver."""
+_DOOMED_SHARE = 1.2 * LEAST_SHARE
+"""A cluster that is shut in at a smaller share will be merged, and so does not count as a piece."""
+_OWN_SPREAD = 0.25
+"""Sizes vary by about this share even when all clusters aim for the same."""
+_LINK_NOISE = 0.3
+"""The share by which chance raises the cost of a link, so that equal choices leave no regular pattern."""
+_REBALANCINGS = 4
+"""How often the largest clusters are halved, and the smallest grown in their place."""
+_RANKS_PER_DISC = 8
+"""Clusters of nearly one size share a rank and go row by row, which spares the memory cache."""
+_KEY_SPAN = 2 * MOST_DISCS
+_REPORT_EVERY = 4096
 
 Link = tuple[int, int]
 """A gap, and the disc across it."""
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
+def _pause_garbage_collection() -> Iterator[None]:
     """Linking makes a list for every disc and no garbage, which the collector would search again and again."""
     collecting = gc.isenabled()
     gc.disable()
@@ -35,120 +48,133 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-@_uncollected()
-def link_discs(discs: Discs, job: Job, spread: float) -> tuple[np.ndarray, np.ndarray]:
-    """Each disc's piece, and for each gap a disc that it belongs to, or -1. Sizes vary by the share `spread`."""
+@_pause_garbage_collection()
+def link_discs(discs: Discs, job: Job, spread: float) -> tuple[Labels, Indices]:
+    """Each disc's piece, and each gap's owner if it is a link, else NO_OWNER. Sizes vary by the share `spread`."""
     clusters = _Clusters(discs, job, spread)
     clusters.grow(job)
-    for _ in range(_EVENINGS):
-        clusters.halve(clusters.usual * (1 + max(spread, _OWN_SPREAD)))
+    for _ in range(_REBALANCINGS):
+        clusters.halve(clusters.usual_size * (1 + max(spread, _OWN_SPREAD)))
         clusters.grow(job)
-    piece, owner = np.array(clusters.piece), np.array(clusters.owner)
+    pieces, owners = np.array(clusters.cluster_of), np.array(clusters.owners)
     while vars(clusters):
         vars(clusters).popitem()  # freeing all its lists in one go would hold up the window
-    return piece, owner
+    return pieces, owners
 
 
 class _Clusters:
-    """Grows pieces by linking the hungriest cluster of discs to its hungriest neighbour.
-
-    `piece` is each disc's cluster, and `owner` is for each gap a disc that it belongs to, or -1.
-    """
+    """Trees of discs that are linked across gaps. A cluster has the number of one of its discs."""
 
     def __init__(self, discs: Discs, job: Job, spread: float) -> None:
-        count = len(discs.places)
-        self.discs, self.gaps = discs, discs.gaps.tolist()
-        self.appetite = (1 + max(spread - _OWN_SPREAD, 0) * rng.signed(job.seed, "appetite", np.arange(count))).tolist()
-        self.whim = (1 + 0.3 * rng.uniform(job.seed, "link", np.arange(len(discs.gaps)))).tolist()
-        self.piece, self.owner = list(range(count)), [-1] * len(discs.gaps)
-        self.members = [[disc] for disc in range(count)]
-        self.usual = discs.inside.sum() / job.count
-        self.viable = 1.7 * CRUMB * self.usual
-        self.ways: list[list[Link]] = [[] for _ in range(count)]  # of each disc
+        count, gap_count = len(discs.positions), len(discs.gaps)
+        self.discs, self.gaps, self.positions = discs, discs.gaps.tolist(), discs.positions.tolist()
+        self.usual_size = discs.inside.sum() / job.count
+        self.viable_size = _VIABLE_SHARE * self.usual_size
+
+        # For each gap
+        self.owners = [NO_OWNER] * gap_count
+        self.cost_factors = (1 + _LINK_NOISE * rng.uniform(job.seed, "link", np.arange(gap_count))).tolist()
+
+        # For each disc
+        self.cluster_of = list(range(count))
+        self.disc_links: list[list[Link]] = [[] for _ in range(count)]
         for corner in (0, 1):
-            pairs = discs.gaps[:, corner::2]
-            usable = np.flatnonzero(discs.inside[pairs].all(axis=1))
-            for gap, (one, other) in zip(usable.tolist(), pairs[usable].tolist(), strict=True):
-                self.ways[one].append((gap, other))
-                self.ways[other].append((gap, one))
-        self.links = [ways.copy() for ways in self.ways]  # of each cluster, those that may still be free
-        self.places = discs.places.tolist()
-        self.moments = self.places.copy()  # the sum of the places of each cluster's discs
+            diagonals = discs.gaps[:, corner::2]
+            usable = np.flatnonzero(discs.inside[diagonals].all(axis=1))
+            for gap, (one, other) in zip(usable.tolist(), diagonals[usable].tolist(), strict=True):
+                self.disc_links[one].append((gap, other))
+                self.disc_links[other].append((gap, one))
+
+        # For each cluster
+        variation = max(spread - _OWN_SPREAD, 0) * rng.signed(job.seed, "appetite", np.arange(count))
+        self.relative_targets = (1 + variation).tolist()
+        self.members = [[disc] for disc in range(count)]
+        self.links = [links.copy() for links in self.disc_links]  # those that may still be free
+        self.position_sums = self.positions.copy()
 
     def grow(self, job: Job) -> None:
-        queue = [self._turn(disc) for disc in np.flatnonzero(self.discs.inside).tolist() if self.members[disc]]
+        """Link clusters, smallest first, until they are as few as the job asks for and none is too small."""
+        queue = [self._queue_key(disc) for disc in np.flatnonzero(self.discs.inside).tolist() if self.members[disc]]
         heapq.heapify(queue)
-        clusters = total = len(queue)
-        while queue and (clusters > job.count or queue[0] < 0):
-            size, cluster = divmod(heapq.heappop(queue) % _SPAN**2, _SPAN)
+        remaining = total = len(queue)
+        while queue and (remaining > job.count or queue[0] < 0):
+            size, cluster = divmod(heapq.heappop(queue) % _KEY_SPAN**2, _KEY_SPAN)
             if size != len(self.members[cluster]):
-                continue
-            if clusters % 4096 == 0:
-                job.progress("Linking discs", 1 - clusters / total)
-            if free := self._free_links(cluster):
+                continue  # it has changed since it was queued
+            if remaining % _REPORT_EVERY == 0:
+                job.progress("Linking discs", 1 - remaining / total)
+            if free := self._find_free_links(cluster):
                 gap, disc = min(free, key=partial(self._cost, cluster))
                 self._link(cluster, gap, disc)
-                heapq.heappush(queue, self._turn(self.piece[disc]))
-            clusters -= bool(free) or size < 1.2 * CRUMB * self.usual  # one that is shut in so small is merged later
-
-    def _turn(self, cluster: int) -> int:
-        """Its turn, size and number as one integer, which a large queue sorts much faster than a tuple.
-
-        A cluster that is too small to be a piece has a negative turn: it must grow whatever the count.
-        """
-        size = len(self.members[cluster])
-        fullness = size / self.appetite[cluster]
-        turn = math.floor(_TURNS * (-self.viable / fullness if size < self.viable else fullness))
-        return (turn * _SPAN + size) * _SPAN + cluster
+                heapq.heappush(queue, self._queue_key(self.cluster_of[disc]))
+            if free or size < _DOOMED_SHARE * self.usual_size:
+                remaining -= 1
 
     def halve(self, largest: float) -> None:
-        """Cut each cluster that has grown too large at its middle link."""
+        """Cut each cluster of more than `largest` discs at its middle link."""
         for cluster in [cluster for cluster, members in enumerate(self.members) if len(members) > largest]:
-            tree = self._tree(cluster)
-            beyond = dict.fromkeys(tree, 1)
-            for disc, (_, parent) in list(tree.items())[:0:-1]:
-                beyond[parent] += beyond[disc]
-            self._unlink(tree[min(list(tree)[1:], key=lambda disc: abs(2 * beyond[disc] - len(tree)))][0])
+            tree = self._walk_tree(cluster)
+            branches = list(tree)[1:]
+            subtree_sizes = dict.fromkeys(tree, 1)
+            for disc in reversed(branches):
+                _, parent = tree[disc]
+                subtree_sizes[parent] += subtree_sizes[disc]
+            gap, _ = tree[min(branches, key=lambda disc: abs(2 * subtree_sizes[disc] - len(tree)))]
+            self._unlink(gap)
 
-    def _tree(self, root: int) -> dict[int, Link]:
-        """The discs linked to `root`, nearest first, each with its link back towards it."""
+    def _queue_key(self, cluster: int) -> int:
+        """Its rank, size and number as one integer, which a large queue sorts much faster than a tuple.
+
+        A cluster that is too small to be a piece has a negative rank: it must grow whatever the count.
+        """
+        size = len(self.members[cluster])
+        fullness = size / self.relative_targets[cluster]
+        rank = math.floor(_RANKS_PER_DISC * (-self.viable_size / fullness if size < self.viable_size else fullness))
+        return (rank * _KEY_SPAN + size) * _KEY_SPAN + cluster
+
+    def _walk_tree(self, root: int) -> dict[int, Link]:
+        """The discs linked to `root`, breadth first, each with its link back towards it."""
         tree, order = {root: (-1, root)}, [root]
         for disc in order:
-            for gap, other in self.ways[disc]:
-                if self.owner[gap] in (disc, other) and other not in tree:
+            for gap, other in self.disc_links[disc]:
+                if self.owners[gap] in (disc, other) and other not in tree:
                     tree[other] = gap, disc
                     order.append(other)
         return tree
 
-    def _unlink(self, gap: int) -> None:
-        halves = self.gaps[gap][self.gaps[gap].index(self.owner[gap]) % 2 :: 2]
-        self.members[self.piece[halves[0]]], self.owner[gap] = [], -1
-        for half in halves:
-            self.members[half] = list(self._tree(half))
-            self.links[half] = [way for member in self.members[half] for way in self.ways[member]]
-            for member in self.members[half]:
-                self.piece[member] = half
-            self.moments[half] = sum(self.places[member] for member in self.members[half])
-
-    def _free_links(self, cluster: int) -> list[Link]:
-        links = [
-            (gap, disc) for gap, disc in self.links[cluster] if self.owner[gap] < 0 and self.piece[disc] != cluster
+    def _find_free_links(self, cluster: int) -> list[Link]:
+        self.links[cluster] = [
+            (gap, disc)
+            for gap, disc in self.links[cluster]
+            if self.owners[gap] == NO_OWNER and self.cluster_of[disc] != cluster
         ]
-        self.links[cluster] = links
-        return links
+        return self.links[cluster]
 
     def _cost(self, cluster: int, link: Link) -> float:
-        """Lowest for a neighbour that is hungry, and close enough to make a compact piece."""
-        other = self.piece[link[1]]
-        own, size = len(self.members[cluster]), len(self.members[other])
-        apart = abs(self.moments[cluster] / own - self.moments[other] / size)
-        return self.whim[link[0]] * apart * size / self.appetite[other]
+        """Lowest for a neighbour that is far short of its target size, and close enough to make a compact piece."""
+        gap, disc = link
+        other = self.cluster_of[disc]
+        own_size, other_size = len(self.members[cluster]), len(self.members[other])
+        apart = abs(self.position_sums[cluster] / own_size - self.position_sums[other] / other_size)
+        return self.cost_factors[gap] * apart * other_size / self.relative_targets[other]
 
     def _link(self, cluster: int, gap: int, disc: int) -> None:
-        self.owner[gap], into = disc, self.piece[disc]
+        self.owners[gap], into = disc, self.cluster_of[disc]
         for member in self.members[cluster]:
-            self.piece[member] = into
+            self.cluster_of[member] = into
         self.members[into] += self.members[cluster]
         self.links[into] += self.links[cluster]
-        self.moments[into] += self.moments[cluster]
+        self.position_sums[into] += self.position_sums[cluster]
         self.members[cluster] = []
+
+    def _unlink(self, gap: int) -> None:
+        """Each of the two discs that the gap linked gives its number to its half of the cluster."""
+        diagonal = self.gaps[gap].index(self.owners[gap]) % 2
+        roots = self.gaps[gap][diagonal::2]
+        self.members[self.cluster_of[roots[0]]], self.owners[gap] = [], NO_OWNER
+        for root in roots:
+            members = self.members[root] = list(self._walk_tree(root))
+            self.links[root] = [link for member in members for link in self.disc_links[member]]
+            self.position_sums[root] = sum(self.positions[member] for member in members)
+            for member in members:
+                self.cluster_of[member] = root

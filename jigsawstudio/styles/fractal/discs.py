@@ -1,94 +1,153 @@
-"""The lattice of discs, and the arcs between its pieces."""
+"""The lattice of discs, and the arcs between its pieces.
+
+A *gap* is the four-pointed space among four discs. Every disc and every gap goes to one piece. A gap goes with its
+*owner*, which is one of its four discs.
+"""
 
 import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier, rng
+from jigsawstudio.geometry.arrays import ComplexPoints, Indices, Labels, Mask
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
+from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.styles.common.clipping import BoundaryClipper
+from jigsawstudio.styles.common.edges import Cubics
+from jigsawstudio.styles.common.sites import split_obstacles
 from jigsawstudio.styles.contract import Job
-from jigsawstudio.styles.tabs.shapes import QUARTER, hermite
 
 MOST_DISCS = 2_000_000
-RADII = (1.35, 2.8)
+LEAST_RADIUS, MOST_RADIUS = 1.35, 2.8
 """In minimum necks. Smaller discs are linked by too thin a neck, and between larger ones the gaps end in spikes."""
-_OVERHANG = 0.85  # of a disc, beyond the two ends of a row together
-_CORNERS = np.array([0, 1, 1 + 1j, 1j])  # of a gap, in turn, so that corner k is across from corner k + 2
+_SQUEEZE, _STRETCH = 0.07, 0.1
+"""In necks: how far past those limits a radius may go along one axis, so that a row ends well at both walls."""
+_OVERHANG = 0.85
+"""Of a disc, beyond the two ends of a row together."""
+_KEEP_BACK = 0.55
+"""In discs: how far from the walls the centres of the black discs stay."""
+_CORNERS = np.array([0, 1, 1 + 1j, 1j])
+"""The discs of a gap, in turn, so that corner k is across from corner k + 2."""
+_QUARTER_HANDLE = 0.5523
+"""In radii: the handles of the cubic that is nearest to a quarter circle."""
+_OUTSIDE_COST, _PINCH_COST = 8, 2
+"""For giving a spare gap to a disc. Chance adds up to 1, and so only breaks ties."""
+
+NO_OWNER = -1
 
 
 class Discs:
-    """A lattice of touching discs that fills the region's bounds, with one more all round."""
+    """A lattice of touching discs that fills the job's lattice frame, with one more all round."""
+
+    positions: ComplexPoints
+    """The column and row of each disc."""
+    kept_back: Mask
+    """Which discs lie beyond the walls, or too near them to be linked."""
+    inside: Mask
+    """Which discs this job links."""
+    gaps: Indices
+    """Shape (n, 4): the discs at the `_CORNERS` of each gap that this job gives out."""
 
     def __init__(self, job: Job, radius: float) -> None:
-        whole = job.whole or job
-        left, top, right, bottom = whole.region.bounds
+        left, top, right, bottom = job.frame.bounds
         columns, rows = (round(side / radius / 2 + _OVERHANG) for side in (right - left, bottom - top))
         if columns * rows > MOST_DISCS:
             raise InputError(
                 "the fractal style cannot fill so large a puzzle: make it smaller, or raise the minimum neck"
             )
-        least, most = (2 * job.material.min_neck * limit for limit in (RADII[0] - 0.07, RADII[1] + 0.1))
+        least, most = (2 * job.material.min_neck * limit for limit in (LEAST_RADIUS - _SQUEEZE, MOST_RADIUS + _STRETCH))
         self.step = np.clip([(right - left) / (columns - _OVERHANG), (bottom - top) / (rows - _OVERHANG)], least, most)
         self.origin = np.array([left + right, top + bottom]) / 2 - self.step * (columns + 1, rows + 1) / 2
         self.width = columns + 2
         index = np.arange((rows + 2) * self.width)
-        self.places = index % self.width + 1j * (index // self.width)
-        centres = self.in_mm(self.places)
+        self.positions = index % self.width + 1j * (index // self.width)
+
+        whole = job.frame.region
         # Black discs keep back from the walls. If both kinds lined them, they would shut each other in.
-        black = (self.places.real + self.places.imag) % 2 == 1
-        inland = BoundaryClipper(whole.region, 0.55 * self.step.max()).inland
-        self.inside = shapely.contains_xy(np.where(black, inland, whole.region.area), centres.real, centres.imag)
-        self.kept_back = ~self.inside
-        self.inside &= shapely.contains_xy(job.region.area, centres.real, centres.imag)
-        first = index[(self.places.real <= columns) & (self.places.imag <= rows)]
-        gaps = first[:, None] + np.array([0, 1, self.width + 1, self.width])
-        middles = self.in_mm(self.places[first] + (0.5 + 0.5j))
-        in_whole, in_job = (shapely.contains_xy(j.region.area, middles.real, middles.imag) for j in (whole, job))
-        self.gaps = gaps[self.inside[gaps].any(axis=1) & (in_job | ~in_whole)]  # the four discs around each
-        self.ashore = np.isin(index, self.gaps[self.kept_back[self.gaps].any(axis=1)])
+        black = (self.positions.real + self.positions.imag) % 2 == 1
+        inset = BoundaryClipper(whole, _KEEP_BACK * self.step.max()).inset
+        self.kept_back = ~self._lie_in(np.where(black, inset, whole.area), self.positions)
+        self.inside = ~self.kept_back & self._lie_in(job.region.area, self.positions)
 
-    def in_mm(self, places: np.ndarray) -> np.ndarray:
-        return self.origin[0] + self.step[0] * places.real + 1j * (self.origin[1] + self.step[1] * places.imag)
+        first_corners = index[(self.positions.real <= columns) & (self.positions.imag <= rows)]
+        gaps = first_corners[:, None] + np.array([0, 1, self.width + 1, self.width])
+        middles = self.positions[first_corners] + (0.5 + 0.5j)
+        of_another_job = self._lie_in(whole.area, middles) & ~self._lie_in(job.region.area, middles)
+        self.gaps = gaps[self.inside[gaps].any(axis=1) & ~of_another_job]
 
-    def arcs(self, piece: np.ndarray, owner: np.ndarray) -> np.ndarray:
+    def to_mm(self, positions: ComplexPoints) -> ComplexPoints:
+        return self.origin[0] + self.step[0] * positions.real + 1j * (self.origin[1] + self.step[1] * positions.imag)
+
+    def _lie_in(self, area: shapely.Geometry, positions: ComplexPoints) -> Mask:
+        points = self.to_mm(positions)
+        return shapely.contains_xy(area, points.real, points.imag)
+
+    def draw_arcs(self, pieces: Labels, owners: Indices) -> Cubics:
         """The quarter circle wherever a gap and a disc belong to different pieces."""
-        gap, corner = np.nonzero(piece[self.gaps] != piece[owner][:, None])
-        centre = self.places[self.gaps[gap, corner]]
-        first, second = ((_CORNERS[(corner + turn) % 4] - _CORNERS[corner]) / 2 for turn in (1, -1))
-        arcs = self.in_mm(hermite(centre + first, QUARTER * second, -QUARTER * first, centre + second))
-        # Near a wall the arcs are halved, so that leading an end to the wall bends less of the pattern.
-        near = self.ashore[self.gaps[gap]].any(axis=1)
-        halves = [as_complex(bezier.portions(as_pairs(arcs[near]), start, start + 0.5)) for start in (0, 0.5)]
-        return np.concatenate([arcs[~near], *halves])
+        gap, corner = np.nonzero(pieces[self.gaps] != pieces[owners][:, None])
+        centre = self.positions[self.gaps[gap, corner]]
+        to_start, to_end = ((_CORNERS[(corner + turn) % 4] - _CORNERS[corner]) / 2 for turn in (1, -1))
+        start, end = centre + to_start, centre + to_end
+        handles = start + _QUARTER_HANDLE * to_end, end + _QUARTER_HANDLE * to_start
+        arcs = self.to_mm(np.stack([start, *handles, end], axis=1))
+
+        # Near a wall the arcs are halved, so that extending an end to the wall bends less of the pattern.
+        near_wall = np.zeros(len(self.positions), bool)
+        near_wall[self.gaps[self.kept_back[self.gaps].any(axis=1)]] = True
+        halved = near_wall[self.gaps[gap]].any(axis=1)
+        halves = [as_complex(bezier.portions(as_pairs(arcs[halved]), t, t + 0.5)) for t in (0, 0.5)]
+        return np.concatenate([arcs[~halved], *halves])
 
 
-def assign_spare_gaps(discs: Discs, piece: np.ndarray, owner: np.ndarray, seed: int) -> np.ndarray:
-    """Give each gap that is no link to one of its discs, such that no piece touches itself at a point of the gap."""
-    spare = np.flatnonzero(owner < 0)
+def assign_spare_gaps(discs: Discs, pieces: Labels, owners: Indices, seed: int) -> Indices:
+    """An owner for each gap that has none, chosen so that no piece touches itself at a point of the gap."""
+    spare = np.flatnonzero(owners == NO_OWNER)
     around = discs.gaps[spare]
-    faults = 8 * ~discs.inside[around] + 2 * (piece[around] == piece[np.roll(around, 2, axis=1)])
-    faults += 2 * discs.kept_back[np.roll(around, 2, axis=1)]  # its points would jut into the band along a wall
-    faults = faults + rng.uniform(seed, "spare gap", spare[:, None], np.arange(4))
-    owner, pieces = owner.copy(), piece.tolist()
-    given: dict[int, int] = {}  # by the gap's first disc
-    for gap, four, costs in zip(spare.tolist(), around.tolist(), faults.tolist(), strict=True):
-        beside = (given.get(four[0] - discs.width), given.get(four[0] - 1))
+    across = np.roll(around, 2, axis=1)
+    costs = _OUTSIDE_COST * ~discs.inside[around] + _PINCH_COST * (pieces[around] == pieces[across])
+    costs += _PINCH_COST * discs.kept_back[across]  # its points would jut into the band along a wall
+    costs = costs + rng.uniform(seed, "spare gap", spare[:, None], np.arange(4))
+
+    owners, piece_of = owners.copy(), pieces.tolist()
+    given: dict[int, int] = {}  # the piece of each spare gap so far, by its first disc
+    for gap, four, cost in zip(spare.tolist(), around.tolist(), costs.tolist(), strict=True):
+        above, before = given.get(four[0] - discs.width), given.get(four[0] - 1)
         for corner in range(4):
-            above, before = corner >= 2, corner in (1, 2)  # the points of the gap that do not touch this disc
-            costs[corner] += 2 * any(
-                far and other == pieces[four[corner]] for far, other in zip((above, before), beside, strict=True)
-            )
-        owner[gap] = disc = four[costs.index(min(costs))]
-        given[four[0]] = pieces[disc]
-    return owner
+            # The gap's top point is clear of its two lower discs, and its left point of the two on the right.
+            piece = piece_of[four[corner]]
+            cost[corner] += _PINCH_COST * ((corner >= 2 and above == piece) or (corner in (1, 2) and before == piece))
+        owners[gap] = disc = four[cost.index(min(cost))]
+        given[four[0]] = piece_of[disc]
+    return owners
 
 
-def assign_spare_discs(discs: Discs, piece: np.ndarray, owner: np.ndarray) -> np.ndarray:
+def assign_spare_discs(discs: Discs, pieces: Labels, owners: Indices) -> Labels:
     """Give each disc that was kept back to the piece of a gap beside it: best one that would end in a point there."""
-    pieces, owned = piece.copy(), piece[discs.gaps] == piece[owner][:, None]
-    beside = np.roll(owned, 1, axis=1).astype(int) + np.roll(owned, -1, axis=1)
-    for touching in (2, 1):
-        gap, corner = np.nonzero((beside == touching) & discs.kept_back[discs.gaps])
-        pieces[discs.gaps[gap, corner]] = piece[owner[gap]]
+    assigned, with_gap = pieces.copy(), pieces[discs.gaps] == pieces[owners][:, None]
+    neighbours_with_gap = np.roll(with_gap, 1, axis=1).astype(int) + np.roll(with_gap, -1, axis=1)
+    for count in (2, 1):  # the best is written last
+        gap, corner = np.nonzero((neighbours_with_gap == count) & discs.kept_back[discs.gaps])
+        assigned[discs.gaps[gap, corner]] = pieces[owners[gap]]
+    return assigned
+
+
+def cover_obstacles(discs: Discs, pieces: Labels, job: Job) -> Labels:
+    """Give all the discs round each obstacle to the piece that has the most of them, which keeps its branches.
+
+    The gaps among them follow their owners. What is cut off from other pieces is merged later like any sliver.
+    """
+    obstacles = split_obstacles(job)
+    if not len(obstacles):
+        return pieces
+    low, high = discs.to_mm(discs.positions[discs.gaps[:, ::2]]).T
+    squares = shapely.STRtree(shapely.box(low.real, low.imag, high.real, high.imag))
+    obstacle, gap = squares.query(obstacles, "intersects")
+    covering = discs.gaps[gap]
+    # Obstacles that share a disc share a piece.
+    links = np.stack([np.repeat(obstacle, 4), len(obstacles) + covering.ravel()], axis=1)
+    groups = label_components(len(obstacles) + len(pieces), links)[len(obstacles) :]
+    pieces = pieces.copy()
+    for group in np.unique(groups[covering]):
+        members = groups == group
+        pieces[members] = np.bincount(pieces[members]).argmax()
     return pieces
