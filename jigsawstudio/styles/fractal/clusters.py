@@ -49,9 +49,12 @@ def _pause_garbage_collection() -> Iterator[None]:
 
 
 @_pause_garbage_collection()
-def link_discs(discs: Discs, job: Job, spread: float) -> tuple[Labels, Indices]:
-    """Each disc's piece, and each gap's owner if it is a link, else NO_OWNER. Sizes vary by the share `spread`."""
-    clusters = _Clusters(discs, job, spread)
+def link_discs(discs: Discs, job: Job, wanted: int, spread: float) -> tuple[Labels, Indices]:
+    """Each disc's piece, and each gap's owner if it is a link, else NO_OWNER.
+
+    There are about `wanted` pieces, whose sizes vary by the share `spread`.
+    """
+    clusters = _Clusters(discs, job, wanted, spread)
     clusters.grow(job)
     for _ in range(_REBALANCINGS):
         clusters.halve(clusters.usual_size * (1 + max(spread, _OWN_SPREAD)))
@@ -65,10 +68,10 @@ def link_discs(discs: Discs, job: Job, spread: float) -> tuple[Labels, Indices]:
 class _Clusters:
     """Trees of discs that are linked across gaps. A cluster has the number of one of its discs."""
 
-    def __init__(self, discs: Discs, job: Job, spread: float) -> None:
+    def __init__(self, discs: Discs, job: Job, wanted: int, spread: float) -> None:
         count, gap_count = len(discs.positions), len(discs.gaps)
         self.discs, self.gaps, self.positions = discs, discs.gaps.tolist(), discs.positions.tolist()
-        self.usual_size = discs.inside.sum() / job.count
+        self.wanted, self.usual_size = wanted, discs.inside.sum() / wanted
         self.viable_size = _VIABLE_SHARE * self.usual_size
 
         # For each gap
@@ -93,11 +96,11 @@ class _Clusters:
         self.position_sums = self.positions.copy()
 
     def grow(self, job: Job) -> None:
-        """Link clusters, smallest first, until they are as few as the job asks for and none is too small."""
+        """Link clusters, smallest first, until they are as few as are wanted and none is too small."""
         queue = [self._queue_key(disc) for disc in np.flatnonzero(self.discs.inside).tolist() if self.members[disc]]
         heapq.heapify(queue)
         remaining = total = len(queue)
-        while queue and (remaining > job.count or queue[0] < 0):
+        while queue and (remaining > self.wanted or queue[0] < 0):
             size, cluster = divmod(heapq.heappop(queue) % _KEY_SPAN**2, _KEY_SPAN)
             if size != len(self.members[cluster]):
                 continue  # it has changed since it was queued

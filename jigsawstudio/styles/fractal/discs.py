@@ -32,6 +32,8 @@ _QUARTER_HANDLE = 0.5523
 """In radii: the handles of the cubic that is nearest to a quarter circle."""
 _OUTSIDE_COST, _PINCH_COST = 8, 2
 """For giving a spare gap to a disc. Chance adds up to 1, and so only breaks ties."""
+_TAKEN_SHARE = 0.3
+"""A piece that has this share of its discs round an obstacle becomes a branch of the piece that holds it."""
 
 NO_OWNER = -1
 
@@ -131,23 +133,30 @@ def assign_spare_discs(discs: Discs, pieces: Labels, owners: Indices) -> Labels:
     return assigned
 
 
-def cover_obstacles(discs: Discs, pieces: Labels, job: Job) -> Labels:
-    """Give all the discs round each obstacle to the piece that has the most of them, which keeps its branches.
-
-    The gaps among them follow their owners. What is cut off from other pieces is merged later like any sliver.
-    """
+def find_covering_discs(discs: Discs, job: Job) -> list[Indices]:
+    """For each obstacle, the discs that cover it together with the gaps among them. Sets that meet are joined."""
     obstacles = split_obstacles(job)
     if not len(obstacles):
-        return pieces
+        return []
     low, high = discs.to_mm(discs.positions[discs.gaps[:, ::2]]).T
-    squares = shapely.STRtree(shapely.box(low.real, low.imag, high.real, high.imag))
-    obstacle, gap = squares.query(obstacles, "intersects")
-    covering = discs.gaps[gap]
-    # Obstacles that share a disc share a piece.
-    links = np.stack([np.repeat(obstacle, 4), len(obstacles) + covering.ravel()], axis=1)
-    groups = label_components(len(obstacles) + len(pieces), links)[len(obstacles) :]
-    pieces = pieces.copy()
-    for group in np.unique(groups[covering]):
-        members = groups == group
-        pieces[members] = np.bincount(pieces[members]).argmax()
-    return pieces
+    obstacle, gap = shapely.STRtree(shapely.box(low.real, low.imag, high.real, high.imag)).query(
+        obstacles, "intersects"
+    )
+    covering = discs.gaps[gap].ravel()
+    pairs = np.stack([np.repeat(obstacle, 4), len(obstacles) + covering], axis=1)
+    groups = label_components(len(obstacles) + len(discs.positions), pairs)[len(obstacles) :]
+    return [np.flatnonzero(groups == group) for group in np.unique(groups[covering])]
+
+
+def cover_obstacles(pieces: Labels, covers: list[Indices]) -> Labels:
+    """Make one piece of each set of covering discs. The gaps among them follow their owners.
+
+    It takes the rest of each piece that it covers much of, and so has branches like any other.
+    """
+    assigned, sizes, first_new = pieces.copy(), np.bincount(pieces), len(pieces)
+    for piece, cover in enumerate(covers, first_new):
+        taken = np.bincount(pieces[cover], minlength=len(sizes)) >= _TAKEN_SHARE * sizes
+        assigned[taken[pieces]] = piece
+    for piece, cover in enumerate(covers, first_new):
+        assigned[cover] = piece
+    return assigned

@@ -27,6 +27,7 @@ from jigsawstudio.styles.fractal.discs import (
     assign_spare_discs,
     assign_spare_gaps,
     cover_obstacles,
+    find_covering_discs,
 )
 
 _FEWEST_DISCS = 3
@@ -36,6 +37,8 @@ _MARGIN_NECKS, _MARGIN_RADII = 1.15, 0.6
 """Arcs stop this far from a wall, whichever is more, so that the strip along it is no thin neck."""
 _RUN_ON = 0.25
 """In margins. An arc turns to the wall almost at once, since running on would close in on the next one."""
+_MOST_COVERED = 0.9
+"""Of the discs. Obstacles that cover more are taken to cover this share, so that the count stays finite."""
 _MOST_SURPLUS = 1.05
 """Clipping parts some pieces in two. The smallest are merged until the count is at most this share of that asked."""
 
@@ -54,9 +57,13 @@ def _fill(job: Job) -> Cut:
     usual_discs = (settings.smallest + settings.largest) / 2
     radius = float(np.clip(job.frame.pitch / math.sqrt(usual_discs) / 2, LEAST_RADIUS * neck, MOST_RADIUS * neck))
     discs = Discs(job, radius)
-    pieces, owners = link_discs(discs, job, spread=abs(settings.largest - settings.smallest) / usual_discs / 2)
+    covers = find_covering_discs(discs, job)
+    # The pieces that are lost under obstacles are made on top of the count.
+    covered = sum(discs.inside[cover].sum() for cover in covers) / max(discs.inside.sum(), 1)
+    wanted = round(job.count / (1 - min(covered, _MOST_COVERED)))
+    pieces, owners = link_discs(discs, job, wanted, spread=abs(settings.largest - settings.smallest) / usual_discs / 2)
     owners = assign_spare_gaps(discs, pieces, owners, job.seed)
-    pieces = cover_obstacles(discs, assign_spare_discs(discs, pieces, owners), job)
+    pieces = cover_obstacles(assign_spare_discs(discs, pieces, owners), covers)
 
     clipper = BoundaryClipper(job.frame.region, max(_MARGIN_NECKS * neck, _MARGIN_RADII * radius), run_on=_RUN_ON)
     edges = clipper.clip(discs.draw_arcs(pieces, owners), flowing=True)

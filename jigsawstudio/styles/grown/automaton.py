@@ -46,6 +46,8 @@ class _Cells(NamedTuple):
     outside: Neighbours
     frozen: Mask
     changed_at: NDArray[np.int32]  # the step
+    first_labels: NDArray[np.int32]
+    roots: NDArray[np.int32]  # where its arm left the cells that its colony had at first
 
 
 class _Rule(NamedTuple):
@@ -54,6 +56,7 @@ class _Rule(NamedTuple):
     homes: IndexPairs
     reaches_squared: Floats
     bodies_squared: Floats
+    longest_arm: float
     probability: float
     thickness: float
     crowded: int
@@ -72,7 +75,8 @@ class Automaton:
         kin, outside = self._find_neighbours(labels, labels), self._find_neighbours(labels, OUTSIDE)
         # Seams reach the edge where the flood left them, so that no piece creeps along it as a long strip.
         frozen = (labels == OUTSIDE) | (outside & _SIDE_NEIGHBOURS > 0) | self.world.held.ravel()
-        self._cells = _Cells(labels, kin, outside, frozen, np.full(len(labels), -1, np.int32))
+        never, itself = np.full(len(labels), -1, np.int32), np.arange(len(labels), dtype=np.int32)
+        self._cells = _Cells(labels, kin, outside, frozen, never, labels.copy(), itself)
         self._relative_widths = np.ones(len(self.world.homes))
         if job.size_field is not None:
             sizes = np.bincount(labels[labels != OUTSIDE])
@@ -86,10 +90,12 @@ class Automaton:
 
     def step(self, settings: AutomatonSettings) -> None:
         pitch, widths = self.job.pitch, self._relative_widths
+        reaches = widths * growth_radius_of(settings, pitch, self.cell) + self.world.held_reach
         rule = _Rule(
             homes=self.world.homes,
-            reaches_squared=(widths * growth_radius_of(settings, pitch, self.cell) + self.world.held_reach) ** 2,
+            reaches_squared=reaches**2,
             bodies_squared=(widths * settings.body * pitch / self.cell / 2) ** 2,
+            longest_arm=settings.arm_length / self.cell or np.inf,
             probability=float(settings.growth_probability),
             thickness=float(settings.thickness),
             crowded=_NEVER_CROWDED if settings.pointy_growth else _CROWDED,
@@ -134,7 +140,7 @@ def _tabulate_neighbours() -> tuple[Indices, Mask]:
 @kernel
 def _step(cells: _Cells, offsets: Indices, counts: Indices, simple: Mask, rule: _Rule, step: int, seed: int) -> None:
     """Give each cell one chance to be eaten. Steps scan the raster to and fro, so that growth favours no direction."""
-    labels, kin, outside, frozen, changed_at = cells
+    labels, kin, outside, frozen, changed_at, first_labels, roots = cells
     homes, width = rule.homes, offsets[2]
     for turn in range(len(labels)):
         cell = len(labels) - 1 - turn if step % 2 else turn
@@ -163,11 +169,15 @@ def _step(cells: _Cells, offsets: Indices, counts: Indices, simple: Mask, rule: 
             dx, dy = cell % width - homes[colony, 0], cell // width - homes[colony, 1]
             if chance >= rule.probability or dx * dx + dy * dy > rule.reaches_squared[colony]:
                 continue
+            root = cell if first_labels[cell] == colony else roots[eater]
+            dx, dy = cell % width - root % width, cell // width - root // width
+            if dx * dx + dy * dy > rule.longest_arm**2:
+                continue
             joined = 0
             for k in range(8):
                 joined |= (labels[cell + offsets[k]] == colony) << k
             if simple[joined]:
-                labels[cell], kin[cell], changed_at[cell] = colony, joined, step
+                labels[cell], kin[cell], changed_at[cell], roots[cell] = colony, joined, step, root
                 for k in range(8):
                     opposite = (k + 4) % 8
                     kin[cell + offsets[k]] ^= _has_bit(own ^ joined, k) << opposite

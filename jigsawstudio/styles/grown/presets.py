@@ -3,12 +3,20 @@
 from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.grown import maze
 from jigsawstudio.styles.grown.automaton import Automaton
-from jigsawstudio.styles.grown.settings import AutomatonSettings, cell_of, least_pitch
+from jigsawstudio.styles.grown.settings import AutomatonSettings, advise_on_size, cell_of, least_pitch
 
 
 def _automaton_style(name: str, summary: str, defaults: AutomatonSettings) -> Style:
     return Style(
-        name, name.title(), summary, defaults, least_pitch, grow=Automaton, varies_size=True, cell_size=cell_of
+        name,
+        name.title(),
+        summary,
+        defaults,
+        least_pitch,
+        grow=Automaton,
+        varies_size=True,
+        cell_size=cell_of,
+        advise=advise_on_size,
     )
 
 

@@ -29,7 +29,7 @@ class AutomatonSettings(Settings, frozen=True):
         float,
         about(
             "Arm length",
-            "How far the arms may reach beyond a round piece of the same area. 0 follows from the growth radius.",
+            "How far the arms may reach beyond the plain piece that they grow from. 0 follows from the growth radius.",
             0,
             500,
             "mm",
@@ -128,9 +128,9 @@ def cell_of(settings: AutomatonSettings, pitch: float, material: Material) -> fl
 
 
 def growth_radius_of(settings: AutomatonSettings, pitch: float, cell: float) -> float:
-    """How many cells from its home a colony may reach."""
+    """How many cells from its home a colony of the usual size may reach."""
     if settings.arm_length:
-        return (pitch / math.sqrt(math.pi) + settings.arm_length) / cell
+        return math.inf
     if settings.arm_width:  # the same share of a piece, so that narrower arms are no shorter
         return settings.growth_radius * pitch / settings.grid_size / cell
     return settings.growth_radius

@@ -1,6 +1,5 @@
 """A region as a raster of cells, shared out among colonies, each of which becomes a piece."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from jigsawstudio.geometry.arrays import Floats, IndexPairs, Indices, Labels, Ma
 from jigsawstudio.geometry.cells import rasterize
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.labels import label_connected_cells
+from jigsawstudio.geometry.lloyd import find_nearest
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.styles.common.sites import deal, spread_sites
@@ -60,14 +60,13 @@ def seed_colonies(job: Job, cell: float, noise: float) -> World:
         held = open_cells & rasterize(grid, job.obstacles.buffer(_OBSTACLE_MARGIN * cell))
 
     homes = _choose_homes(job, grid, open_cells, held, noise) if open_cells.any() else np.empty(0, np.int64)
-    homes, held_cells, holders = _settle_obstacles(homes, held)
+    homes, held_cells, holders = _settle_obstacles(homes, grid, open_cells, held)
     labels = np.where(open_cells, np.int32(_UNCLAIMED), np.int32(OUTSIDE))
     labels.flat[homes], labels.flat[held_cells] = np.arange(len(homes)), holders
 
     home_points, held_reach = _to_pairs(homes, grid), np.zeros(len(homes))
     np.maximum.at(held_reach, holders, np.hypot(*(_to_pairs(held_cells, grid) - home_points[holders]).T))
-    head_starts = np.sqrt(np.bincount(holders, minlength=len(homes)) / math.pi)
-    _flood(labels.ravel(), grid.columns, home_points, head_starts, np.union1d(homes, held_cells))
+    _flood(labels.ravel(), grid.columns, np.union1d(homes, held_cells))
     return World(grid, labels.clip(min=OUTSIDE), home_points, held, held_reach)
 
 
@@ -88,10 +87,7 @@ def _choose_homes(job: Job, grid: Raster, open_cells: Mask, held: Mask, noise: f
     """Distinct open cells, as sorted flat indices."""
     cells = np.flatnonzero(open_cells)
     if isinstance(job.amount, Sites) or job.size_field is not None:
-        from scipy.spatial import KDTree
-
-        centres = _to_pairs(cells, grid) + 0.5
-        return np.unique(cells[KDTree(centres, balanced_tree=False).query(grid.to_cells(spread_sites(job)))[1]])
+        return np.unique(cells[find_nearest(_to_pairs(cells, grid) + 0.5, grid.to_cells(spread_sites(job)))])
 
     pockets = label_connected_cells(open_cells).ravel()
     pitch = job.pitch / grid.cell_width
@@ -115,41 +111,50 @@ def _jitter(homes: IndexPairs, grid: Raster, pitch: float, noise: float, seed: i
     return moved.clip(0, (grid.columns - 1, grid.rows - 1)) @ (1, grid.columns)
 
 
-def _settle_obstacles(homes: Indices, held: Mask) -> tuple[Indices, Indices, Labels]:
+def _settle_obstacles(homes: Indices, grid: Raster, open_cells: Mask, held: Mask) -> tuple[Indices, Indices, Labels]:
     """The homes with exactly one in each connected area of held cells; those cells; and the colony of each."""
     cells = np.flatnonzero(held)
     if not len(cells):
         return homes, cells, cells
-    areas = label_connected_cells(held).ravel()[cells]
-    columns, rows = cells % held.shape[1], cells // held.shape[1]
-    middle_column, middle_row = (np.bincount(areas, axis) / np.bincount(areas) for axis in (columns, rows))
-    order = np.lexsort((np.hypot(columns - middle_column[areas], rows - middle_row[areas]), areas))
-    central = cells[order[np.unique(areas[order], return_index=True)[1]]]
-    homes = np.union1d(homes[~held.flat[homes]], central)
+    area_of = label_connected_cells(held).ravel()
+    areas, points = area_of[cells], _to_pairs(cells, grid)
+    middles = np.stack([np.bincount(areas, axis) / np.bincount(areas) for axis in points.T], axis=1)
+    from_middle = np.lexsort((np.hypot(*(points - middles[areas]).T), areas))
+    central = cells[from_middle[np.unique(areas[from_middle], return_index=True)[1]]]
+
+    # The deepest home in each area makes way for its central cell, and any others move out.
+    within, kept = homes[held.flat[homes]], homes[~held.flat[homes]]
+    within = within[np.argsort(np.hypot(*(_to_pairs(within, grid) - middles[area_of[within]]).T), kind="stable")]
+    surplus = np.delete(within, np.unique(area_of[within], return_index=True)[1])
+    vacant = np.setdiff1d(np.flatnonzero(open_cells & ~held), kept)
+    if len(surplus) and len(vacant):
+        kept = np.union1d(kept, vacant[find_nearest(_to_pairs(vacant, grid) + 0.5, _to_pairs(surplus, grid) + 0.5)])
+    homes = np.union1d(kept, central)
     return homes, cells, np.searchsorted(homes, central)[areas]
 
 
 @kernel
-def _flood(labels: NDArray[np.int32], width: int, homes: IndexPairs, head_starts: Floats, claimed: Indices) -> None:
-    """Colonies spread from the `claimed` cells as circles round their homes, all at one speed."""
-    front = np.empty(len(labels), np.int32)  # a ring buffer of the cells that may still spread
-    for slot, cell in enumerate(claimed):
-        front[slot] = cell
-    taken, queued, radius = 0, len(claimed), 0.0
+def _flood(labels: NDArray[np.int32], width: int, sources: Indices) -> None:
+    """Colonies spread as circles round the `sources`, which are labelled already, all at one speed."""
+    # A ring buffer of the cells that may still spread, each with the source that it came from.
+    front, origins = np.empty(len(labels), np.int32), np.empty(len(labels), np.int32)
+    for slot, source in enumerate(sources):
+        front[slot] = origins[slot] = source
+    taken, queued, radius = 0, len(sources), 0.0
     while taken < queued:
         radius += _FLOOD_STEP
         for _ in range(queued - taken):
-            cell, waiting = front[taken % len(front)], False
-            colony = labels[cell]
+            cell, origin, waiting = front[taken % len(front)], origins[taken % len(front)], False
             taken += 1
             for other in (cell + 1, cell + width, cell - 1, cell - width):
                 if labels[other] == _UNCLAIMED:
-                    dx, dy = other % width - homes[colony, 0], other // width - homes[colony, 1]
-                    if dx * dx + dy * dy > (radius + head_starts[colony]) ** 2:
+                    dx, dy = other % width - origin % width, other // width - origin // width
+                    if dx * dx + dy * dy > radius * radius:
                         waiting = True
                     else:
-                        labels[other], front[queued % len(front)] = colony, other
+                        labels[other] = labels[cell]
+                        front[queued % len(front)], origins[queued % len(front)] = other, origin
                         queued += 1
             if waiting:
-                front[queued % len(front)] = cell
+                front[queued % len(front)], origins[queued % len(front)] = cell, origin
                 queued += 1
