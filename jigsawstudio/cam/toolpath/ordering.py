@@ -40,8 +40,8 @@ def plan_toolpath(seams: Seams) -> ToolPath:
     faces = halfedge.enclosing_rings(chains, ring_edges, ring_starts)[ring_of_edge] + 1
 
     loops = _find_loops(seams, origins, faces, on_outer_ring=faces == ring_of_edge + 1)
-    is_first = (loops[Role.HOLES] | loops[Role.WHIMSIES]).reshape(-1, 2).any(axis=1)
-    is_last = (loops[Role.TRAY] | loops[Role.OUTLINE]).reshape(-1, 2).any(axis=1)
+    is_first = _seams_with(loops[Role.HOLES] | loops[Role.WHIMSIES])
+    is_last = _seams_with(loops[Role.TRAY] | loops[Role.OUTLINE])
     tour = plan_tour(chains, junctions, ends, faces.reshape(-1, 2), is_first, is_last)
 
     def order_loops(role: Role, after: HalfEdges) -> HalfEdges:
@@ -61,6 +61,11 @@ def plan_toolpath(seams: Seams) -> ToolPath:
         Role.OUTLINE: outline,
     }
     return ToolPath(chains, origins, faces, stages)
+
+
+def _seams_with(edges: Mask) -> Mask:
+    """Which seams have either half-edge among the chosen."""
+    return edges[::2] | edges[1::2]
 
 
 def _find_loops(seams: Seams, origins: Indices, faces: Indices, on_outer_ring: Mask) -> dict[Role, Mask]:

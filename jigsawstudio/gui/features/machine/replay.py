@@ -161,7 +161,7 @@ class Replay(QWidget):
         self.lines.go_to(self.seconds)
         move = timeline.move_at(self.seconds)
         self._move.setPath(path_of(Chains.of([move[None]])))
-        self._move.setPen(pen(colour_of(timeline.activities.take(timeline.moves_done(self.seconds), mode="clip"))))
+        self._move.setPen(pen(colour_of(int(timeline.activities.take(timeline.moves_done(self.seconds), mode="clip")))))
         self.head.setPos(*move[3].tolist())
         self.clock.setText(f"{clock_text(self.seconds)} of {clock_text(timeline.seconds)}")
         self.slider.blockSignals(True)
