@@ -92,7 +92,8 @@ def refuse_inputs(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
 def place_files(file_sets: Sequence[FileSet], contents: Mapping[Path, bytes], inputs: Iterable[Path]) -> Leftovers:
     """Write the files of sets that have passed `check_names`, and delete the sets' own leftovers: all or none."""
     in_use = {_identify(path) for path in (*contents, *inputs)}
-    removed, stale = [], []
+    removed: list[Path] = []
+    stale: list[Path] = []
     for file_set in file_sets:
         for path in file_set.find_similar_files():
             if _identify(path) not in in_use:

@@ -186,3 +186,17 @@ def test_the_next_write_clears_what_a_killed_one_left_but_not_a_running_ones():
         writing.send_signal(signal.SIGKILL)
     write_files({Path("b"): b""})
     assert set(snapshot()) == {"b", "mine.part"}
+
+
+def test_a_disk_that_fills_with_piece_images_leaves_the_cut_file_as_it_was(monkeypatch, capsys):
+    Path("a.svg").write_text("old")
+    room = iter(range(4))
+
+    def fill_up(_):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fill_up)
+    assert run("generate --pieces 6 -o a.svg --sprites out") == 2
+    assert "No space left" in capsys.readouterr().err
+    assert snapshot() == {"a.svg": b"old"}

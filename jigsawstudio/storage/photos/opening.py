@@ -82,7 +82,7 @@ def read_orientation(image: "Image", data: bytes) -> int:
     # A PNG's own method decodes all the pixels to look behind them, so it is called only if there is cause.
     may_follow_pixels = image.format == "PNG" and re.search(rb"eXIf|Raw profile type exif|tiff:Orientation", data)
     exif = image.getexif() if may_follow_pixels else Image.Image.getexif(image)
-    orientation = exif.get(ORIENTATION_TAG)
+    orientation = exif.get(ORIENTATION_TAG, UPRIGHT)
     return int(orientation) if orientation in range(1, 9) else UPRIGHT
 
 
