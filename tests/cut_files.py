@@ -12,7 +12,7 @@ FAULTY = {
     "double cut": ((60, 50), (*SOUND, RIGHT)),
     "thin neck": ((40, 20), (TOP.replace("V17", "V19.5").replace("40 23", "40 20.5"), *SOUND[1:])),
     "spike": ((6, 54), (TOP, BOTTOM, LEFT.replace("H17", "H5 L6 54 L7 40 H17"), RIGHT, OUTLINE)),
-    "sliver": ((78, 78), (*SOUND, "M72 80 L80 72")),
+    "sliver": ((78, 78), (*SOUND, "M74 80 L80 74")),
     "crossing": ((41, 5), (TOP.replace("V17", "V3 C45 9 45 1 40 7 V17"), *SOUND[1:])),
     "unlocked": ((20, 20), ("M40 0 V40", BOTTOM, "M0 40 H40", RIGHT, OUTLINE)),
 }

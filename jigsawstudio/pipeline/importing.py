@@ -90,7 +90,7 @@ def import_drawing(
         design = design.but(locks=False)
         notes.append(Note("The pieces lie loose in a frame, so this is checked as a tray puzzle", code="tray"))
         faults, findings = inspect(cut, material, rules_for(design))
-    faults = (*built.faults, *_drop_necks_at_crossings(faults, built, material))
+    faults = (*built.faults, *_drop_repeated_faults(faults, built, material))
     puzzle = Puzzle.with_findings(design, cut, faults, (*notes, *findings))
     return Imported(replace(puzzle, changes=built.changes), drawn)
 
@@ -149,11 +149,12 @@ def _move_to_origin(built: BuiltCut) -> BuiltCut:
     return BuiltCut(cut, faults, changes)
 
 
-def _drop_necks_at_crossings(faults: Sequence[Fault], built: BuiltCut, material: Material) -> list[Fault]:
-    """A crossing is listed once, and not also as the thin place that parting its lines leaves."""
-    parted = [(change.x, change.y) for change in built.changes if change.kind == ChangeKind.LINES_PARTED]
-    if not parted or not faults:
+def _drop_repeated_faults(faults: Sequence[Fault], built: BuiltCut, material: Material) -> list[Fault]:
+    """A crossing or a gap is listed once, and not also as the thin place that it leaves."""
+    causes = [(change.x, change.y) for change in built.changes if change.kind == ChangeKind.LINES_PARTED]
+    causes += [(fault.x, fault.y) for fault in faults if fault.kind == FaultKind.LOOSE_END]
+    if not causes or not faults:
         return list(faults)
-    distances = build_point_tree(np.array(parted)).query([(fault.x, fault.y) for fault in faults])[0]
+    distances = build_point_tree(np.array(causes)).query([(fault.x, fault.y) for fault in faults])[0]
     is_thin = np.array([fault.kind in (FaultKind.THIN_NECK, FaultKind.CROSSING) for fault in faults])
     return list(compress(faults, ~(is_thin & (distances < material.min_neck))))
