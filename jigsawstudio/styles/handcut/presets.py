@@ -7,7 +7,7 @@ from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.handcut.filling import add_tabs, fill
 from jigsawstudio.styles.tabs.settings import HandCutSettings
 
-_LEAST_NECKS = 7.0
+_LEAST_NECKS = 6.5
 """The smallest pitch, in minimum necks, at which every piece has room for connectors that lock."""
 
 
