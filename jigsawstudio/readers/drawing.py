@@ -82,7 +82,8 @@ class Drawing:
     @property
     def notes(self) -> tuple[Note, ...]:
         """One for each kind of thing that was left out."""
-        return tuple(Note(f"In {self.name}, {omission.value}") for omission in Omission if omission in self.omissions)
+        omissions = (omission for omission in Omission if omission in self.omissions)
+        return tuple(Note(f"In {self.name}, {omission.value}", code=omission.code) for omission in omissions)
 
 
 def read_drawing(asset: Asset, megabytes: int = MOST_MEGABYTES, most_curves: int = MOST_CURVES) -> Drawing:

@@ -30,3 +30,8 @@ class Omission(Enum):
     CLIP_RULE = "a clipping path that overlaps itself is read by the even-odd rule: unite its parts"
     MANY_GRADIENTS = "some of its many gradients may be read as white: give them a plain colour"
     LATER_PAGES = "only the first page is read: save the page that you want by itself"
+
+    @property
+    def code(self) -> str:
+        """The code of its note."""
+        return self.name.lower()

@@ -20,6 +20,8 @@ from jigsawstudio.regions.tracing import CurvedArea
 
 MOST_MEGABYTES = 32
 MOST_CURVES = 250_000
+OPEN_LINES = "open_lines"
+"""The code of the note that open lines are left out."""
 
 # These are shares of the drawing's longer side, so that a file reads the same at every size.
 _FLATNESS = 1 / 200_000
@@ -96,7 +98,7 @@ def _find_silhouette(drawing: Drawing) -> Silhouette:
             gap = find_break(open_lines, area)
         if len(open_lines):
             text = f"Open lines of {drawing.name} are left out; put them on a layer named engrave to keep them"
-            notes.append(Note(text))
+            notes.append(Note(text, code=OPEN_LINES))
     if area.area < painter.hairline**2:
         raise gap or InputError("it encloses no area: draw a filled shape or a closed line")
     if drawing.page and not shapely.box(*drawing.page).buffer(_STUB * extent).covers(area.envelope):

@@ -7,7 +7,9 @@ from drawings import LINE, area_of, counts_of, dxf, notes_of, region_of, size_of
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.readers.drawing import read_drawing
+from jigsawstudio.regions.whimsies.motifs import library_names, motif_of
 
 OUTER, INNER = "M10 10H110V110H10Z", "M40 40H60V60H40Z"
 ART = {
@@ -143,3 +145,9 @@ def test_the_size_asked_for_is_met_without_the_specks():
 def test_a_short_crack_between_adjoining_shapes_is_closed():
     region = region_of(svg('<path d="M0 0H99.98L100 0.5V100H0z"/><path d="M100.01 0H200V100H100V0.5z"/>'))
     assert region.walls.chains.lengths.sum() == pytest.approx(600, abs=0.2)
+
+
+def test_a_figure_names_what_its_file_loses_but_not_the_lines_that_it_engraves():
+    figure = svg(f'<path d="{OUTER}"/><path {LINE} stroke-width="5" d="M20 20H90"/><text>Anna</text>')
+    assert [note.code for note in motif_of(Whimsy(file=figure)).notes] == ["text"]
+    assert not any(motif_of(Whimsy(name=name)).notes for name in library_names())

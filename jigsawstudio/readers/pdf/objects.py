@@ -62,7 +62,8 @@ def read_first_page(data: bytes, budget: Budget) -> FileContents:
     if len(document) > 1:
         reader.omissions.add(Omission.LATER_PAGES)
     unit = INCH / _POINTS_PER_INCH * _find_user_unit(data)
-    return FileContents(shapes, unit, "as the file states", None, (0, 0, *page.get_size()), frozenset(reader.omissions))
+    width, height = page.get_size()
+    return FileContents(shapes, unit, "as the file states", None, (0, 0, width, height), frozenset(reader.omissions))
 
 
 def _find_user_unit(data: bytes) -> float:

@@ -48,8 +48,9 @@ def parse_path(data: str, most_curves: int = MOST_CURVES, on_damage: Callable[[]
 
 def _read_arguments(command: str, text: str) -> tuple[list[float], bool]:
     """The numbers after a command's letter, and whether they are the right ones for it."""
+    words: list[str] = []
     if command == "A":
-        words, position = [], 0
+        position = 0
         while match := _ARC.match(text, position):
             words += match.groups()
             position = match.end()

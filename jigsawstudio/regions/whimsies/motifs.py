@@ -1,7 +1,7 @@
 """Figure pieces: the library, and what a drawing gives as one."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from jigsawstudio.model.settings import choose
 from jigsawstudio.readers.drawing import Drawing
 from jigsawstudio.readers.omissions import Omission
 from jigsawstudio.readers.shapes import chains_of, corner_and_size
-from jigsawstudio.regions.silhouette import load_silhouette
+from jigsawstudio.regions.silhouette import OPEN_LINES, load_silhouette
 from jigsawstudio.storage.files import resource
 
 _TRACED_SIZE = 100.0
@@ -144,8 +144,8 @@ def _read_motif(asset: Asset) -> Motif:
         scale_chains(loop, 1 / size.max(), shift),
         scale_chains(engravings, scale / size.max(), shift),
         dropped=int((~is_in_body).sum()),
-        # How wide a line is drawn does not matter to an engraving.
-        notes=replace(silhouette.drawing, omissions=silhouette.drawing.omissions - {Omission.WIDE_STROKE}).notes,
+        # A figure's lines are engraved, whether open or wide.
+        notes=tuple(note for note in silhouette.notes if note.code not in (OPEN_LINES, Omission.WIDE_STROKE.code)),
     )
 
 
