@@ -11,8 +11,6 @@ from jigsawstudio.model.fault import Note
 from jigsawstudio.readers.drawing import USUAL_SIDE
 
 Pair = tuple[float, float]
-SIZE_NOTE = "The outline is"
-"""How the note that states the size begins."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ def check_size(size: np.ndarray, reason: str) -> None:
 
 def size_note(size: np.ndarray, reason: str, framed: np.ndarray | None) -> Note:
     """The note that states the size and why. `framed` is the size with the frame, if there is one."""
-    text = f"{SIZE_NOTE} {size[0]:.2f} × {size[1]:.2f} mm, {reason}"
+    text = f"The outline is {size[0]:.2f} × {size[1]:.2f} mm, {reason}"
     if framed is not None:
         text += f"; {framed[0]:.2f} × {framed[1]:.2f} mm with its frame"
     return Note(text, code="size", measure=float(size.max()))
