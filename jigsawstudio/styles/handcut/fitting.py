@@ -18,6 +18,7 @@ X, Y, FROM_END, GAP = range(4)
 lines must keep away; both are in mm."""
 MOST_SAMPLES = 320
 """On one seam with its connector. The most winding head takes about 70, and a drawing of many curves one for each."""
+SAMPLES_PER_GAP = 3
 
 FIT = np.dtype([("head", np.int64), ("position", float), ("side", np.int64)], align=True)
 NO_HEAD = -1
@@ -33,6 +34,7 @@ class Surroundings(NamedTuple):
     """Seam `s` has `counts[s]` samples from column `starts[s]`, and room for more if it is to take a connector.
 
     Piece `p` has the seams `piece_seams[piece_starts[p]:piece_starts[p + 1]]`, which keep `gaps[p]` mm apart.
+    No two pieces and the obstacles together have more than `most_near` samples.
     """
 
     samples: Singles
@@ -43,6 +45,7 @@ class Surroundings(NamedTuple):
     piece_starts: Starts
     gaps: Floats
     obstacle_samples: Singles
+    most_near: int
 
 
 class Heads(NamedTuple):
@@ -80,7 +83,7 @@ def fit_connectors(
     """
     fits = np.zeros(len(seams), FIT)
     samples = surroundings.samples
-    near = np.empty((4, 2 * samples.shape[1] + surroundings.obstacle_samples.shape[1]), np.float32)
+    near = np.empty((4, surroundings.most_near), np.float32)
     line = np.empty(MOST_SAMPLES, np.complex128)
     from_end = np.empty(len(line))
     for row, seam in enumerate(seams):
@@ -88,7 +91,7 @@ def fit_connectors(
         fit["head"] = NO_HEAD
         near_count = _gather_near(seam, base, heads.reaches[choices[row]].max(), surroundings, near)
         _narrow_gaps_at_corners(base, corner_reach, neck, near, near_count)
-        spacing = surroundings.gaps[surroundings.sides[seam]].min() / 3
+        spacing = surroundings.gaps[surroundings.sides[seam]].min() / SAMPLES_PER_GAP
         for trial in range(choices.shape[1] * positions.shape[1] * 2):
             head = choices[row, trial // (2 * positions.shape[1])]
             position, side = positions[row, trial // 2 % positions.shape[1]], first_sides[row] * (1 - trial % 2 * 2)
