@@ -72,9 +72,8 @@ def around(area, distance):
 def svg_shapes(path, layer):
     """Points in mm along each path of a layer, as another library reads them."""
     group = svgelements.SVG.parse(str(path)).get_element_by_id(layer)
-    return [
-        np.array([tuple(s.point(t / 10)) for s in abs(shape)[1:] for t in range(10)]) * 25.4 / 96 for shape in group
-    ]
+    runs = [run for shape in group for run in abs(shape).as_subpaths()]
+    return [np.array([tuple(s.point(t / 10)) for s in list(run)[1:] for t in range(10)]) * 25.4 / 96 for run in runs]
 
 
 @pytest.mark.parametrize("machine", MACHINES.values(), ids=MACHINES)
