@@ -4,17 +4,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry.arrays import (
+    Floats,
+    Points,
+)
 from jigsawstudio.geometry.chains import Chains
 
 
-def apply(transforms: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Not a matrix product, whose rounding depends on a point's place in the array: equal points must stay equal."""
+def apply(transforms: Floats, points: Points) -> Points:
+    """The points under transforms that broadcast against them. Equal points stay exactly equal.
+
+    That rules out a matrix product, whose rounding depends on where a point is in the array.
+    """
     x, y = points[..., 0], points[..., 1]
     rows = np.moveaxis(transforms, (-2, -1), (0, 1))[:2]
     return np.stack([a * x + b * y + c for a, b, c in rows], axis=-1)
 
 
-def transform_chains(chains: Chains, transforms: np.ndarray) -> Chains:
+def transform_chains(chains: Chains, transforms: Floats) -> Chains:
     """The chains under one transform, or under one each."""
     if transforms.ndim == 3:
         transforms = transforms[ragged.owners(chains.starts), None]
@@ -22,6 +29,7 @@ def transform_chains(chains: Chains, transforms: np.ndarray) -> Chains:
 
 
 def scale_chains(chains: Chains, scale: float, shift: ArrayLike = 0.0) -> Chains:
+    """The chains scaled about the origin, and then shifted."""
     return Chains(chains.curves * scale + np.asarray(shift), chains.starts)
 
 

@@ -9,27 +9,39 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import ragged
-from jigsawstudio.geometry.arrays import Box, Curves, Points
+from jigsawstudio.geometry.arrays import (
+    Box,
+    ComplexPoints,
+    Curves,
+    Floats,
+    Indices,
+    Points,
+)
 
 NO_CURVES: Curves = np.empty((0, 4, 2))
 BATCH = 2048
 """So many curves stay in the processor's cache while they are worked on."""
 _GAUSS_T, _GAUSS_WEIGHT = np.polynomial.legendre.leggauss(7)
+"""Gauss-Legendre quadrature over -1 to 1, which is exact for polynomials up to degree 13."""
 
 
-def norms(vectors: np.ndarray) -> np.ndarray:
+def norms(vectors: Points) -> Floats:
+    """The length of each vector."""
     return np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2)
 
 
-def units(vectors: np.ndarray) -> np.ndarray:
+def units(vectors: Points) -> Points:
+    """Each vector at length 1. A zero vector stays zero."""
     return vectors / np.maximum(norms(vectors), 1e-300)[..., None]
 
 
-def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def cross(a: Points, b: Points) -> Floats:
+    """The cross product: positive where `b` points to the left of `a`."""
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
-def to_left(vectors: np.ndarray) -> np.ndarray:
+def to_left(vectors: Points) -> Points:
+    """Each vector turned a quarter to the left."""
     return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
 
 
@@ -40,6 +52,7 @@ def lines(starts: ArrayLike, ends: ArrayLike) -> Curves:
 
 
 def polyline(points: ArrayLike) -> Curves:
+    """A chain of straight cubics through the points."""
     corners = np.asarray(points, float)
     return lines(corners[:-1], corners[1:])
 
@@ -57,19 +70,22 @@ def arc(centre: ArrayLike, radius: float, start: float, sweep: float) -> Curves:
 
 
 def reverse(chain: Curves) -> Curves:
+    """The chain from its end to its start, as a view."""
     return chain[::-1, ::-1]
 
 
 def is_closed(chain: Curves) -> bool:
+    """Whether the chain ends exactly where it starts."""
     return bool((chain[0, 0] == chain[-1, 3]).all())
 
 
-def as_complex(points: Points) -> np.ndarray:
+def as_complex(points: Points) -> ComplexPoints:
     """Points as complex numbers, which numpy combines several times faster than pairs. It may share their memory."""
     return np.ascontiguousarray(points, float).view(complex)[..., 0]
 
 
-def as_pairs(points: np.ndarray) -> Points:
+def as_pairs(points: ComplexPoints) -> Points:
+    """The inverse of `as_complex`."""
     return np.ascontiguousarray(points[..., None], complex).view(float)
 
 
@@ -81,6 +97,7 @@ def evaluate(curves: Curves, t: ArrayLike) -> Points:
 
 
 def derivative(curves: Curves, t: ArrayLike) -> Points:
+    """The velocity of each curve at its `t`."""
     d, t = np.diff(as_complex(curves), axis=-1), np.asarray(t, float)
     s = 1 - t
     return as_pairs(3 * (s * s * d[..., 0] + 2 * s * t * d[..., 1] + t * t * d[..., 2]))
@@ -93,14 +110,14 @@ def portions(curves: Curves, start: ArrayLike, stop: ArrayLike) -> Curves:
     return np.stack([a, a + third * derivative(curves, start), b - third * derivative(curves, stop), b], axis=-2)
 
 
-def point_at(chain: Curves, place: ArrayLike) -> Points:
-    """A place on a chain is the index of a curve plus its t."""
-    index = np.minimum(np.asarray(place).astype(int), len(chain) - 1)
-    return evaluate(chain[index], np.asarray(place) - index)
+def point_at(chain: Curves, parameters: ArrayLike) -> Points:
+    """The chain's point at each parameter, which is the index of a curve plus its t."""
+    index = np.minimum(np.asarray(parameters).astype(int), len(chain) - 1)
+    return evaluate(chain[index], np.asarray(parameters) - index)
 
 
 def between(chain: Curves, start: float, stop: float) -> Curves:
-    """The part of a chain between two places. Whole curves are kept bit for bit."""
+    """The part of a chain between two parameters. Whole curves are kept bit for bit."""
     index = np.arange(int(start), math.ceil(stop) if stop > start else 0)
     first, last = np.maximum(start - index, 0), np.minimum(stop - index, 1)
     part = chain[index]
@@ -117,7 +134,7 @@ def swept_moments(curves: Curves) -> Points:
     return np.einsum("ij,ijk->ik", swept, points) / 3
 
 
-def lengths(curves: Curves) -> np.ndarray:
+def lengths(curves: Curves) -> Floats:
     """Each curve's length, by Gauss quadrature: within 0.1% unless it has a cusp."""
     found = np.empty(len(curves))
     for first in range(0, len(curves), BATCH):
@@ -126,13 +143,13 @@ def lengths(curves: Curves) -> np.ndarray:
     return found
 
 
-def swept_areas(curves: Curves) -> np.ndarray:
+def swept_areas(curves: Curves) -> Floats:
     """Each curve's exact share of the signed area of a closed chain."""
     a, b, c, d = curves.transpose(1, 0, 2)
     return (cross(a, 6 * b + 3 * c + d) + 3 * cross(b, c + d) + 6 * cross(c, d)) / 20
 
 
-def steps_for(curves: Curves, tolerance: float) -> np.ndarray:
+def steps_for(curves: Curves, tolerance: float) -> Indices:
     """How many even steps in t keep a polyline within `tolerance` of each curve (Wang's bound)."""
     bend = np.abs(np.diff(as_complex(curves), 2, axis=1))
     return np.maximum(np.ceil(np.sqrt(0.75 * np.maximum(bend[:, 0], bend[:, 1]) / tolerance)), 1).astype(np.int64)
@@ -151,7 +168,9 @@ def bounds(curves: Curves) -> Box:
     ends = curves[:, ::3]
     low = np.array([ends[..., 0].min(), ends[..., 1].min()])
     high = np.array([ends[..., 0].max(), ends[..., 1].max()])
+    # Only a curve with a handle beyond the box of the ends can bulge out of it. Each has eight coordinates.
     bulging = curves[np.flatnonzero((curves < low) | (curves > high)) // 8]
+    # It turns where its derivative, a t² + 2 b t + c, is zero. This form of the roots loses no precision.
     d = np.diff(bulging, axis=1)
     a, b, c = d[:, 0] - 2 * d[:, 1] + d[:, 2], d[:, 1] - d[:, 0], d[:, 0]
     with np.errstate(all="ignore"):
@@ -161,9 +180,9 @@ def bounds(curves: Curves) -> Box:
     return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
 
 
-def closest_t(curves: Curves, points: Points) -> np.ndarray:
+def closest_t(curves: Curves, points: Points) -> Floats:
     """For each curve, the t at which it comes nearest to its point."""
-    # Each eighth is searched by itself, since a hairpin passes a point twice.
+    # Damped Gauss-Newton steps search each eighth by itself, since a hairpin passes a point twice.
     t = np.tile((np.arange(8) + 0.5) / 8, (len(curves), 1))
     for _ in range(3):
         speed = derivative(curves[:, None], t)

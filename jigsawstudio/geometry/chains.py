@@ -9,7 +9,18 @@ import shapely
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import bezier, ragged
-from jigsawstudio.geometry.bezier import NO_CURVES, Curves, Points
+from jigsawstudio.geometry.arrays import (
+    Boxes,
+    Curves,
+    Floats,
+    Geometries,
+    Indices,
+    Mask,
+    Parameters,
+    Points,
+    Starts,
+)
+from jigsawstudio.geometry.bezier import NO_CURVES
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +28,7 @@ class Polylines:
     """Line `i` is `points[starts[i]:starts[i + 1]]`, with both its ends."""
 
     points: Points
-    starts: np.ndarray
+    starts: Starts
 
     @staticmethod
     def of(lines: Sequence[Points]) -> "Polylines":
@@ -38,21 +49,21 @@ class Polylines:
     def __iter__(self) -> Iterator[Points]:
         return (self[index] for index in range(len(self)))
 
-    def linestrings(self) -> np.ndarray:
+    def linestrings(self) -> Geometries:
         return shapely.linestrings(self.points, indices=ragged.owners(self.starts))
 
-    def rings(self) -> np.ndarray:
+    def rings(self) -> Geometries:
         return shapely.linearrings(self.points, indices=ragged.owners(self.starts))
 
     @property
-    def heads(self) -> np.ndarray:
+    def heads(self) -> Indices:
         """The point at which each straight step starts."""
         return np.delete(np.arange(len(self.points)), self.starts[1:] - 1)
 
-    def distances(self) -> np.ndarray:
+    def distances(self) -> Floats:
         """The distance to each point from the very first, walking along every line in turn."""
-        places = bezier.as_complex(self.points)
-        steps = np.abs(np.diff(places, prepend=places[:1]))
+        points = bezier.as_complex(self.points)
+        steps = np.abs(np.diff(points, prepend=points[:1]))
         steps[self.starts[:-1]] = 0
         return np.cumsum(steps)
 
@@ -83,7 +94,7 @@ class Chains:
     """Chain `i` is `curves[starts[i]:starts[i + 1]]`. No chain is empty."""
 
     curves: Curves
-    starts: np.ndarray
+    starts: Starts
 
     @staticmethod
     def of(chains: Sequence[Curves]) -> "Chains":
@@ -96,6 +107,7 @@ class Chains:
 
     @staticmethod
     def joined(groups: Sequence["Chains"]) -> "Chains":
+        """The chains of all the groups, in order."""
         counts = np.concatenate([np.diff(group.starts) for group in groups])
         return Chains(np.concatenate([group.curves for group in groups]), ragged.starts_of(counts))
 
@@ -109,50 +121,55 @@ class Chains:
         return (self[index] for index in range(len(self)))
 
     @property
-    def ends(self) -> np.ndarray:
+    def ends(self) -> Points:
         """The first and the last point of each chain, shape (n, 2, 2)."""
         return np.stack([self.curves[self.starts[:-1], 0], self.curves[self.starts[1:] - 1, 3]], axis=1)
 
     @property
-    def closed(self) -> np.ndarray:
+    def closed(self) -> Mask:
+        """Which chains end exactly where they start."""
         ends = self.ends
         return (ends[:, 0] == ends[:, 1]).all(axis=1)
 
     @cached_property
-    def lengths(self) -> np.ndarray:
+    def lengths(self) -> Floats:
         return ragged.sums(bezier.lengths(self.curves), self.starts)
 
     @cached_property
-    def swept_areas(self) -> np.ndarray:
+    def swept_areas(self) -> Floats:
+        """The signed area of each closed chain; for an open one, its share of any ring that it is part of."""
         return ragged.sums(bezier.swept_areas(self.curves), self.starts)
 
     @cached_property
-    def boxes(self) -> np.ndarray:
+    def boxes(self) -> Boxes:
         """Left, top, right and bottom of each chain's control points."""
         points, first = self.curves.reshape(-1, 2), 4 * self.starts[:-1]
         return np.hstack([np.minimum.reduceat(points, first), np.maximum.reduceat(points, first)])
 
-    def take(self, which: ArrayLike, backward: np.ndarray | None = None) -> "Chains":
+    def take(self, which: ArrayLike, backward: Mask | None = None) -> "Chains":
         """The chains chosen by index or mask; those marked `backward` are reversed."""
-        index, starts = ragged.gather(self.starts, np.arange(len(self))[np.asarray(which)] if np.size(which) else _NONE)
+        chosen = np.arange(len(self))[np.asarray(which)] if np.size(which) else np.arange(0)
+        index, starts = ragged.gather(self.starts, chosen)
         if backward is None:
             return Chains(self.curves.take(index, axis=0), starts)
         owner = ragged.owners(starts)
         turned = backward[owner]
-        index = np.where(turned, index[starts[:-1]][owner] + index[starts[1:] - 1][owner] - index, index)
+        first, last = index[starts[:-1]][owner], index[starts[1:] - 1][owner]
+        index = np.where(turned, first + last - index, index)
         curves = self.curves.take(index, axis=0)
         points = bezier.as_complex(curves)
         points[turned] = points[turned, ::-1]
         return Chains(curves, starts)
 
     def replaced(self, changes: Mapping[int, Curves]) -> "Chains":
+        """The same chains, but with other curves for those whose indices are given."""
         parts, counts, done = [], np.diff(self.starts), 0
         for index in sorted(changes):
             parts += [self.curves[done : self.starts[index]], changes[index]]
             counts[index], done = len(changes[index]), self.starts[index + 1]
         return Chains(np.concatenate([*parts, self.curves[done:]]), ragged.starts_of(counts))
 
-    def with_ends(self, ends: np.ndarray, copy: bool = True) -> "Chains":
+    def with_ends(self, ends: Points, copy: bool = True) -> "Chains":
         """Nudge the ends to the given points; the handles beside them follow. With no `copy`, this one is spent."""
         curves, shift = self.curves.copy() if copy else self.curves, ends - self.ends
         first, last = self.starts[:-1], self.starts[1:] - 1
@@ -175,21 +192,22 @@ class Chains:
             points[starts[first] : starts[last]] = bezier.evaluate(self.curves.take(owner, axis=0), t)
         return Polylines(points, starts[self.starts])
 
-    def nearest(self, points: Points) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each point: the nearest chain, the place on it (curve index plus t), and the distance."""
-        spots = shapely.points(points)
-        tree = shapely.STRtree(shapely.box(*self.curves.min(axis=1).T, *self.curves.max(axis=1).T))
-        asker, found = tree.query_nearest(spots, all_matches=False)
-        guess = self.curves[found[np.argsort(asker)]]
-        reach = bezier.norms(bezier.evaluate(guess, bezier.closest_t(guess, points)) - points)
-        asker, found = tree.query(spots, predicate="dwithin", distance=reach + 1e-9)
-        t = bezier.closest_t(self.curves[found], points[asker])
-        distance = bezier.norms(bezier.evaluate(self.curves[found], t) - points[asker])
-        order = np.lexsort((found, distance, asker))
-        best = order[np.searchsorted(asker[order], np.arange(len(points)))]
-        chain = np.searchsorted(self.starts, found[best], side="right") - 1
-        return chain, found[best] - self.starts[chain] + t[best], distance[best]
+    def nearest(self, points: Points) -> tuple[Indices, Parameters, Floats]:
+        """For each point: the nearest chain, the parameter of its nearest point, and the distance."""
+        probes = shapely.points(points)
+        boxes = shapely.STRtree(shapely.box(*self.curves.min(axis=1).T, *self.curves.max(axis=1).T))
+        # The curve with the nearest box bounds the distance, and every curve whose box is within that is tried.
+        point, curve = boxes.query_nearest(probes, all_matches=False)
+        guesses = self.curves[curve[np.argsort(point)]]
+        bound = bezier.norms(bezier.evaluate(guesses, bezier.closest_t(guesses, points)) - points)
+        point, curve = boxes.query(probes, predicate="dwithin", distance=bound + 1e-9)
+        t = bezier.closest_t(self.curves[curve], points[point])
+        distance = bezier.norms(bezier.evaluate(self.curves[curve], t) - points[point])
+
+        order = np.lexsort((curve, distance, point))
+        best = order[np.searchsorted(point[order], np.arange(len(points)))]
+        chain = np.searchsorted(self.starts, curve[best], side="right") - 1
+        return chain, curve[best] - self.starts[chain] + t[best], distance[best]
 
 
-_NONE = np.empty(0, np.int64)
 NO_CHAINS = Chains.of([])

@@ -1,10 +1,21 @@
-"""Smooth cubics through points."""
+"""Smooth cubics through points, by Hermite interpolation between knots that are added where the error asks."""
 
 import numpy as np
 
 from jigsawstudio.geometry import bezier, ragged
-from jigsawstudio.geometry.bezier import Curves, Points, as_complex, as_pairs
+from jigsawstudio.geometry.arrays import (
+    ComplexPoints,
+    Curves,
+    Floats,
+    Indices,
+    Points,
+    Starts,
+)
+from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.chains import Chains, Polylines
+
+_SLIDE_WEIGHT = 0.25
+"""An error along the line changes its shape less than one across it, and counts for this much."""
 
 
 def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:
@@ -13,9 +24,11 @@ def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:
     The points should be about evenly spaced. A cubic spans at most `longest` steps, and is halved until it fits.
     """
     points = as_complex(lines.points)
-    slopes = _slopes(points, lines.starts)
+    slopes = _estimate_slopes(points, lines.starts)
+
+    # The first knots divide each line evenly.
     steps = np.diff(lines.starts) - 1
-    spans = -(-steps // longest)
+    spans = (steps + longest - 1) // longest
     starts = ragged.starts_of(spans + 1)
     line = ragged.owners(starts)
     is_knot = np.zeros(len(points), bool)
@@ -24,7 +37,8 @@ def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:
     is_last[lines.starts[1:] - 1] = True
 
     knots = np.flatnonzero(is_knot)
-    first, last = knots[:-1][~is_last[knots[:-1]]], knots[1:][~is_last[knots[:-1]]]
+    begins_span = ~is_last[knots[:-1]]
+    first, last = knots[:-1][begins_span], knots[1:][begins_span]
     done_first, done_curves = [], []
     while len(first):
         curves, error = _fit_spans(points, slopes, first, last)
@@ -46,7 +60,7 @@ def fit_curves(points: Points, tolerance: float) -> Curves:
     return fit_lines(line.resampled(spacing), tolerance, longest=32).curves
 
 
-def _slopes(points: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def _estimate_slopes(points: ComplexPoints, starts: Starts) -> ComplexPoints:
     """The velocity at each point, in distance per step. A closed line is smooth across its start."""
     first, last = starts[:-1], starts[1:] - 1
     slopes = np.gradient(points)
@@ -61,13 +75,13 @@ def _slopes(points: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 
 def _fit_spans(
-    points: np.ndarray, slopes: np.ndarray, first: np.ndarray, last: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+    points: ComplexPoints, slopes: ComplexPoints, first: Indices, last: Indices
+) -> tuple[ComplexPoints, Floats]:
     """Each span's cubic, with the handle lengths of a circular arc, and its worst distance from the points."""
     a, b = points[first], points[last]
     steps = last - first
     turn = np.abs(np.angle(slopes[last] * slopes[first].conj()))
-    stretch = steps / 3 * (1 + turn**2 / 48)
+    stretch = steps / 3 * (1 + turn**2 / 48)  # the series of an arc's handle, 4/3 tan(turn / 4), over its length
     curves = np.stack([a, a + stretch * slopes[first], b - stretch * slopes[last], b], axis=1)
 
     starts = ragged.starts_of(steps - 1)
@@ -77,5 +91,5 @@ def _fit_spans(
     miss -= points[at]
     across = np.abs((miss * slopes[at].conj()).imag) / np.maximum(np.abs(slopes[at]), 1e-12)
     error = np.zeros(len(first))
-    np.maximum.at(error, span, np.maximum(across, np.abs(miss) / 4))
+    np.maximum.at(error, span, np.maximum(across, _SLIDE_WEIGHT * np.abs(miss)))
     return curves, error

@@ -4,9 +4,15 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jigsawstudio.geometry import ragged
-from jigsawstudio.geometry.bezier import Box, Points
+from jigsawstudio.geometry.arrays import (
+    Box,
+    Floats,
+    Mask,
+    Points,
+)
 from jigsawstudio.geometry.chains import Polylines
 
 
@@ -22,10 +28,8 @@ class Raster:
         """Nearly square cells that fill `bounds` but for `inset` cells along each side, with one more all round."""
         left, top, right, bottom = bounds
         columns, rows = (max(1, math.floor(side / cell - 2 * inset + 0.5)) for side in (right - left, bottom - top))
-        across, down = (
-            (1 - inset) * (right - left) / (columns + 2 * inset),
-            (1 - inset) * (bottom - top) / (rows + 2 * inset),
-        )
+        across = (1 - inset) * (right - left) / (columns + 2 * inset)
+        down = (1 - inset) * (bottom - top) / (rows + 2 * inset)
         return Raster((left - across, top - down, right + across, bottom + down), (columns + 2, rows + 2))
 
     @staticmethod
@@ -54,14 +58,16 @@ class Raster:
         return (self.box[3] - self.box[1]) / self.rows
 
     @property
-    def scale(self) -> np.ndarray:
+    def scale(self) -> Floats:
         """Cells per mm, across and down."""
         return np.divide(self.size, np.subtract(self.box[2:], self.box[:2]))
 
     def to_cells(self, points: Points) -> Points:
+        """Points in mm as columns and rows. Cell (0, 0) spans from (0, 0) to (1, 1)."""
         return (points - self.box[:2]) * self.scale
 
     def from_cells(self, cells: Points) -> Points:
+        """The inverse of `to_cells`."""
         return cells / self.scale + self.box[:2]
 
     def window(self, box: Box) -> tuple[tuple[int, int, int, int], Box]:
@@ -70,8 +76,11 @@ class Raster:
         corners = np.array([np.floor(low), np.ceil(high)]).clip(0, self.size).astype(int)
         return tuple(corners.ravel().tolist()), tuple(self.from_cells(corners).ravel().tolist())
 
-    def paint(self, lines: Polylines, steps: np.ndarray) -> np.ndarray:
-        """A value for each cell's centre, which starts at 0 outside and rises by `steps[i]` to the left of line i."""
+    def paint(self, lines: Polylines, steps: NDArray[np.integer]) -> NDArray[np.int32]:
+        """A value for each cell's centre, which starts at 0 outside and rises by `steps[i]` to the left of line i.
+
+        This is a scanline fill: each crossing of a row is marked, and the marks are summed along the row.
+        """
         x, y = (self.to_cells(lines.points) - 0.5).T
         heads = lines.heads
         rows = np.ceil(y).astype(np.int64).clip(0, self.rows)
@@ -85,6 +94,6 @@ class Raster:
         np.add.at(changes, (row, column.clip(0, self.columns)), np.where(rise < 0, step, -step).astype(np.int32))
         return np.cumsum(changes[:, :-1], axis=1, dtype=np.int32)
 
-    def inside(self, loops: Polylines) -> np.ndarray:
+    def inside(self, loops: Polylines) -> Mask:
         """The cells whose centres lie to the left of the loops."""
         return self.paint(loops, np.ones(len(loops), np.int32)) > 0

@@ -1,5 +1,6 @@
 """Lines as elastic rods that repel each other: one kernel for smoothing, for repair and for growth.
 
+It is damped gradient descent (the heavy ball method) on bending, tension and repulsion.
 The topology never changes, so a face cannot open or gain a loop. Kernels work in units of the point spacing.
 """
 
@@ -8,7 +9,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from jigsawstudio.geometry import ragged
+from jigsawstudio.geometry import halfedge, ragged
+from jigsawstudio.geometry.arrays import (
+    Floats,
+    IndexPairs,
+    Indices,
+    Points,
+    Singles,
+    Starts,
+)
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.geometry.repulsion import Repulsion
@@ -18,9 +27,13 @@ WALL_SPACING = 0.5
 """Of the point spacing."""
 
 _MOMENTUM = 0.6
+"""The share of its velocity that a point keeps, which lets long bends settle in few iterations."""
 _LONGEST_MOVE = 0.25
+"""Per iteration, so that no line jumps through another before it is repelled."""
 _EVENING = 0.25
+"""How strongly a point slides to the middle between its neighbours."""
 _JUNCTION_PULL = 0.5
+"""The share of the way to the middle of its neighbours that a free junction goes."""
 _REPEL_EVERY = 2
 """Repulsion is the dearest force and the slowest to change, so it serves for more than one iteration."""
 _THREAD_SHARE = 60_000
@@ -58,35 +71,36 @@ class PolylineNetwork:
     """
 
     lines: Polylines
-    ends: np.ndarray
-    anchors: np.ndarray
+    ends: IndexPairs
+    anchors: Indices
     walls: Polylines
 
     def resample_evenly(self, spacing: float) -> "PolylineNetwork":
+        """The same lines with their points about `spacing` apart."""
         return replace(self, lines=self.lines.resampled(spacing, least=2))
 
 
-def relax(web: PolylineNetwork, forces: Forces, iterations: int, mobility: np.ndarray | None = None) -> PolylineNetwork:
+def relax(network: PolylineNetwork, forces: Forces, iterations: int, mobility: Floats | None = None) -> PolylineNetwork:
     """Move the points, each by its `mobility` (0 to 1). Neighbours are found once, so keep `iterations` to a dozen."""
-    count, starts = len(web.lines.points), web.lines.starts
+    count, starts = len(network.lines.points), network.lines.starts
     if not count:
-        return web
+        return network
     # Rows of x and y in single precision let the processor move four points at once.
-    origin = web.lines.points[0]
-    here = np.empty((2, count + len(web.walls.points)), np.float32)
+    origin = network.lines.points[0]
+    here = np.empty((2, count + len(network.walls.points)), np.float32)
     for axis in range(2):
-        here[axis, :count] = (web.lines.points[:, axis] - origin[axis]) / forces.spacing
-        here[axis, count:] = (web.walls.points[:, axis] - origin[axis]) / forces.spacing
+        here[axis, :count] = (network.lines.points[:, axis] - origin[axis]) / forces.spacing
+        here[axis, count:] = (network.walls.points[:, axis] - origin[axis]) / forces.spacing
     strengths = forces.repulsion, forces.wall_repulsion * WALL_SPACING
     repulsion = Repulsion(here, starts, forces.reach / forces.spacing, strengths, forces.sparse)
     there, (velocity, pushes, bends) = here.copy(), np.zeros((3, 2, count), np.float32)
-    grain = _grain(web.lines.points, forces) if forces.combing else None
+    flow = _sample_flow(network.lines.points, forces) if forces.combing else None
     freedom = np.ones(count, np.float32) if mobility is None else mobility.astype(np.float32)
     inside = np.ones(count, np.float32)
     inside[starts[:-1]] = inside[starts[1:] - 1] = 0
     stiffness = np.float32(forces.bending), np.float32(forces.tension)
-    anchors, pulls = web.anchors.copy(), np.empty((len(web.anchors), 3), np.float32)
-    wall_starts, wall = web.walls.starts, ragged.owners(web.walls.starts)
+    anchors, pulls = network.anchors.copy(), np.empty((len(network.anchors), 3), np.float32)
+    wall_starts, wall = network.walls.starts, ragged.owners(network.walls.starts)
 
     def move(first: int, last: int) -> None:
         _move(here, there, velocity, freedom, inside, bends, pushes, *stiffness, first, last)
@@ -94,23 +108,23 @@ def relax(web: PolylineNetwork, forces: Forces, iterations: int, mobility: np.nd
     for iteration in range(iterations):
         if iteration % _REPEL_EVERY == 0:
             repulsion.push(here, pushes)
-            if grain is not None:
-                _comb(here, grain, pushes)
+            if flow is not None:
+                _comb(here, flow, pushes)
         _bend(here, inside, bends)
         in_parallel(move, count - 2, _THREAD_SHARE)
         _move_junctions(
-            here, there, freedom, starts, web.ends, anchors, wall_starts, wall, float(forces.sliding), pulls
+            here, there, freedom, starts, network.ends, anchors, wall_starts, wall, float(forces.sliding), pulls
         )
         here, there = there, here
     points = np.empty((count, 2))
     for axis in range(2):
         points[:, axis] = here[axis, :count] * np.float64(forces.spacing) + origin[axis]
     if mobility is not None:
-        points[mobility == 0] = web.lines.points[mobility == 0]
-    return replace(web, lines=Polylines(points, starts), anchors=anchors)
+        points[mobility == 0] = network.lines.points[mobility == 0]
+    return replace(network, lines=Polylines(points, starts), anchors=anchors)
 
 
-def _grain(points: np.ndarray, forces: Forces) -> np.ndarray:
+def _sample_flow(points: Points, forces: Forces) -> Singles:
     """The flow at each point as a vector at twice its angle, since a line has no head or tail."""
     downstream = points[:, 0] * math.cos(forces.flow) + points[:, 1] * math.sin(forces.flow)
     phase = (math.tau * downstream / forces.wavelength).astype(np.float32)
@@ -119,11 +133,11 @@ def _grain(points: np.ndarray, forces: Forces) -> np.ndarray:
 
 
 @kernel
-def _comb(here: np.ndarray, grain: np.ndarray, pushes: np.ndarray) -> None:
-    """Add the forces that turn each step towards the grain."""
+def _comb(here: Singles, flow: Singles, pushes: Singles) -> None:
+    """Add the forces that turn each step towards the flow."""
     two, tiny = np.float32(2), np.float32(1e-9)
     for i in range(pushes.shape[1] - 2):
-        x, y, cos, sin = here[0, i + 1], here[1, i + 1], grain[0, i + 1], grain[1, i + 1]
+        x, y, cos, sin = here[0, i + 1], here[1, i + 1], flow[0, i + 1], flow[1, i + 1]
         ax, ay, bx, by = here[0, i] - x, here[1, i] - y, here[0, i + 2] - x, here[1, i + 2] - y
         turn_a = (sin * (ax * ax - ay * ay) - cos * two * ax * ay) / (ax * ax + ay * ay + tiny)
         turn_b = (sin * (bx * bx - by * by) - cos * two * bx * by) / (bx * bx + by * by + tiny)
@@ -132,7 +146,7 @@ def _comb(here: np.ndarray, grain: np.ndarray, pushes: np.ndarray) -> None:
 
 
 @kernel
-def _bend(here: np.ndarray, inside: np.ndarray, bends: np.ndarray) -> None:
+def _bend(here: Singles, inside: Singles, bends: Singles) -> None:
     """How far each point lies from the middle of its neighbours, doubled; nothing at the end of a line."""
     for axis in range(2):
         along, bend = here[axis], bends[axis]
@@ -142,13 +156,13 @@ def _bend(here: np.ndarray, inside: np.ndarray, bends: np.ndarray) -> None:
 
 @kernel
 def _move(
-    here: np.ndarray,
-    there: np.ndarray,
-    velocity: np.ndarray,
-    mobility: np.ndarray,
-    inside: np.ndarray,
-    bends: np.ndarray,
-    pushes: np.ndarray,
+    here: Singles,
+    there: Singles,
+    velocity: Singles,
+    mobility: Singles,
+    inside: Singles,
+    bends: Singles,
+    pushes: Singles,
     bending: np.float32,
     tension: np.float32,
     first: int,
@@ -175,47 +189,56 @@ def _move(
 
 @kernel
 def _move_junctions(
-    here: np.ndarray,
-    points: np.ndarray,
-    mobility: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    anchors: np.ndarray,
-    wall_starts: np.ndarray,
-    wall: np.ndarray,
+    here: Singles,
+    there: Singles,
+    mobility: Singles,
+    starts: Starts,
+    ends: IndexPairs,
+    anchors: Indices,
+    wall_starts: Starts,
+    wall: Indices,
     sliding: float,
-    pulls: np.ndarray,
+    pulls: Singles,
 ) -> None:
-    """A free junction is drawn to the middle of its neighbours, which evens its angles; one on a wall, to the foot."""
+    """A free junction is drawn to the middle of its neighbours, which evens its angles; one on a wall, to the foot.
+
+    `pulls` is scratch space, with a row for each junction: the sums of x and of y, and their number.
+    """
     for junction in range(len(pulls)):
         pulls[junction, 0] = pulls[junction, 1] = pulls[junction, 2] = 0
-    for end in range(2 * len(ends)):
-        junction = ends[end >> 1, end & 1]
-        beside = starts[(end >> 1) + 1] - 2 if end & 1 else starts[end >> 1] + 1
-        at = beside + 1 if end & 1 else beside - 1
+    for edge in range(2 * len(ends)):
+        junction, at = ends[halfedge.seam_of(edge), halfedge.side_of(edge)], _first_point(starts, edge)
+        beside = at + halfedge.direction_of(edge)
         share = sliding if anchors[junction] >= 0 else _JUNCTION_PULL * mobility[at]
-        pulls[junction, 0] += here[0, at] + share * (points[0, beside] - here[0, at])
-        pulls[junction, 1] += here[1, at] + share * (points[1, beside] - here[1, at])
+        pulls[junction, 0] += here[0, at] + share * (there[0, beside] - here[0, at])
+        pulls[junction, 1] += here[1, at] + share * (there[1, beside] - here[1, at])
         pulls[junction, 2] += 1
     for junction in range(len(pulls)):
         x, y = pulls[junction, 0] / pulls[junction, 2], pulls[junction, 1] / pulls[junction, 2]
-        if anchors[junction] >= 0:
+        if anchors[junction] >= 0:  # project it on the wall's step at its anchor, or the one before or after
             start = wall_starts[wall[anchors[junction]]]
             size = wall_starts[wall[anchors[junction]] + 1] - 1 - start
             rank, best, foot_x, foot_y = anchors[junction] - start, math.inf, x, y
             for offset in range(-1, 2):
                 step = start + (rank + offset) % size
-                at = len(mobility) + step
-                ux, uy = points[0, at + 1] - points[0, at], points[1, at + 1] - points[1, at]
-                t = ((x - points[0, at]) * ux + (y - points[1, at]) * uy) / (ux * ux + uy * uy + 1e-12)
-                px, py = points[0, at] + min(1.0, max(0.0, t)) * ux, points[1, at] + min(1.0, max(0.0, t)) * uy
+                at = len(mobility) + step  # the walls' points come after the lines'
+                ux, uy = there[0, at + 1] - there[0, at], there[1, at + 1] - there[1, at]
+                t = ((x - there[0, at]) * ux + (y - there[1, at]) * uy) / (ux * ux + uy * uy + 1e-12)
+                t = min(1.0, max(0.0, t))
+                px, py = there[0, at] + t * ux, there[1, at] + t * uy
                 distance = (px - x) * (px - x) + (py - y) * (py - y)
                 if distance < best:
                     best, foot_x, foot_y, anchors[junction] = distance, px, py, step
             x, y = foot_x, foot_y
         pulls[junction, 0], pulls[junction, 1] = x, y
-    for end in range(2 * len(ends)):
-        junction = ends[end >> 1, end & 1]
-        at = starts[(end >> 1) + 1] - 1 if end & 1 else starts[end >> 1]
+    for edge in range(2 * len(ends)):
+        junction, at = ends[halfedge.seam_of(edge), halfedge.side_of(edge)], _first_point(starts, edge)
         if anchors[junction] != FIXED:
-            points[0, at], points[1, at] = pulls[junction, 0], pulls[junction, 1]
+            there[0, at], there[1, at] = pulls[junction, 0], pulls[junction, 1]
+
+
+@kernel
+def _first_point(starts: Starts, edge: int) -> int:
+    """The point at which a half-edge of the lines starts."""
+    line = halfedge.seam_of(edge)
+    return starts[line + 1] - 1 if halfedge.side_of(edge) else starts[line]

@@ -79,7 +79,7 @@ def test_the_raster_agrees_with_shapely():
     assert (grid.inside(loops) == shapely.contains_xy(area, centres[..., 0], centres[..., 1])).all()
 
 
-def test_chance_depends_on_the_key_and_not_on_the_batch():
+def test_a_random_number_depends_on_the_key_and_not_on_the_batch():
     many = rng.uniform(7, "test", np.arange(10_000))
     assert rng.uniform(7, "test", 1234) == many[1234] != rng.uniform(7, "other", 1234)
     assert np.histogram(many, 10, (0, 1))[0] == pytest.approx(1000, abs=120)
