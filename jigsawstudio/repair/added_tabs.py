@@ -44,17 +44,12 @@ _LEAST_SPEED = 0.2
 
 @dataclass(frozen=True, eq=False)
 class _Placement:
-    """A tab on a seam, and what is left of the seam on either side."""
+    """The record of a tab on a seam, and what is left of the seam on either side."""
 
     seam: int
     before: Curves
-    tab: Curves
     after: Curves
     record: Records
-
-    @property
-    def chain(self) -> Curves:
-        return np.concatenate([self.before, self.tab, self.after])
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +74,8 @@ def find_tab_candidates(cut: Cut, movable: Mask, pieces: Indices, material: Mate
 
 def add_locking_tabs(cut: Cut, candidates: list[Indices], material: Material, rules: Rules) -> AddedTabs:
     """Put a tab that weakens no piece on one seam of each set of candidates."""
-    strength = replace(rules, locks=False, slivers=False)
-    options = {
-        int(seams[0]): islice(_list_placements(cut, seams, material, rules), _MOST_TRIES) for seams in candidates
-    }
+    context, strength = TabContext.of(None, material), replace(rules, locks=False, slivers=False)
+    options = {int(seams[0]): islice(_list_placements(cut, seams, material), _MOST_TRIES) for seams in candidates}
     current = {group: next(placements, None) for group, placements in options.items()}
     placed: dict[int, _Placement] = {}
     tabbed = cut
@@ -94,51 +87,60 @@ def add_locking_tabs(cut: Cut, candidates: list[Indices], material: Material, ru
             if busy.isdisjoint(cut.sides[tab.seam]):
                 busy.update(cut.sides[tab.seam])
                 trial[group] = tab
-        tried = tabbed.redrawn({tab.seam: tab.chain for tab in trial.values()})
-        faults = find_faults(tried, material, strength, list(busy), worst_only=True)
+        heads = draw_tabs(np.concatenate([tab.record for tab in trial.values()]), context)
+        chains = {
+            tab.seam: np.concatenate([tab.before, head, tab.after])
+            for tab, head in zip(trial.values(), heads, strict=True)
+            if _is_smooth(head) and not _enters(head, rules.keep_out)
+        }
+        faults = find_faults(tabbed.redrawn(chains), material, strength, cut.pieces_of(list(chains)), worst_only=True)
         weakened = cut.piece_index([fault.piece for fault in faults])
         for group, tab in trial.items():
-            if np.isin(cut.sides[tab.seam], weakened).any():
-                current[group] = next(options[group], None)
-            else:
+            if tab.seam in chains and not np.isin(cut.sides[tab.seam], weakened).any():
                 placed[tab.seam] = tab
-        tabbed = tabbed.redrawn({tab.seam: tab.chain for tab in trial.values() if tab.seam in placed})
+            else:
+                current[group] = next(options[group], None)
+        tabbed = tabbed.redrawn({seam: chain for seam, chain in chains.items() if seam in placed})
     failed = [group for group, tab in current.items() if tab is None]
     places = [tab.record["base"][0].mean(axis=0) for tab in placed.values()]
-    return AddedTabs(_insert_tabs(cut, list(placed.values())) if placed else cut, places, failed)
+    return AddedTabs(_insert_tabs(cut, list(placed.values()), context) if placed else cut, places, failed)
 
 
-def _insert_tabs(cut: Cut, tabs: list[_Placement]) -> Cut:
+def _insert_tabs(cut: Cut, tabs: list[_Placement], context: TabContext) -> Cut:
     """Divide each seam in three. The first part keeps its id."""
     seams = [tab.seam for tab in tabs]
     plain = cut.seams.take(seams).set_fields(slice(None), tab_shape=b"", base=0).records
     befores = Seams(Chains.of([tab.before for tab in tabs]), plain)
-    middles = Seams(Chains.of([tab.tab for tab in tabs]), np.concatenate([tab.record for tab in tabs]))
+    records = np.concatenate([tab.record for tab in tabs])
+    middles = Seams(draw_tabs(records, context), records)
     afters = Seams(Chains.of([tab.after for tab in tabs]), plain)
     new = Seams.joined(middles, afters).set_fields(slice(None), id=NOTHING)
     return assemble(Seams.joined(cut.seams.without(seams), befores, new), cut)
 
 
-def _list_placements(cut: Cut, seams: Indices, material: Material, rules: Rules) -> Iterator[_Placement]:
+def _list_placements(cut: Cut, seams: Indices, material: Material) -> Iterator[_Placement]:
     """The best first: of the usual size, in the middle of the longest seam, and reaching into the larger piece."""
-    context = TabContext.of(None, material)
     smallest = max(_LEAST_NECKS * material.min_neck, _LEAST_KERFS * material.kerf)
     usual = max(smallest, math.sqrt(cut.usual_area))
     sizes = dict.fromkeys((usual, max(smallest, 0.6 * usual), smallest))
     for size, position, seam in product(sizes, _POSITIONS, seams[:_MOST_SEAMS].tolist()):
         left, right = cut.areas[cut.sides[seam]]
         for side in (1, -1) if left > right else (-1, 1):
-            tab = _place_tab(cut, seam, position, side, size, context)
-            if tab and not _enters(tab.tab, rules.keep_out):
+            if tab := _place_tab(cut, seam, position, side, size):
                 yield tab
+
+
+def _is_smooth(chain: Curves) -> bool:
+    speeds = bezier.norms(bezier.derivative(chain[:, None], np.linspace(0, 1, 17)))
+    return bool((speeds.min(axis=1) >= _LEAST_SPEED * speeds.mean(axis=1)).all())
 
 
 def _enters(chain: Curves, area: shapely.Geometry | None) -> bool:
     return area is not None and area.intersects(shapely.linestrings(bezier.flatten(chain, 0.05)))
 
 
-def _place_tab(cut: Cut, seam: int, position: float, side: int, size: float, context: TabContext) -> _Placement | None:
-    """A tab towards the seam's left (`side` 1) or right, or None if the seam is too short or too bent there."""
+def _place_tab(cut: Cut, seam: int, position: float, side: int, size: float) -> _Placement | None:
+    """A tab towards the seam's left (`side` 1) or right, or None if the seam is too short."""
     chain, seam_id = cut.chains[seam], int(cut.seams.ids[seam])
     larger, slide = rng.signed(seam_id, "added tab", np.arange(2))
     size *= 1 + _SIZE_PLAY * (1 + larger)
@@ -156,8 +158,4 @@ def _place_tab(cut: Cut, seam: int, position: float, side: int, size: float, con
     record["base"] = start, start + handle * entering, end - handle * leaving, end
     record["tab_shape"], record["tab_side"], record["tab_position"] = _SHAPE, side, 0.5
     record["tab_size"], record["tab_seed"] = size, rng.subseed(seam_id, "added tab")
-    tab = draw_tabs(record, context).curves
-    speeds = bezier.norms(bezier.derivative(tab[:, None], np.linspace(0, 1, 17)))
-    if (speeds.min(axis=1) < _LEAST_SPEED * speeds.mean(axis=1)).any():
-        return None
-    return _Placement(seam, before, tab, after, record)
+    return _Placement(seam, before, after, record)
