@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from drawings import LINE, svg
 from gui_aids import LEFT, SHIFT, drop, type_in
@@ -5,11 +7,17 @@ from PySide6.QtCore import Qt
 
 from jigsawstudio.gui.features.outline.gap import GapDialog
 from jigsawstudio.gui.features.outline.panel import OutlinePanel
+from jigsawstudio.gui.features.whimsies.adding import WhimsyAdder
 from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
 from jigsawstudio.gui.features.whimsies.handles import knobs_of
-from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
+from jigsawstudio.gui.features.whimsies.library import Shelf, WhimsyLibrary
 from jigsawstudio.model.cut import PieceKind
+from jigsawstudio.model.design import Design
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.puzzle import FaultsRemain
+from jigsawstudio.pipeline.generation import generate
+from jigsawstudio.pipeline.updating import update
 from jigsawstudio.regions.whimsies.motifs import library_names
 
 PLATE = '<rect width="180" height="120" rx="10"/><circle fill="white" cx="90" cy="60" r="20"/>'
@@ -43,7 +51,7 @@ def file_of(tmp_path):
 def frog(window, settle):
     """A chosen whimsy of 40 mm in the middle of the puzzle. Call it for its present state."""
     window.studio.actions["tool-whimsy"].trigger()
-    window.canvas.tool.add(Whimsy(name="frog", centre=(80, 60), size=40))
+    window.findChild(WhimsyAdder).add(Whimsy(name="frog", centre=(80, 60), size=40))
     settle()
     return lambda: window.document.puzzle.design.whimsies[0]
 
@@ -206,3 +214,33 @@ def test_keys_and_the_bar_change_mirror_and_delete(qtbot, window, frog, settle):
     assert PieceKind.WHIMSY not in window.document.puzzle.cut.pieces["kind"]
     window.document.undo()
     assert kind_at(window, 85, 60) == PieceKind.WHIMSY
+
+
+def click_shelf(qtbot, window, count):
+    window.studio.workspace.open_section("whimsies")
+    shelf = window.findChild(Shelf)
+    qtbot.waitUntil(lambda: shelf.count() >= count)
+    for index in range(count):
+        qtbot.mouseClick(shelf.viewport(), LEFT, pos=shelf.visualItemRect(shelf.item(index)).center())
+    return library_names()[:count]
+
+
+def test_whimsies_clicked_quickly_all_get_their_turn_and_those_left_out_are_counted(qtbot, window, settle):
+    slowly = generate(Design(size=(70.0, 50.0), pieces=8))
+    window.document.open(slowly)
+    names = click_shelf(qtbot, window, 5)
+    settle()
+    for name in names:
+        with suppress(InputError, FaultsRemain):
+            slowly = update(slowly, slowly.design.but(whimsies=(*slowly.design.whimsies, Whimsy(name=name))))
+    fitting = slowly.design.whimsies
+    assert 1 < len(fitting) < 5 and window.document.puzzle.design.whimsies == fitting
+    qtbot.waitUntil(lambda: f"room for {len(fitting)} of the 5" in window.banner.text)
+
+
+def test_undo_takes_back_the_whimsies_that_still_wait(qtbot, window, settle):
+    click_shelf(qtbot, window, 3)
+    window.studio.actions["undo"].trigger()
+    qtbot.wait(50)
+    settle()
+    assert not window.document.design.whimsies

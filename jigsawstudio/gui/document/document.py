@@ -213,8 +213,8 @@ class Document(QObject):
         if self._requests and request.gesture is not None and self._requests[-1].gesture == request.gesture:
             self._requests.pop()
         self._requests.append(request)
-        self._queue.submit(partial(meet_requests, self.puzzle, tuple(self._requests)), self._take_outcome, self._refuse)
         self._set_activity(Activity.UPDATING)
+        self._queue.submit(partial(meet_requests, self.puzzle, tuple(self._requests)), self._take_outcome, self._refuse)
         self._show_design(request.design)
 
     def _take_outcome(self, outcome: Outcome) -> None:
@@ -230,11 +230,11 @@ class Document(QObject):
             for change_design in postponed:
                 change_design()
 
-        self._queue.submit(work, partial(finish, take), partial(finish, self._refuse))
         self._set_activity(Activity.EDITING)
+        self._queue.submit(work, partial(finish, take), partial(finish, self._refuse))
 
     def _refuse(self, error: Exception) -> None:
-        self.cancel()
+        self.restore(self.puzzle, Cause.REFUSAL)
         self.refused.emit(error)
 
     def _check_first_puzzle(self) -> None:
@@ -246,8 +246,8 @@ class Document(QObject):
             self._queue.cancel()
             self._set_activity(Activity.IDLE)
         else:
-            self._queue.submit(partial(_check, self.puzzle), self._take_findings, self._give_up_check)
             self._set_activity(Activity.CHECKING)
+            self._queue.submit(partial(_check, self.puzzle), self._take_findings, self._give_up_check)
 
     def _take_findings(self, checked: Puzzle) -> None:
         before, self.puzzle = self.puzzle, checked

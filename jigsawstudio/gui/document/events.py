@@ -17,7 +17,9 @@ class Cause(Enum):
     CHECK = auto()
     """Only the findings are new."""
     CANCEL = auto()
-    """A step that was on its way is not coming, and the puzzle is as it was."""
+    """The user took back a step that was on its way, and the puzzle is as it was."""
+    REFUSAL = auto()
+    """A step that was on its way could not be made, and the puzzle is as it was."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,9 @@ from jigsawstudio.gui.tasks.timers import timer
 
 _TICK_MILLISECONDS = 100
 _SECONDS_BETWEEN_FULL_PASSES = 2.0
+_ALLOCATOR_OPTIONS = {-3: 2 * 2**20, -1: 16 * 2**20}
+"""glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD, in bytes. Left to itself it raises both after the first large image,
+and from then on each thread's heap keeps the pages of every image that it has freed."""
 
 
 class GarbageCollector(QObject):
@@ -27,6 +30,8 @@ class GarbageCollector(QObject):
         self._trimming = tasks.new_queue()
         self._last_full_pass = time.monotonic()
         gc.disable()
+        for option, value in _ALLOCATOR_OPTIONS.items():
+            _call_allocator("mallopt", option, value)
         timer(self, _TICK_MILLISECONDS, self._collect, repeat=True).start()
 
     def skip_living_objects(self) -> None:
@@ -39,12 +44,12 @@ class GarbageCollector(QObject):
         if due and gc.get_freeze_count() and QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
             gc.collect()
             self._last_full_pass = time.monotonic()
-            self._trimming.submit(lambda _: _trim_heap(), lambda _: None)
+            self._trimming.submit(lambda _: _call_allocator("malloc_trim", 0), lambda _: None)
         elif new_objects > gc.get_threshold()[0]:
             gc.collect(1)
 
 
-def _trim_heap() -> None:
-    """glibc keeps the pages of freed images and arrays, in a heap for each thread, until it is told to let go."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+def _call_allocator(name: str, *arguments: int) -> None:
+    """Only glibc has these functions, and only it needs them."""
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

@@ -46,8 +46,13 @@ class Host(QObject):
         self._workspace.show_page(self.lobby)
 
     def _show_studio(self) -> None:
+        """A game's images are large, so they are not kept behind the studio. The game goes on from its file."""
         self._dealer.cancel()
         self._workspace.show_page(None)
+        self._put_away()
+        if self.page:
+            self.page.deleteLater()
+            self.page = None
 
     def _continue(self) -> None:
         def work(progress: Progress) -> tuple[Game, Art]:

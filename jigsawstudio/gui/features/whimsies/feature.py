@@ -1,5 +1,6 @@
 """Adds the Whimsies section, and the tool that arranges whimsies."""
 
+from jigsawstudio.gui.features.whimsies.adding import WhimsyAdder
 from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
 from jigsawstudio.gui.features.whimsies.library import WHIMSY_TYPE, WhimsyLibrary
 from jigsawstudio.gui.features.whimsies.tool import WhimsyTool
@@ -12,7 +13,9 @@ def install(studio: Studio) -> None:
     tool = WhimsyTool(studio.document, studio.canvas, studio.tasks)
     studio.workspace.add_tool(tool)
     studio.workspace.add_bar(WhimsyBar(studio.canvas, studio.units, studio.forms, tool))
-    library = WhimsyLibrary(studio.document, studio.tasks, studio.notifier, studio.dialogs, studio.workspace, tool)
-    studio.openers.add_drop(WHIMSY_TYPE, lambda name, place: tool.add(Whimsy(name=name, centre=place)))
+    adder = WhimsyAdder(studio.document, studio.notifier)
+    adder.started.connect(tool.take_up)
+    library = WhimsyLibrary(studio.document, studio.tasks, studio.notifier, studio.dialogs, studio.workspace, adder)
+    studio.openers.add_drop(WHIMSY_TYPE, lambda name, place: adder.add(Whimsy(name=name, centre=place)))
     tip = "Add the shape in a vector drawing as a figure piece"
     studio.actions.add(Action("load-whimsy", "file", "Load &whimsy…", library.ask_for_file, tip=tip, group="import"))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from jigsawstudio.gui.document.document import Document
-from jigsawstudio.gui.features.whimsies.tool import WhimsyTool
+from jigsawstudio.gui.features.whimsies.adding import WhimsyAdder
 from jigsawstudio.gui.services.dialogs import Dialogs
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.shell.workspace import Workspace
@@ -78,14 +78,14 @@ class WhimsyLibrary(QWidget):
         notifier: Notifier,
         dialogs: Dialogs,
         workspace: Workspace,
-        tool: WhimsyTool,
+        adder: WhimsyAdder,
     ) -> None:
         super().__init__()
         self._document, self._notifier, self._dialogs = document, notifier, dialogs
-        self._tool = tool
+        self._adder = adder
         self._queue = tasks.new_queue()
         self.shelf = Shelf()
-        self.shelf.picked.connect(lambda name: tool.add(Whimsy(name=name)))
+        self.shelf.picked.connect(lambda name: adder.add(Whimsy(name=name)))
         self.from_file = push_button("From a file…", _FILE_TIP, self.ask_for_file)
         self.spread = push_button("Spread evenly", _SPREAD_TIP, self._spread)
         advice = hint("Click a figure to add it, or drag it to its place.")
@@ -96,7 +96,7 @@ class WhimsyLibrary(QWidget):
 
     def ask_for_file(self) -> None:
         if path := self._dialogs.ask_open_path("Load whimsy", SUFFIXES):
-            self._queue.submit(lambda _: _read(path), self._tool.add, self._refuse)
+            self._queue.submit(lambda _: _read(path), self._adder.add, self._refuse)
 
     def _refuse(self, error: Exception) -> None:
         self._notifier.complain(InputError(str(error)) if isinstance(error, InputError) else error)

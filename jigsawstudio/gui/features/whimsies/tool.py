@@ -31,7 +31,7 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.regions.building import border_of, room_of
-from jigsawstudio.regions.whimsies.motifs import polygon_of, title_of
+from jigsawstudio.regions.whimsies.motifs import polygon_of
 from jigsawstudio.regions.whimsies.placement import Room
 
 _TURNS = {Qt.Key.Key_BracketLeft: -15, Qt.Key.Key_BracketRight: 15}
@@ -90,11 +90,11 @@ class WhimsyTool(Tool):
         self._index, self._keying = index, object()
         self._redraw()
 
-    def add(self, whimsy: Whimsy) -> None:
-        whimsies = (*self._document.design.whimsies, whimsy)
-        self._canvas.set_tool(self)
-        self.choose(len(whimsies) - 1)
-        self._document.change_design(f"Add {title_of(whimsy)}", self._document.design.but(whimsies=whimsies))
+    def take_up(self, index: int) -> None:
+        """Become the active tool, with this whimsy chosen."""
+        if not self._canvas.dragging:
+            self._canvas.set_tool(self)
+            self.choose(index)
 
     def change(self, step: str, *new: Whimsy, gesture: object = None) -> None:
         """Put `new` in place of the chosen whimsy."""
