@@ -1,7 +1,6 @@
 """New, open, save and import, and the questions that keep work from being lost."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,15 +9,18 @@ from PySide6.QtGui import QCloseEvent
 
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.filing.autosave import Autosave, find_orphans
+from jigsawstudio.gui.features.filing.import_dialog import ImportDialog
 from jigsawstudio.gui.services.actions import Action, Actions
 from jigsawstudio.gui.services.dialogs import Answer, Dialogs
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.services.openers import Openers
 from jigsawstudio.gui.services.preferences import Preferences
+from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.shell.studio import Studio
 from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import action_button
+from jigsawstudio.model.import_options import AS_DRAWN, ImportOptions
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
@@ -47,11 +49,12 @@ class Filing(QObject):
         actions: Actions,
         openers: Openers,
         workspace: Workspace,
+        units: Units,
     ) -> None:
         super().__init__(document)
         self._document, self._tasks, self._notifier = document, tasks, notifier
         self._dialogs, self._preferences, self._openers = dialogs, preferences, openers
-        self._workspace = workspace
+        self._workspace, self._units = workspace, units
         self._opened = 0
         self.autosave = Autosave(document, tasks, notifier, workspace)
         for row in (
@@ -68,6 +71,14 @@ class Filing(QObject):
                 "import",
                 "Check, repair and edit any generator's cut file",
                 "import",
+            ),
+            Action(
+                "import-cut-with-options",
+                "file",
+                "Import cut with si&ze or colours…",
+                self.import_cut_with_options,
+                "Ctrl+Shift+I",
+                group="import",
             ),
             Action("save", "file", "&Save", self.save, "Ctrl+S", "save", "Save the design with its hand edits", "save"),
             Action("save-as", "file", "Save &as…", self.save_as, "Ctrl+Shift+S", group="save"),
@@ -94,16 +105,26 @@ class Filing(QObject):
             self._openers.open_path(path)
 
     def import_cut(self) -> None:
+        if path := self._dialogs.ask_open_path("Import a cut file", drawing.SUFFIXES):
+            self._import(path, AS_DRAWN)
+
+    def import_cut_with_options(self) -> None:
+        if path := self._dialogs.ask_open_path("Import a cut file", drawing.SUFFIXES):
+            dialog = ImportDialog(path, self._units.unit, self._dialogs.window)
+            dialog.accepted.connect(lambda: self._import(path, dialog.options))
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.open()
+
+    def _import(self, path: Path, options: ImportOptions) -> None:
         material, machine = self._document.design.material, self._document.design.machine
 
-        def read(path: Path, progress: Progress) -> Puzzle:
+        def read(progress: Progress) -> Puzzle:
             self._tasks.kernels.wait(progress)
             from jigsawstudio.pipeline.importing import import_cut
 
-            return _with_machine(replace(import_cut(path, material, progress), source=path), machine)
+            return _with_machine(import_cut(path, material, progress, options), machine)
 
-        if path := self._dialogs.ask_open_path("Import a cut file", drawing.SUFFIXES):
-            self._replace(partial(read, path))
+        self._replace(read)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self._document.path is None:
@@ -213,4 +234,5 @@ def install(studio: Studio) -> None:
         studio.actions,
         studio.openers,
         studio.workspace,
+        studio.units,
     )

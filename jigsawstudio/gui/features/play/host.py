@@ -31,6 +31,7 @@ class Host(QObject):
         self._document, self._dialogs, self._workspace = document, dialogs, workspace
         self._dealer, self._disk = tasks.new_queue(kernels=True), tasks.new_queue(newest_wins=False)
         self.page: GamePage | None = None
+        self._current: tuple[Puzzle, Game] | None = None
         self.lobby = Lobby(document, dialogs, preferences, self._disk)
         self._saver = timer(self, _SAVE_AFTER, self._save)
         workspace.closing.connect(self._put_away)
@@ -42,11 +43,11 @@ class Host(QObject):
         self._dealer.busy_changed.connect(lambda: self.lobby.progress.setVisible(self._dealer.busy))
 
     def show_lobby(self) -> None:
-        self.lobby.offer(not self.page.game.solved if self.page else has_saved_game())
+        self.lobby.offer(not self._current[1].solved if self._current else has_saved_game())
         self._workspace.show_page(self.lobby)
 
     def _show_studio(self) -> None:
-        """A game's images are large, so they are not kept behind the studio. The game goes on from its file."""
+        """A game's images are large, so they are not kept behind the studio."""
         self._dealer.cancel()
         self._workspace.show_page(None)
         self._put_away()
@@ -55,9 +56,11 @@ class Host(QObject):
             self.page = None
 
     def _continue(self) -> None:
-        def work(progress: Progress) -> tuple[Game, Art]:
-            puzzle, game = load_game()
-            return game, Art(puzzle, game, progress)
+        current = self._current
+
+        def work(progress: Progress) -> tuple[Puzzle, Game, Art]:
+            puzzle, game = current or load_game()
+            return puzzle, game, Art(puzzle, game, progress)
 
         if self.page:
             self._dealer.cancel()
@@ -84,36 +87,34 @@ class Host(QObject):
             self._deal(make)
 
     def _may_start_over(self) -> bool:
-        at_stake = 0 < self.page.game.done < 1 if self.page else has_saved_game()
-        return not at_stake or bool(
-            self._dialogs.confirm("Start a new game?", "It replaces your last one.", "New game")
-        )
+        at_stake = 0 < self._current[1].done < 1 if self._current else has_saved_game()
+        return not at_stake or self._dialogs.confirm("Start a new game?", "It replaces your last one.", "New game")
 
     def _deal(self, make: Callable[[Progress], Puzzle]) -> None:
         options = self.lobby.options
 
-        def work(progress: Progress) -> tuple[Game, Art, Puzzle]:
+        def work(progress: Progress) -> tuple[Puzzle, Game, Art]:
             puzzle = make(progress)
             game = Game.dealt(puzzle.cut, options)
-            return game, Art(puzzle, game, progress), puzzle
+            return puzzle, game, Art(puzzle, game, progress)
 
-        self._dealer.submit(work, lambda ready: self._open(*ready))
+        self._dealer.submit(work, lambda ready: self._open(*ready, is_new=True))
 
-    def _open(self, game: Game, art: Art, unsaved: Puzzle | None = None) -> None:
+    def _open(self, puzzle: Puzzle, game: Game, art: Art, is_new: bool = False) -> None:
         if self.page:
             self.page.deleteLater()
-        self.page = GamePage(game, art)
+        self.page, self._current = GamePage(game, art), (puzzle, game)
         self.page.changed.connect(lambda: self._saver.isActive() or self._saver.start())
         self.page.studio_wanted.connect(self._show_studio)
         self.page.lobby_wanted.connect(self.show_lobby)
         self._workspace.show_page(self.page)
-        if unsaved:
-            self._save(unsaved)
+        if is_new:
+            self._save(puzzle)
 
     def _save(self, puzzle: Puzzle | None = None) -> None:
-        assert self.page
+        assert self._current
         self._saver.stop()
-        game = self.page.game
+        game = self._current[1]
         write = forget_game if game.solved else partial(save_game, Position.of(game), puzzle)
         self._disk.submit(lambda _: write(), lambda _: None)
 
