@@ -21,12 +21,13 @@ LIGHT, DARK, INK = np.array([246, 233, 207]), np.array([214, 178, 126]), (66, 42
 INTRODUCTION = """# Styles and settings
 
 Each picture is 300 × 200 mm with 54 pieces asked for, at the style's defaults. Every style works in any outline.
-Change a setting in the Style panel or with `--set name=value`. [Tabs](tabs.md) explains the lattices and tabs, and
-[Architecture](architecture.md#grown-styles) the grown styles. `tools/make_gallery.py` writes this page.
+Change a setting in the Style panel or with `--set name=value`. [Tabs](tabs.md) explains the lattices, the
+hand-cut styles and the tabs, and [Architecture](architecture.md#grown-styles) the grown styles.
+`tools/make_gallery.py` writes this page.
 """
 
 
-def picture(cut: Cut) -> Image.Image:
+def draw_picture(cut: Cut) -> Image.Image:
     scale = PIXELS_PER_MM * OVERSAMPLING
     image = Image.new("RGB", tuple(round(side * scale) for side in cut.size))
     pen = ImageDraw.Draw(image)
@@ -38,20 +39,20 @@ def picture(cut: Cut) -> Image.Image:
     return image.reduce(OVERSAMPLING).quantize(32)
 
 
-def spelled(value: object) -> str:
+def format_value(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def setting_row(field: Field, styles: list[Style]) -> str:
+def format_row(field: Field, styles: list[Style]) -> str:
     span = f"{field.low:g} to {field.high:g} {field.unit}" if field.low is not None else ", ".join(field.choices)
-    defaults = [spelled(getattr(style.defaults, field.name)) for style in styles]
+    defaults = [format_value(getattr(style.defaults, field.name)) for style in styles]
     default = defaults[0] if len(set(defaults)) == 1 else " / ".join(defaults)
-    return f"| `{field.name}` | {default} | {span.strip()} | {field.help} |"
+    return f"| `{field.name}` | {default} | {span.strip()} | {'Advanced. ' if field.advanced else ''}{field.help} |"
 
 
-def page() -> str:
+def format_page() -> str:
     cells = [f"![{s.title}](gallery/{s.name}.png)<br>`{s.name}`: {s.summary}" for s in STYLES.values()]
     lines = [INTRODUCTION, "| | | |", "|---|---|---|"]
     lines += [f"| {' | '.join(cells[first : first + 3])} |" for first in range(0, len(cells), 3)]
@@ -59,12 +60,12 @@ def page() -> str:
         styles = list(group)
         lines += ["", f"## {' / '.join(style.name for style in styles)}", ""]
         lines += ["| Setting | Default | Range | What it does |", "|---|---|---|---|"]
-        lines += [setting_row(field, styles) for field in describe(struct)]
+        lines += [format_row(field, styles) for field in describe(struct)]
     return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":
     (DOCS / "gallery").mkdir(exist_ok=True)
     for name in STYLES:
-        picture(generate(SAMPLE.but(style=name)).cut).save(DOCS / "gallery" / f"{name}.png", optimize=True)
-    (DOCS / "styles.md").write_text(page(), encoding="utf-8")
+        draw_picture(generate(SAMPLE.but(style=name)).cut).save(DOCS / "gallery" / f"{name}.png", optimize=True)
+    (DOCS / "styles.md").write_text(format_page(), encoding="utf-8")

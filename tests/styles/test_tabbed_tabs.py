@@ -115,6 +115,13 @@ def test_measure_gives_neck_and_undercut_on_any_edge():
     assert shapes.measure(WEDGE[..., ::-1] + 40) == pytest.approx((16, 7))
 
 
+@pytest.mark.parametrize("name", KNOTS)
+def test_every_connector_measures_a_neck_and_an_undercut(name):
+    neck, undercut = shapes.measure(exact(name))
+    assert 8 < neck < 20
+    assert undercut > 3
+
+
 def test_a_saved_shape_is_carried_by_the_design_that_ticks_it():
     shape = library.shape_from("Keil ü/2", WEDGE[..., ::-1] * 3)
     assert library.chain_of(shape) == pytest.approx(WEDGE / 100, abs=1e-5)

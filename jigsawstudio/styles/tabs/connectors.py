@@ -5,14 +5,22 @@ there in degrees. Between the knots the line is Hobby's spline, the one that Met
 knot bound the head; a shoulder joins each of them to its junction.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import ComplexPoints, Floats
+from jigsawstudio.geometry.bezier import as_complex, as_pairs
+from jigsawstudio.geometry.kernel import kernel
 
 SHOULDER_HANDLE = 0.38
 """The length of both handles of a shoulder, as a share of its chord."""
+_SAMPLES = np.linspace(0, 1, 5)[1:]
+_DOUBLED_BACK = 1.5
+"""Two points of a line lie across a neck or a lobe if the way between them is this many times their distance. Across
+a half circle it is 1.57."""
 
 
 class Knot(NamedTuple):
@@ -86,3 +94,24 @@ def draw_through_knots(degrees: tuple[float, ...], places: ComplexPoints) -> Com
     zeros = np.zeros((len(places), 1), complex)
     before = draw_shoulders(zeros, zeros + 1, headings[:1], places[:, :1])
     return np.hstack([before, head, draw_shoulders(places[:, -1:], headings[-1:], zeros + 1, zeros + 1)])
+
+
+def measure_narrowest(chains: ComplexPoints) -> Floats:
+    """For each chain, shape (chains, cubics, 4): the least distance across a neck, a gap or a lobe, or inf."""
+    points = as_complex(bezier.evaluate(as_pairs(chains)[:, :, None], _SAMPLES)).reshape(len(chains), -1)
+    return _measure_narrowest(np.hstack([chains[:, :1, 0], points]))
+
+
+@kernel
+def _measure_narrowest(lines: ComplexPoints) -> Floats:
+    narrowest, along = np.full(len(lines), np.inf), np.zeros(lines.shape[1])
+    for row in range(len(lines)):
+        line = lines[row]
+        for at in range(1, len(line)):
+            along[at] = along[at - 1] + abs(line[at] - line[at - 1])
+            for earlier in range(at):
+                across = line[at] - line[earlier]
+                distance = math.sqrt(across.real * across.real + across.imag * across.imag)
+                if along[at] - along[earlier] > _DOUBLED_BACK * distance:
+                    narrowest[row] = min(narrowest[row], distance)
+    return narrowest

@@ -4,16 +4,13 @@ Heads are cubics in complex numbers, shape (heads, cubics, 4), in mm. Each stand
 along x, and reaches towards positive y.
 """
 
-import math
-
 import numpy as np
 
 from jigsawstudio.geometry import bezier, rng
-from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Ids, Records
+from jigsawstudio.geometry.arrays import ComplexPoints, Ids, Records
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
-from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.styles.tabs import shapes
-from jigsawstudio.styles.tabs.connectors import draw_shoulders
+from jigsawstudio.styles.tabs.connectors import draw_shoulders, measure_narrowest
 from jigsawstudio.styles.tabs.context import TabContext
 
 # At full jitter:
@@ -23,10 +20,8 @@ _MOST_STRETCH = 0.1  # wider and lower, or narrower and taller
 _MOST_SWELL = 0.9  # one side grows and the other shrinks, by this share for each unit of the edge from the middle
 
 _MOST_ENLARGING = 5.0  # a shape whose control points were dragged onto each other has no size that would do
-_SAMPLES = np.linspace(0, 1, 5)[1:]
-_DOUBLED_BACK = 1.5
-"""Two points of a line lie across a neck or a lobe if the way between them is this many times their distance. Across
-a half circle it is 1.57."""
+_TRIM_STEP = 0.1
+_NECK_UNDERCUTS = 3  # the slimmest head, the teardrop, overhangs by a third of its neck
 
 
 def draw_connector_heads(name: str, records: Records, context: TabContext) -> ComplexPoints:
@@ -37,10 +32,8 @@ def draw_connector_heads(name: str, records: Records, context: TabContext) -> Co
     if not shapes.KINDS[name].wound:  # a mirrored curl is a flipped one
         mirrored = rng.uniform(seeds, "head hand") < 0.5
         heads[mirrored] = -heads[mirrored, ::-1, ::-1].conj()
-    points = as_complex(bezier.evaluate(as_pairs(heads)[:, :, None], _SAMPLES)).reshape(len(heads), -1)
-    narrowest = _measure_narrowest(np.hstack([heads[:, :1, 0], points]))
     sizes = records["tab_size"] * context.height_scale
-    least_sizes = max(context.least_neck, 3 * context.least_undercut) / narrowest
+    least_sizes = max(context.least_neck, _NECK_UNDERCUTS * context.least_undercut) / measure_narrowest(heads)
     return heads * np.clip(least_sizes, sizes, _MOST_ENLARGING * sizes)[:, None, None]
 
 
@@ -57,26 +50,10 @@ def _distort(heads: ComplexPoints, seeds: Ids, jitter: float) -> ComplexPoints:
     return heads * np.exp(1j * _MOST_TILT * tilt)
 
 
-@kernel
-def _measure_narrowest(lines: ComplexPoints) -> Floats:
-    """For each row of points, the least distance across a neck, a gap or a lobe."""
-    narrowest, along = np.full(len(lines), np.inf), np.zeros(lines.shape[1])
-    for row in range(len(lines)):
-        line = lines[row]
-        for at in range(1, len(line)):
-            along[at] = along[at - 1] + abs(line[at] - line[at - 1])
-            for earlier in range(at):
-                across = line[at] - line[earlier]
-                distance = math.sqrt(across.real * across.real + across.imag * across.imag)
-                if along[at] - along[earlier] > _DOUBLED_BACK * distance:
-                    narrowest[row] = min(narrowest[row], distance)
-    return narrowest
-
-
 def trim_shoulders(tabs: ComplexPoints, usual: ComplexPoints) -> ComplexPoints:
     """The heads of whole tabs. `usual` is their shape on the unit edge, which says where the shoulders end."""
     left, right = shapes.Flanks.of(usual[None]).head[0]
-    parameters = np.arange(0.05, len(usual), 0.1)
+    parameters = np.arange(_TRIM_STEP / 2, len(usual), _TRIM_STEP)  # never on a joint, which would leave no handle
     x = bezier.point_at(as_pairs(usual), parameters)[:, 0]
     start, stop = parameters[np.argmax(x >= left)], parameters[::-1][np.argmax(x[::-1] <= right)]
     curves = np.arange(int(start), int(stop) + 1)

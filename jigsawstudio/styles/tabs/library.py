@@ -8,6 +8,7 @@ from urllib.parse import quote
 import msgspec
 import numpy as np
 
+from jigsawstudio.geometry.arrays import Curves
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.model.asset import read_file
 from jigsawstudio.model.design import Design
@@ -21,10 +22,12 @@ from jigsawstudio.styles.tabs.shapes import KINDS, measure
 
 LIBRARY = "library"
 MOST_CUBICS = 200
+_LEAST_LOCK = 0.005  # of the edge: a neck or an undercut under this is none
+_LEAST_SPAN = 0.25  # ends nearer than this share of a drawing's reach are those of a loop, not of an edge
 _LONGEST_NAME = SEAM["tab_shape"].itemsize
 
 
-def _read(folder: Path) -> tuple[TabShape, ...]:
+def _read_folder(folder: Path) -> tuple[TabShape, ...]:
     shapes = []
     for path in sorted(folder.glob("*.json")):
         try:
@@ -36,11 +39,11 @@ def _read(folder: Path) -> tuple[TabShape, ...]:
 
 @cache
 def built_in_shapes() -> tuple[TabShape, ...]:
-    return _read(resource("tabs"))
+    return _read_folder(resource("tabs"))
 
 
 def user_shapes() -> tuple[TabShape, ...]:
-    return _read(user_folder() / "tabs")
+    return _read_folder(user_folder() / "tabs")
 
 
 def all_shapes(carried: Sequence[TabShape] = ()) -> dict[str, TabShape]:
@@ -78,7 +81,7 @@ def use_library_shapes(design: Design, names: Sequence[str]) -> Design:
     return design.but(settings=settings, tab_shapes=(*design.tab_shapes, *added))
 
 
-def chain_of(shape: TabShape) -> np.ndarray:
+def chain_of(shape: TabShape) -> Curves:
     """A shape's cubics, in pairs."""
     points = np.array(shape.points, float)
     if len(points) % 3 != 1 or not 2 <= len(points) // 3 <= MOST_CUBICS or not (np.abs(points) < 10).all():
@@ -86,7 +89,7 @@ def chain_of(shape: TabShape) -> np.ndarray:
     return points[np.arange(0, len(points) - 1, 3)[:, None] + np.arange(4)]
 
 
-def shape_from(name: str, chain: np.ndarray) -> TabShape:
+def shape_from(name: str, chain: Curves) -> TabShape:
     """A shape from an open chain of any size, place and direction that runs from one corner to the next."""
     name = " ".join(name.split())
     if not name or "," in name or len(name.encode()) > _LONGEST_NAME:
@@ -95,12 +98,12 @@ def shape_from(name: str, chain: np.ndarray) -> TabShape:
         raise InputError(f"a tab takes at most {MOST_CUBICS} curves, not {len(chain):,}: simplify the path")
     points = as_complex(np.concatenate([chain[:1, 0], chain[:, 1:].reshape(-1, 2)]))
     points -= points[0]
-    if abs(points[-1]) <= np.abs(points).max() / 4:
+    if abs(points[-1]) <= np.abs(points).max() * _LEAST_SPAN:
         raise InputError("a tab is an open line from one corner of a piece to the next: draw its shoulders too")
     points /= points[-1]
     points = points if points.imag.max() >= -points.imag.min() else points.conj()
     shape = TabShape(name=name, points=tuple(map(tuple, (as_pairs(points).round(5) + 0.0).tolist())))
-    if len(chain) < 2 or min(measure(chain_of(shape))) < 0.005:
+    if len(chain) < 2 or min(measure(chain_of(shape))) < _LEAST_LOCK:
         raise InputError("this tab would not lock: give it a head that is wider than its neck")
     return shape
 

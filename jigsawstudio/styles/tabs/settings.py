@@ -82,5 +82,5 @@ class HandCutSettings(TabSettings, frozen=True):
     mix: Annotated[
         float,
         about("Mix of connectors", "At 0 the first ticked shape goes wherever it fits. At 1 all are as common.", 0, 1),
-    ] = 0.7
+    ] = 0.65
     size_variety: Annotated[float, about("Size variety", "How much the pieces differ in size.", 0, 1)] = 0.35
