@@ -76,8 +76,11 @@ def _flatten_between_probes(chains: Chains) -> Geometries:
     points, first, last = polylines.points, polylines.starts[:-1], polylines.starts[1:] - 1
     tips = np.stack([first, last], axis=1).ravel()
     inward = np.stack([first + 1, last - 1], axis=1).ravel()
-    reach = np.minimum(_PROBE, bezier.norms(points[inward] - points[tips]) / 3)
-    points[tips] += bezier.as_pairs(reach * np.exp(1j * halfedge.headings(chains)))
+    # All stop at one distance from a junction, or one could slip between it and the end of another.
+    junctions, ends = halfedge.junctions_of(chains)
+    reaches = np.full(len(junctions), _PROBE)
+    np.minimum.at(reaches, ends.ravel(), bezier.norms(points[inward] - points[tips]) / 3)
+    points[tips] += bezier.as_pairs(reaches[ends.ravel()] * np.exp(1j * halfedge.headings(chains)))
     return polylines.linestrings()
 
 
