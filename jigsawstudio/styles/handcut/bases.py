@@ -48,7 +48,7 @@ def _divide_long_seams(cut: Cut, seams: Indices) -> tuple[Cut, Indices]:
     parts = np.ceil(pitches / np.where(winding, LONGEST_SEAM / _WINDING_PARTS, LONGEST_SEAM)).astype(np.int64)
     parts[chains.closed] = np.maximum(parts[chains.closed], 3)
     parameters = [np.empty(0)]
-    for row in np.flatnonzero(parts > 1):
+    for row in np.flatnonzero(parts > 1).tolist():
         table, distances = arclength_table(chains[row])
         parameters.append(np.interp(np.arange(1, parts[row]) / parts[row] * distances[-1], distances, table))
     if len(parameters) == 1:

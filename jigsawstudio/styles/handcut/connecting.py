@@ -33,7 +33,7 @@ def add_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obs
     """
     if not len(seams):
         return cut
-    at_boundary = np.isin(cut.ends[seams], cut.ends[cut.seams.on_boundary]).any(axis=1)
+    at_boundary = np.isin(cut.ends, cut.ends[cut.seams.on_boundary]).sum(axis=1)[seams] > 0
     order = np.lexsort((-cut.chains.lengths[seams], ~at_boundary))  # the border has first call on the room
     seams, at_boundary = seams[order], at_boundary[order]
     names = library.names_in_use(context.settings, context.tab_shapes)
@@ -50,7 +50,7 @@ def add_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obs
         connected = fitter.draw()
 
         groups = _find_loose_groups(connected, context)
-        if (loose := np.count_nonzero(groups != LOCKED)) < fewest_loose:
+        if (loose := int(np.count_nonzero(groups != LOCKED))) < fewest_loose:
             best, fewest_loose = connected, loose
         left, right = groups[cut.sides[seams]].T
         if not ((left != right) & ~urgent).any():

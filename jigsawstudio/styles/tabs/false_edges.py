@@ -17,7 +17,7 @@ def choose_false_edges(cut: Cut, seams: Indices, share: float, seed: int) -> Ind
     A spanning tree of tabs (Kruskal's method) still joins all the pieces, and each piece keeps two tabs. The most
     bent seams enter the tree first, since straightening would change them most.
     """
-    wanted, false = round(share * len(seams)), []
+    wanted = round(share * len(seams))
     if not wanted:
         return seams[:0]
     chords = bezier.norms(np.diff(cut.chains.ends[seams], axis=1)[:, 0])
@@ -26,6 +26,7 @@ def choose_false_edges(cut: Cut, seams: Indices, share: float, seed: int) -> Ind
     parents = np.arange(len(cut.pieces))
     spare = [seam for seam in seams.tolist() if not unite(parents, *cut.sides[seam].tolist())]
     tabs_of_piece = np.bincount(cut.sides[seams].ravel())
+    false: list[int] = []
     for seam in reversed(spare):
         if len(false) < wanted and tabs_of_piece[cut.sides[seam]].min() > _LEAST_TABS:
             tabs_of_piece[cut.sides[seam]] -= 1

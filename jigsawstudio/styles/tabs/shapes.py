@@ -24,7 +24,7 @@ _WOUND_DEPTH = 0.7  # a tab that reaches this share of its height to the other s
 _BERNSTEIN = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
 
 
-def hermite(start: ComplexPoints, leaving: ComplexPoints, arriving: ComplexPoints, end: ComplexPoints) -> ComplexPoints:
+def hermite(start: ComplexPoints, leaving: np.ndarray, arriving: np.ndarray, end: ComplexPoints) -> ComplexPoints:
     """Cubics from their ends and the handles there, both pointing forward."""
     return np.stack([start, start + leaving, end - arriving, end], axis=-1)
 
@@ -66,7 +66,7 @@ def _draw_bulb(points: ComplexPoints) -> ComplexPoints:
     system[:, inner, inner] = 2 * (steps[:, 1:] + steps[:, :-1])
     sums = np.ones_like(points)
     sums[:, inner] = 3 * (steps[:, 1:] * (chords / steps)[:, :-1] + steps[:, :-1] * (chords / steps)[:, 1:])
-    slopes = as_complex(np.linalg.solve(system, as_pairs(sums)))
+    slopes = as_complex(np.asarray(np.linalg.solve(system, as_pairs(sums)), float))
     joints = _add_corners(points)
     curves = straight(joints[:, :-1], joints[:, 1:])
     curves[:, 1:-1] = hermite(points[:, :-1], slopes[:, :-1] * steps / 3, slopes[:, 1:] * steps / 3, points[:, 1:])
