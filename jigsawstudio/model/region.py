@@ -7,12 +7,12 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box, Geometries, Mask
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
-from jigsawstudio.model.seams import SeamKind, Seams
+from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 
 FLATNESS = 0.01
 """How far (mm) `Region.area` may stray from the true curves."""
@@ -32,22 +32,29 @@ class Region:
     engravings: Chains = NO_CHAINS
     notes: tuple[Note, ...] = ()
 
+    @staticmethod
+    def of_polygons(polygons: Geometries) -> "Region":
+        """The region with the straight sides of some shapely polygons, which must not touch."""
+        rings = shapely.get_rings(shapely.orient_polygons(polygons))
+        loops = [bezier.polyline(shapely.get_coordinates(ring)) for ring in rings]
+        return Region(Seams.of(loops, kind=np.where(shapely.is_ccw(rings), SeamKind.OUTLINE, SeamKind.HOLE)))
+
     @cached_property
     def area(self) -> shapely.MultiPolygon:
         """What a style divides: the parts, less holes and whimsies. Prepared for fast tests."""
         flat = self.walls.chains.flatten(FLATNESS)
         rings = flat.rings()
-        sizes = self.walls.chains.swept_areas
-        shells = np.flatnonzero(sizes > 0)
-        shells = shells[np.argsort(-sizes[shells], kind="stable")]
+        signed_areas = self.walls.chains.swept_areas
+        shells = np.flatnonzero(signed_areas > 0)
+        shells = shells[np.argsort(-signed_areas[shells], kind="stable")]
         filled = shapely.polygons(rings[shells])
-        part = np.full(len(rings), -1)
+        part = np.full(len(rings), NOTHING)
         part[shells] = np.arange(len(shells))
-        holes = np.flatnonzero(sizes <= 0)
+        holes = np.flatnonzero(signed_areas <= 0)
         hole, shell = shapely.STRtree(filled).query(shapely.points(flat.points[flat.starts[holes]]), "within")
-        np.maximum.at(part, holes[hole], shell)
-        order = np.lexsort((-sizes, part))
-        order = order[part[order] >= 0]
+        np.maximum.at(part, holes[hole], shell)  # of the shells around a hole, the last is the smallest
+        order = np.lexsort((-signed_areas, part))
+        order = order[part[order] != NOTHING]
         area = shapely.multipolygons(shapely.polygons(rings[order], indices=part[order]))
         shapely.prepare(area)
         return area
@@ -59,9 +66,9 @@ class Region:
 
     @property
     def whimsy_count(self) -> int:
-        return int((self.walls.records["kind"] == SeamKind.WHIMSY).sum())
+        return int((self.walls.kinds == SeamKind.WHIMSY).sum())
 
-    def divide(self, seams: Seams, landing: np.ndarray | None = None) -> Cut:
+    def divide(self, seams: Seams, landing: Mask | None = None) -> Cut:
         """The Cut made by inner seams that meet each other exactly, and end on or beside the walls."""
         frame = Seams.of(self.frame, kind=SeamKind.OUTLINE)
         return assemble(Seams.joined(frame, attach(self.walls, seams, landing)), engravings=self.engravings)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box, Floats, Points, Singles
 from jigsawstudio.geometry.cells import centres_of, grid_of, interpolate_cells, rasterize
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.guides import Guides
@@ -20,7 +20,7 @@ _PAINT_BLUR = 3
 _LEAST_DETAIL = 0.5  # a spread of contrast below this is a plain picture
 
 
-def size_field(guides: Guides, picture: Picture | None, bounds: Box) -> Callable[[np.ndarray], np.ndarray] | None:
+def size_field(guides: Guides, picture: Picture | None, bounds: Box) -> Callable[[Points], Floats] | None:
     """The relative width of the pieces wanted at each of some points, or None if it is the same everywhere."""
     mapped = size_map(guides, picture, bounds)
     if mapped is None or guides.size_ratio == 1:
@@ -29,7 +29,7 @@ def size_field(guides: Guides, picture: Picture | None, bounds: Box) -> Callable
     return partial(interpolate_cells, grid, guides.size_ratio ** (levels / 2))
 
 
-def size_map(guides: Guides, picture: Picture | None, bounds: Box) -> tuple[Raster, np.ndarray] | None:
+def size_map(guides: Guides, picture: Picture | None, bounds: Box) -> tuple[Raster, Floats] | None:
     """A level for each cell, from -1 for the smallest pieces to 1 for the largest."""
     grid = grid_of(bounds, _CELLS)
     corners = np.reshape(bounds, (2, 2))
@@ -40,13 +40,13 @@ def size_map(guides: Guides, picture: Picture | None, bounds: Box) -> tuple[Rast
         way = np.array([math.cos(math.radians(guides.size_angle)), math.sin(math.radians(guides.size_angle))])
         return grid, ((centres_of(grid) - middle) @ way / (half @ np.abs(way))).clip(-1, 1)
     if guides.size_map == "detail" and picture:
-        return grid, _plainness(colours_on(grid, picture, bounds))
+        return grid, _measure_plainness(colours_on(grid, picture, bounds))
     if guides.size_map == "painted" and guides.size_strokes:
-        return grid, _painted(grid, guides, bounds)
+        return grid, _paint_levels(grid, guides, bounds)
     return None
 
 
-def _plainness(colours: np.ndarray) -> np.ndarray:
+def _measure_plainness(colours: Singles) -> Floats:
     from scipy import ndimage
 
     # The root keeps one hard edge from outweighing a whole field of fine texture.
@@ -55,7 +55,7 @@ def _plainness(colours: np.ndarray) -> np.ndarray:
     return (((plain + busy) - 2 * detail) / max(busy - plain, _LEAST_DETAIL)).clip(-1, 1)
 
 
-def _painted(grid: Raster, guides: Guides, bounds: Box) -> np.ndarray:
+def _paint_levels(grid: Raster, guides: Guides, bounds: Box) -> Floats:
     from scipy import ndimage
 
     levels = np.zeros((grid.rows, grid.columns))

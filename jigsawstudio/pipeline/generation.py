@@ -3,63 +3,67 @@
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-
+from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
-from jigsawstudio.pipeline.checking import check_and_repair, checked
-from jigsawstudio.pipeline.growing import divide
-from jigsawstudio.pipeline.jobs import job_for, most_pieces, refuse_crowding
-from jigsawstudio.pipeline.patches import redo_pieces
-from jigsawstudio.regions.building import build_region
-from jigsawstudio.styles.contract import Count, Job
-from jigsawstudio.styles.registry import style_named
+from jigsawstudio.pipeline.capacity import count_asked, count_most, refuse_crowding
+from jigsawstudio.pipeline.checking import checked, complete_plan
+from jigsawstudio.pipeline.normalising import normalise
+from jigsawstudio.pipeline.plan.filling import fill_plan
+from jigsawstudio.pipeline.plan.planning import plan_puzzle
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 
 _COUNT_TOLERANCE = 0.1
+"""A count that is off by more than this share is noted."""
 _LEAST_SHARE = 0.5
-_FORCED_CROWDING = 1.5
+"""Of the count. With fewer sound pieces, the design is refused."""
+_MOST_FORCED_CROWDING = 1.5
+"""Even `force` gives no more than this many times the pieces that fit."""
 
 
-def generate(design: Design, progress: Progress = silent, force: bool = False, keep: Cut | None = None) -> Puzzle:
-    """Raises `FaultsRemain` for a cut that would not come out right, unless `force`.
+def generate(
+    design: Design, progress: Progress = silent, force: bool = False, keep: Cut | None = None, earlier: object = None
+) -> Puzzle:
+    """The checked puzzle of a design. Raises `FaultsRemain` for a cut that would not come out right, unless `force`.
 
-    `keep` is an edited cut of the same region, whose pinned seams stay while the rest is made again.
+    The pinned seams of `keep` stay, and the rest is made around them. `earlier` is the `resolved` of another puzzle,
+    which saves working out again what the two designs share.
     """
-    job = job_for(design, progress)
-    crowding = (job.count + job.region.whimsy_count) / most_pieces(design, job)
-    if not force or crowding > _FORCED_CROWDING:
-        refuse_crowding(design, job)
-    style = style_named(design.style)
-    design = build_region(design)[1].but(style=style.name, locks=style.locks)
-    if keep is not None:
-        puzzle = redo_pieces(Puzzle(design, keep), np.arange(len(keep.pieces)), design.seed, progress)
-    elif crowding > 1:
-        puzzle = checked(design, divide(design, job))  # repair would only merge the pieces that were insisted on
+    pins = NO_CHAINS if keep is None else keep.chains.take(keep.seams.inner & keep.seams.pinned)
+    resolved = ResolvedDesign(normalise(design), earlier, pins)
+    crowding = count_asked(resolved) / count_most(resolved)
+    if not force or crowding > _MOST_FORCED_CROWDING:
+        refuse_crowding(resolved)
+    plan = plan_puzzle(resolved, progress, keep)
+    if crowding > 1:
+        # Repair would only merge the pieces that were insisted on.
+        puzzle = checked(resolved.design, fill_plan(plan, design.growth), resolved)
     else:
-        puzzle = _counted(check_and_repair(design, divide(design, job), progress), job, force)
+        puzzle = _review_count(complete_plan(resolved, plan, progress), resolved, may_refuse=not (force or len(pins)))
     if puzzle.faults and not force:
-        raise FaultsRemain(_verdict(puzzle), puzzle)
+        raise FaultsRemain(_describe_faults(puzzle), puzzle)
     return puzzle
 
 
-def _counted(puzzle: Puzzle, job: Job, force: bool) -> Puzzle:
+def _review_count(puzzle: Puzzle, resolved: ResolvedDesign, may_refuse: bool) -> Puzzle:
     """Say so if the count is off, and refuse if most pieces had to be merged away."""
-    asked, made = job.count + job.region.whimsy_count, puzzle.cut.piece_count
-    if not isinstance(job.amount, Count) or abs(made - asked) <= _COUNT_TOLERANCE * asked:
+    design, made = puzzle.design, puzzle.cut.piece_count
+    asked = max(design.pieces, count_asked(resolved))
+    if design.grid or design.piece_size or abs(made - asked) <= _COUNT_TOLERANCE * asked:
         return puzzle
-    if made < _LEAST_SHARE * asked and not force and not puzzle.design.guides.keep_whole:
+    if made < _LEAST_SHARE * asked and may_refuse and not design.guides.keep_whole:
         raise FaultsRemain(
-            f"the outline is too narrow for pieces that lock in {job.material.title}: only {made:,} of {asked:,} "
+            f"the outline is too narrow for pieces that lock in {design.material.title}: only {made:,} of {asked:,} "
             "came out sound, so make it larger"
         )
-    note = Note(f"The piece count is {made:,}, not {asked:,}: that is what this outline and style allow")
-    return replace(puzzle, notes=(*puzzle.notes, note))
+    text = f"The piece count is {made:,}, not {asked:,}: that is what this outline and style allow"
+    return replace(puzzle, notes=(*puzzle.notes, Note(text, code="count", measure=made)))
 
 
-def _verdict(puzzle: Puzzle) -> str:
+def _describe_faults(puzzle: Puzzle) -> str:
     tally = ", ".join(f"{count} × {kind}" for kind, count in Counter(fault.kind for fault in puzzle.faults).items())
     return (
         f"faults remain in {puzzle.design.material.title} ({tally}), the first: {puzzle.faults[0]}: "

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry.bezier import Box
+from numpy.typing import NDArray
+
+from jigsawstudio.geometry.arrays import Box, Singles
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.picture import Picture
@@ -30,18 +31,18 @@ def brushed_area(strokes: Sequence[Stroke], bounds: Box) -> shapely.Geometry:
     return area
 
 
-@lru_cache(4)
-def colours_on(grid: Raster, picture: Picture, bounds: Box) -> np.ndarray:
-    """The CIELAB colour of each cell, in which a distance is how different two colours look. Do not change it.
+def colours_on(grid: Raster, picture: Picture, bounds: Box) -> Singles:
+    """The CIELAB colour of each cell, in which a distance is how different two colours look.
 
     The outermost cells repeat their neighbours, so that the picture's own border is not taken for a colour edge.
     """
     left, top, right, bottom = grid.from_cells(np.array([(1, 1), (grid.columns - 1, grid.rows - 1)])).ravel().tolist()
     image = picture_image(picture, bounds, Raster((left, top, right, bottom), (grid.columns - 2, grid.rows - 2)))
-    return _lab(np.pad(np.asarray(image), [(1, 1), (1, 1), (0, 0)], mode="edge"))
+    return _convert_to_lab(np.pad(np.asarray(image), [(1, 1), (1, 1), (0, 0)], mode="edge"))
 
 
-def _lab(srgb: np.ndarray) -> np.ndarray:
+def _convert_to_lab(srgb: NDArray[np.uint8]) -> Singles:
+    """The CIE formulas for sRGB under D65. The matrix is already divided by the white point."""
     levels = np.arange(256, dtype=np.float32) / 255
     linear = np.where(levels > 0.04045, ((levels + 0.055) / 1.055) ** 2.4, levels / 12.92)[srgb]
     to_xyz = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]], np.float32)
@@ -50,7 +51,7 @@ def _lab(srgb: np.ndarray) -> np.ndarray:
     return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], axis=-1)
 
 
-def contrast_of(colours: np.ndarray, reach: int) -> np.ndarray:
+def contrast_of(colours: Singles, reach: int) -> Singles:
     """At each cell, the difference between the colours `reach` cells to either side of it."""
     padded = np.pad(colours, [(reach, reach), (reach, reach), (0, 0)], mode="edge")
     across = padded[reach:-reach, 2 * reach :] - padded[reach:-reach, : -2 * reach]

@@ -1,16 +1,18 @@
-"""Dividing a picture into patches of colour with strong edges between them.
+"""Dividing a picture into segments of one colour, with strong edges between them.
 
-Small patches grow from the calmest cells until they meet, which they do on the edges. Then the faintest borders are
-dissolved, one by one, until only strong ones are left.
+Superpixels grow from the calmest cells until they meet, which they do on the edges. Then the faintest borders in their
+region adjacency graph are dissolved, one by one, until only strong ones are left.
 """
 
 import heapq
 import math
-from functools import lru_cache
+from dataclasses import dataclass
 
 import numpy as np
 
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.adjacency import RegionGraph
+from jigsawstudio.geometry.arrays import Box, Floats, Labels, Singles
+from jigsawstudio.geometry.cells import grid_of
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.picture import Picture
@@ -19,51 +21,70 @@ from jigsawstudio.pictures.segmentation.sampling import colours_on, contrast_of
 FAINTEST = 12.0
 """The weakest colour difference (CIELAB) that is followed, at full strength."""
 
-_BLUR = 0.8  # cells; takes out grain
-_REACH = 2  # cells to either side of a border at which its colours are compared
-_STEP_COST = 0.15  # keeps patches compact where the picture is flat
+_CELLS, _LEAST_CELL_NECKS = 500_000, 0.25
+_SPACING_NECKS, _LEAST_SPACING = 2.5, 6
+"""The width of a superpixel is the larger of so many necks and so many cells. No narrower detail could be cut."""
+_BLUR = 0.8
+"""In cells. It takes out grain."""
+_REACH = 2
+"""The cells to either side of a border at which its colours are compared."""
+_STEP_COST = 0.15
+"""It keeps superpixels compact where the picture is flat."""
 _SWEEPS = 4
-_FEWEST, _MOST = 0.03, 0.15
-"""Patches for each unit of weight, at no strength and at full. More would leave the style no room."""
+_FEWEST, _MOST = 0.067, 0.33
+"""Segments for each piece, at no strength and at full. More would leave the style no room."""
+_BOLD_SHARE = 0.9
+"""The boldest edges are those with more contrast than this share of all, by length."""
 
 
-def segment_colours(
-    grid: Raster, picture: Picture, bounds: Box, weights: np.ndarray, strength: float, spacing: int
-) -> np.ndarray:
-    """A label for each cell. `strength` runs from 0, the boldest edges only, to 1.
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """The finest segments of a picture: the label, colour and contrast of each cell of `grid`."""
 
-    A patch's `weights` add up to at least 1. Details narrower than `spacing` cells may be missed.
-    """
-    labels, colours, contrast = _finest(grid, picture, bounds, spacing)
-    patches = _Patches(labels, colours, contrast, weights)
-    patches.absorb_small()
-    boldest = max(patches.boldest(), FAINTEST)
-    most = 2 + weights.sum() * (_FEWEST + (_MOST - _FEWEST) * strength)
-    patches.dissolve(0.9 * boldest * (FAINTEST / boldest) ** strength, most)
-    return patches.owners()[labels]
+    grid: Raster
+    spacing: int
+    """In cells. Narrower details may have been missed."""
+    labels: Labels
+    colours: Singles
+    contrast: Singles
 
 
-@lru_cache(2)
-def _finest(grid: Raster, picture: Picture, bounds: Box, spacing: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each cell's label, colour and contrast. This is the slow part, and the same for every strength and count."""
+def segment_picture(picture: Picture, bounds: Box, neck: float) -> Segments:
+    """The slow part of following a picture, which is the same for every strength, count and style."""
     from scipy import ndimage
 
+    grid = grid_of(bounds, _CELLS, _LEAST_CELL_NECKS * neck)
+    spacing = max(math.ceil(_SPACING_NECKS * neck / math.sqrt(grid.cell_width * grid.cell_height)), _LEAST_SPACING)
     colours = ndimage.gaussian_filter(colours_on(grid, picture, bounds), (_BLUR, _BLUR, 0))
     contrast = contrast_of(colours, _REACH)
-    labels = find_superpixels(colours, contrast, spacing)
-    patches = _Patches(labels, colours, contrast, np.zeros(labels.shape))
-    patches.dissolve(FAINTEST)
-    return np.unique(patches.owners(), return_inverse=True)[1][labels], colours, contrast
+    superpixels = find_superpixels(colours, contrast, spacing)
+    graph = _ColourGraph(superpixels, colours, contrast, np.zeros(superpixels.shape))
+    graph.dissolve(FAINTEST)
+    labels = np.unique(graph.label_groups(), return_inverse=True)[1][superpixels]
+    return Segments(grid, spacing, labels, colours, contrast)
 
 
-def find_superpixels(colours: np.ndarray, contrast: np.ndarray, spacing: int) -> np.ndarray:
-    """A label for each cell, with one patch to each square of `spacing` cells."""
-    labels = _seeds(contrast, spacing)
+def merge_segments(segments: Segments, pieces: Floats, least_pieces: float, strength: float) -> Labels:
+    """A label for each cell, after merging. `strength` runs from 0, the boldest edges only, to 1.
+
+    `pieces` is the share of a piece that each cell makes up, and no segment is left with under `least_pieces`.
+    """
+    graph = _ColourGraph(segments.labels, segments.colours, segments.contrast, pieces)
+    graph.merge_smallest(graph.sizes.__getitem__, least_pieces, graph.merge_across_faintest, math.inf)
+    boldest = max(graph.measure_boldest(), FAINTEST)
+    most = 2 + pieces.sum() * (_FEWEST + (_MOST - _FEWEST) * strength)
+    graph.dissolve(_BOLD_SHARE * boldest * (FAINTEST / boldest) ** strength, most)
+    return graph.label_groups()[segments.labels]
+
+
+def find_superpixels(colours: Singles, contrast: Singles, spacing: int) -> Labels:
+    """A label for each cell, with one superpixel to each square of `spacing` cells."""
+    labels = _plant_seeds(contrast, spacing)
     _spread(colours, labels, np.where(labels < 0, np.inf, 0.0))
     return labels
 
 
-def _seeds(contrast: np.ndarray, spacing: int) -> np.ndarray:
+def _plant_seeds(contrast: Singles, spacing: int) -> Labels:
     """-1 everywhere but at the calmest cell of each block, which gets the block's number."""
     rows, columns = (-(-count // spacing) for count in contrast.shape)
     padded = np.full((rows * spacing, columns * spacing), np.inf)
@@ -76,11 +97,15 @@ def _seeds(contrast: np.ndarray, spacing: int) -> np.ndarray:
 
 
 @kernel
-def _spread(colours: np.ndarray, labels: np.ndarray, costs: np.ndarray) -> None:
-    """Give each cell the label of the seed that it reaches with the least change of colour on the way."""
+def _spread(colours: Singles, labels: Labels, costs: Floats) -> None:
+    """Give each cell the label of the seed that it reaches with the least change of colour on the way.
+
+    This is a geodesic distance transform by fast sweeping, from each corner in turn.
+    """
     rows, columns = labels.shape
     for sweep in range(4 * _SWEEPS):
-        down, across = 1 - 2 * (sweep & 1), 1 - 2 * ((sweep ^ (sweep >> 1)) & 1)
+        down = 1 if sweep % 2 == 0 else -1
+        across = 1 if sweep % 4 in (0, 3) else -1
         for i in range(rows):
             row = i if down > 0 else rows - 1 - i
             for j in range(columns):
@@ -96,91 +121,84 @@ def _spread(colours: np.ndarray, labels: np.ndarray, costs: np.ndarray) -> None:
                             costs[row, column], labels[row, column] = cost, labels[r, c]
 
 
-class _Patches:
-    """The graph of patches. A border is its length and the logarithm of the contrast summed along it.
+@dataclass(slots=True)
+class _Border:
+    length: int
+    log_contrast: float
+    """Summed along it. Logarithms let a faint stretch count against a border that is bold elsewhere."""
 
-    Logarithms let a faint stretch count against a border that is bold elsewhere.
-    """
+    def __add__(self, other: "_Border") -> "_Border":
+        return _Border(self.length + other.length, self.log_contrast + other.log_contrast)
 
-    def __init__(self, labels: np.ndarray, colours: np.ndarray, contrast: np.ndarray, weights: np.ndarray) -> None:
-        count = labels.max() + 1
-        self.weights = np.bincount(labels.ravel(), weights.ravel(), count).tolist()
-        cells = np.bincount(labels.ravel(), minlength=count)
-        paint = np.stack([np.bincount(labels.ravel(), channel, count) for channel in colours.reshape(-1, 3).T], axis=1)
-        self.cells, self.colours = cells.tolist(), (paint / cells[:, None]).tolist()
-        self.owner = np.arange(count)
-        self.borders: dict[int, dict[int, tuple[int, float]]] = {patch: {} for patch in range(count)}
-        keys, sums = [], []
-        for one, other in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
-            meeting = labels[one] != labels[other]
-            a, b = labels[one][meeting], labels[other][meeting]
-            keys.append(np.minimum(a, b) * count + np.maximum(a, b))
-            sums.append(np.log1p(np.maximum(contrast[one][meeting], contrast[other][meeting])))
-        pairs, which, lengths = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
-        totals = np.bincount(which, np.concatenate(sums))
-        for pair, length, total in zip(pairs.tolist(), lengths.tolist(), totals.tolist(), strict=True):
-            first, second = divmod(pair, int(count))
-            self.borders[first][second] = self.borders[second][first] = (length, total)
 
-    def _contrast(self, a: int, b: int) -> float:
-        """An edge is sharp, unlike a gradient, and parts different colours, unlike the grain of a texture."""
-        length, total = self.borders[a][b]
-        return min(math.expm1(total / length), math.dist(self.colours[a], self.colours[b]))
+def _measure_borders(labels: Labels, contrast: Singles) -> list[tuple[int, int, _Border]]:
+    count, keys, logs = int(labels.max()) + 1, [], []
+    for one, other in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
+        meeting = labels[one] != labels[other]
+        a, b = labels[one][meeting], labels[other][meeting]
+        keys.append(np.minimum(a, b) * count + np.maximum(a, b))
+        logs.append(np.log1p(np.maximum(contrast[one][meeting], contrast[other][meeting])))
+    pairs, pair_of_step, lengths = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
+    totals = np.bincount(pair_of_step, np.concatenate(logs))
+    borders = map(_Border, lengths.tolist(), totals.tolist())
+    return list(zip((pairs // count).tolist(), (pairs % count).tolist(), borders, strict=True))
 
-    def _all(self) -> list[tuple[float, int, int]]:
-        return [(self._contrast(a, b), a, b) for a, others in self.borders.items() for b in others if a < b]
 
-    def boldest(self) -> float:
-        """The contrast of the strongest tenth of all the borders, by length."""
-        borders = sorted(self._all())
-        walked = np.cumsum([self.borders[a][b][0] for _, a, b in borders])
-        return borders[np.searchsorted(walked, 0.9 * walked[-1])][0] if borders else 0.0
+class _ColourGraph(RegionGraph[_Border]):
+    """Segments with their mean colours. The size of each is the sum of its cells' `weights`."""
 
-    def _merge(self, a: int, b: int) -> tuple[int, list[int]]:
-        """Returns the patch that remains, and its neighbours whose border changed."""
-        kept, gone = (a, b) if len(self.borders[a]) >= len(self.borders[b]) else (b, a)
-        self.owner[gone] = kept
-        self.weights[kept] += self.weights[gone]
-        self.cells[kept] += self.cells[gone]
-        share = self.cells[gone] / self.cells[kept]
-        self.colours[kept] = [x + share * (y - x) for x, y in zip(self.colours[kept], self.colours[gone], strict=True)]
-        moved = self.borders.pop(gone)
-        del moved[kept], self.borders[kept][gone]
-        for other, (length, total) in moved.items():
-            del self.borders[other][gone]
-            had_length, had_total = self.borders[kept].get(other, (0, 0.0))
-            self.borders[kept][other] = self.borders[other][kept] = (length + had_length, total + had_total)
-        return kept, list(moved)
+    def __init__(self, labels: Labels, colours: Singles, contrast: Singles, weights: Floats) -> None:
+        flat = labels.ravel()
+        super().__init__(np.bincount(flat, weights.ravel()).tolist(), _measure_borders(labels, contrast))
+        cells = np.bincount(flat)
+        sums = np.stack([np.bincount(flat, channel) for channel in colours.reshape(-1, 3).T], axis=1)
+        self._cells, self._colours = cells.tolist(), (sums / cells[:, None]).tolist()
+
+    def measure_boldest(self) -> float:
+        """The contrast that only the boldest borders reach."""
+        borders = self._sort_borders()
+        walked = np.cumsum([self.borders[a][b].length for _, a, b in borders])
+        return borders[np.searchsorted(walked, _BOLD_SHARE * walked[-1])][0] if borders else 0.0
+
+    def merge_across_faintest(self, segment: int) -> int:
+        """Merge a segment across its faintest long border. Returns the one that remains."""
+        borders = self.borders[segment]
+        mate = min(borders, key=lambda other: self._measure_contrast(segment, other) / math.sqrt(borders[other].length))
+        return self._blend(segment, mate)[0]
 
     def dissolve(self, limit: float, most: float = math.inf) -> None:
-        """Merge across the faintest border until none is under `limit` and at most `most` patches are left."""
+        """Merge across the faintest border until none is under `limit` and at most `most` segments are left."""
 
-        def unfinished() -> bool:
+        def is_unfinished() -> bool:
             return bool(queue) and (queue[0][0] < limit or len(self.borders) > most)
 
-        # A merge shifts a patch's colour, and so all its borders: the queue only estimates, and is renewed at the end.
-        queue = sorted(self._all())
-        while unfinished():
-            while unfinished():
+        # A merge shifts a colour, and so all its borders: the queue only estimates, and is renewed at the end.
+        queue = self._sort_borders()
+        while is_unfinished():
+            while is_unfinished():
                 estimate, a, b = heapq.heappop(queue)
                 if b in self.borders.get(a, ()):
-                    kept, changed = self._merge(a, b) if self._contrast(a, b) <= estimate else (a, [b])
+                    kept, changed = self._blend(a, b) if self._measure_contrast(a, b) <= estimate else (a, [b])
                     for other in changed:
-                        heapq.heappush(queue, (self._contrast(kept, other), kept, other))
-            queue = sorted(self._all())
+                        heapq.heappush(queue, (self._measure_contrast(kept, other), kept, other))
+            queue = self._sort_borders()
 
-    def absorb_small(self) -> None:
-        """Merge each patch that is too small, the smallest first, across its faintest long border."""
-        queue = sorted((self.weights[patch], patch) for patch in self.borders)
-        while queue and queue[0][0] < 1:
-            weight, patch = heapq.heappop(queue)
-            if weight == self.weights[patch] and (others := self.borders.get(patch)):
-                _, mate = min((self._contrast(patch, other) / math.sqrt(others[other][0]), other) for other in others)
-                kept, _ = self._merge(patch, mate)
-                heapq.heappush(queue, (self.weights[kept], kept))
+    def _measure_contrast(self, a: int, b: int) -> float:
+        """An edge is sharp, unlike a gradient, and parts different colours, unlike the grain of a texture."""
+        border = self.borders[a][b]
+        return min(math.expm1(border.log_contrast / border.length), math.dist(self._colours[a], self._colours[b]))
 
-    def owners(self) -> np.ndarray:
-        owner = self.owner
-        while (owner[owner] != owner).any():
-            owner = owner[owner]
-        return owner
+    def _sort_borders(self) -> list[tuple[float, int, int]]:
+        pairs = ((a, b) for a, others in self.borders.items() for b in others if a < b)
+        return sorted((self._measure_contrast(a, b), a, b) for a, b in pairs)
+
+    def _blend(self, a: int, b: int) -> tuple[int, list[int]]:
+        """Merge two segments. Returns the one that remains, and its neighbours whose border changed."""
+        kept, gone = (a, b) if len(self.borders[a]) >= len(self.borders[b]) else (b, a)
+        self._cells[kept] += self._cells[gone]
+        share = self._cells[gone] / self._cells[kept]
+        channels = zip(self._colours[kept], self._colours[gone], strict=True)
+        self._colours[kept] = [mine + share * (theirs - mine) for mine, theirs in channels]
+        changed = [other for other in self.borders[gone] if other != kept]
+        self.merge(gone, kept)
+        return kept, changed

@@ -1,0 +1,41 @@
+"""How many pieces a design has room for."""
+
+from jigsawstudio.model.puzzle import FaultsRemain
+from jigsawstudio.pipeline.resolving import ResolvedDesign
+
+
+class TooManyPieces(FaultsRemain):
+    """The pieces would be too small to be sound. `most` is a count that works."""
+
+    def __init__(self, message: str, most: int) -> None:
+        super().__init__(message)
+        self.most = most
+
+
+def count_asked(resolved: ResolvedDesign) -> int:
+    """The pieces that the job is for, whimsies included."""
+    return resolved.job.count + resolved.region.whimsy_count
+
+
+def count_most(resolved: ResolvedDesign) -> int:
+    """How many pieces of this style the region has room for in this material, whimsies included."""
+    least_pitch = resolved.style.least_pitch(resolved.job.settings, resolved.job.material)
+    return max(1, int(resolved.region.area.area / least_pitch**2 + 1e-6)) + resolved.region.whimsy_count
+
+
+def refuse_crowding(resolved: ResolvedDesign) -> None:
+    """Raises `TooManyPieces` if more are asked for than there is room for."""
+    design, most = resolved.asked, count_most(resolved)
+    if count_asked(resolved) <= most:
+        return
+    # Whimsies grow with the pieces, and leave them less room.
+    while design.whimsies:
+        fewer = count_most(ResolvedDesign(design.but(pieces=most, grid=None, piece_size=None), resolved))
+        if fewer >= most:
+            break
+        most = fewer
+    fit = "piece fits" if most == 1 else "pieces fit"
+    raise TooManyPieces(
+        f"the pieces would be too small: at most {most:,} {design.style} {fit} this size in {design.material.title}",
+        most,
+    )

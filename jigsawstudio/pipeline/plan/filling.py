@@ -1,0 +1,157 @@
+"""Filling a Plan: each zone by its style, then stitching, then the tabs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from jigsawstudio.analysis.rules import Rules
+from jigsawstudio.geometry.arrays import Floats, Mask, Points
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.design import Phase
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.settings import change_settings
+from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines
+from jigsawstudio.pipeline.plan.skeleton import find_seams_along
+from jigsawstudio.pipeline.plan.stitching import merge_across, stitch
+from jigsawstudio.pipeline.plan.tab_bases import lay_tab_bases
+from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, Plan, Zone, label_zones
+from jigsawstudio.styles.contract import Growth, Job
+from jigsawstudio.styles.lattices.tabbing import add_tabs
+from jigsawstudio.styles.tabs.settings import TabSettings
+
+_PLAIN_TABS = TabSettings(tab="round")
+"""For the fixed seams of a locking style that has no connectors of its own."""
+
+
+class Filling:
+    """A Plan on its way to a cut. If the style of the main zone grows, `growth` can be stepped and watched."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._main, *others = plan.zones
+        job, grow = self._main.job, self._main.style.grow
+        self.growth: Growth | None = grow(job) if grow and job else None
+        self._other_cuts = [_fill_zone(zone, zone.job) for zone in others if zone.job]
+
+    def grow(self, phases: Sequence[Phase], progress: Progress | None = None) -> None:
+        """Take the steps of the phases, or with none the style's usual course."""
+        if self.growth and self._main.job:
+            job = replace(self._main.job, progress=progress or self._main.job.progress)
+            _take_steps(self.growth, self._main, job, phases)
+
+    def cut(self, settings: Any = None) -> Cut:
+        """The whole cut as it stands, not yet checked. `settings` replace the main zone's for a growth."""
+        plan, main = self.plan, self._main
+        cuts = list(self._other_cuts)
+        if main.job:
+            cuts.insert(0, self.growth.cut(settings or main.job.settings) if self.growth else _fill_zone(main, main.job))
+        is_whole = main.job and not plan.skeleton.seams.inner.any() and _has_own_walls(main.job, plan.skeleton)
+        jobs = [zone.job for zone in plan.zones if zone.job]
+        pitch = min((job.pitch for job in jobs), default=float(np.sqrt(plan.skeleton.usual_area)))
+        cut = label_zones(cuts[0] if is_whole and len(cuts) == 1 else stitch(plan, cuts, pitch), plan.inlays)
+        for job in jobs[:1]:
+            cut = _clear_obstacles(cut, job.obstacles)
+        return _restore_pins(_add_all_tabs(cut, plan), plan)
+
+
+def fill_plan(plan: Plan, phases: Sequence[Phase] = ()) -> Cut:
+    """The cut of a Plan, not yet checked. A main zone that grows takes the `phases`, or else its usual course."""
+    filling = Filling(plan)
+    filling.grow(phases)
+    return filling.cut()
+
+
+def merge_rules(plan: Plan) -> Rules:
+    """One set of rules for a Plan's cut: it must lock if every zone does, and each zone has its own piece size."""
+    rules = plan.zones[0].rules
+    own = [zone for zone in plan.zones[1:] if zone.job and zone.rules.asked_area]
+    main_job = plan.zones[0].job
+    if not own or not main_job:
+        return rules
+
+    def asked_area(points: Points) -> Floats:
+        areas = np.zeros(len(points)) + (rules.asked_area(points) if rules.asked_area else main_job.pitch**2)
+        for zone in own:
+            assert zone.job and zone.rules.asked_area
+            near = shapely.dwithin(zone.job.region.area, shapely.points(points), zone.job.pitch / 2)
+            areas[near] = np.minimum(areas[near], zone.rules.asked_area(points[near]))
+        return areas
+
+    return replace(rules, locks=all(zone.rules.locks for zone in plan.zones), asked_area=asked_area)
+
+
+def _has_own_walls(job: Job, skeleton: Cut) -> bool:
+    """Whether the job's region has the skeleton's very walls, so that its cut needs no stitching."""
+    walls = job.region.walls.chains.curves
+    return np.array_equal(walls, skeleton.chains.curves[len(job.region.frame.curves) :])
+
+
+def _fill_zone(zone: Zone, job: Job) -> Cut:
+    if zone.style.fill:
+        return zone.style.fill(job)
+    assert zone.style.grow
+    growth = zone.style.grow(job)
+    _take_steps(growth, zone, job, ())
+    return growth.cut(job.settings)
+
+
+def _take_steps(growth: Growth, zone: Zone, job: Job, phases: Sequence[Phase]) -> None:
+    course = [(phase.steps, change_settings(zone.style.defaults, phase.settings)) for phase in phases]
+    steps = [each for count, each in course or [(growth.usual_steps(job.settings), job.settings)] for _ in range(count)]
+    for done, settings in enumerate(steps):
+        job.progress("Growing", done / len(steps))
+        growth.step(settings)
+
+
+def _clear_obstacles(cut: Cut, obstacles: shapely.Geometry) -> Cut:
+    """Merge across each free seam that a style has let into an obstacle."""
+    while not obstacles.is_empty:
+        near = np.unique(np.concatenate([cut.seams_near(*box) for box in shapely.bounds(shapely.get_parts(obstacles))]))
+        near = near[cut.seams.free[near]]
+        merged = merge_across(cut, near[shapely.intersects(obstacles, flatten_to_lines(cut.chains.take(near)))].tolist())
+        if merged is cut:
+            break
+        cut = merged
+    return cut
+
+
+def _add_all_tabs(cut: Cut, plan: Plan) -> Cut:
+    """Tabs for each zone's own seams, and for the fixed seams that may take them. An area tabs its own contour."""
+    for zone in plan.zones:
+        if zone.job is None or not (zone.style.add_tabs or (zone.style.locks and len(plan.tab_lines))):
+            continue
+        own = _find_own_seams(cut, zone, plan)
+        fixed = own & find_seams_along(cut, plan.tab_lines)
+        style_ids = cut.seams.ids[own & ~fixed]
+        pitches = _find_pitches(zone.job, find_middles(cut.chains)[fixed], cut)
+        cut, base_ids = lay_tab_bases(cut, np.flatnonzero(fixed), pitches)
+        if zone.style.add_tabs:
+            cut = zone.style.add_tabs(cut, cut.seam_index(np.concatenate([style_ids, base_ids])), zone.job)
+        else:
+            cut = add_tabs(cut, cut.seam_index(base_ids), replace(zone.job, settings=_PLAIN_TABS))
+    return cut
+
+
+def _find_own_seams(cut: Cut, zone: Zone, plan: Plan) -> Mask:
+    """The free seams in a zone, and those round it unless the zone beyond comes later and is filled too."""
+    filled = np.isin(cut.piece_zones, [other.id for other in plan.zones if other.job])
+    owners = cut.on_sides(np.where(filled, cut.piece_zones, MAIN_ZONE), MAIN_ZONE).max(axis=1)
+    return cut.seams.free & (owners == zone.id)
+
+
+def _find_pitches(job: Job, points: Points, cut: Cut) -> Floats:
+    if job.size_field is None or not len(points):
+        return np.full(len(points), job.pitch)
+    return job.pitch * job.size_field(points) / np.sqrt(np.mean(job.size_field(cut.centroids) ** 2))
+
+
+def _restore_pins(cut: Cut, plan: Plan) -> Cut:
+    """Of the exact seams, which were all marked as pinned for the filling, leave that mark on the user's own."""
+    exact = np.flatnonzero(cut.seams.pinned)
+    if not len(exact):
+        return cut
+    pinned = are_on_lines(find_middles(cut.chains)[exact], plan.pins)
+    return cut.with_seams(cut.seams.set_fields(exact, pinned=pinned))

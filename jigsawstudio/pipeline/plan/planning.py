@@ -1,0 +1,213 @@
+"""Drawing up the Plan of a new puzzle, or of a patch of an existing one."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from jigsawstudio.geometry.arrays import Box, Indices, Mask
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.region import Region
+from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+from jigsawstudio.pictures.segmentation.edges import LEAST_AREA, LEAST_HALF_WIDTH
+from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, join_runs
+from jigsawstudio.pipeline.plan.skeleton import Skeleton, build_skeleton, lay_inlay_walls, uncover_seams
+from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, DrawnLine, Inlay, Plan, Role, Zone, label_zones
+from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.styles.contract import Amount, Count, Grid, Job, LatticeFrame, Sites
+
+_MARGIN_NECKS = 1.25
+"""No fixed seam runs along nearer than this to a wall or to another."""
+_SAME_CONTOUR = 0.1
+"""In mm: a whimsy whose contour is this near to one of an earlier cut has not moved."""
+_SITES_TOLERANCE = 0.2
+"""The pieces of a patch keep their places, if that gives a count within this share of what fits."""
+_GRID_TOLERANCE = 0.3
+"""In pitches: how far the median piece may lie from the middle of its row and column. Bricks are staggered by 0.25."""
+
+
+def plan_puzzle(
+    resolved: ResolvedDesign,
+    progress: Progress = silent,
+    keep: Cut | None = None,
+    inlays: Sequence[Inlay] = (),
+    lines: Sequence[DrawnLine] = (),
+) -> Plan:
+    """The Plan of a whole puzzle, with any `inlays` and `lines` besides the design's own whimsies.
+
+    Of `keep`, only the pinned seams are used, so its outline need not be the design's. A piece that they enclose stays.
+    """
+    bare = resolved.border.region
+    inlays = (*resolved.inlays, *inlays)
+    figures = [inlay for inlay in inlays if inlay.is_wall]
+    walls = Seams.joined(Seams.of(bare.frame, kind=SeamKind.OUTLINE), lay_inlay_walls(bare.walls, bare.area, figures))
+    pins = Seams.of([])
+    if keep is not None:
+        pins = keep.seams.take(keep.seams.inner & keep.seams.pinned)
+        pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
+    arriving = _find_arriving(figures, keep) if keep is not None and len(pins) else []
+    return _plan_around(resolved, progress, walls, pins, keep if len(pins) else None, arriving, inlays, lines)
+
+
+def plan_patch(resolved: ResolvedDesign, cut: Cut, cleared: Mask, seed: int, progress: Progress = silent) -> Plan:
+    """The Plan that makes the `cleared` pieces of a cut again, and keeps every other seam and every pin.
+
+    A cleared whimsy goes. Each whimsy of the design that the rest of the cut lacks comes.
+    """
+    left, right = cut.on_sides(cleared, False).T
+    stays = ~((left & right & cut.seams.free) | (right & (cut.seams.kinds == SeamKind.WHIMSY)))
+    walls, kept = cut.seams.take(stays & ~cut.seams.inner), cut.seams.take(stays & cut.seams.inner)
+    arriving = _find_arriving(resolved.inlays, cut, ~cleared)
+    walls = lay_inlay_walls(walls, resolved.border.region.area, arriving)
+    plan = _plan_around(resolved, progress, walls, kept, cut, arriving, resolved.inlays, ())
+
+    main, *others = plan.zones
+    if main.job is None:
+        return plan
+    # The patch continues the pattern around it, unless other lines than the pattern's own divide it.
+    continues = not len(plan.tab_lines)
+    frame = replace(main.job.frame, region=resolved.region) if continues else main.job.frame
+    job = replace(main.job, seed=seed, frame=frame)
+    job = replace(job, amount=_match_amount(job, cut, cleared & cut.is_plain, continues))
+    return replace(plan, zones=(replace(main, job=job), *others))
+
+
+def _plan_around(
+    resolved: ResolvedDesign,
+    progress: Progress,
+    walls: Seams,
+    kept: Seams,
+    before: Cut | None,
+    arriving: Sequence[Inlay],
+    inlays: Sequence[Inlay],
+    lines: Sequence[DrawnLine],
+) -> Plan:
+    """Fix the kept seams, then the drawn lines and the contours of areas, then the picture's edges; and make zones."""
+    margin, pitch = _MARGIN_NECKS * resolved.design.material.min_neck, resolved.pitch
+    kept, covered_pins = uncover_seams(kept, arriving, margin)
+    skeleton = build_skeleton(walls, kept, before, resolved.region.engravings, pitch)
+
+    lines = [*lines, *(DrawnLine(inlay.contour, inlay.takes_tabs) for inlay in inlays if not inlay.is_wall)]
+    for line in lines:
+        skeleton = skeleton.lay_lines(Seams.of([line.chain], pinned=not line.takes_tabs), margin)
+    if resolved.follows_picture:
+        progress("Finding the colour edges", 0)
+        skeleton = _lay_colour_edges(skeleton, resolved, max(margin, LEAST_HALF_WIDTH * pitch))
+    if skeleton.cut.seams.free.any():
+        skeleton = skeleton.with_seams(join_runs(skeleton.cut.seams, skeleton.cut.seams.free))
+
+    skeleton = replace(skeleton, cut=label_zones(skeleton.cut, inlays))
+    zones = [_make_zone(resolved, skeleton, inlay, progress) for inlay in (None, *inlays)]
+    free = skeleton.cut.seams.free
+    tab_lines = skeleton.cut.chains.take(free) if lines or resolved.follows_picture else NO_CHAINS
+    exact_lines = Chains.of([line.chain for line in lines if not line.takes_tabs])
+    pins = Chains.joined([kept.chains.take(kept.pinned), exact_lines])
+    return Plan(skeleton.cut, tuple(zones), tuple(inlays), tab_lines, pins, before, covered_pins)
+
+
+def _find_arriving(figures: Sequence[Inlay], cut: Cut, pieces: Mask | None = None) -> list[Inlay]:
+    """The figures whose contours are not those of any of the pieces (default: all) or holes of the cut."""
+    walls = ~cut.seams.inner & (True if pieces is None else cut.on_sides(pieces, True)[:, 1])
+    if not figures:
+        return []
+    joints = [figure.contour[:, 0] for figure in figures]
+    known = are_on_lines(np.concatenate(joints), cut.chains.take(walls), _SAME_CONTOUR)
+    of_figure = np.split(known, np.cumsum([len(points) for points in joints])[:-1])
+    return [figure for figure, on_wall in zip(figures, of_figure, strict=True) if not on_wall.all()]
+
+
+def _lay_colour_edges(skeleton: Skeleton, resolved: ResolvedDesign, margin: float) -> Skeleton:
+    """Lay the picture's edges, less those that close off nothing, or too little for a piece."""
+    earlier = skeleton.cut.chains.take(skeleton.cut.seams.free)
+    skeleton = skeleton.lay_lines(Seams.of(resolved.colour_edges), margin)
+    while True:
+        cut = skeleton.cut
+        optional = cut.seams.free & ~are_on_lines(find_middles(cut.chains), earlier)
+        idle = optional & (cut.sides[:, 0] == cut.sides[:, 1])
+        if not idle.any():
+            small = np.flatnonzero(skeleton.is_open & (cut.areas < LEAST_AREA * resolved.piece_area(cut.centroids)))
+            idle = _choose_borders(cut, small, optional)
+        if not idle.any():
+            return skeleton
+        skeleton = skeleton.with_seams(cut.seams.take(~idle))
+
+
+def _choose_borders(cut: Cut, faces: Indices, optional: Mask) -> Mask:
+    """For each face, smallest first, its longest optional seam; but no two that would merge the same face."""
+    chosen, merged = np.zeros(len(cut.seams), bool), np.zeros(len(cut.pieces), bool)
+    for face in faces[np.argsort(cut.areas[faces])]:
+        seams = np.flatnonzero(optional & (cut.sides == face).any(axis=1))
+        if len(seams) and not merged[face]:
+            longest = seams[cut.chains.lengths[seams].argmax()]
+            chosen[longest] = merged[cut.sides[longest]] = True
+    return chosen
+
+
+def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None, progress: Progress) -> Zone:
+    """The zone of an inlay, or with None the main zone."""
+    zone = Zone(inlay.id if inlay else MAIN_ZONE, inlay.role if inlay else Role.PIECES, resolved.rules, resolved.style)
+    cut, whole = skeleton.cut, replace(resolved.job, progress=progress)
+    faces = skeleton.is_open & (cut.piece_zones == zone.id) & (True if inlay else cut.is_plain)
+    if zone.role is not Role.PIECES or not faces.any():
+        return zone
+    is_undivided = len(cut.seams) == len(whole.region.walls) + len(whole.region.frame) and not len(skeleton.finished)
+    if inlay is None and is_undivided and not cut.seams.inner.any():
+        return replace(zone, job=whole)
+
+    region = skeleton.build_region(faces)
+    if not len(region.walls):
+        return zone
+    count = max(1, round(whole.count * resolved.measure_share(region)))
+    job = replace(whole, region=region, frame=replace(whole.frame, region=region))
+    if inlay is None:
+        return replace(zone, job=replace(job, amount=replace(whole.amount, count=count)))
+    return _give_own_style(zone, job, inlay, region, count)
+
+
+def _give_own_style(zone: Zone, job: Job, inlay: Inlay, region: Region, count: int) -> Zone:
+    """An inlay's zone is a small puzzle of its own, with its own lattice frame."""
+    style = inlay.style or zone.style
+    settings = inlay.settings or (inlay.style.defaults if inlay.style else job.settings)
+    if inlay.piece_size:
+        count = max(1, round(region.area.area / inlay.piece_size**2))
+    piece_area = region.area.area / count
+    frame = LatticeFrame(region.bounds, math.sqrt(piece_area), region)
+    job = replace(job, settings=settings, amount=Count(count), frame=frame, size_field=None)
+    rules = replace(zone.rules, locks=style.locks, asked_area=lambda _: piece_area)
+    return replace(zone, style=style, job=job, rules=rules)
+
+
+def _match_amount(job: Job, cut: Cut, cleared: Mask, keeps_sites: bool) -> Amount:
+    """The amount for a patch that gives pieces like those that it replaces, in the same rows or the same places."""
+    old = np.flatnonzero(cleared)
+    count = job.count
+    if grid := _recover_grid(cut, job.frame.bounds, job.frame.pitch):
+        return Grid(*grid, count)
+    if keeps_sites and not job.obstacles.intersects(job.region.area):
+        middles = cut.centroids[old]
+        middles = middles[shapely.contains_xy(job.region.area, *middles.T)]
+        parts = shapely.get_parts(job.region.area)
+        in_every_part = shapely.intersects(parts, shapely.multipoints(middles)).all()
+        if in_every_part and abs(len(middles) - count) <= _SITES_TOLERANCE * count:
+            return Sites(middles)
+    return Count(count)
+
+
+def _recover_grid(cut: Cut, bounds: Box, pitch: float) -> tuple[int, int] | None:
+    """The columns and rows of the lattice that the pieces' addresses describe, by a line fitted to each axis."""
+    known = cut.pieces["row"] != NOTHING
+    counts = []
+    extents = np.subtract(bounds[2:], bounds[:2])
+    for name, places, start, extent in zip(("column", "row"), cut.centroids[known].T, bounds, extents, strict=False):
+        middles = cut.pieces[name][known] + 0.5
+        if not len(middles):
+            return None
+        cell = (places - start) @ middles / (middles @ middles)
+        if np.median(np.abs(start + cell * middles - places)) > _GRID_TOLERANCE * max(cell, pitch):
+            return None
+        counts.append(max(round(extent / cell), int(middles.max()) + 1))
+    return counts[0], counts[1]

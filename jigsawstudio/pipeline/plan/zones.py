@@ -1,0 +1,109 @@
+"""What a Plan is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from jigsawstudio.analysis.rules import Rules
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arrays import Curves
+from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.region import FLATNESS
+from jigsawstudio.styles.contract import Job, Style
+
+MAIN_ZONE = 0
+"""The id of what the design's own style fills."""
+FIRST_WHIMSY_ZONE = 1000
+"""Whimsy `i` of a design is the zone with this id plus `i`. The ids in between are for areas."""
+
+
+class Role(Enum):
+    PIECES = auto()
+    ONE_PIECE = auto()
+    HOLE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Inlay:
+    """A closed contour whose inside is to be a zone of its own: a whimsy, a hole, or an area.
+
+    It may cross the outline and other inlays. Of two whimsies or holes the earlier stays whole, and of two areas the
+    later has what they share. With the role PIECES, what is left as None follows the design.
+    """
+
+    id: int
+    contour: Curves
+    role: Role
+    is_whimsy: bool = False
+    takes_tabs: bool = False
+    """Whether the contour of an area may take tabs. That of a whimsy or a hole is always exact."""
+    style: Style | None = None
+    settings: Any = None
+    piece_size: float | None = None
+
+    @property
+    def is_wall(self) -> bool:
+        return self.is_whimsy or self.role is Role.HOLE
+
+    @cached_property
+    def polygon(self) -> shapely.Polygon:
+        return shapely.Polygon(bezier.flatten(self.contour, FLATNESS))
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnLine:
+    """A chain of cubics that is to be a seam. It may be open, and may cross anything but itself."""
+
+    chain: Curves
+    takes_tabs: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """Some of the material, and what is to become of it. Its pieces carry its `id`.
+
+    With the role PIECES, `job` holds the region that is still to be filled, with the settings and the count. It is
+    None if every piece of the zone is there already.
+    """
+
+    id: int
+    role: Role
+    rules: Rules
+    style: Style
+    job: Job | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The material, divided by fixed seams into zones. The main zone comes first."""
+
+    skeleton: Cut
+    """The walls and the fixed seams. Those that are exact are marked as pinned; some may end loose."""
+    zones: tuple[Zone, ...]
+    inlays: tuple[Inlay, ...]
+    tab_lines: Chains
+    """The lines along which the fixed seams may take tabs."""
+    pins: Chains
+    """The seams that the user has pinned, which alone are still pinned in the result."""
+    before: Cut | None = None
+    """The cut that the fixed seams come from. Its pieces keep their ids where they stay."""
+    covered_pins: int = 0
+    """How many pinned seams have lost a part under a whimsy."""
+
+
+def label_zones(cut: Cut, inlays: Sequence[Inlay]) -> Cut:
+    """The cut with each piece that lies in an inlay marked as of its zone."""
+    only_figures = all(inlay.is_wall and inlay.role is not Role.PIECES for inlay in inlays)
+    pieces = np.flatnonzero(cut.is_whimsy if only_figures else ~cut.is_frame)
+    zones = np.full(len(pieces), MAIN_ZONE)
+    x, y = cut.inner_points(pieces).T
+    areas, walled = [i for i in inlays if not i.is_wall], [i for i in inlays if i.is_wall]
+    for inlay in areas + walled[::-1]:
+        zones[shapely.contains_xy(inlay.polygon, x, y)] = inlay.id
+    return cut.with_piece_fields(pieces, zone=zones)

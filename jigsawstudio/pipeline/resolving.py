@@ -1,0 +1,209 @@
+"""What follows from a Design before any seam is drawn: worked out once, when first needed, and passed on."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import shapely
+
+from jigsawstudio.analysis.rules import Rules
+from jigsawstudio.geometry.arrays import Floats, Points
+from jigsawstudio.geometry.cells import centres_of, grid_of, rasterize
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.design import Design, check_count
+from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.region import Region
+from jigsawstudio.pictures.segmentation.sampling import brushed_area
+from jigsawstudio.pictures.size_map import size_field
+from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, Inlay, Role
+from jigsawstudio.regions.building import add_whimsies, find_outline, find_pitch
+from jigsawstudio.regions.outline import Border, build_border
+from jigsawstudio.regions.whimsies.motifs import wall_of
+from jigsawstudio.regions.whimsies.placement import Room
+from jigsawstudio.styles.contract import Count, Grid, Job, LatticeFrame, PieceSize, SizeField, Style
+from jigsawstudio.styles.registry import find_style, settings_of, style_named
+
+Result = TypeVar("Result")
+
+_AVERAGING_CELLS = 4_000
+
+
+class ResolvedDesign:
+    """A design's outline, whimsies, picture edges, job and rules.
+
+    The slow results are taken over from an `earlier` one wherever they were made from the same inputs, so a new seed
+    or setting neither reads the outline nor segments the picture again. A whimsy with no place yet keeps off `pins`
+    where it can. Reading a property raises `InputError` if the design does not allow it.
+    """
+
+    def __init__(self, design: Design, earlier: object = None, pins: Chains = NO_CHAINS) -> None:
+        self.asked, self._pins = design, pins
+        self._results: dict[str, tuple[Any, Any]] = dict(earlier._results) if isinstance(earlier, type(self)) else {}
+
+    @staticmethod
+    def of(puzzle: Puzzle) -> "ResolvedDesign":
+        """That of a puzzle's design, with all that the puzzle carries of it."""
+        return ResolvedDesign(puzzle.design, puzzle.resolved)
+
+    def _reuse(self, name: str, compute: Callable[..., Result], *inputs: Any) -> Result:
+        if name not in self._results or self._results[name][0] != inputs:
+            self._results[name] = inputs, compute(*inputs)
+        return self._results[name][1]
+
+    # The material
+
+    @cached_property
+    def border(self) -> Border:
+        return self._reuse("border", build_border, *find_outline(self.asked), self.asked.material.min_neck)
+
+    @cached_property
+    def pitch(self) -> float:
+        """The side of the average piece, were there no whimsies."""
+        return find_pitch(self.asked, self.border)
+
+    @cached_property
+    def obstacles(self) -> shapely.Geometry:
+        """The areas that are kept whole."""
+        if not self.asked.guides.keep_whole:
+            return shapely.Polygon()
+        area = self._reuse("obstacles", brushed_area, self.asked.guides.keep_whole, self.border.region.bounds)
+        shapely.prepare(area)
+        return area
+
+    @cached_property
+    def room(self) -> Room:
+        """Where whimsies may lie."""
+        inputs = self.border, self.obstacles, self.pitch, self.asked.material.min_neck
+        return self._reuse("room", lambda border, *others: Room(border.region.area, *others), *inputs)
+
+    @cached_property
+    def _with_whimsies(self) -> tuple[Region, tuple[Whimsy, ...]]:
+        wanted = tuple(self.asked.whimsies)
+        if not wanted:
+            return self.border.region, wanted
+        are_placed = all(whimsy.centre for whimsy in wanted)
+        seed, pins = (0, NO_CHAINS) if are_placed else (self.asked.seed, self._pins)
+        return self._reuse("whimsies", add_whimsies, self.border, self.room, wanted, seed, pins)
+
+    @property
+    def region(self) -> Region:
+        """The material less its whimsies."""
+        return self._with_whimsies[0]
+
+    @cached_property
+    def design(self) -> Design:
+        """The design that was `asked` for, with the centre and size of every whimsy filled in."""
+        return self.asked.but(whimsies=self._with_whimsies[1]) if self.asked.whimsies else self.asked
+
+    @cached_property
+    def inlays(self) -> tuple[Inlay, ...]:
+        return self._reuse("inlays", make_whimsy_inlays, self._with_whimsies[1])
+
+    # The pieces
+
+    @property
+    def style(self) -> Style:
+        return style_named(self.asked.style)
+
+    @cached_property
+    def size_field(self) -> SizeField | None:
+        guides = self.asked.guides
+        if not self.style.varies_size or guides.size_map == "even":
+            return None
+        return self._reuse("size field", size_field, guides, self.asked.picture, self.border.region.bounds)
+
+    @cached_property
+    def job(self) -> Job:
+        """The job of filling the whole region, were there no fixed seams."""
+        design, region = self.asked, self.region
+        amount = self._find_amount()
+        bare_area = self.border.region.area.area
+        frame = LatticeFrame(region.bounds, math.sqrt(bare_area / (amount.count + len(design.whimsies))), region)
+        job = Job(region, settings_of(design), amount, design.seed, design.material, frame, self.obstacles)
+        job = replace(job, size_field=self.size_field, tab_shapes=tuple(design.tab_shapes))
+        if self.obstacles.is_empty:
+            return job
+        # Where much is kept whole, the other pieces shrink to make up the count, but only as far as they stay sound.
+        free_area = region.area.difference(self.obstacles).area
+        least = self.style.least_pitch(job.settings, design.material)
+        most = int(free_area / least**2) + shapely.get_num_geometries(self.obstacles)
+        is_crowded_anyway = amount.count > region.area.area / least**2
+        return job if amount.count <= most or is_crowded_anyway else replace(job, amount=replace(amount, count=most))
+
+    def _find_amount(self) -> Count | Grid | PieceSize:
+        design, region = self.asked, self.region
+        if design.grid:
+            return Grid(*design.grid, max(1, math.prod(design.grid) - region.whimsy_count))
+        if design.piece_size:
+            count = max(1, round(region.area.area / design.piece_size**2))
+            check_count(count)
+            return PieceSize(design.piece_size, count)
+        return Count(max(1, design.pieces - region.whimsy_count))
+
+    def piece_area(self, points: Points) -> Floats:
+        """The area that a piece is meant to have at each of some points."""
+        if self.size_field is None:
+            return np.full(len(points), self.pitch**2)
+        return self.pitch**2 * self._usual_density * self.size_field(points) ** 2
+
+    def measure_share(self, part: Region) -> float:
+        """The share of the job's pieces that belong in a part of its region."""
+        share = part.area.difference(self.obstacles).area / max(self.region.area.difference(self.obstacles).area, 1e-9)
+        return share if self.size_field is None else share * self._average_density(part) / self._usual_density
+
+    @cached_property
+    def _usual_density(self) -> float:
+        return self._average_density(self.border.region)
+
+    def _average_density(self, region: Region) -> float:
+        assert self.size_field
+        grid = grid_of(region.bounds, _AVERAGING_CELLS)
+        inside = shapely.get_coordinates(region.area.point_on_surface())
+        samples = np.concatenate([centres_of(grid)[rasterize(grid, region.area)], inside])
+        return float(np.mean(self.size_field(samples) ** -2.0))
+
+    @cached_property
+    def rules(self) -> Rules:
+        """What the checks ask. A design whose style is not at hand has rules too."""
+        design = self.asked
+        style = find_style(design.style)
+        if style is None:
+            return Rules(locks=design.locks, unique=design.locks)
+        return Rules(
+            locks=style.locks,
+            unique=style.locks and style.is_unique(settings_of(design)),
+            asked_area=self.piece_area if self.size_field else None,
+            keep_out=None if self.obstacles.is_empty else self.obstacles,
+        )
+
+    # The picture
+
+    @property
+    def follows_picture(self) -> bool:
+        return self.asked.picture is not None and self.asked.guides.follow > 0
+
+    @cached_property
+    def colour_edges(self) -> Chains:
+        """The lines along the picture's strong edges, over the bounds of the outline."""
+        from jigsawstudio.pictures.segmentation.edges import find_colour_edges
+        from jigsawstudio.pictures.segmentation.superpixels import segment_picture
+
+        design, region = self.asked, self.border.region
+        segments = self._reuse("segments", segment_picture, design.picture, region.bounds, design.material.min_neck)
+
+        def find(*inputs: object) -> Chains:
+            return find_colour_edges(segments, design.guides.follow, region.area, self.obstacles, self.piece_area)
+
+        return self._reuse("colour edges", find, segments, self.border, design.guides, self.pitch, self.size_field)
+
+
+def make_whimsy_inlays(whimsies: tuple[Whimsy, ...]) -> tuple[Inlay, ...]:
+    """The zones of whimsies that have their places."""
+    return tuple(
+        Inlay(FIRST_WHIMSY_ZONE + index, wall_of(whimsy), Role.ONE_PIECE, is_whimsy=True)
+        for index, whimsy in enumerate(whimsies)
+    )
