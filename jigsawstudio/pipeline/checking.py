@@ -1,48 +1,107 @@
-"""Checking a cut against its design, and repairing it."""
+"""Checking a cut against its design, and repairing one that is fresh from a style."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
 
 from jigsawstudio.analysis.faults import inspect
+from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Fault, Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.units import number_of
 from jigsawstudio.pictures.placement import picture_bounds, print_warnings
-from jigsawstudio.pipeline.jobs import rules_for
-from jigsawstudio.regions.building import build_region
+from jigsawstudio.pipeline.normalising import find_idle_settings
+from jigsawstudio.pipeline.plan.filling import fill_plan, merge_rules
+from jigsawstudio.pipeline.plan.zones import Plan
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.repair.mending import repair
 from jigsawstudio.styles.registry import find_style
 
 
 def ensure_checked(puzzle: Puzzle) -> Puzzle:
     """The puzzle itself if its findings still hold, and otherwise a copy with fresh ones."""
-    return puzzle if puzzle.is_checked else checked(puzzle.design, puzzle.cut)
+    return puzzle if puzzle.is_checked else checked(puzzle.design, puzzle.cut, puzzle.resolved)
 
 
-def checked(design: Design, cut: Cut) -> Puzzle:
-    """The puzzle of this design and cut, with its faults and notes found afresh."""
-    faults, notes = inspect(cut, design.material, rules_for(design))
-    return Puzzle.with_findings(design, cut, faults, _design_notes(design, cut) + notes)
+def checked(design: Design, cut: Cut, earlier: object = None) -> Puzzle:
+    """The puzzle of this design and cut, with its faults and notes found afresh.
+
+    `earlier` is the `resolved` of a puzzle with a like design, which saves reading the outline again.
+    """
+    resolved = ResolvedDesign(design, earlier)
+    return _make_puzzle(resolved, cut, *inspect(cut, design.material, resolved.rules))
+
+
+def check_and_repair(design: Design, cut: Cut, progress: Progress = silent, earlier: object = None) -> Puzzle:
+    """Check a cut fresh from a style and repair it, leaving pinned seams alone. `earlier` is as for `checked`."""
+    resolved = ResolvedDesign(design, earlier)
+    return _check_and_repair(resolved, cut, resolved.rules, progress)
+
+
+def complete_plan(resolved: ResolvedDesign, plan: Plan, progress: Progress = silent) -> Puzzle:
+    """Fill a Plan, and check and repair its cut.
+
+    Pinned seams stay as they are, unless a whimsy has left too little of a pinned piece for it to be sound.
+    """
+    rules = merge_rules(plan)
+    puzzle = _check_and_repair(resolved, fill_plan(plan, resolved.asked.growth), rules, progress)
+    if plan.covered_pins:
+        puzzle = _mend_covered_pins(puzzle, resolved, plan, rules, progress)
+    return Puzzle.with_findings(resolved.design, puzzle.cut, puzzle.faults, puzzle.notes, resolved)
+
+
+def _mend_covered_pins(
+    puzzle: Puzzle, resolved: ResolvedDesign, plan: Plan, rules: Rules, progress: Progress
+) -> Puzzle:
+    text = f"{number_of(plan.covered_pins, 'pinned seam')} lost the part that a whimsy now covers"
+    if faults := _find_faults_beside_whimsies(puzzle, plan):
+        cut = repair(puzzle.cut, puzzle.design.material, rules.with_margins(), faults, progress=progress)
+        puzzle = _make_puzzle(resolved, cut, *inspect(cut, puzzle.design.material, rules))
+        text += ", and what was too weak beside it is mended"
+    return replace(puzzle, notes=(*puzzle.notes, Note(text, code="covered pins", measure=plan.covered_pins)))
 
 
 def repair_puzzle(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress: Progress = silent) -> Puzzle:
-    """Repair every fault, or `only` some, moving pinned seams too if need be."""
-    design = puzzle.design
-    rules = rules_for(design) if only else rules_for(design).with_margins()
-    return checked(design, repair(puzzle.cut, design.material, rules, only, progress=progress))
+    from jigsawstudio.pipeline import repairing
+
+    return repairing.repair_puzzle(puzzle, only, progress)
 
 
-def check_and_repair(design: Design, cut: Cut, progress: Progress) -> Puzzle:
-    """Check a cut fresh from a style and repair it, leaving pinned seams alone."""
+def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress: Progress) -> Puzzle:
     progress("Checking", 0)
-    rules = rules_for(design).with_margins()
-    faults, notes = inspect(cut, design.material, rules)
-    if not faults:
-        return Puzzle.with_findings(design, cut, (), _design_notes(design, cut) + notes)
-    return checked(design, repair(cut, design.material, rules, spare_pins=True, progress=progress, faults=faults))
+    material = resolved.asked.material
+    faults, notes = inspect(cut, material, rules.with_margins())
+    if faults:
+        cut = repair(cut, material, rules.with_margins(), spare_pins=True, progress=progress, faults=faults)
+        faults, notes = inspect(cut, material, rules)
+    return _make_puzzle(resolved, cut, faults, notes)
 
 
-def _design_notes(design: Design, cut: Cut) -> tuple[Note, ...]:
-    notes = () if find_style(design.style) is None else build_region(design)[0].notes
-    return notes + tuple(map(Note, print_warnings(design.picture, picture_bounds(cut)) if design.picture else ()))
+def _find_faults_beside_whimsies(puzzle: Puzzle, plan: Plan) -> list[Fault]:
+    """The faults of the pieces that touch a whimsy which the Plan has brought."""
+    cut = puzzle.cut
+    whimsies = np.flatnonzero(cut.is_whimsy)
+    arrived = whimsies[shapely.contains_xy(plan.cover, *cut.inner_points(whimsies).T)]
+    beside = cut.piece_ids[cut.pieces_of(cut.seams_of(arrived))]
+    return [fault for fault in puzzle.faults if fault.piece in beside]
+
+
+def _make_puzzle(resolved: ResolvedDesign, cut: Cut, faults: tuple[Fault, ...], notes: tuple[Note, ...]) -> Puzzle:
+    """The checked puzzle, with the notes on its design before those on its cut."""
+    design = resolved.asked
+    of_design: list[Note] = []
+    if style := find_style(design.style):
+        of_design += resolved.region.notes
+        of_design += style.advise(resolved.job) if style.advise else ()
+        of_design += [
+            Note(f"The setting {name} has no effect: {reason}", code="idle setting")
+            for name, reason in find_idle_settings(design).items()
+        ]
+    if design.picture:
+        of_design += map(Note, print_warnings(design.picture, picture_bounds(cut)))
+    return Puzzle.with_findings(design, cut, faults, (*of_design, *notes), resolved)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from jigsawstudio.geometry.bezier import Box, Points
+from jigsawstudio.geometry.arrays import Box, Floats, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
@@ -27,8 +27,8 @@ _PROPORTION_TOLERANCE = 0.005
 class _Mapping:
     """The stretch and shift that take the pieces' old bounds to their new ones."""
 
-    stretch: np.ndarray
-    shift: np.ndarray
+    stretch: Floats
+    shift: Floats
 
     @staticmethod
     def between(old: Box, new: Box) -> "_Mapping":
@@ -52,7 +52,7 @@ def bare_size(cut: Cut) -> Pair:
 
 def pitch_of(cut: Cut) -> float:
     """About the side of the average piece. Only the walls are measured, so it is quick at any count."""
-    kinds = cut.seams.records["kind"]
+    kinds = cut.seams.kinds
     walls = SeamKind.FRAME if (kinds == SeamKind.FRAME).any() else SeamKind.OUTLINE
     area = cut.chains.take((kinds == walls) | (kinds == SeamKind.HOLE)).swept_areas.sum()
     return float(np.sqrt(abs(area) / len(cut.pieces)))
@@ -61,34 +61,6 @@ def pitch_of(cut: Cut) -> float:
 def stretches(design: Design) -> bool:
     """Whether the outline takes any proportions."""
     return design.outline.file is None and design.outline.shape in STRETCHING
-
-
-def resize_design(design: Design, cut: Cut, size: Pair | float | None) -> Design:
-    """`cut` is the design's present one."""
-    if size is None or np.min(size) <= 0:
-        return design.but(size=size)
-    ratios = np.divide(size, bare_size(cut))
-    stretch = ratios if isinstance(size, tuple) and stretches(design) else np.full(2, ratios.min())
-    scale, frame = float(np.sqrt(stretch.prod())), design.outline.frame
-
-    def moved(point: Pair) -> Pair:
-        x, y = (np.subtract(point, frame) * stretch + frame).round(3).tolist()
-        return x, y
-
-    def brushed(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
-        """A stroke follows the size by itself, once it knows the bounds that it was painted on."""
-        return tuple(replace(s, painted_on=s.painted_on or picture_bounds(cut)) for s in strokes)
-
-    guides, picture = design.guides, design.picture
-    return design.but(
-        size=size,
-        whimsies=tuple(
-            replace(w, centre=w.centre and moved(w.centre), size=w.size and round(w.size * scale, 1))
-            for w in design.whimsies
-        ),
-        guides=replace(guides, keep_whole=brushed(guides.keep_whole), size_strokes=brushed(guides.size_strokes)),
-        picture=picture and replace(picture, offset=tuple((stretch * picture.offset).tolist())),
-    )
 
 
 def keeps_shape(puzzle: Puzzle, design: Design) -> bool:
@@ -131,27 +103,29 @@ def carry_design(puzzle: Puzzle, design: Design) -> Design:
     )
 
 
-def carry_cut(puzzle: Puzzle, design: Design) -> tuple[Design, Cut]:
+def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
     """The puzzle's inner seams, with their tabs and pins, on the outline of `design`, for which `keeps_shape` holds.
 
-    The cut has the puzzle's own whimsies, which are those of the design that comes back with it.
+    The result is not yet checked, and has the puzzle's own whimsies.
     """
-    from jigsawstudio.regions.building import build_region
+    from jigsawstudio.pipeline.plan.zones import label_zones
+    from jigsawstudio.pipeline.resolving import ResolvedDesign
 
     cut, mapping = puzzle.cut, _map_onto(puzzle, design)
     own_whimsies = carry_design(puzzle, design.but(whimsies=puzzle.design.whimsies)).whimsies
-    region, design = build_region(design.but(whimsies=own_whimsies))
+    resolved = ResolvedDesign(design.but(whimsies=own_whimsies), puzzle.resolved)
+    region = resolved.region
 
     inner = cut.seams.take(cut.seams.inner)
-    records = inner.records
-    has_base = records["base"].any(axis=(1, 2), keepdims=True)
-    carried = Seams(Chains(mapping.apply(inner.chains.curves), inner.chains.starts), records).set_fields(
-        slice(None), base=mapping.apply(records["base"]) * has_base, tab_size=records["tab_size"] * mapping.scale
+    bases = mapping.apply(inner.bases) * inner.has_base[:, None, None]
+    carried = Seams(Chains(mapping.apply(inner.chains.curves), inner.chains.starts), inner.records).set_fields(
+        slice(None), base=bases, tab_size=inner.tab_sizes * mapping.scale
     )
     on_wall = np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner])
     walls = region.walls.set_fields(slice(None), id=NOTHING)
     frame = Seams.of(region.frame, kind=SeamKind.OUTLINE)
-    return design, assemble(Seams.joined(frame, attach(walls, carried, on_wall)), cut, region.engravings)
+    cut = assemble(Seams.joined(frame, attach(walls, carried, on_wall)), cut, region.engravings)
+    return Puzzle(resolved.design, label_zones(cut, resolved.inlays), resolved=resolved)
 
 
 def _has_same_source(old: Design, new: Design) -> bool:
@@ -159,6 +133,7 @@ def _has_same_source(old: Design, new: Design) -> bool:
 
 
 def _map_onto(puzzle: Puzzle, design: Design) -> _Mapping:
-    from jigsawstudio.regions.building import border_of
+    from jigsawstudio.pipeline.resolving import ResolvedDesign
 
-    return _Mapping.between(picture_bounds(puzzle.cut), border_of(design).region.bounds)
+    border = ResolvedDesign(design, puzzle.resolved).border
+    return _Mapping.between(picture_bounds(puzzle.cut), border.region.bounds)

@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.rules import Rules
+from jigsawstudio.analysis.rules import Margins, Rules
 from jigsawstudio.geometry.arrays import Floats, Points
 from jigsawstudio.geometry.cells import centres_of, grid_of, rasterize
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design, check_count
+from jigsawstudio.model.limits import LARGEST_FOREIGN_SLIVER
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.region import Region
@@ -172,7 +173,8 @@ class ResolvedDesign:
         design = self.asked
         style = find_style(design.style)
         if style is None:
-            return Rules(locks=design.locks, unique=design.locks)
+            margins = Margins(pinches=True)
+            return Rules(design.locks, unique=design.locks, largest_sliver=LARGEST_FOREIGN_SLIVER, margins=margins)
         return Rules(
             locks=style.locks,
             unique=style.locks and style.is_unique(settings_of(design)),

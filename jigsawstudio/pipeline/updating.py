@@ -12,8 +12,7 @@ from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pipeline.normalising import normalise
 from jigsawstudio.pipeline.resizing import bare_size, carry_cut, carry_design, keeps_shape, stretches
-from jigsawstudio.styles.registry import find_style, settings_of
-from jigsawstudio.styles.tabs.settings import TabSettings
+from jigsawstudio.styles.registry import find_style
 
 
 class Effect(Enum):
@@ -65,7 +64,7 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
     if effect is Effect.NONE:
         return ensure_checked(puzzle.with_design(design))
     if effect is Effect.CHECK:
-        return checked(design, puzzle.cut)
+        return checked(design, puzzle.cut, puzzle.resolved)
     if effect is Effect.MOVE_WHIMSIES:
         return move_whimsies(puzzle, design, progress)
 
@@ -73,11 +72,12 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
     if _is_resized(puzzle, design):
         design = carry_design(puzzle, design)
     if effect is Effect.CARRY:
-        design, cut = carry_cut(puzzle, design)
-        return check_and_repair(design, cut, progress)
+        carried = carry_cut(puzzle, design)
+        return check_and_repair(carried.design, carried.cut, progress, carried.resolved)
     if effect is Effect.REGENERATE and _is_pinned(puzzle):
-        return _generate(design, progress, keep=carry_cut(puzzle, design)[1] if resized else puzzle.cut)
-    result = _generate(design, progress, keep=None)
+        source = carry_cut(puzzle, design) if resized else puzzle
+        return _generate(design, progress, source.cut, source.resolved)
+    result = _generate(design, progress, None, puzzle.resolved)
     return _note_dropped_pins(result, puzzle.cut) if change.drops_pins else result
 
 
@@ -109,7 +109,7 @@ def _find_differences(puzzle: Puzzle, design: Design) -> dict[str, Stage]:
             differences["picture"] = Stage.REGION
         elif design.guides.follow > 0 or design.guides.size_map == "detail":
             differences["picture"] = Stage.FILL
-    if "tab_shapes" in differences and not (find_style(design.style) and isinstance(settings_of(design), TabSettings)):
+    if "tab_shapes" in differences and not ((style := find_style(design.style)) and style.draws_tabs):
         del differences["tab_shapes"]
     # Styles size their tabs and arms by the kerf and the neck. An edited cut is only checked, so that no work is lost.
     other_limits = (old.material.kerf, old.material.min_neck) != (design.material.kerf, design.material.min_neck)
@@ -128,7 +128,7 @@ def _find_effect_without_style(old: Design, design: Design) -> Effect:
 
 
 def _is_pinned(puzzle: Puzzle) -> bool:
-    return bool(puzzle.cut.seams.records["pinned"].any())
+    return bool(puzzle.cut.seams.pinned.any())
 
 
 def _is_resized(puzzle: Puzzle, design: Design) -> bool:
@@ -140,11 +140,11 @@ def _takes_picture_proportions(old: Design, new: Design) -> bool:
     return other_file and stretches(new) and not isinstance(new.size, tuple)
 
 
-def _generate(design: Design, progress: Progress, keep: Cut | None) -> Puzzle:
+def _generate(design: Design, progress: Progress, keep: Cut | None, earlier: object) -> Puzzle:
     from jigsawstudio.pipeline.generation import generate
 
     try:
-        return generate(design, progress, keep=keep)
+        return generate(design, progress, keep=keep, earlier=earlier)
     except FaultsRemain as error:
         if error.puzzle is None:
             raise
@@ -152,6 +152,6 @@ def _generate(design: Design, progress: Progress, keep: Cut | None) -> Puzzle:
 
 
 def _note_dropped_pins(puzzle: Puzzle, old: Cut) -> Puzzle:
-    count = number_of(int(old.seams.records["pinned"].sum()), "pinned seam")
+    count = number_of(int(old.seams.pinned.sum()), "pinned seam")
     note = Note(f"{count} could not stay, since the style, the piece count or the outline's shape changed")
     return replace(puzzle, notes=(*puzzle.notes, note))

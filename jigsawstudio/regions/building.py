@@ -83,7 +83,7 @@ def _find_proportions(design: Design) -> tuple[float, float] | None:
 
 def _note_figure(whimsy: Whimsy, neck: float) -> list[Note]:
     title, motif = title_of(whimsy), motif_of(whimsy)
-    notes = []
+    notes = list(motif.notes)
     if motif.dropped:
         notes.append(Note(f"Only the largest part of {title} is used, since a whimsy is one piece"))
     least = (motif.least_necks or 0) * neck

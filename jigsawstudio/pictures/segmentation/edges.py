@@ -13,6 +13,7 @@ from jigsawstudio.geometry.arrays import Floats, Labels, Mask, Points
 from jigsawstudio.geometry.cells import centres_of, rasterize
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
 from jigsawstudio.geometry.fitting import fit_curves
+from jigsawstudio.geometry.labels import trace_borders
 from jigsawstudio.pictures.segmentation.superpixels import Segments, merge_segments
 
 LEAST_AREA = 0.6
@@ -62,7 +63,8 @@ def find_colour_edges(
     if not cores.any():
         return NO_CHAINS
     nearest_core = ndimage.distance_transform_edt(~(cores | kept_whole), return_distances=False, return_indices=True)
-    lines = [grid.from_cells(_smooth(staircase)) for staircase in _trace_borders(labels[tuple(nearest_core)])]
+    staircases = trace_borders(labels[tuple(nearest_core)]).lines
+    lines = [grid.from_cells(_smooth(staircase)) for staircase in staircases]
     return Chains.of([fit_curves(line, _FIT * cell) for line in lines])
 
 
@@ -74,14 +76,6 @@ def _are_interior(labels: Labels) -> Mask:
         same[one] &= alike
         same[other] &= alike
     return same
-
-
-def _trace_borders(labels: Labels) -> list[Points]:
-    """The staircases between labels, from junction to junction, in cell corners."""
-    level = np.argwhere(labels[:-1] != labels[1:])[:, None, ::-1] + np.array([(0, 1), (1, 1)])
-    upright = np.argwhere(labels[:, :-1] != labels[:, 1:])[:, None, ::-1] + np.array([(1, 0), (1, 1)])
-    steps = shapely.multilinestrings(shapely.linestrings(np.concatenate([level, upright]).astype(float)))
-    return [shapely.get_coordinates(line) for line in shapely.get_parts(shapely.line_merge(steps))]
 
 
 def _smooth(line: Points) -> Points:

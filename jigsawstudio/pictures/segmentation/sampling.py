@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-
 from numpy.typing import NDArray
 
 from jigsawstudio.geometry.arrays import Box, Singles

@@ -47,7 +47,9 @@ class Filling:
         plan, main = self.plan, self._main
         cuts = list(self._other_cuts)
         if main.job:
-            cuts.insert(0, self.growth.cut(settings or main.job.settings) if self.growth else _fill_zone(main, main.job))
+            cuts.insert(
+                0, self.growth.cut(settings or main.job.settings) if self.growth else _fill_zone(main, main.job)
+            )
         is_whole = main.job and not plan.skeleton.seams.inner.any() and _has_own_walls(main.job, plan.skeleton)
         jobs = [zone.job for zone in plan.zones if zone.job]
         pitch = min((job.pitch for job in jobs), default=float(np.sqrt(plan.skeleton.usual_area)))
@@ -111,7 +113,9 @@ def _clear_obstacles(cut: Cut, obstacles: shapely.Geometry) -> Cut:
     while not obstacles.is_empty:
         near = np.unique(np.concatenate([cut.seams_near(*box) for box in shapely.bounds(shapely.get_parts(obstacles))]))
         near = near[cut.seams.free[near]]
-        merged = merge_across(cut, near[shapely.intersects(obstacles, flatten_to_lines(cut.chains.take(near)))].tolist())
+        merged = merge_across(
+            cut, near[shapely.intersects(obstacles, flatten_to_lines(cut.chains.take(near)))].tolist()
+        )
         if merged is cut:
             break
         cut = merged

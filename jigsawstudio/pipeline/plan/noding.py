@@ -6,6 +6,7 @@ import shapely
 from jigsawstudio.geometry import bezier, halfedge
 from jigsawstudio.geometry.arrays import Floats, Geometries, Indices, Mask, Parameters, Points
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.extending import project_to_boundary
 from jigsawstudio.model.assembly import split
 from jigsawstudio.model.region import FLATNESS
 from jigsawstudio.model.seams import Seams
@@ -62,7 +63,7 @@ def clip_seams(seams: Seams, area: shapely.Geometry, margin: float) -> tuple[Sea
 
     degree = np.bincount(ends[kept].ravel(), minlength=len(points))
     cut_short = points[(degree == 1) & (np.bincount(ends.ravel()) > 1) & ~on_boundary]
-    feet = shapely.get_coordinates(shapely.shortest_line(boundary, shapely.points(cut_short)))[::2]
+    feet = project_to_boundary(cut_short, boundary)
     links = Seams.of(Chains.singly(bezier.lines(cut_short, feet)))
     landing = np.concatenate([on_boundary[ends[kept]], np.tile([False, True], (len(links), 1))])
     return Seams.joined(parts.take(kept), links), landing

@@ -106,7 +106,8 @@ def _plan_around(
     tab_lines = skeleton.cut.chains.take(free) if lines or resolved.follows_picture else NO_CHAINS
     exact_lines = Chains.of([line.chain for line in lines if not line.takes_tabs])
     pins = Chains.joined([kept.chains.take(kept.pinned), exact_lines])
-    return Plan(skeleton.cut, tuple(zones), tuple(inlays), tab_lines, pins, before, covered_pins)
+    cover = shapely.union_all([figure.polygon for figure in arriving]) if covered_pins else None
+    return Plan(skeleton.cut, tuple(zones), tuple(inlays), tab_lines, pins, covered_pins, cover)
 
 
 def _find_arriving(figures: Sequence[Inlay], cut: Cut, pieces: Mask | None = None) -> list[Inlay]:

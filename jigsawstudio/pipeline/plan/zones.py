@@ -91,10 +91,10 @@ class Plan:
     """The lines along which the fixed seams may take tabs."""
     pins: Chains
     """The seams that the user has pinned, which alone are still pinned in the result."""
-    before: Cut | None = None
-    """The cut that the fixed seams come from. Its pieces keep their ids where they stay."""
     covered_pins: int = 0
     """How many pinned seams have lost a part under a whimsy."""
+    cover: shapely.Geometry | None = None
+    """The whimsies that have newly come among the pins, if they cover any."""
 
 
 def label_zones(cut: Cut, inlays: Sequence[Inlay]) -> Cut:

@@ -73,9 +73,7 @@ class Room:
         polygon, gap = polygon_of(whimsy), 0.98 * LEAST_GAP * self.neck
         return bool(self._inset(gap).covers(polygon)) and not shapely.dwithin(polygon, others, gap).any()
 
-    def nearest(
-        self, whimsy: Whimsy, others: Sequence[shapely.Polygon], gap: float, spots: Points
-    ) -> Whimsy | None:
+    def nearest(self, whimsy: Whimsy, others: Sequence[shapely.Polygon], gap: float, spots: Points) -> Whimsy | None:
         """The whimsy at the first of the spots where it keeps `gap` from everything."""
         outline = shapely.get_coordinates(polygon_of(replace(whimsy, centre=None)))
         room, tree = self._inset(gap), shapely.STRtree(others)
@@ -137,7 +135,9 @@ def place_whimsies(
             tries = _list_nudges(whimsy, room)
         else:
             tilt = round(_TILT * float(rng.signed(seed, "whimsy tilt", index)))
-            tries = _list_tries(whimsy, room, targets.get(index, (0, 0)), tilt, whimsies[index].size is None, len(sized))
+            tries = _list_tries(
+                whimsy, room, targets.get(index, (0, 0)), tilt, whimsies[index].size is None, len(sized)
+            )
         tries, spare_tries = itertools.tee(tries)
         found = None
         if pin_lines and not whimsy.centre:

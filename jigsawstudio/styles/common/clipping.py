@@ -13,6 +13,7 @@ from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import ComplexPoints, Floats, HalfEdges, Indices, Mask, Points
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.components import label_components
+from jigsawstudio.geometry.extending import project_to_boundary
 from jigsawstudio.geometry.halfedge import seam_of, side_of, twin
 from jigsawstudio.model.region import Region
 from jigsawstudio.styles.common.edges import ENDS, Cubics, Edges, chords, directions, junctions
@@ -96,8 +97,7 @@ class BoundaryClipper:
         )
 
     def _project_to_walls(self, points: ComplexPoints) -> ComplexPoints:
-        lines = shapely.shortest_line(self.walls, shapely.points(as_pairs(points)))
-        return as_complex(shapely.get_coordinates(lines)[::2])
+        return as_complex(project_to_boundary(as_pairs(points), self.walls))
 
     def _find_wall_normals(self, curves: Cubics) -> ComplexPoints:
         """The direction that is square to the wall where each curve's last end lands."""
