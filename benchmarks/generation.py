@@ -6,8 +6,9 @@ import statistics
 from measuring import PITCHES, fresh, median_of, report, run_parts, timed
 
 import jigsawstudio as js
-from jigsawstudio.pipeline.growing import divide
-from jigsawstudio.pipeline.jobs import job_for
+from jigsawstudio.pipeline.plan.filling import fill_plan
+from jigsawstudio.pipeline.plan.planning import plan_puzzle
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.regions.shapes import SHAPES
 from jigsawstudio.styles.registry import STYLES
 
@@ -19,7 +20,7 @@ def written(design, folder):
 def targets(folder):
     def unchecked():
         design = fresh("starfish", 1024, settings={"steps": 100})
-        js.export(js.Puzzle(design, divide(design, job_for(design))), folder / "a.svg")
+        js.export(js.Puzzle(design, fill_plan(plan_puzzle(ResolvedDesign(design)))), folder / "a.svg")
 
     written(fresh("starfish", 12), folder)
     report("1,024 starfish pieces, 100 steps, smoothed, ordered, as SVG", median_of(7, unchecked), "s", 0.58)

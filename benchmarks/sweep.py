@@ -1,6 +1,9 @@
 """Draw random designs, and show that each exports with no fault or is refused for a true cause.
 
-python benchmarks/sweep.py [--designs 1000] [--first 0] [--keep FOLDER] [--steered]
+python benchmarks/sweep.py [--designs 1000] [--first 0] [--keep FOLDER] [--steered] [--processes N]
+
+A design's number stands for another design once a style, a shape or a figure is added. To keep one as a test, copy the
+line that is printed for it into tests/pipeline/designs.jsonl.
 """
 
 import argparse
@@ -8,7 +11,6 @@ import json
 import math
 import multiprocessing
 import random
-import re
 import sys
 import tempfile
 import time
@@ -28,6 +30,7 @@ from jigsawstudio import Asset, Design, FaultsRemain, Guides, InputError, Machin
 from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.settings import describe
 from jigsawstudio.pictures import gallery
+from jigsawstudio.pipeline.capacity import TooManyPieces
 from jigsawstudio.pipeline.warmup import warm_up
 from jigsawstudio.regions.building import build_region
 from jigsawstudio.regions.shapes import SHAPES
@@ -52,77 +55,87 @@ class Outcome:
     seconds: float = 0.0
 
 
-def island(dice: random.Random) -> Asset:
-    """An outline file with bays and headlands, and sometimes a rough shore, a lake or a second island."""
-    waves = dice.choice([12, 12, 900])
+def draw_island(chooser: random.Random) -> Asset:
+    """An outline file with bays and headlands, and sometimes a rough coast, a lake or a second island."""
+    waves = chooser.choice([12, 12, 900])
 
-    def shore(x: float, y: float, radius: float) -> str:
+    def draw_coast(x: float, y: float, radius: float) -> str:
         angles = np.linspace(0, math.tau, 220 + 2 * waves, endpoint=False)
-        heights = {k: dice.uniform(0, 0.4) / k / max(1, k / 12) ** 0.3 for k in range(2, waves)}
-        swell = sum(height * np.cos(k * angles + dice.uniform(0, math.tau)) for k, height in heights.items())
+        heights = {k: chooser.uniform(0, 0.4) / k / max(1, k / 12) ** 0.3 for k in range(2, waves)}
+        swell = sum(height * np.cos(k * angles + chooser.uniform(0, math.tau)) for k, height in heights.items())
         points = complex(x, y) + radius * (1 + swell) * np.exp(1j * angles)
         return "M" + " ".join(f"{point.real:.2f},{point.imag:.2f}" for point in points) + "Z"
 
-    loops = [shore(200, 200, 100)]
-    loops += [shore(200, 200, dice.uniform(4, 18))] * (dice.random() < 0.5)
-    loops += [shore(450, 200, dice.uniform(15, 40))] * (dice.random() < 0.3)
+    loops = [draw_coast(200, 200, 100)]
+    loops += [draw_coast(200, 200, chooser.uniform(4, 18))] * (chooser.random() < 0.5)
+    loops += [draw_coast(450, 200, chooser.uniform(15, 40))] * (chooser.random() < 0.3)
     path = f'<path fill-rule="evenodd" d="{" ".join(loops)}"/>'
     return Asset("island.svg", f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 400">{path}</svg>'.encode())
 
 
-def random_settings(dice: random.Random, style: str) -> dict:
+def random_settings(chooser: random.Random, style: str) -> dict:
     """Up to three settings, each anywhere in its range; lengths and step counts in the part of it that people use."""
     fields = [field for field in describe(type(STYLES[style].defaults)) if field.kind != "text"]
     values = {}
-    for field in dice.sample(fields, min(len(fields), dice.randint(1, 3))):
+    for field in chooser.sample(fields, min(len(fields), chooser.randint(1, 3))):
         if field.kind in ("switch", "choice"):
-            values[field.name] = dice.choice(field.choices or (False, True))
+            values[field.name] = chooser.choice(field.choices or (False, True))
         else:
             high = min(field.high, 12 if field.unit == "mm" else 100 if field.kind == "whole" else math.inf)
-            value = dice.choice([field.low, high, dice.uniform(field.low, high), dice.uniform(field.low, high)])
+            value = chooser.choice(
+                [field.low, high, chooser.uniform(field.low, high), chooser.uniform(field.low, high)]
+            )
             values[field.name] = round(value) if field.kind == "whole" else value
     return values
 
 
 def random_design(number: int) -> tuple[Design, bool]:
     """The design with this number, and whether it has default settings and a sensible piece size."""
-    dice = random.Random(number)
-    style, material = dice.choice(list(STYLES)), dice.choice(preset_materials())
-    shape = dice.choice([*SHAPES, "file", "file"])
+    chooser = random.Random(number)
+    style, material = chooser.choice(list(STYLES)), chooser.choice(preset_materials())
+    shape = chooser.choice([*SHAPES, "file", "file"])
     outline = Outline(
         shape=shape if shape != "file" else "rectangle",
-        file=island(dice) if shape == "file" else None,
-        corner_radius=dice.choice([0, 0, 8, 30]),
-        text=dice.choice(["JOY", "Ada", "2030", "B"]),
-        frame=dice.choice([0, 0, 0, 15]),
+        file=draw_island(chooser) if shape == "file" else None,
+        corner_radius=chooser.choice([0, 0, 8, 30]),
+        text=chooser.choice(["JOY", "Ada", "2030", "B"]),
+        frame=chooser.choice([0, 0, 0, 15]),
     )
-    pieces = round(math.exp(dice.uniform(math.log(12), math.log(600))))
-    settings = random_settings(dice, style) if dice.random() < 0.4 else {}
-    small = dice.random() < 0.15
-    pitch = dice.uniform(*(SMALL_NECKS if small else SENSIBLE_NECKS)) * material.min_neck
+    pieces = round(math.exp(chooser.uniform(math.log(12), math.log(600))))
+    settings = random_settings(chooser, style) if chooser.random() < 0.4 else {}
+    small = chooser.random() < 0.15
+    pitch = chooser.uniform(*(SMALL_NECKS if small else SENSIBLE_NECKS)) * material.min_neck
 
-    sides = np.array([1000, 1000 / dice.uniform(1, 2)])
+    sides = np.array([1000, 1000 / chooser.uniform(1, 2)])
     trial = Design(size=tuple(sides.tolist()), outline=outline, material=material)
     sides *= math.sqrt(pieces * pitch**2 / build_region(trial)[0].area.area)
-    whimsies = min(dice.choice([0, 0, 1, 3, 8]), pieces // PIECES_PER_WHIMSY)
+    whimsies = min(chooser.choice([0, 0, 1, 3, 8]), pieces // PIECES_PER_WHIMSY)
     design = trial.but(
         style=style,
         settings=settings,
-        seed=dice.randrange(2**31),
+        seed=chooser.randrange(2**31),
         size=tuple(sides.round(1).tolist()),
         pieces=pieces,
-        whimsies=tuple(Whimsy(name=dice.choice(library_names())) for _ in range(whimsies)),
+        whimsies=tuple(Whimsy(name=chooser.choice(library_names())) for _ in range(whimsies)),
     )
     return design, not settings and not small
 
 
 def with_steering(design: Design, number: int) -> Design:
     """The design following a picture, and sometimes with its middle kept whole."""
-    dice, (width, height) = random.Random(number + 1), design.size
-    whole = (Stroke(points=((width / 2, height / 2),), radius=height / 12),) * (dice.random() < 0.3)
-    picture = Picture(gallery.gallery_asset(dice.choice(gallery.names())))
-    guides = Guides(follow=dice.choice([0.3, 0.7, 1]), keep_whole=whole)
+    chooser, (width, height) = random.Random(number + 1), design.size
+    whole = (Stroke(points=((width / 2, height / 2),), radius=height / 12),) * (chooser.random() < 0.3)
+    picture = Picture(gallery.gallery_asset(chooser.choice(gallery.names())))
+    guides = Guides(follow=chooser.choice([0.3, 0.7, 1]), keep_whole=whole)
     return design.but(picture=picture, guides=guides, machine=Machine(marks="off"))
+
+
+def write_as_data(number: int, steered: bool) -> str:
+    """The design as one line of JSON. A gallery picture is given by its name."""
+    design = random_design(number)[0]
+    design = with_steering(design, number) if steered else design
+    picture = Path(design.picture.file.name).stem if design.picture else None
+    return msgspec.json.encode({"picture": picture, "design": design.but(picture=None)}).decode()
 
 
 def flaw_in_export(puzzle: studio.Puzzle, path: Path) -> str:
@@ -131,7 +144,7 @@ def flaw_in_export(puzzle: studio.Puzzle, path: Path) -> str:
     polygons = cut.polygons(tolerance=0.005)
     if not shapely.is_valid(polygons).all():
         return "a piece is not a simple polygon"
-    if not math.isclose(cut.areas.sum(), cut.chains.swept_areas[cut.seams.on_rim].sum(), rel_tol=1e-9):
+    if not math.isclose(cut.areas.sum(), cut.chains.swept_areas[cut.seams.on_boundary].sum(), rel_tol=1e-9):
         return "the pieces do not add up to the outline"
     studio.export(puzzle, path)
     again = studio.check(path, design.material)
@@ -147,9 +160,9 @@ def flaw_in_refusal(design: Design, refusal: Exception) -> str:
     """A refusal that names a count is true if that count works; one that names faults, if the cut has them."""
     if isinstance(refusal, FaultsRemain) and refusal.puzzle:
         return "" if studio.check(refusal.puzzle).faults else "the refused cut has no fault"
-    if most := re.search(r"at most ([\d,]+) ", str(refusal)):
+    if isinstance(refusal, TooManyPieces):
         try:
-            studio.generate(design.but(pieces=int(most[1].replace(",", ""))))
+            studio.generate(design.but(pieces=refusal.most))
         except (FaultsRemain, InputError) as again:
             return f"the count that it names is refused too: {again}"
     return ""
@@ -182,17 +195,19 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the number of the first design")
     parser.add_argument("--keep", type=Path, help="a folder for every export and outcome")
     parser.add_argument("--steered", action="store_true", help="let every design follow a picture")
+    parser.add_argument("--processes", type=int, help="by default, one for each core")
     arguments = parser.parse_args()
     if arguments.keep:
         arguments.keep.mkdir(parents=True, exist_ok=True)
     warm_up()
     outcomes = []
-    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(arguments.processes, mp_context=multiprocessing.get_context("spawn")) as pool:
         numbers = range(arguments.first, arguments.first + arguments.designs)
         for outcome in pool.map(partial(judge, keep=arguments.keep, steered=arguments.steered), numbers):
             outcomes.append(outcome)
             if outcome.verdict == "failed":
                 print(f"design {outcome.number} ({outcome.style}): {outcome.detail}", flush=True)
+                print(write_as_data(outcome.number, arguments.steered), flush=True)
     if arguments.keep:
         (arguments.keep / "outcomes.json").write_text(json.dumps(msgspec.to_builtins(outcomes)))
     for sensible, title in ((True, "default settings, sensible size"), (False, "random settings or small pieces")):

@@ -78,6 +78,8 @@ class LatticeFrame:
     bounds: Box
     pitch: float
     region: Region
+    grid: tuple[int, int] | None = None
+    """The columns and rows that pinned seams lie in. A lattice keeps to them if that gives about the count."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,8 @@
 """The rules that every style is held to."""
 
-import re
-
 import numpy as np
 import pytest
 import shapely
-import sweep
 
 from jigsawstudio import Design, FaultsRemain, Material, Outline, Whimsy, export
 from jigsawstudio.analysis.lookalikes import find_lookalike_seams
@@ -70,7 +67,7 @@ def test_too_many_pieces_are_refused_with_a_count_that_works(style):
     design = Design(style=style, size=(150, 100), pieces=2000, material=Material(title="3 mm acrylic", min_neck=3))
     with pytest.raises(FaultsRemain, match="fit this size in 3 mm acrylic") as refusal:
         generate(design)
-    most = int(re.search(r"at most (\d+)", str(refusal.value))[1])
+    most = refusal.value.most
     assert generate(design.but(pieces=most)).cut.piece_count == pytest.approx(most, rel=0.15)
 
 
@@ -128,16 +125,3 @@ def test_moving_a_whimsy_redoes_only_the_pieces_around_it(style):
     (cat,) = moved.cut.polygons(np.flatnonzero(moved.cut.pieces["kind"] == PieceKind.WHIMSY))
     assert cat.distance(shapely.Point(100, 130)) < 5
     assert lines_of(puzzle.cut, puzzle.cut.chains.boxes[:, 0] > 230) <= lines_of(moved.cut)
-
-
-@pytest.mark.parametrize("number", [*range(30), 5007, 5099, 20003, 20879, 30470, 32893])
-def test_a_slice_of_the_sweep(number):
-    outcome = sweep.judge(number)
-    assert outcome.verdict != "failed", outcome.detail
-
-
-@pytest.mark.parametrize("number", [81, 145, 171, 186, 244, 282, 498, 1070, 1290, 2139, 2511, 41617, 41801])
-def test_colour_lines_that_graze_a_wall_or_part_narrow_bands_leave_a_sound_cut_of_the_count(number):
-    outcome = sweep.judge(number, steered=True)
-    assert outcome.verdict == "sound", outcome.detail
-    assert abs(outcome.count_error) <= 0.1

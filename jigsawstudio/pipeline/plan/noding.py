@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier, halfedge
-from jigsawstudio.geometry.arrays import Floats, Geometries, Indices, Mask, Parameters, Points
+from jigsawstudio.geometry.arrays import Curves, Floats, Geometries, Indices, Mask, Parameters, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.extending import project_to_boundary
 from jigsawstudio.model.assembly import split
@@ -17,6 +17,9 @@ _LONGEST_CROSSING = 1.7
 """In margins: a line that needs more to cross the margin meets the boundary at under 36°."""
 _MOST_END_SHIFT = 0.35
 """Of the chord of a seam's last curve. Moving its end farther would put a kink in it."""
+_PROBES = np.linspace(0.3, 0.97, 12)
+_LEAST_SLOPE = 0.45
+"""The sine of the flattest angle at which a moved end may meet a fixed seam."""
 
 
 def flatten_to_lines(chains: Chains) -> Geometries:
@@ -92,20 +95,43 @@ def node_ends(fixed: Seams, new: Seams, landing: Mask, reach: float = 0.0, targe
     if reach:
         chains = new.chains
         last_curves = np.stack([chains.curves[chains.starts[:-1], ::-1], chains.curves[chains.starts[1:] - 1]], axis=1)
-        arriving = (last_curves[..., 3, :] - last_curves[..., 0, :])[landing][first_use]
+        last_curves, end_of_curve = last_curves[landing], np.searchsorted(moving, ends[landing])
+        arriving = (last_curves[:, 3] - last_curves[:, 0])[first_use]
         freedom = np.minimum(reach, _MOST_END_SHIFT * bezier.norms(arriving))
-        parameter = _share_junctions(fixed, seam, parameter, arriving, freedom)
+        shared = _share_junctions(fixed, seam, parameter, arriving, freedom)
+        feet = _locate(fixed.chains, seam, shared)[0][end_of_curve]
+        moved = (shared != parameter)[end_of_curve]
+        grazing = _would_graze(last_curves[moved], feet[moved], fixed.chains.take(targets))
+        parameter = np.where(np.isin(np.arange(len(moving)), end_of_curve[moved][grazing]), parameter, shared)
     fixed, points[moving] = split(fixed, seam, parameter)
     return Seams.joined(fixed, Seams(new.chains.with_ends(points[ends]), new.records))
+
+
+def _locate(chains: Chains, chain: Indices, parameter: Parameters) -> tuple[Points, Points]:
+    """The point and the tangent at a parameter of each of some chains."""
+    curve = np.minimum(parameter.astype(np.int64), np.diff(chains.starts)[chain] - 1)
+    curves, t = chains.curves[chains.starts[chain] + curve], parameter - curve
+    return bezier.evaluate(curves, t), bezier.derivative(curves, t)
+
+
+def _would_graze(curves: Curves, feet: Points, walls: Chains) -> Mask:
+    """Which curves would cross a wall or run close to one, if their ends were moved to new feet on the walls."""
+    if not len(curves):
+        return np.zeros(0, bool)
+    moved = curves.copy()
+    moved[:, 2:] += (feet - curves[:, 3])[:, None]
+    probes = bezier.evaluate(moved[:, None], _PROBES)
+    from_ends = np.minimum(bezier.norms(probes - feet[:, None]), bezier.norms(probes - curves[:, None, 0]))
+    lines = shapely.multilinestrings(flatten_to_lines(walls))
+    shapely.prepare(lines)
+    return shapely.dwithin(lines, shapely.points(probes), _LEAST_SLOPE * from_ends).any(axis=1)
 
 
 def _share_junctions(fixed: Seams, seam: Indices, parameter: Parameters, arriving: Points, freedom: Floats) -> Floats:
     """New parameters for ends that land on fixed seams, each within its `freedom` of where it is."""
     chains, parameter = fixed.chains, parameter.copy()
     curve_counts = np.diff(chains.starts)[seam]
-    curve = np.minimum(parameter.astype(np.int64), curve_counts - 1)
-    curves, t = chains.curves[chains.starts[seam] + curve], parameter - curve
-    feet = bezier.evaluate(curves, t)
+    feet, tangents = _locate(chains, seam, parameter)
 
     seam_ends = chains.ends
     is_junction = np.isin(bezier.as_complex(seam_ends[seam]), bezier.as_complex(seam_ends[fixed.inner]))
@@ -113,7 +139,7 @@ def _share_junctions(fixed: Seams, seam: Indices, parameter: Parameters, arrivin
     done = gaps.min(axis=1) < freedom
     parameter[done] = (gaps.argmin(axis=1) * curve_counts)[done]
 
-    from_left = bezier.cross(bezier.derivative(curves, t), arriving) < 0
+    from_left = bezier.cross(tangents, arriving) < 0
     points = shapely.points(feet)
     one, other = shapely.STRtree(points).query(points, "dwithin", 2 * freedom.max())
     gaps = bezier.norms(feet[one] - feet[other])

@@ -1,7 +1,7 @@
 """Drawing up the Plan of a new puzzle, or of a patch of an existing one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -45,12 +45,14 @@ def plan_puzzle(
     inlays = (*resolved.inlays, *inlays)
     figures = [inlay for inlay in inlays if inlay.is_wall]
     walls = Seams.joined(Seams.of(bare.frame, kind=SeamKind.OUTLINE), lay_inlay_walls(bare.walls, bare.area, figures))
-    pins = Seams.of([])
-    if keep is not None:
-        pins = keep.seams.take(keep.seams.inner & keep.seams.pinned)
-        pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
-    arriving = _find_arriving(figures, keep) if keep is not None and len(pins) else []
-    return _plan_around(resolved, progress, walls, pins, keep if len(pins) else None, arriving, inlays, lines)
+    if keep is None or not keep.seams.pinned.any():
+        return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, lines)
+
+    pins = keep.seams.take(keep.seams.inner & keep.seams.pinned)
+    pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
+    plan = _plan_around(resolved, progress, walls, pins, keep, _find_arriving(figures, keep), inlays, lines)
+    grid = _recover_grid(keep, bare.bounds, resolved.pitch)
+    return _change_main_job(plan, lambda job: replace(job, frame=replace(job.frame, grid=grid)))
 
 
 def plan_patch(resolved: ResolvedDesign, cut: Cut, cleared: Mask, seed: int, progress: Progress = silent) -> Plan:
@@ -64,16 +66,19 @@ def plan_patch(resolved: ResolvedDesign, cut: Cut, cleared: Mask, seed: int, pro
     arriving = _find_arriving(resolved.inlays, cut, ~cleared)
     walls = lay_inlay_walls(walls, resolved.border.region.area, arriving)
     plan = _plan_around(resolved, progress, walls, kept, cut, arriving, resolved.inlays, ())
-
-    main, *others = plan.zones
-    if main.job is None:
-        return plan
     # The patch continues the pattern around it, unless other lines than the pattern's own divide it.
-    continues = not len(plan.tab_lines)
-    frame = replace(main.job.frame, region=resolved.region) if continues else main.job.frame
-    job = replace(main.job, seed=seed, frame=frame)
-    job = replace(job, amount=_match_amount(job, cut, cleared & cut.is_plain, continues))
-    return replace(plan, zones=(replace(main, job=job), *others))
+    continues = not resolved.follows_picture and not plan.covered_pins
+
+    def fit_to_surroundings(job: Job) -> Job:
+        frame = replace(job.frame, region=resolved.region) if continues else job.frame
+        return replace(job, seed=seed, frame=frame, amount=_match_amount(job, cut, cleared & cut.is_plain, continues))
+
+    return _change_main_job(plan, fit_to_surroundings)
+
+
+def _change_main_job(plan: Plan, change: Callable[[Job], Job]) -> Plan:
+    main, *others = plan.zones
+    return replace(plan, zones=(replace(main, job=change(main.job)), *others)) if main.job else plan
 
 
 def _plan_around(

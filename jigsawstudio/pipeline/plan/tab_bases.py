@@ -1,5 +1,7 @@
 """Making a fixed seam ready for tabs. A tab is drawn on a base of one cubic, about as long as a piece is wide."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from jigsawstudio.geometry import bezier
@@ -58,7 +60,7 @@ def _divide_into_bases(chain: Curves, pitch: float) -> list[tuple[Curves, bool]]
         return [(part, False)]
 
     parts, done = [], 0
-    for first, final in zip(stops, stops[1:], strict=False):
+    for first, final in pairwise(stops):
         if found := _fit_longest_base(points, first, final, _TOLERANCE * pitch):
             start, stop, base = found
             parts += [*keep_exactly(done, start), (base, True)]

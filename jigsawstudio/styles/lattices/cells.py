@@ -20,7 +20,8 @@ from jigsawstudio.styles.lattices.rows import fills_bounds
 from jigsawstudio.styles.tabs.settings import LatticeSettings
 
 _MOST_ATTEMPTS = 6
-_NEAR_ENOUGH = 0.03
+_NEAR_ENOUGH, _NEAR_ENOUGH_FOR_PINS = 0.03, 0.08
+"""As shares of the count. Staying in step with pinned seams is worth a few pieces."""
 _MOST_OVER = 1.05
 """As a multiple of the count. Beyond it, even pieces of a good size are merged."""
 _MOST_CORRECTION = (0.7, 1.4)
@@ -91,13 +92,14 @@ def clip_lattice(lay: LayLattice, job: Job) -> Cut:
 def _search_pitch(lay: LayLattice, job: Job, lattice: Lattice, pitch: float, clipper: BoundaryClipper) -> _Attempt:
     """Starting from `lattice`, the attempt that comes nearest to the count. Too few is worse than too many."""
     cells = round(job.count * cells_per_piece(job.settings))
+    tolerance = _NEAR_ENOUGH_FOR_PINS if job.frame.grid else _NEAR_ENOUGH
     attempts: list[_Attempt] = []
     while True:
         attempts.append(attempt := _try_lattice(lattice, job, clipper))
         attempt.merger.absorb(_SMALL, math.ceil(cells * (1 - _NEAR_ENOUGH)))
         attempt.merger.absorb(_SPARE, cells)
         ratio = attempt.merger.count / cells
-        if abs(ratio - 1) <= _NEAR_ENOUGH or len(attempts) == _MOST_ATTEMPTS:
+        if abs(ratio - 1) <= tolerance or len(attempts) == _MOST_ATTEMPTS:
             return min(attempts, key=lambda tried: max(tried.merger.count - cells, 2 * (cells - tried.merger.count)))
         pitch *= math.sqrt(np.clip(ratio, *_MOST_CORRECTION)) * _DRIFT ** len(attempts)
         lattice = lay(job, pitch)

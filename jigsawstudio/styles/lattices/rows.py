@@ -11,6 +11,8 @@ from jigsawstudio.styles.lattices.lattice import Address, Lattice, roughen, snap
 from jigsawstudio.styles.tabs.shapes import straight
 
 _COUNT_TOLERANCE = 0.05
+_PINNED_GRID_TOLERANCE = 0.2
+"""It is wide, since the search for the count will have changed the pitch of that grid too."""
 _MOST_STRETCH = 1.4
 """How far a cell's proportions may be from the lattice's own."""
 _MISS_COST = 5
@@ -67,6 +69,8 @@ def _count_columns(job: Job, pitch: float, aspect: float) -> Indices:
         return np.full(max(round(down), 1), max(round(across), 1))
 
     cells = max(round(across * down), 1)
+    if job.frame.grid and abs(math.prod(job.frame.grid) / cells - 1) <= _PINNED_GRID_TOLERANCE:
+        return np.full(job.frame.grid[1], job.frame.grid[0])
     rows = np.repeat(np.arange(1, math.ceil(down * _MOST_STRETCH) + 1), 2)
     columns = np.maximum(cells // rows + np.arange(len(rows)) % 2, 1)  # rounded down, and up, for each count of rows
     miss, stretch = np.abs(rows * columns / cells - 1), np.abs(np.log(across / columns * rows / down))
