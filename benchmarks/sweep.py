@@ -135,7 +135,8 @@ def write_as_data(number: int, steered: bool) -> str:
     design = random_design(number)[0]
     design = with_steering(design, number) if steered else design
     picture = Path(design.picture.file.name).stem if design.picture else None
-    return msgspec.json.encode({"picture": picture, "design": design.but(picture=None)}).decode()
+    saved = {"picture": picture, "design": design.but(picture=None)}
+    return msgspec.json.encode(saved, enc_hook=lambda asset: [asset.name, asset.data.decode()]).decode()
 
 
 def flaw_in_export(puzzle: studio.Puzzle, path: Path) -> str:

@@ -3,6 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+import shapely
+
 from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
@@ -13,6 +16,7 @@ from jigsawstudio.pipeline.capacity import count_asked, count_most, refuse_crowd
 from jigsawstudio.pipeline.checking import checked, complete_plan
 from jigsawstudio.pipeline.normalising import normalise
 from jigsawstudio.pipeline.plan.filling import fill_plan
+from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines
 from jigsawstudio.pipeline.plan.planning import plan_puzzle
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 
@@ -22,6 +26,8 @@ _LEAST_SHARE = 0.5
 """Of the count. With fewer sound pieces, the design is refused."""
 _MOST_FORCED_CROWDING = 1.5
 """Even `force` gives no more than this many times the pieces that fit."""
+_MOST_ATTEMPTS = 3
+"""Around pins: with no old piece, with those near a fault, and with those beside every pin."""
 
 
 def generate(
@@ -37,15 +43,40 @@ def generate(
     crowding = count_asked(resolved) / count_most(resolved)
     if not force or crowding > _MOST_FORCED_CROWDING:
         refuse_crowding(resolved)
-    plan = plan_puzzle(resolved, progress, keep)
     if crowding > 1:
         # Repair would only merge the pieces that were insisted on.
-        puzzle = checked(resolved.design, fill_plan(plan, design.growth), resolved)
+        puzzle = checked(resolved.design, fill_plan(plan_puzzle(resolved, progress, keep), design.growth), resolved)
+    elif keep is not None and len(pins):
+        puzzle = _review_count(_generate_around_pins(resolved, keep, progress), resolved, may_refuse=False)
     else:
-        puzzle = _review_count(complete_plan(resolved, plan, progress), resolved, may_refuse=not (force or len(pins)))
+        puzzle = complete_plan(resolved, plan_puzzle(resolved, progress), progress)
+        puzzle = _review_count(puzzle, resolved, may_refuse=not force)
     if puzzle.faults and not force:
         raise FaultsRemain(_describe_faults(puzzle), puzzle)
     return puzzle
+
+
+def _generate_around_pins(resolved: ResolvedDesign, keep: Cut, progress: Progress) -> Puzzle:
+    """The puzzle with the pinned seams of `keep`.
+
+    Where no sound pieces come out around a pin, the two pieces that it had in `keep` stay with it.
+    """
+    pinned = np.flatnonzero(keep.seams.inner & keep.seams.pinned)
+    lines = flatten_to_lines(keep.chains.take(pinned))
+    troubled = np.zeros(len(pinned), bool)
+    attempts = []
+    for attempt in range(_MOST_ATTEMPTS):
+        plan = plan_puzzle(resolved, progress, keep, held=keep.pieces_of(pinned[troubled]))
+        puzzle = complete_plan(resolved, plan, progress)
+        lost = ~are_on_lines(find_middles(plan.pins), puzzle.cut.chains.take(puzzle.cut.seams.pinned))
+        places = [(fault.x, fault.y) for fault in puzzle.faults] + find_middles(plan.pins)[lost].tolist()
+        attempts.append((len(places), attempt, puzzle))
+        near = shapely.dwithin(shapely.multipoints(np.reshape(places, (-1, 2))), lines, resolved.pitch)
+        more = ~troubled & (near if attempt == 0 else bool(places))
+        if not more.any():
+            break
+        troubled |= more
+    return min(attempts)[2]
 
 
 def _review_count(puzzle: Puzzle, resolved: ResolvedDesign, may_refuse: bool) -> Puzzle:

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
+from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.arrays import Geometries, Indices, Mask
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
@@ -20,12 +21,14 @@ from jigsawstudio.styles.registry import find_style
 
 _CLEARING = 0.3
 """Pieces that come this near to a whimsy, in pitches, are made again when it arrives or leaves."""
+_MOST_ATTEMPTS = 3
 
 
 def redo_pieces(puzzle: Puzzle, pieces: ArrayLike, seed: int, progress: Progress = silent) -> Puzzle:
     """Make the seams among some pieces again; for pieces that share none, their own. Pinned seams stay.
 
-    A style that draws tabs keeps the junctions, and draws new tabs between them.
+    A style that draws tabs keeps the junctions, and draws new tabs between them. In another, the pieces beside a
+    pinned seam stay as they are.
     """
     if find_style(puzzle.design.style) is None:
         raise InputError("this cut has no style to make pieces in: edit its seams instead")
@@ -38,7 +41,8 @@ def redo_pieces(puzzle: Puzzle, pieces: ArrayLike, seed: int, progress: Progress
         job = replace(resolved.job, seed=seed, progress=progress)
         return check_and_repair(puzzle.design, add_tabs(cut, seams[cut.seams.has_base[seams]], job), progress, resolved)
     cleared = cut.piece_mask(cut.pieces_of(seams)) & cut.is_plain
-    return complete_plan(resolved, plan_patch(resolved, cut, cleared, seed, progress), progress)
+    cleared &= ~cut.piece_mask(cut.pieces_of(np.flatnonzero(cut.seams.inner & cut.seams.pinned)))
+    return _fill_patch(resolved, puzzle, cut, cleared, seed, progress)
 
 
 def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzle:
@@ -60,8 +64,20 @@ def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -
 
     figures = np.array([*(cut.polygons(leaving) if len(leaving) else ()), *arriving], object)
     cleared = _find_pieces_near(cut, figures, _CLEARING * resolved.pitch) | cut.piece_mask(leaving)
-    plan = plan_patch(resolved, cut, _close_pinches(cut, cleared), design.seed, progress)
-    return complete_plan(resolved, plan, progress)
+    return _fill_patch(resolved, puzzle, cut, _close_pinches(cut, cleared), design.seed, progress)
+
+
+def _fill_patch(
+    resolved: ResolvedDesign, old: Puzzle, cut: Cut, cleared: Mask, seed: int, progress: Progress
+) -> Puzzle:
+    """The first filling of the patch that brings no new fault, or else the one with the fewest."""
+    attempts = []
+    for attempt in range(_MOST_ATTEMPTS):
+        plan = plan_patch(resolved, cut, cleared, rng.subseed(seed, "patch", attempt) if attempt else seed, progress)
+        attempts.append(complete_plan(resolved, plan, progress))
+        if len(attempts[-1].faults) <= len(old.faults):
+            break
+    return min(attempts, key=lambda puzzle: len(puzzle.faults))
 
 
 def _find_pieces_near(cut: Cut, figures: Geometries, reach: float) -> Mask:

@@ -110,7 +110,10 @@ def test_a_new_variation_keeps_pinned_pieces(style):
     cut, piece = puzzle.cut, puzzle.cut.piece_at(151, 103)
     pinned = cut.with_seams(cut.seams.set_fields(cut.seams_of([piece]), pinned=True))
     again = generate(puzzle.design.but(seed=2), keep=pinned).cut
-    assert lines_of(cut, cut.seams_of([piece])) <= lines_of(again)
+    now = again.piece_at(151, 103)
+    assert again.areas[now] == pytest.approx(cut.areas[piece], rel=1e-9)
+    assert again.perimeters[now] == pytest.approx(cut.perimeters[piece], rel=1e-4)
+    assert again.centroids[now] == pytest.approx(cut.centroids[piece], abs=1e-6)
     assert len(lines_of(again, again.seams.inner) & lines_of(cut)) < 0.4 * cut.seams.inner.sum()
 
 

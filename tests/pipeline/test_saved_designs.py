@@ -16,7 +16,8 @@ class Saved(msgspec.Struct):
     design: js.Design
 
 
-SAVED = msgspec.json.Decoder(Saved).decode_lines(Path(__file__).with_name("designs.jsonl").read_bytes())
+DECODER = msgspec.json.Decoder(Saved, dec_hook=lambda _, file: js.Asset(file[0], file[1].encode()))
+SAVED = DECODER.decode_lines(Path(__file__).with_name("designs.jsonl").read_bytes())
 
 
 @pytest.mark.parametrize("saved", SAVED, ids=[f"{line}-{each.design.style}" for line, each in enumerate(SAVED, 1)])

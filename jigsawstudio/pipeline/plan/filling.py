@@ -24,6 +24,8 @@ from jigsawstudio.styles.tabs.settings import TabSettings
 
 _PLAIN_TABS = TabSettings(tab="round")
 """For the fixed seams of a locking style that has no connectors of its own."""
+_LEAST_OWN_SHARE = 0.4
+"""Of a piece's perimeter."""
 
 
 class Filling:
@@ -129,6 +131,8 @@ def _add_all_tabs(cut: Cut, plan: Plan) -> Cut:
             continue
         own = _find_own_seams(cut, zone, plan)
         fixed = own & find_seams_along(cut, plan.tab_lines)
+        if not zone.style.add_tabs:
+            fixed &= _are_beside_plain_pieces(cut, fixed)
         style_ids = cut.seams.ids[own & ~fixed]
         pitches = _find_pitches(zone.job, find_middles(cut.chains)[fixed], cut)
         cut, base_ids = lay_tab_bases(cut, np.flatnonzero(fixed), pitches)
@@ -144,6 +148,12 @@ def _find_own_seams(cut: Cut, zone: Zone, plan: Plan) -> Mask:
     filled = np.isin(cut.piece_zones, [other.id for other in plan.zones if other.job])
     owners = cut.on_sides(np.where(filled, cut.piece_zones, MAIN_ZONE), MAIN_ZONE).max(axis=1)
     return cut.seams.free & (owners == zone.id)
+
+
+def _are_beside_plain_pieces(cut: Cut, fixed: Mask) -> Mask:
+    """Which seams bound a piece that has little of its style's own winding seams to hold it."""
+    own_lengths = cut.sum_by_piece(np.repeat(cut.chains.lengths * (cut.seams.inner & ~fixed), 2))
+    return cut.on_sides(own_lengths < _LEAST_OWN_SHARE * cut.perimeters, False).any(axis=1)
 
 
 def _find_pitches(job: Job, points: Points, cut: Cut) -> Floats:

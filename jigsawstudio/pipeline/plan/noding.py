@@ -28,6 +28,8 @@ def flatten_to_lines(chains: Chains) -> Geometries:
 
 def find_middles(chains: Chains) -> Points:
     """A point about half way along each chain."""
+    if not len(chains):
+        return np.empty((0, 2))
     return bezier.point_at(chains.curves, (chains.starts[:-1] + chains.starts[1:]) / 2)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry.arrays import Box, Indices, Mask
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
@@ -14,7 +15,7 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.pictures.segmentation.edges import LEAST_AREA, LEAST_HALF_WIDTH
-from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, join_runs
+from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines, join_runs
 from jigsawstudio.pipeline.plan.skeleton import Skeleton, build_skeleton, lay_inlay_walls, uncover_seams
 from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, DrawnLine, Inlay, Plan, Role, Zone, label_zones
 from jigsawstudio.pipeline.resolving import ResolvedDesign
@@ -36,10 +37,12 @@ def plan_puzzle(
     keep: Cut | None = None,
     inlays: Sequence[Inlay] = (),
     lines: Sequence[DrawnLine] = (),
+    held: ArrayLike = (),
 ) -> Plan:
     """The Plan of a whole puzzle, with any `inlays` and `lines` besides the design's own whimsies.
 
-    Of `keep`, only the pinned seams are used, so its outline need not be the design's. A piece that they enclose stays.
+    Of `keep`, only the pinned seams are used, and the inner seams of any `held` pieces, so its outline need not be the
+    design's. A piece that they enclose stays.
     """
     bare = resolved.border.region
     inlays = (*resolved.inlays, *inlays)
@@ -48,7 +51,9 @@ def plan_puzzle(
     if keep is None or not keep.seams.pinned.any():
         return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, lines)
 
-    pins = keep.seams.take(keep.seams.inner & keep.seams.pinned)
+    of_held = keep.on_sides(keep.piece_mask(held), False).any(axis=1)
+    of_held[of_held] = ~shapely.intersects(resolved.obstacles, flatten_to_lines(keep.chains.take(of_held)))
+    pins = keep.seams.take(keep.seams.inner & (keep.seams.pinned | of_held))
     pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
     plan = _plan_around(resolved, progress, walls, pins, keep, _find_arriving(figures, keep), inlays, lines)
     grid = _recover_grid(keep, bare.bounds, resolved.pitch)

@@ -89,14 +89,14 @@ def uncover_seams(seams: Seams, figures: Sequence[Inlay], margin: float) -> tupl
         return seams, 0
     cover = shapely.union_all([figure.polygon for figure in figures])
     shapely.prepare(cover)
-    pinned = np.flatnonzero(seams.pinned)
-    covered = pinned[shapely.dwithin(cover, flatten_to_lines(seams.chains.take(pinned)), margin)]
+    near = np.flatnonzero(shapely.dwithin(cover, shapely.box(*seams.chains.boxes.T), margin))
+    covered = near[shapely.dwithin(cover, flatten_to_lines(seams.chains.take(near)), margin)]
     if not len(covered):
         return seams, 0
     boxes = seams.chains.boxes
     everywhere = shapely.box(*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)).buffer(2 * margin)
     parts, _ = clip_seams(seams.take(covered), everywhere.difference(cover), margin)
-    return Seams.joined(seams.without(covered), parts), len(covered)
+    return Seams.joined(seams.without(covered), parts), int(seams.pinned[covered].sum())
 
 
 def build_skeleton(walls: Seams, kept: Seams, before: Cut | None, engravings: Chains, pitch: float) -> Skeleton:

@@ -9,7 +9,7 @@ from jigsawstudio.geometry import bezier, halfedge
 from jigsawstudio.geometry.arrays import ComplexPoints, Curves, Floats, Geometries, Indices, Mask, Points
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.assembly import assemble, remove_seams
+from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING, Seams
 from jigsawstudio.pipeline.plan.noding import TOUCHING, flatten_to_lines, node_ends
@@ -19,8 +19,8 @@ _SNAP_PITCHES = 0.2
 """How far the end of a seam may slide along a fixed seam to share a junction."""
 _LEAD_TURNS = np.radians([0, -15, 15, -30, 30, -50, 50, -75, 75, -100, 100])
 """The directions in which a loose end may be carried on, from straight ahead."""
-_TO_JUNCTION, _TO_EXACT_SEAM = 0.6, 2.5
-"""Factors on the cost of a lead. Ending in a junction leaves no short seam, and ending on a pin would divide it."""
+_TO_JUNCTION, _TO_EXACT_SEAM = 0.6, 10
+"""Factors on the cost of a lead. Ending in a junction leaves no short seam, and ending on a pin may cut off a sliver."""
 _SMALLEST_OFFCUT = 0.45
 """In square pitches. A smaller face that a lead has cut off is merged."""
 _MOST_ROUNDS = 4
@@ -54,7 +54,11 @@ def merge_across(cut: Cut, seams: Iterable[int]) -> Cut:
         if merged.isdisjoint(sides) and sides not in exact:
             chosen.append(seam)
             merged |= sides
-    return remove_seams(cut, chosen) if chosen else cut
+    if not chosen:
+        return cut
+    pairs, piece_count = np.sort(cut.sides, axis=1), len(cut.pieces)
+    keys = pairs[:, 0] * piece_count + pairs[:, 1]
+    return assemble(cut.seams.take(~(cut.seams.free & np.isin(keys, keys[chosen]))), cut)
 
 
 def _copy_addresses(cut: Cut, cuts: Sequence[Cut]) -> Cut:
