@@ -1,6 +1,5 @@
 """Checking a cut against its design, and repairing one that is fresh from a style."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -64,12 +63,6 @@ def _mend_covered_pins(
         puzzle = _make_puzzle(resolved, cut, *inspect(cut, puzzle.design.material, rules))
         text += ", and what was too weak beside it is mended"
     return replace(puzzle, notes=(*puzzle.notes, Note(text, code="covered pins", measure=plan.covered_pins)))
-
-
-def repair_puzzle(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress: Progress = silent) -> Puzzle:
-    from jigsawstudio.pipeline import repairing
-
-    return repairing.repair_puzzle(puzzle, only, progress)
 
 
 def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress: Progress) -> Puzzle:

@@ -95,26 +95,11 @@ class Job:
     amount: Amount
     seed: int
     material: Material
-    frame: LatticeFrame = None  # type: ignore[assignment]
+    frame: LatticeFrame
     obstacles: shapely.Geometry = field(default_factory=shapely.Polygon)
     size_field: SizeField | None = None
     tab_shapes: tuple[TabShape, ...] = ()
     progress: Progress = silent
-
-    def __post_init__(self) -> None:
-        if isinstance(self.amount, int):
-            object.__setattr__(self, "amount", Count(self.amount))
-
-    @property
-    def sites(self) -> Points | None:
-        return self.amount.points if isinstance(self.amount, Sites) else None
-
-    @property
-    def whole(self) -> "Job | None":
-        if self.frame.region is self.region:
-            return None
-        count = round(self.frame.region.area.area / self.frame.pitch**2)
-        return Job(self.frame.region, self.settings, Count(count), self.seed, self.material, self.frame)
 
     @property
     def count(self) -> int:

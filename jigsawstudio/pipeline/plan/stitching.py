@@ -20,7 +20,7 @@ _SNAP_PITCHES = 0.2
 _LEAD_TURNS = np.radians([0, -15, 15, -30, 30, -50, 50, -75, 75, -100, 100])
 """The directions in which a loose end may be carried on, from straight ahead."""
 _TO_JUNCTION, _TO_EXACT_SEAM = 0.6, 10
-"""Factors on the cost of a lead. Ending in a junction leaves no short seam, and ending on a pin may cut off a sliver."""
+"""Factors on a lead's cost. Ending in a junction leaves no short seam, and ending on a pin may cut off a sliver."""
 _SMALLEST_OFFCUT = 0.45
 """In square pitches. A smaller face that a lead has cut off is merged."""
 _MOST_ROUNDS = 4

@@ -42,7 +42,7 @@ class BoundaryClipper:
         """A clipped end runs straight on for at most `run_on` margins before it turns to the wall."""
         self.area, self.margin, self.run_on = region.area, margin, run_on
         self.walls = region.area.boundary
-        self.inset = self.inland = shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
+        self.inset = shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
         self._inset_boundary = self.inset.boundary
         shapely.prepare([self.walls, self.inset, self._inset_boundary])
 

@@ -17,10 +17,6 @@ _LEAST_FUSED_BORDER = 0.25
 """Of a cell's longest border. Cells fused across a shorter one would hang together by a neck."""
 
 
-def perimeters(cut: Cut) -> Floats:
-    return cut.perimeters
-
-
 def corners(cut: Cut) -> tuple[HalfEdges, Floats]:
     """For each half-edge: the next one to its left around its origin, and the angle between the two."""
     headings = halfedge.headings(cut.chains)

@@ -7,7 +7,7 @@ import numpy as np
 
 from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.arrays import Box, ComplexPoints, Floats, Indices, Mask
-from jigsawstudio.styles.common.edges import Cubics, chords, junctions  # noqa: F401
+from jigsawstudio.styles.common.edges import Cubics, junctions
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.tabs.shapes import hermite, straight
 
