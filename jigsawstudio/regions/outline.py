@@ -1,7 +1,6 @@
 """The outline as a Region that has its parts, holes and frame, but no placed whimsies yet."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -31,7 +30,6 @@ class Border:
     contours: dict[int, shapely.Polygon]
 
 
-@lru_cache(8)
 def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
     """The outline at its size, with the top left of all of it at (0, 0). Its first note states the size.
 
