@@ -42,7 +42,7 @@ def find_faults(
 
     With `worst_only`, a piece that is plainly weak gets one thin neck at its worst place, and is not examined further.
     """
-    findings = _Inspection(cut, Limits.of(material), rules, worst_only or rules.hasty).run(pieces)
+    findings = _Inspection(cut, Limits.of(material), rules, worst_only).run(pieces)
     return tuple(finding for finding in findings if isinstance(finding, Fault))
 
 
@@ -244,7 +244,7 @@ class _Inspection:
                 detail = f"breaks at {_round_down(forces[row])} N"
                 findings.append(self.fault(FaultKind.WEAK_ARM, pieces[row], points[row], detail, forces[row]))
             else:
-                findings.append(note("A weak arm would break under {} N", forces[row], points[row]))
+                findings.append(note("A weak arm would break with {} N", forces[row], points[row]))
         forces, points = throats.drawn
         for row in np.flatnonzero(forces < least):
             findings.append(note("A weak arm ({} N) in your drawing stays as drawn", forces[row], points[row]))

@@ -8,6 +8,7 @@ are locked together if they are strongly connected in every direction.
 import numpy as np
 
 from jigsawstudio.analysis.boundaries import FlatSeams
+from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.arrays import Floats, IndexPairs, Indices, Labels, Mask, Points, Singles, Starts
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.components import label_components
@@ -50,7 +51,7 @@ class BlockingGraphs:
         It is at most `gap` for just the loose pieces, and inf for a piece with no neighbour.
         """
         count, groups = len(self._nodes), self._find_groups(gap)
-        undercuts = np.bincount(self._sides.ravel(), np.repeat(self._grips.min(axis=(1, 2)), 2), count)
+        undercuts = ragged.sum_by_label(self._sides.ravel(), np.repeat(self._grips.min(axis=(1, 2)), 2), count)
         anchors = self._find_anchors(groups, undercuts)
         grips = _find_bottlenecks(self._nodes[self._sides], self._grips, self._nodes[anchors], self._node_count)
         grips = grips[self._nodes]

@@ -5,7 +5,6 @@ The *core* of a piece is where the disc's centre can be. A thin neck divides the
 
 import heapq
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -32,7 +31,6 @@ class WeakSpot:
     drawn: bool
 
 
-@lru_cache(4096)  # repair and the last check look again at pieces that have not changed
 def find_weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: float) -> tuple[WeakSpot, ...]:
     """The thin necks and spikes of a polygon. `inner_seams` are the parts of its boundary that are not walls."""
     if not piece.is_valid:

@@ -66,11 +66,8 @@ class Rules:
     spare_grip: float = 0.0
     spare_neck: float = 0.0
     crumbs: bool = False
-    hasty: bool = False
 
     def __post_init__(self) -> None:
-        if self.sliver_share == 0:
-            object.__setattr__(self, "slivers", False)
         if self.crumbs:
             share = self.sliver_share or SLIVER_SHARE
             object.__setattr__(self, "margins", Margins(self.spare_grip, self.spare_neck, 0.05, share, True))

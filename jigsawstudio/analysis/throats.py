@@ -93,7 +93,7 @@ def _fit_discs(path: Records) -> tuple[Floats, Indices]:
     """
     block_x, block_y, block_radii = _bound_blocks(path)
     radii, contacts = np.empty(len(path)), np.empty(len(path), np.int64)
-    contact = 0
+    contact: Any = 0  # signed, though the inner loop counts without a sign for speed
     for i in range(len(path)):
         x, y = path[i].x, path[i].y
         normal_x, normal_y = _find_inward_normal(path, i)

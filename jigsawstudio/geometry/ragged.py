@@ -32,6 +32,11 @@ def gather(starts: Starts, lists: Indices) -> tuple[Indices, Starts]:
     return np.arange(chosen[-1]) + np.repeat(starts[lists] - chosen[:-1], counts), chosen
 
 
+def sum_by_label(labels: Indices, values: ArrayLike, count: int) -> Floats:
+    """The sum of the values that have each label, for at least `count` labels."""
+    return np.asarray(np.bincount(labels, values, count), np.float64)
+
+
 def sums(values: ArrayLike, starts: Starts) -> Floats:
     """The sum of each list; 0 for an empty one."""
-    return np.bincount(owners(starts), values, len(starts) - 1)
+    return sum_by_label(owners(starts), values, len(starts) - 1)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.arrays import (
@@ -66,15 +66,17 @@ class Raster:
         """Points in mm as columns and rows. Cell (0, 0) spans from (0, 0) to (1, 1)."""
         return (points - self.box[:2]) * self.scale
 
-    def from_cells(self, cells: Points) -> Points:
+    def from_cells(self, cells: ArrayLike) -> Points:
         """The inverse of `to_cells`."""
-        return cells / self.scale + self.box[:2]
+        return np.asarray(cells) / self.scale + self.box[:2]
 
     def window(self, box: Box) -> tuple[tuple[int, int, int, int], Box]:
         """The cells that cover `box`, and their own box in mm."""
         low, high = self.to_cells(np.reshape(box, (2, 2)))
         corners = np.array([np.floor(low), np.ceil(high)]).clip(0, self.size).astype(int)
-        return tuple(corners.ravel().tolist()), tuple(self.from_cells(corners).ravel().tolist())
+        first_column, first_row, end_column, end_row = corners.ravel().tolist()
+        left, top, right, bottom = self.from_cells(corners).ravel().tolist()
+        return (first_column, first_row, end_column, end_row), (left, top, right, bottom)
 
     def paint(self, lines: Polylines, steps: NDArray[np.integer]) -> NDArray[np.int32]:
         """A value for each cell's centre, which starts at 0 outside and rises by `steps[i]` to the left of line i.

@@ -176,7 +176,7 @@ class Cut:
     def sum_by_piece(self, values: ArrayLike) -> Floats:
         """Given a value for each half-edge, flat or as a row for each seam: the sum round each piece."""
         inside = self.faces != NOTHING
-        return np.bincount(self.faces[inside], np.ravel(values)[inside], len(self.pieces))
+        return ragged.sum_by_label(self.faces[inside], np.ravel(values)[inside], len(self.pieces))
 
     @property
     def between_pieces(self) -> Mask:

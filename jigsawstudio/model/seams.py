@@ -137,7 +137,7 @@ class Seams:
     @property
     def has_base(self) -> Mask:
         """Which seams have a plain edge on record, so that a tab can be drawn on them."""
-        return self.bases.any(axis=(1, 2))
+        return np.asarray(self.bases.any(axis=(1, 2)))
 
     def take(self, which: ArrayLike) -> "Seams":
         """The seams chosen by index or mask."""

@@ -108,7 +108,7 @@ class Automaton:
         return settings.steps
 
     def colonies(self) -> Colonies:
-        return Colonies(self.world.labels.copy(), self.world.grid.box)
+        return Colonies(self.world.labels.astype(np.int64), self.world.grid.box)
 
     def cut(self, settings: AutomatonSettings) -> Cut:
         network = trace_network(self.world, self.job, self.cell)

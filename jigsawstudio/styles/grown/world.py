@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jigsawstudio.geometry import rng
-from jigsawstudio.geometry.arrays import Floats, IndexPairs, Indices, Labels, Mask
+from jigsawstudio.geometry.arrays import Floats, IndexPairs, Indices, Labels, Mask, Points
 from jigsawstudio.geometry.cells import rasterize
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.labels import label_connected_cells
@@ -74,6 +74,10 @@ def _to_pairs(cells: Indices, grid: Raster) -> IndexPairs:
     return np.stack([cells % grid.columns, cells // grid.columns], axis=1)
 
 
+def _to_centres(cells: Indices, grid: Raster) -> Points:
+    return _to_pairs(cells, grid).astype(np.float64) + 0.5
+
+
 def _find_open_cells(job: Job, grid: Raster, cell: float) -> Mask:
     """The cells of the region that no wall passes through."""
     walls = job.region.walls.chains.flatten(cell / 50)
@@ -87,7 +91,7 @@ def _choose_homes(job: Job, grid: Raster, open_cells: Mask, held: Mask, noise: f
     """Distinct open cells, as sorted flat indices."""
     cells = np.flatnonzero(open_cells)
     if isinstance(job.amount, Sites) or job.size_field is not None:
-        return np.unique(cells[find_nearest(_to_pairs(cells, grid) + 0.5, grid.to_cells(spread_sites(job)))])
+        return np.unique(cells[find_nearest(_to_centres(cells, grid), grid.to_cells(spread_sites(job)))])
 
     pockets = label_connected_cells(open_cells).ravel()
     pitch = job.pitch / grid.cell_width
@@ -128,7 +132,7 @@ def _settle_obstacles(homes: Indices, grid: Raster, open_cells: Mask, held: Mask
     surplus = np.delete(within, np.unique(area_of[within], return_index=True)[1])
     vacant = np.setdiff1d(np.flatnonzero(open_cells & ~held), kept)
     if len(surplus) and len(vacant):
-        kept = np.union1d(kept, vacant[find_nearest(_to_pairs(vacant, grid) + 0.5, _to_pairs(surplus, grid) + 0.5)])
+        kept = np.union1d(kept, vacant[find_nearest(_to_centres(vacant, grid), _to_centres(surplus, grid))])
     homes = np.union1d(kept, central)
     return homes, cells, np.searchsorted(homes, central)[areas]
 
