@@ -62,16 +62,6 @@ class Rules:
     """Where repair may draw no seam."""
     margins: Margins = Margins()
 
-    sliver_share: float | None = None
-    spare_grip: float = 0.0
-    spare_neck: float = 0.0
-    crumbs: bool = False
-
-    def __post_init__(self) -> None:
-        if self.crumbs:
-            share = self.sliver_share or SLIVER_SHARE
-            object.__setattr__(self, "margins", Margins(self.spare_grip, self.spare_neck, 0.05, share, True))
-
     def with_margins(self, margins: Margins = REPAIR_MARGINS) -> "Rules":
         return replace(self, margins=margins)
 

@@ -21,7 +21,6 @@ import shapely
 from jigsawstudio.geometry import bezier, ragged
 from jigsawstudio.geometry.arrays import Floats, HalfEdges, IndexPairs, Indices, Points, Starts
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.geometry.components import label_components
 from jigsawstudio.geometry.inline import inline
 
 Numbers = TypeVar("Numbers", int, Indices)
@@ -33,8 +32,6 @@ _LEAST_AREA = 1e-9
 """In mm². A ring with less runs out and back along the same chains, and encloses nothing."""
 _NESTING_FLATNESS = 0.002
 """In mm: how closely a ring is followed to see whether an island lies in it."""
-
-components = label_components
 
 
 @inline

@@ -7,7 +7,7 @@ from scipy import ndimage
 from jigsawstudio import Design, InputError, Material, Outline, generate
 from jigsawstudio.geometry import bezier, kernel
 from jigsawstudio.model.settings import change_settings
-from jigsawstudio.pipeline.jobs import job_for
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.common.sites import spread_sites
 from jigsawstudio.styles.contract import Count, Job, frame_region
 from jigsawstudio.styles.grown.automaton import Automaton
@@ -36,7 +36,7 @@ def cut_of(style="starfish", **settings):
 
 @pytest.mark.parametrize("settings", [{}, {"pointy_growth": True, "thickness": 5, "body": 0, "growth_radius": 99}])
 def test_no_colony_is_split_or_encloses_another(settings):
-    job = job_for(SMALL.but(settings=settings))
+    job = ResolvedDesign(SMALL.but(settings=settings)).job
     automaton = Automaton(job)
     start = automaton.colonies().labels
     for _ in range(40):
@@ -49,7 +49,7 @@ def test_no_colony_is_split_or_encloses_another(settings):
 
 
 def test_arms_stay_within_the_growth_radius():
-    job = job_for(SMALL.but(settings={"growth_radius": 7}))
+    job = ResolvedDesign(SMALL.but(settings={"growth_radius": 7})).job
     automaton = Automaton(job)
     start = automaton.colonies().labels
     for _ in range(30):
@@ -121,7 +121,7 @@ def test_seams_land_on_the_near_side_of_a_ragged_outline(seed):
 
 
 def test_sites_are_even_and_reach_every_part():
-    job = job_for(Design(size=600, pieces=90, outline=Outline(shape="text", text="JOY")))
+    job = ResolvedDesign(Design(size=600, pieces=90, outline=Outline(shape="text", text="JOY"))).job
     sites = shapely.points(spread_sites(job))
     for part in shapely.get_parts(job.region.area):
         assert shapely.contains(part, sites).sum() == pytest.approx(part.area / job.pitch**2, abs=1.5)
