@@ -86,9 +86,15 @@ DAMAGES = {damage.__name__: damage for damage in (hook, zigzag, cusp, overshoot,
 
 
 def write_damaged(cut, kinds, random, path):
-    """About half the lines get one of the damages, and then all are rounded, some as polylines."""
+    """About half the lines get one of the damages, and then all are rounded, some as polylines.
+
+    A quarter of the files have a closed path for each piece, so that two differently damaged copies lie together.
+    """
+    lines = zip(cut.chains, cut.seams.inner, strict=True)
+    if random.random() < 0.25:
+        lines = ((ring, False) for ring in cut.outlines()[0])
     chains = []
-    for chain, inner in zip(cut.chains, cut.seams.inner, strict=True):
+    for chain, inner in lines:
         chain = bezier.reverse(chain) if random.random() < 0.5 else chain
         kind = random.choice(kinds)
         # The outline is damaged only where that leaves its shape as it was.
