@@ -22,7 +22,7 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import Seams
-from jigsawstudio.pipeline.jobs import rules_for
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.readers.drawing import MOST_MEGABYTES, Drawing, read_drawing, scale_drawing
 from jigsawstudio.readers.omissions import Omission
 from jigsawstudio.readers.shapes import chains_of, corner_and_size
@@ -84,12 +84,12 @@ def import_drawing(
     progress("Checking", 0)
     pieces = min(cut.piece_count, MOST_PIECES)
     design = Design(style=NO_STYLE, size=cut.size, pieces=pieces, material=material, locks=not options.tray)
-    faults, findings = inspect(cut, material, rules_for(design))
+    faults, findings = inspect(cut, material, ResolvedDesign(design).rules)
     unlocked = [fault for fault in faults if fault.kind == FaultKind.UNLOCKED]
     if cut.is_frame.any() and len(unlocked) >= _TRAY_UNLOCKED_SHARE * pieces:
         design = design.but(locks=False)
         notes.append(Note("The pieces lie loose in a frame, so this is checked as a tray puzzle", code="tray"))
-        faults, findings = inspect(cut, material, rules_for(design))
+        faults, findings = inspect(cut, material, ResolvedDesign(design).rules)
     faults = (*built.faults, *_drop_repeated_faults(faults, built, material))
     puzzle = Puzzle.with_findings(design, cut, faults, (*notes, *findings))
     return Imported(replace(puzzle, changes=built.changes), drawn)

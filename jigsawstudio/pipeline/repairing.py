@@ -10,7 +10,7 @@ from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pipeline.checking import checked, ensure_checked
 from jigsawstudio.pipeline.importing import IMPORT_NOTES
-from jigsawstudio.pipeline.jobs import rules_for
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.repair.mending import repair_and_list
 
 _MOST_PASSES = 3
@@ -23,19 +23,19 @@ def repair_puzzle(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress:
     Its `changes` list what was done, and its `faults` what could not be. A cut with no fault comes back as it is.
     """
     puzzle = ensure_checked(puzzle)
-    design, rules = puzzle.design, rules_for(puzzle.design)
+    design, rules = puzzle.design, ResolvedDesign.of(puzzle).rules
     # While an import still lists faults that it has already mended, what it did is part of this repair.
     changes = puzzle.changes if any(fault.piece == NOTHING for fault in puzzle.faults) else ()
     if only:
         repair = repair_and_list(puzzle.cut, design.material, rules, only, progress=progress)
-        repaired, changes = checked(design, repair.cut), changes + repair.changes
+        repaired, changes = checked(design, repair.cut, puzzle.resolved), changes + repair.changes
     else:
-        repaired = checked(design, puzzle.cut) if changes else puzzle
+        repaired = checked(design, puzzle.cut, puzzle.resolved) if changes else puzzle
         for _ in range(_MOST_PASSES):
             if not (faults := repaired.faults):
                 break
             repair = repair_and_list(repaired.cut, design.material, rules.with_margins(), faults, progress=progress)
-            repaired, changes = checked(design, repair.cut), changes + repair.changes
+            repaired, changes = checked(design, repair.cut, puzzle.resolved), changes + repair.changes
             if {fault.piece for fault in repaired.faults} <= {fault.piece for fault in faults}:
                 break
     about_file = [note for note in puzzle.notes if note.code in IMPORT_NOTES]

@@ -32,6 +32,8 @@ _SPECK_AREA = 0.02
 """A smaller face (mm²) burns away."""
 _SPECK_WIDTH = 0.25
 """In snaps. So does a face of any length that is narrower than this on average."""
+_SHORT_PERIMETER, _SHORT_SPECK_WIDTH = 2.0, 2.0
+"""And a face that is less than this far round (mm), if it is narrower than so many snaps: about one kerf."""
 
 
 def node_strokes(strokes: Lines, kerf: float) -> tuple[Lines, tuple[Fault, ...]]:
@@ -113,8 +115,9 @@ def _remove_specks_and_stubs(lines: Lines, snap: float, drawn_ends: Points, doub
 
 def _find_speck_sides(graph: Graph, snap: float) -> Indices:
     """The lowest-ranking line around each face that would burn away, but only one from any face at a time."""
-    areas = graph.ring_areas
-    least = np.maximum(_SPECK_AREA, _SPECK_WIDTH * snap * graph.ring_lengths / 2)
+    areas, perimeters = graph.ring_areas, graph.ring_lengths
+    widths = snap * np.where(perimeters < _SHORT_PERIMETER, _SHORT_SPECK_WIDTH, _SPECK_WIDTH)
+    least = np.maximum(_SPECK_AREA, widths * perimeters / 2)
     sides, opened = [], set()
     for ring in np.flatnonzero((areas > -LEAST_AREA) & (areas < least)).tolist():
         edges = graph.edges_of(ring)
