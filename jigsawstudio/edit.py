@@ -139,4 +139,4 @@ def _find_seam(puzzle: Puzzle, piece: int, other: int) -> int:
 
 
 def _finish(puzzle: Puzzle, cut: Cut) -> Puzzle:
-    return replace(checked(puzzle.design, cut), source=puzzle.source)
+    return replace(checked(puzzle.design, cut, puzzle.resolved), source=puzzle.source)

@@ -36,17 +36,19 @@ def generate(**given: Any) -> int:
     from jigsawstudio.cam.beds import bed_of
     from jigsawstudio.model.puzzle import FaultsRemain
     from jigsawstudio.pipeline import generation
-    from jigsawstudio.pipeline.jobs import job_for, refuse_crowding
+    from jigsawstudio.pipeline.capacity import count_most, refuse_crowding
+    from jigsawstudio.pipeline.resolving import ResolvedDesign
 
     try:
         # What is sure to fail is refused before anything is compiled or grown.
         bed_of(design.machine)
-        job = job_for(design)
+        resolved = ResolvedDesign(design)
+        count_most(resolved)
         if not given["force"]:
-            refuse_crowding(design, job)
+            refuse_crowding(resolved)
         compile_once()
         with progress_bar() as progress:
-            report = deliver(generation.generate(design, progress, given["force"]), given, progress)
+            report = deliver(generation.generate(design, progress, given["force"], earlier=resolved), given, progress)
     except FaultsRemain as error:
         if error.puzzle is None:
             return show_no_puzzle(design, str(error), given["json"])

@@ -26,9 +26,12 @@ def read_picture(path: Path | str) -> Asset:
     return strip_metadata(Asset.read(path))
 
 
-@lru_cache(16)
 def pixel_size(asset: Asset) -> tuple[int, int]:
     """Width and height when upright, without decoding the pixels."""
+    return asset.derive(_read_pixel_size)
+
+
+def _read_pixel_size(asset: Asset) -> tuple[int, int]:
     with open_picture(asset) as image:
         is_sideways = read_orientation(image, asset.data) in _SIDEWAYS
         if is_sideways and image.format != "TIFF":  # whose size Pillow already gives upright
@@ -78,6 +81,7 @@ def _decode(asset: Asset, longest: int | None = None) -> "Image":
     return image
 
 
+# Decoded pixels are too large to live as long as their asset, which every undo step holds. So only the latest stay.
 _decode_whole = lru_cache(1)(_decode)
 _decode_reduced = lru_cache(16)(_decode)
 

@@ -1,6 +1,5 @@
 """From pixels to outlines."""
 
-from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
@@ -40,9 +39,12 @@ def trace_mask(mask: np.ndarray) -> shapely.MultiPolygon:
     return shapely.MultiPolygon([(shell, holes) for shell, *holes in rings])
 
 
-@lru_cache(4)
 def opaque_area(asset: Asset) -> shapely.MultiPolygon:
     """The picture's opaque part in its own pixels, smooth and without specks."""
+    return asset.derive(_trace_opaque_area)
+
+
+def _trace_opaque_area(asset: Asset) -> shapely.MultiPolygon:
     from scipy.ndimage import gaussian_filter
 
     image = load_image(asset, _WORKING_PIXELS)
