@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jigsawstudio.cam.beds import Size
 from jigsawstudio.cam.operations import Operation
 from jigsawstudio.cam.transforms import Transforms
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Indices, Points
+from jigsawstudio.storage.beds import Size
 
 _ROW_HEIGHT = 1.5
 """In pitches. Rows of one pitch would split a slightly uneven row in two."""

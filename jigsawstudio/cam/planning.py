@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from jigsawstudio.cam.arrangement import Arrangement
-from jigsawstudio.cam.beds import Size, bed_of
+from jigsawstudio.cam.beds import bed_of
 from jigsawstudio.cam.clipping import NO_ENGRAVINGS, Engravings
 from jigsawstudio.cam.engraving import details_side, numbers_side, place_details, place_numbers, plan_details
 from jigsawstudio.cam.job import MachineJob, Part, PartKind, Sheet
@@ -25,6 +25,7 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.settings import check_ranges
+from jigsawstudio.storage.beds import Size
 
 MOST_SHEETS = 2_000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from jigsawstudio.cam.beds import Size, is_paper_size
+from jigsawstudio.cam.beds import is_paper_size
 from jigsawstudio.cam.job import Sheet
 from jigsawstudio.cam.operations import Kind, Operation, Role
 from jigsawstudio.cam.transforms import mirror_matrix
@@ -14,6 +14,7 @@ from jigsawstudio.geometry.affine import transform_chains
 from jigsawstudio.geometry.arrays import Curves
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
+from jigsawstudio.storage.beds import Size
 
 MARK_RADIUS = 2.5
 _MARK_CLEARANCE = 1.0

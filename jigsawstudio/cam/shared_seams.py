@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from jigsawstudio.cam.arrangement import Arrangement
-from jigsawstudio.cam.beds import Size
 from jigsawstudio.cam.bridges import count_bridges, open_bridges
 from jigsawstudio.cam.nesting.splitting import split_for_bed
 from jigsawstudio.cam.operations import COARSE, FINE, Kind, Operation, Role
@@ -17,6 +16,7 @@ from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.halfedge import seam_of
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING, Seams
+from jigsawstudio.storage.beds import Size
 
 
 def arrange_shared(cut: Cut, pieces: Indices, room: Size | None, bridge: float) -> Iterator[Arrangement]:

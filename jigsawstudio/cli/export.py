@@ -18,6 +18,7 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.units import parse_count
 from jigsawstudio.writers.registry import SHEET_WRITERS, describe_formats
 
+_FOR_EXPORTS = ("material_kerf", "material_speed")
 _COUPON_FIELDS = ("profile", "tool", *(field for writer in SHEET_WRITERS for field in writer.options))
 _FOR_COUPONS = {f"machine_{field}" for field in _COUPON_FIELDS}
 
@@ -27,7 +28,7 @@ _FOR_COUPONS = {f"machine_{field}" for field in _COUPON_FIELDS}
     params=[
         click.Argument(["file"], type=click.Path(path_type=Path), metavar="DESIGN.jigsaw"),
         *options.make_options("Machine", Machine),
-        *(option for option in options.material_options() if option.name == "material_kerf"),
+        *(option for option in options.material_options() if option.name in _FOR_EXPORTS),
         *picture.list_options(),
         options.output_option(),
         Option("Output", "--piece", type=Typed("N", parse_count), help="Only this piece, to replace a lost one."),

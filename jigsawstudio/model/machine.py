@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec.structs import replace
 
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.own_machine import BEAM_FIELDS, Beam, BeamUse
 from jigsawstudio.model.profiles import PROFILES
 from jigsawstudio.model.settings import Settings, Value, about, change_settings
 
@@ -64,6 +65,35 @@ class Machine(Settings, frozen=True):
         Literal["auto", "front", "back", "none"],
         about("Engraved details", "The side for whimsies' inner lines. Auto: the upper one, but never on a picture."),
     ] = "auto"
+    inset: Annotated[
+        float, about("First-layer inset", "Sets the lowest layer in, since it spreads on the plate.", 0, 1, "mm")
+    ] = 0.2
+    name: Annotated[
+        str, about("Machine", "One of your own machines, or none. If you have only one, it need not be named.")
+    ] = ""
+    # For this job alone, in place of what the user's machine has for the material. The first three are for cutting.
+    speed: float | None = None
+    power: float | None = None
+    passes: int | None = None
+    score_speed: float | None = None
+    score_power: float | None = None
+    score_passes: int | None = None
+
+    def override_beam(self, beam: Beam, operation: BeamUse) -> Beam:
+        """`beam` with the values that are given here for that operation."""
+        given = {field: getattr(self, name) for name, (use, field) in BEAM_OVERRIDES.items() if use == operation}
+        return replace(beam, **{field: value for field, value in given.items() if value is not None})
+
+    def without_overrides(self) -> "Machine":
+        """For when the material or the machine changes, since a speed and a power suit only one of each."""
+        return replace(self, **dict.fromkeys(BEAM_OVERRIDES))
+
+
+BEAM_OVERRIDES: dict[str, tuple[BeamUse, str]] = {
+    **{field: ("cut", field) for field in BEAM_FIELDS},
+    **{f"score_{field}": ("score", field) for field in BEAM_FIELDS},
+}
+"""For each field of `Machine` that overrides a beam: the operation, and the field of `Beam`."""
 
 
 def change_machine(machine: Machine, **changes: Value) -> Machine:
@@ -73,7 +103,8 @@ def change_machine(machine: Machine, **changes: Value) -> Machine:
     or for no bit, takes back the older settings that stand in the way. Changes that contradict each other are refused.
     """
     machine = change_settings(machine, {"profile": machine.profile})  # as typed, it may be "LightBurn"
-    new = change_settings(machine, changes)
+    new = change_settings(machine, {name: value for name, value in changes.items() if name not in BEAM_OVERRIDES})
+    new = _change_overrides(new if new.name == machine.name else new.without_overrides(), changes)
     if "tool" not in changes and PROFILES[machine.profile].tool and not PROFILES[new.profile].tool:
         new = replace(new, tool=0.0)
 
@@ -89,3 +120,9 @@ def change_machine(machine: Machine, **changes: Value) -> Machine:
 
     tool = new.tool or PROFILES[new.profile].tool
     return replace(new, tool=tool, layout="spaced" if tool or new.clearance else new.layout)
+
+
+def _change_overrides(machine: Machine, changes: dict[str, Value]) -> Machine:
+    values = {name: changes.get(name, getattr(machine, name)) for name in BEAM_OVERRIDES}
+    fields = {name: BEAM_FIELDS[field] for name, (_, field) in BEAM_OVERRIDES.items() if values[name] is not None}
+    return replace(machine, **{name: field.read(values[name]) for name, field in fields.items()})

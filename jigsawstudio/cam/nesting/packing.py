@@ -6,7 +6,6 @@ from operator import attrgetter
 import numpy as np
 import shapely
 
-from jigsawstudio.cam.beds import Size
 from jigsawstudio.cam.nesting.footprints import FIRST, LAST, ROW, Footprint, Runs, find_footprint
 from jigsawstudio.cam.transforms import QUARTER_TURNS, Transforms, translation_matrices
 from jigsawstudio.geometry import ragged
@@ -14,6 +13,7 @@ from jigsawstudio.geometry.arrays import Floats, Geometries, Indices
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.model.progress import Progress
+from jigsawstudio.storage.beds import Size
 
 Blockers = np.ndarray
 """The sheet's grid. For each cell: the last column of the nearest taken run that starts at or before it in its row."""

@@ -6,7 +6,6 @@ import numpy as np
 import shapely
 
 from jigsawstudio.cam.arrangement import Arrangement, snake_order
-from jigsawstudio.cam.beds import Size
 from jigsawstudio.cam.bridges import LEAST_BRIDGES, open_bridges
 from jigsawstudio.cam.fillets import fillet_pieces
 from jigsawstudio.cam.nesting.packing import DoesNotFit, pack
@@ -22,6 +21,7 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.storage.beds import Size
 
 _WIDEST_PROPORTION = 2.0
 """A sheet that we size ourselves is from square to this many times as wide as high."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from jigsawstudio.cam.beds import Size
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Floats, Indices, Points
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.storage.beds import Size
 
 _SLACK = 1e-6
 """mm; a puzzle of exactly the bed's size fits it."""

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
-from jigsawstudio.cam.beds import bed_of, beds
+from jigsawstudio.cam.beds import bed_of
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.forms.form import Forms, step_name
 from jigsawstudio.gui.services.notifier import Notifier
@@ -12,6 +12,7 @@ from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.profiles import PROFILES
 from jigsawstudio.model.settings import Value, describe
 from jigsawstudio.model.units import parse_size
+from jigsawstudio.storage.beds import beds
 from jigsawstudio.writers.registry import Writer, is_heeded
 
 _SPACED, _FILE_DETAILS = "Spaced pieces", "File details"

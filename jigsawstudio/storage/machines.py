@@ -1,0 +1,168 @@
+"""The user's own machines, kept in machines.json, which may have been edited by hand."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from jigsawstudio.model.asset import read_file
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.own_machine import BEAM_FIELDS, BEAM_USES, Beam, MachineKind, OwnMachine, read_beam
+from jigsawstudio.model.settings import Value, change_settings, choose, describe
+from jigsawstudio.storage.beds import parse_bed
+from jigsawstudio.storage.files import make_folder, user_folder, write_files
+from jigsawstudio.storage.materials import material_named
+
+NO_MACHINE = "none"
+"""In place of a name, for a job that is for none of the user's machines."""
+
+_MOST_MEGABYTES = 1
+_LONGEST_NAME = 80
+_BEAM_KEYS = ("material", "thickness", "operation", *BEAM_FIELDS)
+
+Entry = dict[str, Any]
+"""One object of the file."""
+
+
+def machines_file() -> Path:
+    return user_folder() / "machines.json"
+
+
+def own_machines() -> tuple[OwnMachine, ...]:
+    """The machines that the user has described. Raises `InputError` if their file cannot be understood."""
+    data = read_file(machines_file(), _MOST_MEGABYTES) if machines_file().exists() else b""
+    if not data.strip():
+        return ()
+    try:
+        # Unlike msgspec, this reads the byte order marks and UTF-16 that Windows programs write.
+        document = json.loads(data, object_pairs_hook=_refuse_repeats)
+        entries = msgspec.convert([document] if isinstance(document, dict) else document, list[Entry])
+        machines = tuple(map(_read_machine, entries))
+        _refuse_repeats((_plain(machine.name), machine) for machine in machines)
+        return machines
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise InputError(f"{machines_file()} is damaged ({error}): mend or delete it") from None
+
+
+def find_machine(name: str) -> OwnMachine | None:
+    """The user's machine of this name, whatever its case and separators."""
+    return next((machine for machine in own_machines() if _plain(machine.name) == _plain(name)), None)
+
+
+def machine_named(name: str) -> OwnMachine:
+    """Like `find_machine`, but raises `InputError`, with the names that there are."""
+    machines = {machine.name: machine for machine in own_machines()}
+    if not machines:
+        raise InputError(f"unknown machine {name!r}: describe it first, with `jigsawstudio machines set`")
+    return machines[choose("machine", name, machines)]
+
+
+def read_machine_name(text: str) -> str:
+    """The exact name for `Machine.name`, from one as typed."""
+    return NO_MACHINE if _plain(text) == NO_MACHINE else machine_named(text).name
+
+
+def list_candidates(machine: Machine, kind: MachineKind) -> list[OwnMachine]:
+    """The user's machines that a job could be meant for: the one that it names, or else all of that kind."""
+    if _plain(machine.name) == NO_MACHINE or (kind == "laser" and machine.tool):
+        return []
+    named = find_machine(machine.name) if machine.name else None
+    if machine.name and (named is None or named.kind == kind):
+        return [named] if named else []
+    return [own for own in own_machines() if own.kind == kind]
+
+
+def choose_machine(machine: Machine, kind: MachineKind = "laser") -> OwnMachine:
+    """The only candidate for a job. With none, or several, it is a machine with no name and the usual values."""
+    candidates = list_candidates(machine, kind)
+    return candidates[0] if len(candidates) == 1 else OwnMachine(kind=kind)
+
+
+def save_machine(machine: OwnMachine) -> OwnMachine:
+    """Keep the machine, in place of any with the same name. Returns it with its values read and checked."""
+    saved = _check_machine(machine)
+    _store({_plain(other.name): other for other in (*own_machines(), saved)}.values())
+    return saved
+
+
+def remove_machine(name: str) -> None:
+    """Delete a machine with all its speeds and powers. Raises `InputError` if there is none of this name."""
+    removed = machine_named(name)
+    _store(machine for machine in own_machines() if machine != removed)
+
+
+def to_entry(machine: OwnMachine) -> Entry:
+    """The machine as it is in the file, with each beam as one flat row."""
+    beams = [
+        {"material": row.material, "thickness": row.thickness, "operation": row.operation, **asdict(row.beam)}
+        for row in machine.beams
+    ]
+    return asdict(machine) | {"beams": beams}
+
+
+def _store(machines: Iterable[OwnMachine]) -> None:
+    make_folder(user_folder())
+    write_files({machines_file(): msgspec.json.format(msgspec.json.encode(list(map(to_entry, machines))))})
+
+
+def _check_machine(machine: OwnMachine) -> OwnMachine:
+    name = " ".join(machine.name.split())
+    if _plain(name) in ("", NO_MACHINE) or len(name) > _LONGEST_NAME or not name.isprintable():
+        raise InputError(f"a machine needs a name of up to {_LONGEST_NAME} letters and digits, other than {NO_MACHINE}")
+    machine = change_settings(machine, {field.name: getattr(machine, field.name) for field in describe(OwnMachine)})
+    if parse_bed(machine.bed) is None:
+        raise InputError(f"{name} needs a bed: a size such as 400x400, or a name from `jigsawstudio beds`")
+    return replace(machine, name=name, beams=tuple(replace(row, beam=read_beam(row.beam)) for row in machine.beams))
+
+
+def _read_machine(entry: Entry) -> OwnMachine:
+    values = _read_keys(entry, OwnMachine.__struct_fields__)
+    name, rows = values.pop("name", ""), msgspec.convert(values.pop("beams", []), list[Entry])
+    machine = change_settings(OwnMachine(name=str(name)), values)
+    for row in rows:
+        machine = _add_beam(machine, _read_keys(row, _BEAM_KEYS))
+    return _check_machine(machine)
+
+
+def _add_beam(machine: OwnMachine, row: Entry) -> OwnMachine:
+    if missing := [key for key in ("material", "operation", "speed", "power") if key not in row]:
+        raise InputError(f"a beam of {machine.name} has no {missing[0]}")
+    material = _read_material(str(row.pop("material")), row.pop("thickness", None))
+    operation = next(use for use in BEAM_USES if use == choose("operation", str(row["operation"]), BEAM_USES))
+    if machine.beam_for(material, operation).is_complete:
+        raise InputError(f"{machine.name} has two beams to {operation} {material.name}")
+    return machine.with_beam(material, operation, Beam(**{key: row[key] for key in BEAM_FIELDS if key in row}))
+
+
+def _read_material(name: str, thickness: Value | None) -> Material:
+    """A row that gives its thickness may be for a material that came with a design, or has since been removed."""
+    if thickness is None:
+        return material_named(name)
+    try:
+        material = material_named(name)
+    except InputError:
+        material = Material(name=name)
+    return change_settings(material, {"thickness": thickness})
+
+
+def _read_keys(entry: Entry, known: Iterable[str]) -> Entry:
+    """A key is read however it is joined, as `top-power` or `Top power`."""
+    return _refuse_repeats((choose("key", key, known), value) for key, value in entry.items())
+
+
+def _refuse_repeats(pairs: Iterable[tuple[str, Any]]) -> Entry:
+    found: Entry = {}
+    for key, value in pairs:
+        if key in found:
+            raise InputError(f"{key!r} is there twice")
+        found[key] = value
+    return found
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
