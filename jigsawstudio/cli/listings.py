@@ -97,7 +97,7 @@ def pictures(as_json: bool) -> None:
 @_json_option
 def beds(as_json: bool) -> None:
     """List the machines and paper sizes that --bed knows."""
-    from jigsawstudio.cam.beds import beds as known_beds
+    from jigsawstudio.storage.beds import beds as known_beds
 
     sizes = known_beds().items()
     objects = [{"name": name, "width_mm": width, "height_mm": height} for name, (width, height) in sizes]

@@ -9,17 +9,24 @@ import click
 
 from jigsawstudio.model.design import LONGEST_SIDE
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.machine import Machine, change_machine
+from jigsawstudio.model.machine import BEAM_OVERRIDES, Machine, change_machine
 from jigsawstudio.model.material import Material
+from jigsawstudio.model.own_machine import BEAM_FIELDS
 from jigsawstudio.model.settings import AnySettings, Field, change_settings, describe
 from jigsawstudio.model.units import parse_length
+from jigsawstudio.storage.machines import read_machine_name
 from jigsawstudio.storage.materials import material_named
 from jigsawstudio.writers.registry import PIECE_IMAGES, WRITERS, describe_formats
 
 Given = Mapping[str, Any]
 """Every option of a command by name. One that was left out is None, or empty."""
 
-_RENAMED = {"outline_weight": "letter-weight", "outline_spacing": "letter-spacing", "picture_bleed": "bleed"}
+_RENAMED = {
+    "machine_name": "machine",
+    "outline_weight": "letter-weight",
+    "outline_spacing": "letter-spacing",
+    "picture_bleed": "bleed",
+}
 _FORMATS = describe_formats()
 _FOR_SPACED = ("machine_compensate", "machine_spacing", "machine_rotate")
 _METAVARS = {"whole": "N", "number": "X", "text": "TEXT"}
@@ -85,6 +92,19 @@ def make_options(section: str, struct: type, prefix: str = "") -> list[Option]:
         else:
             metavar = "MM" if field.unit == "mm" else _METAVARS.get(field.kind, "NAME")
             options.append(Option(section, f"--{flag}", name, type=Typed(metavar, field.read), help=help))
+    return options + (_beam_options(section) if struct is Machine else [])
+
+
+def _beam_options(section: str) -> list[Option]:
+    """All but `--speed`, which is among the material's options since it also sets the time estimate."""
+    options = []
+    for name, (operation, field_name) in BEAM_OVERRIDES.items():
+        field = BEAM_FIELDS[field_name]
+        help = f"{field.title} to {operation} with, in place of your machine's. [{describe_range(field)}]"
+        metavar = "PERCENT" if field.unit == "%" else _METAVARS[field.kind]
+        if name != "speed":
+            flag = f"--{name.replace('_', '-')}"
+            options.append(Option(section, flag, f"machine_{name}", type=Typed(metavar, field.read), help=help))
     return options
 
 
@@ -140,6 +160,9 @@ def read_material(given: Given, otherwise: Material) -> Material:
 def read_machine(given: Given, otherwise: Machine) -> Machine:
     """`otherwise`, changed by the machine options that were given. One that would do nothing is refused."""
     values = {field.name: given.get(_name(Machine, field)) for field in describe(Machine)}
+    values |= {name: given.get(f"machine_{name}") for name in BEAM_OVERRIDES} | {"speed": given.get("material_speed")}
+    if values["name"] is not None:
+        values["name"] = read_machine_name(values["name"])
     machine = change_machine(otherwise, **{name: value for name, value in values.items() if value is not None})
     if machine.layout != "spaced":
         refuse_idle(given, _FOR_SPACED, "is for pieces that are moved apart: add --layout spaced")

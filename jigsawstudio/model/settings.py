@@ -13,7 +13,7 @@ import msgspec
 from msgspec import inspect
 
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.units import parse_count, parse_length, parse_number
+from jigsawstudio.model.units import parse_count, parse_length, parse_number, parse_speed
 
 Value = bool | int | float | str
 Kind = Literal["switch", "whole", "number", "choice", "text"]
@@ -94,7 +94,11 @@ class Field:
             return parse_count(text.removesuffix(".0"))
         if self.unit == "mm":
             return parse_length(text)
-        return parse_number(text[:-1]) / 100 if text.endswith("%") else parse_number(text.removesuffix(self.unit))
+        if self.unit == "mm/s":
+            return parse_speed(text)
+        if text.endswith("%") and self.unit != "%":
+            return parse_number(text[:-1]) / 100
+        return parse_number(text.removesuffix(self.unit))
 
 
 _KINDS: dict[type, Kind] = {

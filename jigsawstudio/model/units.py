@@ -58,6 +58,14 @@ def parse_length(text: str, unit: str = "mm") -> float:
     return round(parse_number(number or text) * _MM_PER[named or unit], 9)
 
 
+def parse_speed(text: str) -> float:
+    """A speed in mm/s from `5`, `5 mm/s`, `300mm/min` or `12 in/min`."""
+    match = re.fullmatch(r"(.*?)\s*/\s*(s|sec|m|min)", _clean(text))
+    if not match:
+        return parse_number(text)
+    return round(parse_length(match[1]) / (60 if match[2].startswith("m") else 1), 9)
+
+
 def _split_sides(text: str) -> list[str]:
     return re.split(r"\s*(?:[x×*]|by)\s*", _clean(text))
 
