@@ -7,7 +7,7 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.regions.building import border_of, build_region, room_of
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.registry import find_style, settings_of, style_named
 
 _PITCH_MARGIN = 1.05
@@ -23,15 +23,16 @@ def fit_to_outline(design: Design, progress: Progress = silent) -> tuple[Design,
         return design, []
     remarks = []
     least_pitch = style.least_pitch(settings_of(design), design.material)
-    if room_of(design).pitch < _PITCH_MARGIN * least_pitch:
-        most = border_of(design).region.area.area / least_pitch**2
+    resolved = ResolvedDesign(design)
+    if resolved.pitch < _PITCH_MARGIN * least_pitch:
+        most = resolved.border.region.area.area / least_pitch**2
         design = design.but(pieces=max(1, int(_OUTLINE_FILL * most)), grid=None, piece_size=None)
         remarks.append(f"The piece count is now {design.pieces}, to suit this outline at this size")
     wanted = unplace(design.whimsies)
     for count in range(len(wanted), 0, -1):
         progress("Placing whimsies", 1 - count / len(wanted))
         try:
-            design = build_region(design.but(whimsies=wanted[:count]))[1]
+            design = ResolvedDesign(design.but(whimsies=wanted[:count]), resolved).design
             break
         except InputError:
             design = design.but(whimsies=())
