@@ -66,8 +66,9 @@ def test_a_whimsy_among_pins_takes_only_what_it_covers(style):
     cut, fish = result.cut, polygon_of(result.design.whimsies[0])
     assert result.faults == ()
     assert [note.code for note in result.notes].count("covered pins") == 1
-    assert fish.buffer(1.2 * np.sqrt(cut.usual_area)).contains(lost_pins(pinned, result)), "mending stays beside it"
-    assert (lost_pins(pinned, result) - fish.buffer(3)).length < 0.25 * fish.length
+    remnants = shapely.get_parts(shapely.difference(pinned.cut.polygons(tolerance=0.005), fish.buffer(2.5)))
+    slivers = shapely.union_all(remnants[shapely.area(remnants) < 0.23 * cut.usual_area])
+    assert (lost_pins(pinned, result) - fish.union(slivers).buffer(2.6)).length == 0
     neighbours = cut.pieces_of(cut.seams_of(np.flatnonzero(cut.is_whimsy)))
     neighbours = neighbours[cut.is_plain[neighbours]]
     assert len(neighbours) >= 5 and cut.areas[neighbours].max() < 2 * cut.usual_area

@@ -172,3 +172,7 @@ def test_keep_whole_areas_and_many_whimsies_leave_the_count():
     cut = generate(design).cut
     assert cut.piece_count == pytest.approx(250, rel=0.04)
     assert not seams_enter(cut, painted(*strokes))
+
+
+def test_a_style_with_an_exact_count_keeps_it_when_following_a_picture():
+    assert generate(steered(scene("hills"), "victorian", 0.8, (300.0, 200.0), 70)).cut.piece_count == 70

@@ -19,14 +19,15 @@ from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatte
 from jigsawstudio.pipeline.plan.skeleton import Skeleton, build_skeleton, lay_inlay_walls, uncover_seams
 from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, DrawnLine, Inlay, Plan, Role, Zone, label_zones
 from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.styles.common.sites import spread_sites
 from jigsawstudio.styles.contract import Amount, Count, Grid, Job, LatticeFrame, Sites
 
 _MARGIN_NECKS = 1.25
 """No fixed seam runs along nearer than this to a wall or to another."""
 _SAME_CONTOUR = 0.1
 """In mm: a whimsy whose contour is this near to one of an earlier cut has not moved."""
-_SITES_TOLERANCE = 0.2
-"""The pieces of a patch keep their places, if that gives a count within this share of what fits."""
+_COUNT_TOLERANCE = 0.2
+"""How far a region's count may be from what fits, to make up the puzzle's count or to keep its pieces' places."""
 _GRID_TOLERANCE = 0.3
 """In pitches: how far the median piece may lie from the middle of its row and column. Bricks are staggered by 0.25."""
 
@@ -175,7 +176,15 @@ def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None
     count = max(1, round(whole.count * resolved.measure_share(region)))
     job = replace(whole, region=region, frame=replace(whole.frame, region=region))
     if inlay is None:
-        return replace(zone, job=replace(job, amount=replace(whole.amount, count=count)))
+        wanting = whole.count - int((cut.is_plain & ~skeleton.is_open).sum())
+        is_only_zone = not (cut.is_plain & (cut.piece_zones != MAIN_ZONE)).any()
+        if is_only_zone and wanting > 0 and abs(wanting - count) <= _COUNT_TOLERANCE * count:
+            count = wanting
+        job = replace(job, amount=replace(whole.amount, count=count))
+        if zone.style.grow and cut.seams.free.any():
+            # Its raster loses the cells along every line, and would give narrow areas too few pieces.
+            job = replace(job, amount=Sites(spread_sites(job)))
+        return replace(zone, job=job)
     return _give_own_style(zone, job, inlay, region, count)
 
 
@@ -203,9 +212,9 @@ def _match_amount(job: Job, cut: Cut, cleared: Mask, keeps_sites: bool) -> Amoun
         middles = middles[shapely.contains_xy(job.region.area, *middles.T)]
         parts = shapely.get_parts(job.region.area)
         in_every_part = shapely.intersects(parts, shapely.multipoints(middles)).all()
-        if in_every_part and abs(len(middles) - count) <= _SITES_TOLERANCE * count:
+        if in_every_part and abs(len(middles) - count) <= _COUNT_TOLERANCE * count:
             return Sites(middles)
-    return Count(count)
+    return job.amount if isinstance(job.amount, Sites) else Count(count)
 
 
 def _recover_grid(cut: Cut, bounds: Box, pitch: float) -> tuple[int, int] | None:
