@@ -4,6 +4,7 @@ from typing import Annotated
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.settings import Settings, about
+from jigsawstudio.model.whimsy import Whimsy as Whimsy
 
 
 class Outline(Settings, frozen=True):
@@ -20,14 +21,3 @@ class Outline(Settings, frozen=True):
     frame: Annotated[float, about("Frame", "A solid border of this width makes a tray.", 0, 500, "mm")] = 0.0
     whimsy_holes: tuple[int, ...] = ()
     """The inner contours, numbered from 0 in reading order, that are figure pieces and not holes."""
-
-
-class Whimsy(Settings, frozen=True):
-    """A figure piece: `name` in the library, or the drawing in `file`. The studio picks what is left as None."""
-
-    name: str = ""
-    file: Asset | None = None
-    centre: tuple[float, float] | None = None
-    size: float | None = None
-    angle: float = 0.0
-    mirrored: bool = False
