@@ -27,6 +27,7 @@ _MOST_SHOULDER_SAMPLES = 32
 _WEDGE = 0.42
 """Seams that meet must part at 50°: their samples may be this share of their distances from the end apart."""
 _LEAST_COSINE = 0.5  # a shoulder's chord lies within 60° of its heading at both ends
+_BEHIND_COSINE = 0.3  # a point over 72° from the way that a seam leaves its junction lies behind it
 _STRIDE = 7  # a head is tested at every seventh sample first, which finds most clashes at once
 
 
@@ -138,13 +139,17 @@ def _gather_near(seam: int, base: ComplexPoints, reach: float, surroundings: Sur
 
 @kernel
 def _narrow_gaps_at_corners(base: ComplexPoints, reach: float, neck: float, near: Singles, count: int) -> None:
-    if _length(base[3] - base[0]) > 2 * reach:
-        return
-    for at in range(count):
-        point = complex(near[X, at], near[Y, at])
-        to_junction = min(_length(point - base[0]), _length(point - base[3]))
-        if to_junction - 1e-3 <= near[FROM_END, at] <= reach:
-            near[GAP, at] = min(near[GAP, at], neck)
+    """What lies behind a junction, such as the far side of a slit, is also treated as a line that starts there."""
+    is_short = _length(base[3] - base[0]) <= 2 * reach
+    for junction, handle in ((base[0], base[1]), (base[3], base[2])):
+        leaving = (handle - junction) * (1 / _length(handle - junction))
+        for at in range(count):
+            offset = complex(near[X, at], near[Y, at]) - junction
+            distance = _length(offset)
+            if is_short and distance - 1e-3 <= near[FROM_END, at] <= reach:  # on a line that starts at this junction
+                near[GAP, at] = min(near[GAP, at], neck)
+            if (offset * leaving.conjugate()).real < _BEHIND_COSINE * distance:
+                near[FROM_END, at] = min(near[FROM_END, at], distance)
 
 
 @kernel
