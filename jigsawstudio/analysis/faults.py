@@ -230,8 +230,9 @@ class _Inspection:
         narrow_kinds = FaultKind.CROSSING, FaultKind.THIN_NECK, FaultKind.SPIKE
         narrow = [found.piece for found in known if isinstance(found, Fault) and found.kind in narrow_kinds]
         pieces = pieces[~self.cut.is_frame[pieces] & ~np.isin(self.cut.piece_ids[pieces], narrow)]
-        throats, least = measure_throats(flat, pieces, self.limits), self.limits.breaking_force
-        is_fault = self.rules.strength == Severity.FAULT
+        is_fault, least = self.rules.strength == Severity.FAULT, self.limits.breaking_force
+        asked = least * (1 + self.rules.margins.force) if is_fault else least
+        throats = measure_throats(flat, pieces, self.limits, below=asked)
 
         def note(text: str, force: float, point: ArrayLike) -> Note:
             x, y = np.asarray(point).tolist()
@@ -239,7 +240,7 @@ class _Inspection:
 
         findings: list[Finding] = []
         forces, points = throats.at_seams
-        for row in np.flatnonzero(forces < least * (1 + (self.rules.margins.force if is_fault else 0.0))):
+        for row in np.flatnonzero(forces < asked):
             if is_fault:
                 detail = f"breaks at {_round_down(forces[row])} N"
                 findings.append(self.fault(FaultKind.WEAK_ARM, pieces[row], points[row], detail, forces[row]))

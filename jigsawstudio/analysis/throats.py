@@ -56,8 +56,11 @@ class Throats:
     """Among the throats between two walls, which no change of the seams would widen."""
 
 
-def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits) -> Throats:
-    """The least neck and the breaking force of `pieces`, whose seams must all be in `flat`."""
+def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: float = math.inf) -> Throats:
+    """The least neck and the breaking force of `pieces`, whose seams must all be in `flat`.
+
+    Asking only for forces `below` some newtons is quicker. Greater ones may then be too high, and necks are nan.
+    """
     boundaries = Boundaries(flat, pieces, _STEP * limits.neck)
     material = float(limits.neck), float(limits.kerf), float(limits.thickness)
     found = np.full(len(pieces), np.nan, _FINDING)
@@ -65,7 +68,7 @@ def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits) -> Throats
 
     def work(first: int, last: int) -> None:
         for start, stop in batches(first, last):
-            _measure_pieces(*boundaries.sample(start, stop), *material, found[start:stop])
+            _measure_pieces(*boundaries.sample(start, stop), *material, below / BENDING_STRENGTH, found[start:stop])
 
     in_parallel(work, len(pieces), _THREAD_SHARE)
     at_seams = Breaks(BENDING_STRENGTH * found["force"], np.stack([found["x"], found["y"]], axis=1))
@@ -75,24 +78,40 @@ def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits) -> Throats
 
 @kernel
 def _measure_pieces(
-    samples: Records, starts: Starts, neck: float, kerf: float, thickness: float, found: Records
+    samples: Records, starts: Starts, neck: float, kerf: float, thickness: float, below: float, found: Records
 ) -> None:
     for piece in range(len(found)):
         path = samples[starts[piece] : starts[piece + 1]]
-        radii, contacts = _fit_discs(path)
+        radii, contacts = _fit_discs(path, _bound_radius(path, kerf, thickness, below))
         throats = _find_throats(path, radii, contacts)
-        found[piece].neck = _find_least_neck(path, radii, contacts, throats, neck)
+        if below == math.inf:
+            found[piece].neck = _find_least_neck(path, radii, contacts, throats, neck)
         _find_least_forces(path, contacts, throats, neck, kerf, thickness, found[piece])
 
 
 @kernel
-def _fit_discs(path: Records) -> tuple[Floats, Indices]:
+def _bound_radius(path: Records, kerf: float, thickness: float, below: float) -> float:
+    """The radius of the largest disc whose throat could break with less than `below`, at a bending strength of 1."""
+    left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
+    for sample in path:
+        left, top, right, bottom = min(left, sample.x), min(top, sample.y), max(right, sample.x), max(bottom, sample.y)
+    diagonal = math.hypot(right - left, bottom - top)  # no lever is longer
+    # This is the inverse of `section_modulus`.
+    squared = 6 * below * diagonal / thickness
+    width = max(math.sqrt(squared), squared / thickness)
+    return min((width + kerf) / _OPPOSITE, diagonal)
+
+
+@kernel
+def _fit_discs(path: Records, largest: float) -> tuple[Floats, Indices]:
     """For each sample, the radius of the largest disc that touches it from inside, and the disc's other contact.
 
     This is the shrinking ball method: the disc shrinks to pass through each sample that is found inside it.
+    A sample where a disc of the `largest` radius fits gets the radius 0, and itself as the contact.
     """
     block_x, block_y, block_radii = _bound_blocks(path)
     radii, contacts = np.empty(len(path)), np.empty(len(path), np.int64)
+    near_blocks, near_count = np.empty(len(block_radii), np.int64), 0
     contact: Any = 0  # signed, though the inner loop counts without a sign for speed
     for i in range(len(path)):
         x, y = path[i].x, path[i].y
@@ -100,12 +119,19 @@ def _fit_discs(path: Records) -> tuple[Floats, Indices]:
         # The last disc's contact is nearly always near this one's, and so gives a tight start.
         dx, dy = path[contact].x - x, path[contact].y - y
         inward, squared = normal_x * dx + normal_y * dy, dx * dx + dy * dy
-        radius = path[0].ring_length
+        radius = largest
         if squared < 2 * radius * inward:
             radius = squared / (2 * inward)
         else:
             contact = i
-        for block in range(len(block_radii)):
+        if i % _BLOCK == 0:
+            own, near_count = i // _BLOCK, 0
+            for block in range(len(block_radii)):
+                dx, dy = block_x[block] - block_x[own], block_y[block] - block_y[own]
+                near_blocks[near_count] = block
+                near_count += dx * dx + dy * dy < (2 * largest + block_radii[own] + block_radii[block]) ** 2
+        for slot in range(near_count):
+            block = near_blocks[slot]
             dx, dy = block_x[block] - x - radius * normal_x, block_y[block] - y - radius * normal_y
             if dx * dx + dy * dy >= (radius + block_radii[block]) ** 2:
                 continue

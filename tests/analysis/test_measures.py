@@ -152,3 +152,15 @@ def test_a_frame_is_not_measured_and_does_not_hold_the_pieces():
     measures = measure_pieces(cut, PLYWOOD)
     assert np.isnan(measures.neck).tolist() == cut.is_frame.tolist()
     assert (measures.play > 0).sum() >= 8
+
+
+@pytest.mark.parametrize("material", [PLYWOOD, Material(thickness=0.8, kerf=0.08)])
+def test_the_weak_arms_are_the_pieces_under_the_least_force(material):
+    cut = generate(Design(style="fractal", size=(200, 150), pieces=40, seed=2)).cut
+    faults = find_faults(cut, material, Rules(locks=False, strength=Severity.FAULT))
+    forces = measure_pieces(cut, material).breaking_force
+    weak = forces < Limits.of(material).breaking_force
+    assert 0 < weak.sum() < len(weak)
+    assert {f.piece: f.measure for f in faults} == pytest.approx(
+        dict(zip(cut.piece_ids[weak], forces[weak], strict=True))
+    )

@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 import shapely
 from plain_regions import region_from
+from planted_cuts import square
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.assembly import remove_seams
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+from jigsawstudio.storage.cut_arrays import cut_from_arrays, cut_to_arrays
 
 PLATE = region_from(shapely.box(0, 0, 100, 60).difference(shapely.box(10, 10, 20, 20)))
 TEE = [bezier.lines((50, 0), (50, 30)), bezier.lines((50, 30), (50, 60)), bezier.lines((50, 30), (100.01, 30))]
@@ -40,3 +42,13 @@ def test_merging_keeps_the_ids_of_everything_else():
     assert merged.seams.records["id"].tolist() == np.delete(cut.seams.records["id"], seam).tolist()
     assert merged.pieces["id"][merged.piece_at(30, 30)] == cut.pieces["id"][cut.piece_at(30, 30)]
     assert merged.piece_count == 2
+
+
+def test_a_piece_keeps_its_zone_through_a_merge_elsewhere_and_has_zero_in_a_file_without_zones():
+    cut = square().with_piece_fields(slice(None), zone=[5, 6, 7, 8])
+    (between_first_two,) = np.intersect1d(cut.seams_of([0]), cut.seams_of([1]))
+    assert remove_seams(cut, [between_first_two]).piece_zones[1:].tolist() == [7, 8]
+    arrays = cut_to_arrays(cut)
+    assert cut_from_arrays(arrays).piece_zones.tolist() == [5, 6, 7, 8]
+    del arrays["pieces.zone"]
+    assert cut_from_arrays(arrays).piece_zones.tolist() == [0, 0, 0, 0]
