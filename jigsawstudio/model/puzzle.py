@@ -32,7 +32,10 @@ class Puzzle:
     _checked: _Checked | None = field(default=None, repr=False)
     source: Path | None = None
     resolved: object = field(default=None, repr=False)
-    """What the pipeline worked out from the design, for the next update to reuse. It tests its own validity."""
+    """What the pipeline worked out from the design, for the next update to reuse. It tests its own validity.
+
+    It holds prepared geometries, which two threads must never use at once.
+    """
 
     @staticmethod
     def with_findings(
