@@ -77,7 +77,8 @@ def import_drawing(
     except InputError as error:
         raise InputError(f"cannot use {drawing.name}: {error}") from None
     cut = built.cut
-    notes = [Note("{} is {:.2f} × {:.2f} mm, {}".format(drawing.name, *cut.size, size_reason), code="size")]
+    width, height = cut.size
+    notes = [Note(f"{drawing.name} is {width:.2f} × {height:.2f} mm, {size_reason}", code="size")]
     notes += [Note(operations.remark, code="colours")] if operations.remark else []
     notes += [structs.replace(note, code="left out") for note in drawing.notes]
 
@@ -97,7 +98,8 @@ def import_drawing(
 
 def _choose_operations(drawing: Drawing, material: Material, options: ImportOptions) -> Operations:
     """The drawing's cuts and engravings, at about the size asked for, since that bears on what makes a piece."""
-    if not (options.scale > 0 and np.all(np.greater(options.size or 1, 0))) or options.size == 0:
+    numbers = np.append(() if options.size is None else options.size, options.scale)
+    if not (np.isfinite(numbers) & (numbers > 0)).all():
         raise InputError("its size and scale must be above zero")
     factor, _ = Sizing(options.size, options.scale).factor(_measure_size(drawing.cuts), 1.0, "")
     if factor * _measure_size(drawing.cuts).max() > 2 * LONGEST_SIDE:

@@ -1,6 +1,7 @@
 """Mending a loose end: its seam is carried on to the nearest line, or else removed."""
 
 import numpy as np
+import shapely
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Curves, Points
@@ -16,6 +17,7 @@ _LONGEST_OVERSHOOT = 10.0
 """In mm. A shorter seam is never closed onto a line that it has only just crossed, which would free a sliver."""
 _JUNCTION_PULL = 1.5
 """In gaps. Two ends that face each other, or an end that just misses a junction, meet at that very point."""
+_FLATNESS = 0.002
 
 
 def mend_loose_ends(cut: Cut, tips: Points) -> tuple[Cut, list[Change]]:
@@ -49,7 +51,9 @@ def _close_gap(seams: Seams, seam: int, at_end: bool) -> Seams | None:
         return None
     target = near[nearest]
     to_ends = bezier.norms(others.chains.ends[target[0]] - tip)
-    if to_ends.min() < _JUNCTION_PULL * gap[0]:
+    to_junction = shapely.linestrings([tip, others.chains.ends[target[0], to_ends.argmin()]])
+    target_line = shapely.linestrings(bezier.flatten(others.chains[target[0]], _FLATNESS))
+    if to_ends.min() < _JUNCTION_PULL * gap[0] and not to_junction.crosses(target_line):
         parameter = np.array([to_ends.argmin() * len(others.chains[target[0]])], float)
     others, junction = split(others, target, parameter)
     chain = np.concatenate([chain, bezier.lines(tip, junction)])

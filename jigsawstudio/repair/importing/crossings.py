@@ -99,7 +99,8 @@ class _CrossingMender:
         graph = self.graph
         areas = graph.ring_areas
         limit = min(LARGEST_FOREIGN_SLIVER, SLIVER_SHARE * self.usual_area)
-        tiny = [ring for ring in np.flatnonzero((areas > LEAST_AREA) & (areas < limit)) if not self._is_head(ring)]
+        small = np.flatnonzero((areas > LEAST_AREA) & (areas < limit)).tolist()
+        tiny = [ring for ring in small if not self._is_head(ring)]
         in_cluster = np.isin(graph.rings, tiny).reshape(-1, 2).any(axis=1)
         cluster_of = label_components(len(graph.junctions), graph.ends[in_cluster])[self.origins]
         is_inside = np.repeat(in_cluster, 2)

@@ -14,6 +14,8 @@ WASTE = halfedge.NO_RING
 """In place of a face: what lies around everything."""
 LEAST_AREA = 1e-9
 """In mm². A ring with less encloses nothing."""
+_ROUNDING_AREA = 1e-4
+"""In mm². The area of a hair may come out this far below zero."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,7 @@ class Graph:
         """
         parts = len(np.unique(label_components(len(self.junctions), self.ends)))
         characteristic = len(self.junctions) - len(self.lines) + len(self.ring_areas)
-        return characteristic == 2 * parts and np.count_nonzero(self.ring_areas < -1e-4) <= parts
+        return characteristic == 2 * parts and int((self.ring_areas < -_ROUNDING_AREA).sum()) <= parts
 
     def edges_of(self, ring: int) -> HalfEdges:
         return self.ring_edges[self.ring_starts[ring] : self.ring_starts[ring + 1]]

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier, halfedge
-from jigsawstudio.geometry.arrays import Curves, Geometries, Indices, Points
+from jigsawstudio.geometry.arrays import Curves, Floats, Geometries, Indices, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.repair.importing.lines import Lines, join_lines
 from jigsawstudio.repair.importing.segments import SHORTEST_DOUBLE, find_close_pairs
@@ -46,13 +46,14 @@ def untangle(lines: Lines, snap: float) -> Lines:
 
 def find_tangles(chains: Chains, both: bool = False) -> dict[int, list[Points]]:
     """For each chain that touches itself or an earlier chain (with `both`, any chain) between its ends: where."""
-    strings = _flatten_between_probes(chains)
-    tangles = defaultdict(list)
+    strings, junctions, reaches = _flatten_between_probes(chains)
+    tree = shapely.STRtree(strings)
+    tangles: defaultdict[int, list[Points]] = defaultdict(list)
     for chain in np.flatnonzero(~shapely.is_simple(strings)).tolist():
         parts = shapely.get_parts(shapely.node(strings[chain]))
         nodes = shapely.get_coordinates(shapely.get_point(parts, 0))
         tangles[chain] += list(nodes[1:] if len(nodes) > 1 else nodes)
-    earlier, later = shapely.STRtree(strings).query(strings)
+    earlier, later = tree.query(strings)
     earlier, later = earlier[earlier < later], later[earlier < later]
     shapely.prepare(strings)
     touching = shapely.dwithin(strings[earlier], strings[later], _CONTACT)
@@ -62,16 +63,17 @@ def find_tangles(chains: Chains, both: bool = False) -> dict[int, list[Points]]:
         for chain in (first, second) if both else (second,):
             tangles[chain].append(point)
     # A chain that passes between a junction and the probes around it touches none of the other strings.
-    junctions, ends = halfedge.junctions_of(chains)
-    junction, passing = shapely.STRtree(strings).query(shapely.points(junctions), "dwithin", _PROBE)
-    is_foreign = (ends[passing] != junction[:, None]).all(axis=1)
-    for chain, point in zip(passing[is_foreign].tolist(), junctions[junction[is_foreign]], strict=True):
+    junction, passing = tree.query(shapely.points(junctions), "dwithin", 0.999 * reaches)
+    for chain, point in zip(passing.tolist(), junctions[junction], strict=True):
         tangles[chain].append(point)
     return dict(tangles)
 
 
-def _flatten_between_probes(chains: Chains) -> Geometries:
-    """Each chain as a line string that stops just short of its junctions, at the headings that tracing goes by."""
+def _flatten_between_probes(chains: Chains) -> tuple[Geometries, Points, Floats]:
+    """Each chain as a line string that stops just short of its junctions, at the headings that tracing goes by.
+
+    Also returns the junctions, and how far short of each its strings stop.
+    """
     polylines = chains.flatten(_FLATNESS)
     points, first, last = polylines.points, polylines.starts[:-1], polylines.starts[1:] - 1
     tips = np.stack([first, last], axis=1).ravel()
@@ -81,7 +83,7 @@ def _flatten_between_probes(chains: Chains) -> Geometries:
     reaches = np.full(len(junctions), _PROBE)
     np.minimum.at(reaches, ends.ravel(), bezier.norms(points[inward] - points[tips]) / 3)
     points[tips] += bezier.as_pairs(reaches[ends.ravel()] * np.exp(1j * halfedge.headings(chains)))
-    return polylines.linestrings()
+    return polylines.linestrings(), junctions, reaches
 
 
 def _bypass_tangles(chain: Curves, tangles: list[Points], radius: float) -> Curves:

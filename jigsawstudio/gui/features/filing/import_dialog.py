@@ -22,10 +22,10 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Import {path.name}")
         self.options, self._unit = AS_DRAWN, unit
-        self.true_size = QLineEdit(placeholderText="As in the file, or such as 300 mm or 12x8in")
-        self.scale = QLineEdit(placeholderText="1")
-        self.cut_colours = QLineEdit(placeholderText="The fewest that make pieces")
-        self.engrave_colours = QLineEdit(placeholderText="All others")
+        self.true_size = _make_field("As in the file, or such as 300 mm or 12x8in")
+        self.scale = _make_field("1")
+        self.cut_colours = _make_field("The fewest that make pieces")
+        self.engrave_colours = _make_field("All others")
         self.tray = QCheckBox("The pieces lie in a &tray, and need not lock")
         self.message = hint(_ABOUT)
 
@@ -61,6 +61,12 @@ class ImportDialog(QDialog):
             self.message.setText(f"{error}.")
         else:
             self.accept()
+
+
+def _make_field(placeholder: str) -> QLineEdit:
+    field = QLineEdit()
+    field.setPlaceholderText(placeholder)
+    return field
 
 
 def _parse_colours(text: str) -> tuple[str, ...]:
