@@ -31,9 +31,11 @@ WIDER_VIEWS = {
     "swirl": 2.0,
     "maze": 1.6,
 }
+SEEDS = {"victorian": 1}
+"""For a style whose middle piece would not show its usual tabs."""
 
 
-def path_data(lines: np.ndarray) -> str:
+def format_path(lines: np.ndarray) -> str:
     def data(line: shapely.Geometry) -> str:
         points = shapely.get_coordinates(line).round().astype(int)
         return "M{} {}l".format(*points[0]) + " ".join(map(str, np.diff(points, axis=0).ravel())).replace(" -", "-")
@@ -41,7 +43,7 @@ def path_data(lines: np.ndarray) -> str:
     return "".join(data(line) for line in shapely.simplify(lines, 0.8) if not line.is_empty)
 
 
-def thumbnail(cut: Cut, pieces_across: float) -> str:
+def draw_thumbnail(cut: Cut, pieces_across: float) -> str:
     """The lines around the piece nearest the middle, which is tinted."""
     polygons = cut.polygons()
     centres = shapely.get_coordinates(shapely.centroid(polygons))
@@ -49,12 +51,12 @@ def thumbnail(cut: Cut, pieces_across: float) -> str:
     scale = SIDE / (pieces_across * np.sqrt(cut.areas.mean()))
     frame = shapely.box(45, 45, SIDE - 45, SIDE - 45).buffer(40)
 
-    def framed(shapes: np.ndarray) -> np.ndarray:
+    def crop(shapes: np.ndarray) -> np.ndarray:
         placed = shapely.transform(shapes, lambda points: (points - centres[middle]) * scale + SIDE / 2)
         return shapely.get_parts(shapely.intersection(placed, frame))
 
-    seams = path_data(framed(cut.chains.flatten(0.02).linestrings()))
-    piece = path_data(shapely.get_rings(framed(polygons[middle])))
+    seams = format_path(crop(cut.chains.flatten(0.02).linestrings()))
+    piece = format_path(shapely.get_rings(crop(polygons[middle])))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {SIDE} {SIDE}" fill="currentColor">'
         f'<rect x="5" y="5" width="{SIDE - 10}" height="{SIDE - 10}" rx="40" opacity=".05"/>'
@@ -67,8 +69,8 @@ def thumbnail(cut: Cut, pieces_across: float) -> str:
 def main() -> None:
     save_puzzle(generate(Design()), RESOURCES / "welcome.jigsaw")
     for name in STYLES:
-        cut = generate(SAMPLE.but(style=name), force=True).cut
-        drawing = thumbnail(cut, WIDER_VIEWS.get(name, PIECES_ACROSS))
+        cut = generate(SAMPLE.but(style=name, seed=SEEDS.get(name, SAMPLE.seed)), force=True).cut
+        drawing = draw_thumbnail(cut, WIDER_VIEWS.get(name, PIECES_ACROSS))
         write_files({RESOURCES / "thumbnails" / f"{name}.svg": drawing.encode()})
 
 

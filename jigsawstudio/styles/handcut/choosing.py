@@ -26,7 +26,7 @@ class Effort(NamedTuple):
 
 
 HANDSOME = Effort(
-    ((0, 0), (0, 1), (0, 2), (1, 1), (1, 3), (0, 4), (2, 2), (3, 3), (1, 5), (2, 6), (3, 6)), 0.5, 0.075, 0.0
+    ((0, 0), (0, 1), (0, 2), (1, 1), (1, 3), (0, 4), (2, 2), (3, 3), (1, 5), (2, 6), (3, 6)), 0.6, 0.075, 0.0
 )
 """A smaller head looks lost on its piece, and a tighter bend like a slip of the saw."""
 MODEST = Effort(((0, 3), (1, 3), (0, 6), (1, 6), (2, 6), (0, 9), (0, 14)), 0.0, 0.05, 4.5)
