@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from studio import at_rest, frame, show, studio
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.gui.features.edit.targets import Part
+from jigsawstudio.gui.features.edit.targets import TargetKind
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
 
@@ -46,9 +46,9 @@ def places_to_drag(window, seam):
     tool, chain = window.canvas.tool, window.document.puzzle.cut.chains[seam]
     tool.selection.select()
     yield bezier.point_at(chain, len(chain) / 2 + 0.4)
-    for part in Part:
+    for part in TargetKind:
         tool.selection.select(seam)
-        if grips := [grip for grip in tool.overlay.grips if grip.part is part]:
+        if grips := [grip for grip in tool.overlay.grips if grip.kind is part]:
             yield np.array(grips[len(grips) // 4].at)
 
 

@@ -8,6 +8,7 @@ printed.
 
 import argparse
 import faulthandler
+import math
 import os
 import random
 import resource
@@ -19,6 +20,7 @@ import traceback
 from collections import Counter, deque
 from pathlib import Path
 
+import numpy as np
 import shiboken6
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
@@ -51,8 +53,8 @@ from jigsawstudio.writers.exporting import export_files
 MOST_MEGABYTES = 800
 SMALL = Design(size=(160.0, 120.0), pieces=12)
 MOST_PIECES, LONGEST_SIDE = 60, 400
-"""A design that grows past these is made small again, so that the time goes into actions and not into cuts."""
-PATIENCE_SECONDS = 1.0
+"""A design that asks for more is made small again at once, so that the time goes into actions and not into cuts."""
+PATIENCE_SECONDS = 0.5
 TEXTS = ("", "0", "1", "2,5", "0.3", "7", "12", "30", "4x3", "150x100", "5in", "-3", "1e9", "auto", "Ava", "<b>&é")
 Key, Modifier, Button = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton
 KEYS = (
@@ -223,7 +225,11 @@ class User:
     def keep_small(self):
         document = self.studio.document
         design, cut = document.design, document.puzzle.cut
-        if document.style and not document.pending and (len(cut.pieces) > MOST_PIECES or max(cut.size) > LONGEST_SIDE):
+        asked_side = np.max(design.size or max(cut.size) * design.outline.scale / document.puzzle.design.outline.scale)
+        asked_pieces = math.prod(design.grid) if design.grid else design.pieces
+        if design.piece_size:
+            asked_pieces = (asked_side / design.piece_size) ** 2
+        if document.style and (asked_side > LONGEST_SIDE or asked_pieces > MOST_PIECES):
             small = design.but(size=SMALL.size, pieces=SMALL.pieces, grid=None, piece_size=None)
             document.change_design("Make it small", small)
             yield

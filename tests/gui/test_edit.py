@@ -15,11 +15,11 @@ from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arclength import arclength_table
 from jigsawstudio.gui.canvas.markers import Markers
 from jigsawstudio.gui.features.edit import reshaping
-from jigsawstudio.gui.features.edit.targets import Part
+from jigsawstudio.gui.features.edit.targets import TargetKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import FaultKind
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.seams import SeamKind
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.generation import generate
 
 Key = Qt.Key
@@ -54,7 +54,7 @@ class Maker:
         self.key(Key.Key_Z)
 
     def grip(self, part, point=-1):
-        return next(np.array(g.at) for g in self.tool.overlay.grips if g.part is part and point in (-1, g.point))
+        return next(np.array(g.at) for g in self.tool.overlay.grips if g.kind is part and point in (-1, g.point))
 
     def pull(self, start, offset, **modifiers):
         self.mouse.drag(start, start + np.multiply(offset, 0.5), start + offset, **modifiers)
@@ -99,7 +99,7 @@ def test_hover_shows_the_piece_and_its_size(maker):
 
 def test_a_click_shows_control_points_and_changes_nothing(maker):
     maker.select_seam()
-    assert {grip.part for grip in maker.tool.overlay.grips} == set(Part) - {Part.SEAM, Part.PIECE}
+    assert {grip.kind for grip in maker.tool.overlay.grips} == set(TargetKind) - {TargetKind.SEAM, TargetKind.PIECE}
     maker.key(Key.Key_Escape)
     assert not maker.tool.overlay.grips
     assert not maker.steps
@@ -110,7 +110,7 @@ def test_dragging_an_anchor_moves_both_neighbours_in_one_step(maker, name):
     maker.document.open(sample(name))
     first = exported_svg(maker.document.puzzle)
     maker.select_seam()
-    anchor = maker.grip(Part.ANCHOR)
+    anchor = maker.grip(TargetKind.ANCHOR)
     maker.pull(anchor, (1, 0.4))
     lines = maker.export()
     assert gap(lines, anchor + np.array((1, 0.4))) < NEAR < gap(lines, anchor)
@@ -123,7 +123,7 @@ def test_dragging_an_anchor_moves_both_neighbours_in_one_step(maker, name):
 def test_dragging_a_handle_keeps_the_joint_smooth(maker):
     maker.select_seam()
     before = maker.export()
-    maker.pull(maker.grip(Part.HANDLE, 13), (1.2, 1.2))
+    maker.pull(maker.grip(TargetKind.HANDLE, 13), (1.2, 1.2))
     chain = maker.cut.chains[maker.seam]
     assert warping.smooth_joints(chain)[1:-1].all()
     for place in (3.6, 4.4):
@@ -157,7 +157,7 @@ def test_a_junction_on_the_outline_slides(maker):
 
 def test_a_drag_marks_faults_live_and_stops_before_a_crossing(maker):
     maker.select_seam()
-    left, right = maker.grip(Part.ANCHOR, 6), maker.grip(Part.ANCHOR, 18)
+    left, right = maker.grip(TargetKind.ANCHOR, 6), maker.grip(TargetKind.ANCHOR, 18)
     narrow = left + 0.85 * (right - left)
     maker.mouse.press(*left)
     maker.mouse.move(*narrow)
@@ -217,9 +217,9 @@ def test_flipping_sliding_and_resizing_a_tab(maker, name):
     rise = tab.tip - tab.foot
     maker.key(Key.Key_F)
     assert gap(maker.export(), tab.foot - rise) < 0.5 < 5 < gap(maker.export(), tab.tip)
-    maker.pull(maker.grip(Part.TAB_SLIDE), 3 * tab.along)
+    maker.pull(maker.grip(TargetKind.TAB_SLIDE), 3 * tab.along)
     assert gap(maker.export(), tab.foot - rise + 3 * tab.along) < 0.5
-    maker.pull(maker.grip(Part.TAB_SIZE), -0.2 * rise)
+    maker.pull(maker.grip(TargetKind.TAB_SIZE), -0.2 * rise)
     assert gap(maker.export(), tab.foot - 1.2 * rise + 3 * tab.along) < 0.5
     maker.key(Key.Key_Minus)
     maker.key(Key.Key_Less)

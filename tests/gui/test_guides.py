@@ -10,7 +10,7 @@ from jigsawstudio.gui.features.guides.overlays import GuideOverlays
 from jigsawstudio.gui.features.guides.panel import SteeringPanel
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
-from jigsawstudio.pipeline.zones import keep_out
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 
 
 @pytest.fixture
@@ -68,7 +68,9 @@ def test_a_stroke_keeps_its_place_on_the_puzzle_when_the_size_is_typed_anew(wind
     size.selectAll()
     qtbot.keyClicks(size, "450x300\r")
     settle()
-    assert keep_out(window.document.puzzle.design).bounds == pytest.approx((112.5, 67.5, 157.5, 112.5), abs=0.1)
+    assert ResolvedDesign.of(window.document.puzzle).obstacles.bounds == pytest.approx(
+        (112.5, 67.5, 157.5, 112.5), abs=0.1
+    )
 
 
 def test_alt_rubs_out_escape_cancels_and_clear_clears(window, panel, settle, mouse, qtbot):

@@ -14,8 +14,8 @@ from jigsawstudio.gui.features.whimsies.library import Shelf, WhimsyLibrary
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.puzzle import FaultsRemain
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.updating import update
 from jigsawstudio.regions.whimsies.motifs import library_names
@@ -225,7 +225,7 @@ def click_shelf(qtbot, window, count):
     return library_names()[:count]
 
 
-def test_whimsies_clicked_quickly_all_get_their_turn_and_those_left_out_are_counted(qtbot, window, settle):
+def test_whimsies_clicked_quickly_all_get_their_turn_and_those_left_out_are_name_some(qtbot, window, settle):
     slowly = generate(Design(size=(70.0, 50.0), pieces=8))
     window.document.open(slowly)
     names = click_shelf(qtbot, window, 5)

@@ -11,7 +11,8 @@ from jigsawstudio.gui.features.style.panel import StylePanel
 from jigsawstudio.gui.widgets.wording import duration
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.regions.whimsies.motifs import library_names
 from jigsawstudio.storage.files import resource

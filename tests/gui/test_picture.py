@@ -19,9 +19,9 @@ from jigsawstudio.gui.features.picture.sprite_dialog import SpriteDialog
 from jigsawstudio.gui.features.picture.views import Views
 from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.model.asset import Asset
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.seams import SeamKind
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pictures.placement import picture_box
 from jigsawstudio.pictures.rendering.colouring import PALETTE
 from jigsawstudio.storage.materials import material_named

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 
 from jigsawstudio.editing.pins import pin_pieces
 from jigsawstudio.gui.canvas.annotation import MarkShape
-from jigsawstudio.gui.features.tab_designer.draft import Role, TabControl
+from jigsawstudio.gui.features.tab_designer.draft import ControlRole, TabControl
 from jigsawstudio.gui.features.tab_designer.panel import TabDesigner
 from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.storage.archive import load_puzzle, save_puzzle
@@ -80,7 +80,7 @@ def test_a_wider_neck_reaches_the_figures_the_samples_and_the_export(window, des
     necks, samples, lines = necks_in(window), designer.samples.samples.curves, exported_lines(window.document.puzzle)
     shown = float(designer.neck.text().split()[1])
     assert shown == pytest.approx(necks.mean(), abs=0.4)
-    drag(TabControl(Role.POINT, 1), (-0.02, 0))
+    drag(TabControl(ControlRole.POINT, 1), (-0.02, 0))
     assert float(designer.neck.text().split()[1]) == pytest.approx(shown + 0.04 * 40, abs=0.3)
     assert necks_in(window).mean() == pytest.approx(necks.mean() + 0.04 * 40, abs=0.3)
     assert not np.allclose(designer.samples.samples.curves, samples)
@@ -105,7 +105,7 @@ def test_pinned_seams_keep_their_tabs_while_the_rest_follow(window, designer, pi
     window.document.edit("Pin piece", cut)
     pick("bulb")
     before = window.document.puzzle.cut
-    drag(TabControl(Role.POINT, 3), (0, 0.03))
+    drag(TabControl(ControlRole.POINT, 3), (0, 0.03))
     after, own = window.document.puzzle.cut, cut.seams_of([5])
     assert set(after.seams.records["tab_shape"][after.seams.free]) == {b"bulb"}
     assert np.array_equal(after.chains.take(own).curves, cut.chains.take(own).curves)
@@ -114,7 +114,7 @@ def test_pinned_seams_keep_their_tabs_while_the_rest_follow(window, designer, pi
 
 def test_escape_cancels_a_drag(window, designer, drag):
     points, cut = designer.edge.draft.points, window.document.puzzle.cut
-    drag(TabControl(Role.POINT, 3), (0, 0.06), cancel=True)
+    drag(TabControl(ControlRole.POINT, 3), (0, 0.06), cancel=True)
     assert np.array_equal(designer.edge.draft.points, points)
     assert not window.document.design.tab_shapes and window.document.history.count() == 0
     assert np.array_equal(window.document.puzzle.cut.chains.curves, cut.chains.curves)
@@ -122,7 +122,7 @@ def test_escape_cancels_a_drag(window, designer, drag):
 
 def test_a_spline_point_shows_whether_it_is_in_its_region(designer, pick, drag, qtbot):
     pick("spline")
-    grip = TabControl(Role.POINT, 1)
+    grip = TabControl(ControlRole.POINT, 1)
     inside = designer.edge.mark_of(grip)
     drag(grip, (-0.1, 0))
     outside = designer.edge.mark_of(grip)
@@ -136,8 +136,8 @@ def test_smaller_regions_make_the_tabs_more_alike(window, designer, pick, drag):
     pick("spline")
     heights = np.ptp([chain[..., 1].max() for chain in designer.samples.samples])
     cut = window.document.puzzle.cut
-    drag(TabControl(Role.CORNER, 1, (0, 1)), (0, -0.1))
-    drag(TabControl(Role.CORNER, 1, (0, 0)), (0, 0.1))
+    drag(TabControl(ControlRole.CORNER, 1, (0, 1)), (0, -0.1))
+    drag(TabControl(ControlRole.CORNER, 1, (0, 0)), (0, 0.1))
     assert np.ptp(designer.edge.draft.regions[1:3, :, 1]) == pytest.approx(0.04, abs=0.01)
     assert np.ptp([chain[..., 1].max() for chain in designer.samples.samples]) < heights / 2
     assert not np.array_equal(window.document.puzzle.cut.chains.curves, cut.chains.curves)
@@ -162,7 +162,7 @@ def test_ticked_shapes_are_what_the_puzzle_draws_from(window, tick):
 
 
 def test_a_saved_shape_joins_the_library_and_travels_with_the_design(window, designer, drag, qtbot, settle, tmp_path):
-    drag(TabControl(Role.POINT, 3), (0, 0.04))
+    drag(TabControl(ControlRole.POINT, 3), (0, 0.04))
     qtbot.keyClicks(designer.new_name, "tall & <thin>\r")
     settle()
     assert [shape.name for shape in library.user_shapes()] == ["tall & <thin>"]
@@ -202,6 +202,6 @@ def test_a_cut_without_tabs_is_left_alone(window, designer, pick, drag, name):
     window.document.open(replace(puzzle, cut=pin_pieces(puzzle.cut, [0])))
     curves = window.document.puzzle.cut.chains.curves
     pick("bulb")
-    drag(TabControl(Role.POINT, 3), (0, 0.03))
+    drag(TabControl(ControlRole.POINT, 3), (0, 0.03))
     assert "no tabs of its own" in designer.advice.text()
     assert np.array_equal(window.document.puzzle.cut.chains.curves, curves)

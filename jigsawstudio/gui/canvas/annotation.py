@@ -29,7 +29,7 @@ class MarkShape(Enum):
 
 @dataclass(frozen=True)
 class Mark:
-    """`radius` is in pixels. A mark that is not `solid` has only a rim of its colour."""
+    """`radius` is in pixels. A mark that is not `solid` has only a ring of its colour."""
 
     at: tuple[float, float]
     form: MarkShape

@@ -88,7 +88,7 @@ class CutLines(QObject):
         if not self._side / 2 < side < self._side * 2:
             self._side = side
         column, line = (firsts // self._side).astype(np.int64).T
-        return 2 * (line * 2**20 + column) + cut.seams.records["pinned"]
+        return 2 * (line * 2**20 + column) + cut.seams.pinned
 
     def _color(self, key: int) -> QColor:
         shades = LIGHT if self._ink else colors()  # a painted view is as bright in either theme

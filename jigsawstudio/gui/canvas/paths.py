@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from jigsawstudio.geometry import halfedge, ragged
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.progress import Progress, silent

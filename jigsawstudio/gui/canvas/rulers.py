@@ -15,7 +15,7 @@ _THICKNESS = 18
 _LABEL_ROOM = 56
 
 
-class Ruler(QWidget):
+class CanvasRuler(QWidget):
     def __init__(self, canvas: Canvas, units: Units, upright: bool) -> None:
         super().__init__()
         self._canvas, self._units, self._upright = canvas, units, upright

@@ -1,6 +1,7 @@
 """The open puzzle. It changes only through undo steps, and views only listen to it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -22,6 +23,9 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pipeline.updating import Effect, plan_change
 from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.registry import find_style
+
+MOST_UNDO_STEPS = 200
+"""A step may hold a whole cut or a replaced photo, so the oldest are forgotten."""
 
 
 class Activity(Enum):
@@ -57,6 +61,7 @@ class Document(QObject):
         self.path: Path | None = None
         self._source = puzzle.source
         self.history = QUndoStack(self)
+        self.history.setUndoLimit(MOST_UNDO_STEPS)
         self.activity = Activity.IDLE if puzzle.is_checked else Activity.CHECKING
         self._queue, self._may_drop_pins = queue, may_drop_pins
         self._preview: Puzzle | None = None
@@ -203,7 +208,8 @@ class Document(QObject):
 
     def _with_cut(self, cut: Cut, faults: Sequence[Fault] | None) -> Puzzle:
         puzzle = self.puzzle
-        return Puzzle(puzzle.design, cut, puzzle.faults if faults is None else tuple(faults), puzzle.notes)
+        standing = puzzle.faults if faults is None else tuple(faults)
+        return replace(puzzle.with_cut(cut), faults=standing, notes=puzzle.notes)
 
     def _push(self, name: str, puzzle: Puzzle, cause: Cause, local: bool, gesture: object) -> None:
         self.history.push(Step(self, name, puzzle, cause, local, gesture))

@@ -36,9 +36,9 @@ class _Snapshot:
         cut = puzzle.cut if with_cut else None
         return _Snapshot(puzzle.design, cut, puzzle.faults, puzzle.notes, puzzle.is_checked)
 
-    def make_puzzle(self, rebuilt: Cut) -> Puzzle:
+    def make_puzzle(self, rebuilt: Cut, resolved: object) -> Puzzle:
         make = Puzzle.with_findings if self.is_checked else Puzzle
-        return make(self.design, self.cut or rebuilt, self.faults, self.notes)
+        return make(self.design, self.cut or rebuilt, self.faults, self.notes, resolved=resolved)
 
 
 class Step(QUndoCommand):
@@ -60,13 +60,13 @@ class Step(QUndoCommand):
         cut = self._holder.puzzle.cut
         for change in self._changes:
             cut = change.apply(cut)
-        self._holder.restore(self._after.make_puzzle(cut), Cause.HISTORY)
+        self._holder.restore(self._after.make_puzzle(cut, self._holder.puzzle.resolved), Cause.HISTORY)
 
     def undo(self) -> None:
         cut = self._holder.puzzle.cut
         for change in reversed(self._changes):
             cut = change.revert(cut)
-        self._holder.restore(self._before.make_puzzle(cut), Cause.HISTORY)
+        self._holder.restore(self._before.make_puzzle(cut, self._holder.puzzle.resolved), Cause.HISTORY)
 
     def id(self) -> int:
         return _NEVER_MERGES if self.gesture is None else int(self._local)

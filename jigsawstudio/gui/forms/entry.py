@@ -43,7 +43,7 @@ class TextField(QLineEdit):
         return Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z and event.key() not in _CLIPBOARD_KEYS
 
 
-class Entry(TextField):
+class ValueField(TextField):
     """A typed value. What `read` refuses is explained in the window, and the old text comes back."""
 
     entered = Signal(object)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QWidget
 
 from jigsawstudio.gui.document.document import Document
-from jigsawstudio.gui.forms.entry import Entry
+from jigsawstudio.gui.forms.entry import ValueField
 from jigsawstudio.gui.forms.number import Edited, NumberControl
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.services.units import Units
@@ -105,8 +105,8 @@ class Forms(QObject):
         super().__init__(document)
         self._document, self._notifier, self._units = document, notifier, units
 
-    def make_entry(self, read: Callable[[str], object]) -> Entry:
-        return Entry(self._notifier, read)
+    def make_entry(self, read: Callable[[str], object]) -> ValueField:
+        return ValueField(self._notifier, read)
 
     def make_form(self, struct: type, only: Sequence[str] | None = None) -> SettingsForm:
         return SettingsForm(self._notifier, self._units, struct, only)
@@ -132,7 +132,7 @@ def _make_control(notifier: Notifier, units: Units, field: Field, edited: Edited
         combo.activated.connect(lambda index: edited(field.choices[index], None))
         return combo
     if field.kind == "text":
-        entry = Entry(notifier, field.read)
+        entry = ValueField(notifier, field.read)
         entry.entered.connect(lambda value: edited(value, None))
         return entry
     return NumberControl(notifier, units, field, edited)

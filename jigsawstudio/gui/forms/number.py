@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from jigsawstudio.gui.forms.entry import Entry
+from jigsawstudio.gui.forms.entry import ValueField
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.widgets.controls import row, stack
@@ -40,7 +40,7 @@ class NumberControl(QWidget):
         self.slider.sliderPressed.connect(self._begin_gesture)
         self.slider.sliderReleased.connect(self._begin_gesture)
         self.slider.sliderReleased.connect(lambda: self.show_value(self._value))
-        self.entry = Entry(notifier, self._read)
+        self.entry = ValueField(notifier, self._read)
         self.entry.setFixedWidth(68)
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.entry.setAccessibleName(field.title)

@@ -9,7 +9,7 @@ from jigsawstudio.gui.canvas.view import Canvas
 from jigsawstudio.gui.services.actions import Action, Actions
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.shell.accordion import Accordion, Section
-from jigsawstudio.gui.shell.stage import Stage
+from jigsawstudio.gui.shell.canvas_area import CanvasArea
 from jigsawstudio.gui.shell.top_bar import TopBar
 from jigsawstudio.gui.widgets.controls import column, label, primary_button, row, tool_button
 
@@ -27,9 +27,9 @@ class Workspace(QObject):
     def __init__(self, window: QMainWindow, canvas: Canvas, units: Units, actions: Actions) -> None:
         super().__init__(window)
         self._window, self._canvas, self._actions = window, canvas, actions
-        self.stage, self.accordion = Stage(canvas, units), Accordion()
+        self.canvas_area, self.accordion = CanvasArea(canvas, units), Accordion()
         self.pages = QStackedWidget()
-        self.pages.addWidget(self.stage)
+        self.pages.addWidget(self.canvas_area)
         window.setCentralWidget(self.pages)
         self._top = TopBar()
         self.top_bar = self._top.line
@@ -45,7 +45,7 @@ class Workspace(QObject):
 
     @property
     def in_studio(self) -> bool:
-        return self.pages.currentWidget() is self.stage
+        return self.pages.currentWidget() is self.canvas_area
 
     def add_section(self, id: str, title: str, widget: QWidget) -> Section:
         """Put the widget at the end of a section on the left, which is made if its id is new."""
@@ -72,16 +72,16 @@ class Workspace(QObject):
             group="tools",
             checkable=True,
         )
-        self.stage.add_tool(self._tool_actions.addAction(self._actions.add(entry)), first=default)
+        self.canvas_area.add_tool(self._tool_actions.addAction(self._actions.add(entry)), first=default)
         if default:
             self._canvas.set_default_tool(tool)
 
     def add_view_control(self, widget: QWidget) -> None:
-        self.stage.view_controls.insertWidget(0, widget)
+        self.canvas_area.view_controls.insertWidget(0, widget)
 
     def add_bar(self, widget: QWidget) -> None:
         """A bar along the bottom of the canvas. Its owner shows and hides it."""
-        self.stage.add_bar(widget)
+        self.canvas_area.add_bar(widget)
 
     def add_status(self, widget: QWidget) -> None:
         self._window.statusBar().addPermanentWidget(widget)
@@ -120,7 +120,7 @@ class Workspace(QObject):
                 widget.hide()
         if page is not None and self.pages.indexOf(page) < 0:
             self.pages.addWidget(page)
-        self.pages.setCurrentWidget(page or self.stage)
+        self.pages.setCurrentWidget(page or self.canvas_area)
         (page or self._canvas).setFocus()
 
     def show_title(self, name: str, modified: bool) -> None:

@@ -11,7 +11,7 @@ from jigsawstudio.storage.files import resource
 
 
 @cache
-def _rendered(name: str, color: str, width: int, height: int, faint: bool) -> QPixmap:
+def _render_icon(name: str, color: str, width: int, height: int, faint: bool) -> QPixmap:
     drawing = QSvgRenderer(resource(f"{name}.svg").read_bytes().replace(b"currentColor", color.encode()))
     pixmap = QPixmap(width, height)
     pixmap.fill(Qt.GlobalColor.transparent)
@@ -31,7 +31,7 @@ class _Engine(QIconEngine):
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         color = getattr(colors(), self._shade_when_on if state == QIcon.State.On else self._shade)
-        return QPixmap(_rendered(self._name, color.name(), size.width(), size.height(), mode == QIcon.Mode.Disabled))
+        return QPixmap(_render_icon(self._name, color.name(), size.width(), size.height(), mode == QIcon.Mode.Disabled))
 
     def clone(self) -> QIconEngine:
         return _Engine(self._name, self._shade, self._shade_when_on)

@@ -13,7 +13,7 @@ def plain_number(number: float, decimals: int) -> str:
     return f"{round(number, decimals) + 0.0:.10g}"
 
 
-def counted(noun: str, things: Sized) -> str:
+def name_some(noun: str, things: Sized) -> str:
     """For the name of an action: "3 tabs", but just "tab" for one or none."""
     return f"{len(things):,} {noun}s" if len(things) > 1 else noun
 

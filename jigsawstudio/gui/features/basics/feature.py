@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from jigsawstudio.gui.document.document import Document
-from jigsawstudio.gui.forms.entry import Entry
+from jigsawstudio.gui.forms.entry import ValueField
 from jigsawstudio.gui.forms.form import Forms
 from jigsawstudio.gui.services.actions import Action, Actions
 from jigsawstudio.gui.services.units import Units
@@ -65,7 +65,7 @@ class Basics(QObject):
         seed = (design.seed + 1 + secrets.randbelow(_SEEDS - 1)) % _SEEDS
         self._document.change_design("New variation", design.but(seed=seed))
 
-    def _make_entry(self, title: str, tip: str, width: int, read: Callable[[str], Design]) -> Entry:
+    def _make_entry(self, title: str, tip: str, width: int, read: Callable[[str], Design]) -> ValueField:
         entry = self._forms.make_entry(read)
         entry.setFixedWidth(width)
         entry.setAccessibleName(title)

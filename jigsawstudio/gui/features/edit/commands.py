@@ -20,11 +20,11 @@ from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.repairing import repair, run_or_explain
 from jigsawstudio.gui.features.edit.reshaping import Reshaping, rebuild
 from jigsawstudio.gui.features.edit.selection import NONE, Selection
-from jigsawstudio.gui.features.edit.targets import Part, Target
+from jigsawstudio.gui.features.edit.targets import Target, TargetKind
 from jigsawstudio.gui.features.tab_designer.thumbnails import shape_icon, shape_title
 from jigsawstudio.gui.services.actions import Action, Actions
 from jigsawstudio.gui.services.notifier import Notifier
-from jigsawstudio.gui.widgets.wording import counted
+from jigsawstudio.gui.widgets.wording import name_some
 from jigsawstudio.model.cut import Cut, PieceKind
 from jigsawstudio.model.fault import Fault
 from jigsawstudio.pipeline.resizing import pitch_of
@@ -92,7 +92,7 @@ class Commands(QObject):
             (self._actions["pin"], self._actions["delete"]),
             (self._actions["zoom-selection"], self._actions["select-all"]),
         )
-        if target and target.part is Part.SEAM and self._selection.seam is not None:
+        if target and target.kind is TargetKind.SEAM and self._selection.seam is not None:
             menu.addAction("Add point here", lambda: self._notifier.attempt(self.add_point, target))
         for group in groups:
             menu.addActions([entry for entry in group if entry.isEnabled()])
@@ -117,7 +117,7 @@ class Commands(QObject):
     def _tab_seams(self) -> np.ndarray:
         """The seams that tab edits go to: those selected, or those with a tab around the selected pieces."""
         lines = self._selection.lines
-        return lines[self._cut.seams.records["tab_shape"][lines] != b""] if len(self._selection.pieces) else lines
+        return lines[self._cut.seams.has_tab[lines]] if len(self._selection.pieces) else lines
 
     @property
     def _seams_to_delete(self) -> np.ndarray:
@@ -135,34 +135,34 @@ class Commands(QObject):
     def _pieces_to_roll(self) -> np.ndarray:
         """The pieces that rolling makes again. A seam without a tab to roll stands for its two pieces."""
         cut, selection = self._cut, self._selection
-        if self._document.style is None or (cut.seams.records["tab_shape"][selection.seams] != b"").any():
+        if self._document.style is None or (cut.seams.has_tab[selection.seams]).any():
             return NONE
         pieces = np.union1d(selection.pieces, cut.pieces_of(selection.seams))
-        return pieces[cut.pieces["kind"][pieces] == PieceKind.PIECE]
+        return pieces[cut.is_plain[pieces]]
 
     @property
     def _faults(self) -> list[Fault]:
         pieces = np.union1d(self._selection.pieces, self._cut.pieces_of(self._selection.seams))
-        ids = set(self._cut.pieces["id"][pieces].tolist())
+        ids = set(self._cut.piece_ids[pieces].tolist())
         return [fault for fault in self._document.puzzle.faults if fault.piece in ids]
 
     def _refresh(self) -> None:
         cut, selection = self._cut, self._selection
         lines, tabbed, to_roll, faults = selection.lines, self._tab_seams, self._pieces_to_roll, self._faults
-        recorded = (cut.seams.records["tab_shape"][lines] != b"").any()
+        recorded = (cut.seams.has_tab[lines]).any()
         has_tab = bool(recorded or any(find_tab(cut, seam) for seam in tabbed[:_AT_ONCE]))
-        noun = counted("piece", selection.pieces) if len(selection.pieces) else counted("seam", lines)
+        noun = name_some("piece", selection.pieces) if len(selection.pieces) else name_some("seam", lines)
         removal = "&Delete point" if selection.points else "&Merge pieces" if len(selection.pieces) else ""
         states = {
-            "flip": (len(tabbed), f"&Flip {counted('tab' if has_tab else 'seam', tabbed)}"),
+            "flip": (len(tabbed), f"&Flip {name_some('tab' if has_tab else 'seam', tabbed)}"),
             "roll": (
                 len(to_roll) or recorded,
-                f"Roll {counted('piece', to_roll) if len(to_roll) else counted('tab', tabbed)} a&gain",
+                f"Roll {name_some('piece', to_roll) if len(to_roll) else name_some('tab', tabbed)} a&gain",
             ),
             "delete": (self._anchors if selection.points else len(self._seams_to_delete), removal or f"&Delete {noun}"),
             "pin": (len(lines), f"{'&Pin' if cut.seams.free[lines].any() or not len(lines) else 'Un&pin'} {noun}"),
             "fix-selection": (faults, f"Fi&x {faults[0].kind if len(faults) == 1 else 'faults here'}"),
-            "unpin-all": (cut.seams.records["pinned"].any(), ""),
+            "unpin-all": (cut.seams.pinned.any(), ""),
             "zoom-selection": (not selection.is_empty, ""),
         } | dict.fromkeys(_TAB_STEPS, (has_tab, ""))
         for id, (enabled, text) in states.items():
@@ -174,7 +174,7 @@ class Commands(QObject):
 
     def _select_all(self) -> None:
         self._canvas.set_tool(None)
-        self._selection.select(pieces=np.flatnonzero(self._cut.pieces["kind"] != PieceKind.FRAME))
+        self._selection.select(pieces=np.flatnonzero(self._cut.piece_kinds != PieceKind.FRAME))
 
     def _zoom(self) -> None:
         seams = np.union1d(self._selection.seams, self._cut.seams_of(self._selection.pieces))
@@ -184,7 +184,7 @@ class Commands(QObject):
 
     def _on_tabs(self, verb: str, edit: tabs.TabEdit, seams: np.ndarray | None = None) -> None:
         chosen = self._tab_seams if seams is None else seams
-        name, context = f"{verb} {counted('tab', chosen)}", tabs.tab_context(self._document.puzzle.design)
+        name, context = f"{verb} {name_some('tab', chosen)}", tabs.tab_context(self._document.puzzle.design)
         if len(chosen) > _AT_ONCE:
             self._document.edit_on_worker(
                 name, lambda cut, progress: tabs.edit_each(cut, chosen, edit, context, progress)
@@ -229,7 +229,7 @@ class Commands(QObject):
         seed = rng.subseed(self._document.design.seed, "roll again", next(self._rolls))
         self._selection.select(pieces=pieces)
         self._selection.keep_area()
-        name = f"Roll {counted('piece', pieces)} again"
+        name = f"Roll {name_some('piece', pieces)} again"
         excuse = "nothing here can change: unpin it, or select more pieces"
         run_or_explain(
             self._document, name, lambda puzzle, progress: redo_pieces(puzzle, pieces, seed, progress), excuse

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
-from jigsawstudio.geometry.bezier import Points
+from jigsawstudio.geometry.arrays import Points
 from jigsawstudio.gui.canvas.view import Canvas
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.edit import targets

@@ -17,7 +17,7 @@ from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.events import PuzzleChange
 from jigsawstudio.gui.features.edit.selection import Selection
-from jigsawstudio.gui.features.edit.targets import Part, Target, point_grips, tab_grips
+from jigsawstudio.gui.features.edit.targets import Target, TargetKind, point_grips, tab_grips
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.widgets.theme import colors, tinted
 from jigsawstudio.model.cut import Cut, PieceKind
@@ -25,11 +25,11 @@ from jigsawstudio.pipeline.resizing import pitch_of
 
 _MOST_BADGES = 400
 _LOOKS = {
-    Part.JUNCTION: (MarkShape.DOT, 4.5, ""),
-    Part.ANCHOR: (MarkShape.SQUARE, 3.2, ""),
-    Part.HANDLE: (MarkShape.DOT, 2.6, ""),
-    Part.TAB_SLIDE: (MarkShape.DIAMOND, 5, ""),
-    Part.TAB_SIZE: (MarkShape.BADGE, 8, "tab-size"),
+    TargetKind.JUNCTION: (MarkShape.DOT, 4.5, ""),
+    TargetKind.ANCHOR: (MarkShape.SQUARE, 3.2, ""),
+    TargetKind.HANDLE: (MarkShape.DOT, 2.6, ""),
+    TargetKind.TAB_SLIDE: (MarkShape.DIAMOND, 5, ""),
+    TargetKind.TAB_SIZE: (MarkShape.BADGE, 8, "tab-size"),
 }
 _PIECE_NAMES = {PieceKind.PIECE: "Piece {}", PieceKind.WHIMSY: "Whimsy, piece {}", PieceKind.FRAME: "Frame"}
 
@@ -56,11 +56,11 @@ class SelectionOverlay(QObject):
         """Light up what a press would take. On a seam, that is the stretch within `reach` of a pull."""
         cut, accent = self._document.puzzle.cut, colors().accent
         strokes, marks = [], []
-        if target and target.part is Part.PIECE:
+        if target and target.kind is TargetKind.PIECE:
             outline = cut.outlines([target.index])[0]
             strokes = [StyledPath(path_of(outline, closed=True), fill=tinted(accent, 0.12)), *cased_line(outline, 1.3)]
             marks = [self._caption(cut, target.index, outline)]
-        elif target and target.part is Part.SEAM:
+        elif target and target.kind is TargetKind.SEAM:
             chain = cut.chains[target.index]
             places, along = arclength_table(chain)
             start, _, _, stop = np.interp(soft_stops(chain, target.place, reach), along, places)
@@ -83,7 +83,7 @@ class SelectionOverlay(QObject):
 
     def _caption(self, cut: Cut, piece: int, outline: Chains) -> Mark:
         left, top, right, bottom = bezier.bounds(outline.curves)
-        name = _PIECE_NAMES[cut.pieces["kind"][piece]].format(piece + 1)
+        name = _PIECE_NAMES[cut.piece_kinds[piece]].format(piece + 1)
         text = f"{name} · {self._units.size(right - left, bottom - top)}"
         canvas = self._canvas
         seen = canvas.mapToScene(canvas.viewport().rect().adjusted(100, 0, -100, -34)).boundingRect()
@@ -92,7 +92,7 @@ class SelectionOverlay(QObject):
 
     def _draw_selection(self) -> None:
         selection, document, accent = self._selection, self._document, colors().accent
-        had_tab = any(grip.part is Part.TAB_SLIDE for grip in self.grips)
+        had_tab = any(grip.kind is TargetKind.TAB_SLIDE for grip in self.grips)
         cut, strokes, self.grips = document.shown.cut, [], []
         if cut.pieces is not document.puzzle.cut.pieces:  # another graph, such as one that is still growing
             self.selected.clear()
@@ -145,15 +145,15 @@ class SelectionOverlay(QObject):
 
 
 def _grip(grip: Target, solid: bool, grow: float = 0) -> Mark:
-    form, radius, icon = _LOOKS[grip.part]
-    solid = solid or grip.part in (Part.TAB_SLIDE, Part.TAB_SIZE)
+    form, radius, icon = _LOOKS[grip.kind]
+    solid = solid or grip.kind in (TargetKind.TAB_SLIDE, TargetKind.TAB_SIZE)
     return Mark(grip.at, form, radius + grow + 0.7 * solid, colors().accent, solid, icon)
 
 
 def _arms(grips: list[Target]) -> QPainterPath:
     places, path = {grip.point: grip.at for grip in grips}, QPainterPath()
     for grip in grips:
-        if grip.part is Part.HANDLE:
+        if grip.kind is TargetKind.HANDLE:
             path.moveTo(*places[anchor_of(grip.point)])
             path.lineTo(*grip.at)
     return path

@@ -32,18 +32,19 @@ class Reshaping:
     """Each attempt starts from the cut as it was, so that no error builds up in a long drag."""
 
     def __init__(self, document: Document, name: str, seams: ArrayLike) -> None:
-        from jigsawstudio.pipeline.jobs import rules_for
+        from jigsawstudio.pipeline.resolving import ResolvedDesign
 
         self._document, self._name = document, name
         self._puzzle = document.puzzle
         cut = self._cut = self._puzzle.cut
         self._faults = self._puzzle.faults
-        rules, usual = rules_for(self._puzzle.design), cut.usual_area
+        # Resolved afresh: the puzzle's own prepared geometry belongs to the document's thread.
+        rules, usual = ResolvedDesign(self._puzzle.design).rules, cut.usual_area
         # A sliver is measured against the whole puzzle's pieces, not the patch's.
         self._rules = replace(rules, asked_area=rules.asked_area or (lambda _: usual))
         self._patch = extract_patch_around(cut, seams)
         _ = cut.rings, self._patch.rings, self._patch.parts  # traced once here, they serve every attempt
-        self._seams = self._patch.seam_index(cut.seams.records["id"][np.asarray(seams, np.int64)])
+        self._seams = self._patch.seam_index(cut.seams.ids[np.asarray(seams, np.int64)])
 
     def attempt(self, edit: Edit) -> None:
         """Raises `Crossing`, and keeps the last result, if lines would cross."""
@@ -51,7 +52,7 @@ class Reshaping:
         changed = _find_redrawn(self._patch, edited)
         pieces, material = inner_pieces(edited, changed), self._puzzle.design.material
         found = find_faults(edited, material, self._rules, pieces) if len(pieces) <= _MOST_CHECKED else ()
-        touched = set(edited.pieces["id"][pieces].tolist())
+        touched = set(edited.piece_ids[pieces].tolist())
         before = [fault for fault in self._puzzle.faults if fault.piece in touched]
         if _any_crossing(found) and not _any_crossing(before):
             raise Crossing

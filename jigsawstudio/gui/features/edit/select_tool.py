@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from jigsawstudio.editing.patch import Crossing
 from jigsawstudio.editing.points import control_points
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Points
+from jigsawstudio.geometry.arrays import Points
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
@@ -21,14 +21,14 @@ from jigsawstudio.gui.features.edit.moves import Move, move_of_seam, move_of_sel
 from jigsawstudio.gui.features.edit.overlay import SelectionOverlay
 from jigsawstudio.gui.features.edit.reshaping import Reshaping
 from jigsawstudio.gui.features.edit.selection import Selection
-from jigsawstudio.gui.features.edit.targets import Part, Target
+from jigsawstudio.gui.features.edit.targets import Target, TargetKind
 from jigsawstudio.gui.services.actions import Actions
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.pipeline.resizing import pitch_of
 
-_POINTS = (Part.JUNCTION, Part.ANCHOR, Part.HANDLE)
+_POINTS = (TargetKind.JUNCTION, TargetKind.ANCHOR, TargetKind.HANDLE)
 _REACH_STEPS = {Qt.Key.Key_BracketLeft: 1 / 1.3, Qt.Key.Key_BracketRight: 1.3}
 
 
@@ -71,7 +71,7 @@ class SelectTool(Tool):
     def hover(self, pointer: Pointer) -> None:
         self._pointer, target = pointer, self._target(pointer)
         self.overlay.hover(target, self._pull_reach)
-        movable = target and target.part is not Part.PIECE
+        movable = target and target.kind is not TargetKind.PIECE
         self._canvas.viewport().setCursor(Qt.CursorShape.PointingHandCursor if movable else self.cursor)
 
     def leave(self) -> None:
@@ -86,12 +86,12 @@ class SelectTool(Tool):
         press = self._press = _Press(pointer, target)
         if target is None or pointer.shift:
             return True
-        if target.part is Part.PIECE:
+        if target.kind is TargetKind.PIECE:
             press.move = move_of_selection(cut, selection) if self._holds(target) else None
             return True
         if not self._holds(target):
             self._pick(target)
-        if target.part in _POINTS or len(selection.seams) > 1:
+        if target.kind in _POINTS or len(selection.seams) > 1:
             press.move = move_of_selection(cut, selection, keep_smooth=not pointer.alt)
         else:
             press.move = move_of_seam(self._document.puzzle, target, self._pull_reach)
@@ -144,13 +144,13 @@ class SelectTool(Tool):
         if target is None or pointer.shift:
             return
         self._pick(target)
-        if target.part is Part.SEAM:
+        if target.kind is TargetKind.SEAM:
             self._notifier.attempt(self.commands.add_point, target)
-        elif target.part is Part.ANCHOR:
+        elif target.kind is TargetKind.ANCHOR:
             self._actions["delete"].trigger()
-        elif target.part is Part.TAB_SLIDE:
+        elif target.kind is TargetKind.TAB_SLIDE:
             self._actions["flip"].trigger()
-        elif target.part is Part.PIECE:
+        elif target.kind is TargetKind.PIECE:
             self._actions["zoom-selection"].trigger()
 
     def key(self, event: QKeyEvent) -> bool:
@@ -184,9 +184,9 @@ class SelectTool(Tool):
 
     def _holds(self, target: Target) -> bool:
         """Whether the target is selected already."""
-        if target.part is Part.PIECE:
+        if target.kind is TargetKind.PIECE:
             return target.index in self.selection.pieces
-        if target.part in _POINTS:
+        if target.kind in _POINTS:
             return target.index == self.selection.seam and target.point in self.selection.points
         return target.index in self.selection.seams and not self.selection.points
 
@@ -195,12 +195,12 @@ class SelectTool(Tool):
         if target is None:
             if not toggle:
                 selection.select()
-        elif target.part is Part.PIECE:
+        elif target.kind is TargetKind.PIECE:
             selection.select(pieces=np.setxor1d(selection.pieces, target.index) if toggle else target.index)
-        elif toggle and target.part in (Part.ANCHOR, Part.JUNCTION) and target.index == selection.seam:
+        elif toggle and target.kind in (TargetKind.ANCHOR, TargetKind.JUNCTION) and target.index == selection.seam:
             anchors = {point for point in selection.points if point % 3 == 0}
             selection.select(target.index, points=sorted(anchors ^ {target.point}))
-        elif target.part in _POINTS:
+        elif target.kind in _POINTS:
             selection.select(target.index, points=[target.point])
         else:
             selection.select(np.setxor1d(selection.seams, target.index) if toggle else target.index)

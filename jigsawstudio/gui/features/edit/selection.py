@@ -61,10 +61,10 @@ class Selection(QObject):
         if change.fields:  # the cut was made again, so the same ids are other seams now
             self.select()
             return
-        seams = new.seam_index(old.seams.records["id"][self.seams])
+        seams = new.seam_index(old.seams.ids[self.seams])
         seams = seams[(seams != NOTHING) & new.seams.inner[seams]]
-        pieces = new.piece_index(old.pieces["id"][self.pieces])
+        pieces = new.piece_index(old.piece_ids[self.pieces])
         if self._keeps_area:
-            pieces = np.flatnonzero(~np.isin(new.pieces["id"], np.delete(old.pieces["id"], self.pieces)))
+            pieces = np.flatnonzero(~np.isin(new.piece_ids, np.delete(old.piece_ids, self.pieces)))
         same_points = len(seams) == len(self.seams) == 1 and len(new.chains[seams[0]]) == len(old.chains[self.seams[0]])
         self.select(seams, pieces[pieces != NOTHING], self.points if same_points else ())

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from jigsawstudio.editing.pieces import split_pieces, stroke_curves
-from jigsawstudio.geometry.bezier import Curves
+from jigsawstudio.geometry.arrays import Curves
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.annotation import Annotation, Mark, MarkShape, StyledPath
 from jigsawstudio.gui.canvas.paths import path_of, pen

@@ -8,8 +8,8 @@ import numpy as np
 from jigsawstudio.editing.points import anchor_of, control_points
 from jigsawstudio.editing.tab_finding import find_tab
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Points
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.geometry.arrays import Points
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.pipeline.resizing import pitch_of
 
@@ -20,7 +20,7 @@ _FEW_CURVES = 10
 """A tab of this many curves shows all its handles. On other seams they would leave no curve to pull."""
 
 
-class Part(Enum):
+class TargetKind(Enum):
     JUNCTION = auto()
     ANCHOR = auto()
     HANDLE = auto()
@@ -34,7 +34,7 @@ class Part(Enum):
 class Target:
     """`index` is a piece for a PIECE, else a seam. `point` is a control point of it, and `place` a place on it."""
 
-    part: Part
+    kind: TargetKind
     index: int
     at: tuple[float, float] = (0, 0)
     point: int = NOTHING
@@ -52,15 +52,15 @@ def point_grips(cut: Cut, seam: int, pixel: float, chosen: tuple[int, ...] = ())
     anchors.append(last)
     arms = bezier.norms(points - points[[anchor_of(point) for point in range(last + 1)]])
     in_use = {anchor_of(point) for point in chosen}
-    simple = last <= 3 * (_FEW_CURVES if cut.seams.records["tab_shape"][seam] else 2)
+    simple = last <= 3 * (_FEW_CURVES if cut.seams.has_tab[seam] else 2)
     handles = [
         handle
         for anchor in (anchors if simple else in_use)
         for handle in (anchor - 1, anchor + 1)
         if 0 < handle < last and (arms[handle] >= (room / 2 if anchor in in_use else room) or handle in chosen)
     ]
-    parts = dict.fromkeys(handles, Part.HANDLE) | dict.fromkeys(anchors, Part.ANCHOR)
-    parts |= dict.fromkeys((0, last), Part.JUNCTION)
+    parts = dict.fromkeys(handles, TargetKind.HANDLE) | dict.fromkeys(anchors, TargetKind.ANCHOR)
+    parts |= dict.fromkeys((0, last), TargetKind.JUNCTION)
     return [Target(part, seam, tuple(points[point]), point) for point, part in parts.items()]
 
 
@@ -69,8 +69,8 @@ def tab_grips(cut: Cut, seam: int, pixel: float) -> list[Target]:
     if tab is None or bezier.norms(rise := tab.tip - tab.foot) < _ROOM * pixel:
         return []
     return [
-        Target(Part.TAB_SLIDE, seam, tuple(tab.foot + 0.5 * rise)),
-        Target(Part.TAB_SIZE, seam, tuple(tab.tip + _GRIP_STANDOFF * pixel * bezier.units(rise))),
+        Target(TargetKind.TAB_SLIDE, seam, tuple(tab.foot + 0.5 * rise)),
+        Target(TargetKind.TAB_SIZE, seam, tuple(tab.tip + _GRIP_STANDOFF * pixel * bezier.units(rise))),
     ]
 
 
@@ -88,12 +88,14 @@ def target_at(cut: Cut, point: Points, reach: float, grips: list[Target]) -> Tar
         gaps = bezier.norms(chains.ends - point)
         row, end = divmod(int(gaps.argmin()), 2)
         if gaps.min() <= 1.2 * reach:
-            return Target(Part.JUNCTION, int(near[row]), tuple(chains.ends[row, end]), 3 * len(chains[row]) * end)
+            return Target(TargetKind.JUNCTION, int(near[row]), tuple(chains.ends[row, end]), 3 * len(chains[row]) * end)
         (row,), (place,), (gap,) = chains.nearest(point[None])
         if gap <= reach:
-            return Target(Part.SEAM, int(near[row]), tuple(bezier.point_at(chains[row], place)), place=float(place))
+            return Target(
+                TargetKind.SEAM, int(near[row]), tuple(bezier.point_at(chains[row], place)), place=float(place)
+            )
     piece = cut.piece_at(*point)
-    return None if piece == NOTHING else Target(Part.PIECE, piece)
+    return None if piece == NOTHING else Target(TargetKind.PIECE, piece)
 
 
 def seam_middles(cut: Cut) -> Points:
@@ -102,7 +104,7 @@ def seam_middles(cut: Cut) -> Points:
 
 def piece_middles(cut: Cut) -> Points:
     """The middle of the box around each piece. The frame has none, as it is no piece to pick among others."""
-    return np.where((cut.pieces["kind"] == PieceKind.FRAME)[:, None], np.nan, cut.piece_boxes.mean(axis=1))
+    return np.where((cut.is_frame)[:, None], np.nan, cut.piece_boxes.mean(axis=1))
 
 
 def within(points: Points, corners: Points) -> np.ndarray:

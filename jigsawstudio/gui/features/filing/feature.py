@@ -190,7 +190,7 @@ class Filing(QObject):
             self.autosave.try_to_write(puzzle, origin)
             save_puzzle(puzzle, path)
 
-        def saved(_: None) -> None:
+        def finish(_: None) -> None:
             if opened != self._opened:
                 return
             document.path = path
@@ -205,7 +205,7 @@ class Filing(QObject):
             if then:
                 then()
 
-        self._tasks.files.submit(write, saved)
+        self._tasks.files.submit(write, finish)
 
     def _on_replaced(self) -> None:
         self._opened += 1

@@ -18,8 +18,8 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.pipeline.fitting import fit_to_outline
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.readers.drawing import SUFFIXES
-from jigsawstudio.regions.building import border_of
 from jigsawstudio.regions.silhouette import MOST_MEGABYTES, read_outline
 
 _FITTED = ("outline", "size", "pieces", "grid", "piece_size", "whimsies")
@@ -82,7 +82,7 @@ def _load_outline(design: Design, path: Path, progress: Progress) -> tuple[Desig
     asset = Asset.read(path, MOST_MEGABYTES)
     design = design.but(size=None, outline=replace(design.outline, file=asset, scale=1.0, whimsy_holes=()))
     try:
-        notes = border_of(design).region.notes
+        notes = ResolvedDesign(design).border.region.notes
     except InputError as error:
         if error.place:
             raise _Gap(error, read_outline(asset).cuts) from None

@@ -100,9 +100,9 @@ class OutlinePanel(QWidget):
         if chosen == "text":
             self._show_font(outline.font)
         self.size_note.setText(next((f"{n.text}." for n in puzzle.notes if n.code == "size"), ""))
-        self.size_note.setVisible(bool(self.size_note.text()))
+        self.size_note.setVisible(chosen == FILE and bool(self.size_note.text()))
         self.own_size.setVisible(chosen == FILE and (design.size is not None or outline.scale != 1))
-        self.holes.setVisible(bool(outline.whimsy_holes or (puzzle.cut.seams.records["kind"] == SeamKind.HOLE).any()))
+        self.holes.setVisible(bool(outline.whimsy_holes or (puzzle.cut.seams.kinds == SeamKind.HOLE).any()))
 
     def _show_font(self, family: str) -> None:
         if not self.fonts.count():

@@ -42,7 +42,7 @@ class Backdrop(QGraphicsObject):
     @property
     def current(self) -> bool:
         """Whether nothing is left to paint."""
-        return not self._queue.busy and self._wanted() is None
+        return not self._queue.busy and self._find_next_raster() is None
 
     def show_view(self, view: View, spread: float) -> None:
         puzzle, old = self._document.shown, self._scene
@@ -53,10 +53,10 @@ class Backdrop(QGraphicsObject):
             self._queue.cancel()
         if view == View.LINES and self._frame:
             self._take(None)
-        elif not self._patched():
+        elif not self._try_patching():
             self._catch_up()
 
-    def _patched(self) -> bool:
+    def _try_patching(self) -> bool:
         """During a drag, paint only the few pieces that differ from the frame's, at once."""
         frame, scene = self._frame, self._scene
         if not frame or frame.scene.view != scene.view or scene.view == View.EXPLODED:
@@ -81,7 +81,7 @@ class Backdrop(QGraphicsObject):
             self.update(path.controlPointRect())
         self._patches = patches
 
-    def _wanted(self) -> Raster | None:
+    def _find_next_raster(self) -> Raster | None:
         """Where to paint the next frame, unless the last will do."""
         if self._scene.view == View.LINES:
             return None
@@ -101,7 +101,7 @@ class Backdrop(QGraphicsObject):
 
     def _catch_up(self) -> None:
         """A frame under way is finished first, so that a steady stream of changes still shows."""
-        if not self._queue.busy and (raster := self._wanted()):
+        if not self._queue.busy and (raster := self._find_next_raster()):
             self._queue.submit(partial(PaintedView, self._scene, raster), self._take)
 
     def _take(self, frame: PaintedView | None) -> None:
@@ -114,7 +114,7 @@ class Backdrop(QGraphicsObject):
         elif self._overview and not self._overview.scene.same_as(frame.scene):
             self._overview = None
         self.update()
-        if not self._patched():
+        if not self._try_patching():
             self._catch_up()
 
     def boundingRect(self) -> QRectF:

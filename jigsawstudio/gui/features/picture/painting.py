@@ -14,7 +14,7 @@ from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.gui.canvas.paths import board_path, draw_seams, path_of, pen
 from jigsawstudio.gui.widgets.images import blank, qimage_of, silhouette, smoothly_scaled
-from jigsawstudio.model.cut import Cut, PieceKind
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import SeamKind
@@ -165,7 +165,7 @@ class PaintedView:
         seams = cut.seams_near(*self.raster.box)
         if self.scene.view == View.PICTURE:
             painter.setPen(pen(_WHIMSY_HALO, _WHIMSY_HALO_PIXELS))
-            draw_seams(painter, cut, seams[cut.seams.records["kind"][seams] == SeamKind.WHIMSY], self._progress)
+            draw_seams(painter, cut, seams[cut.seams.kinds[seams] == SeamKind.WHIMSY], self._progress)
         if self._piece_pixels >= _ROOMY_PIECE:
             painter.translate(0.9 / self.scale, 0.9 / self.scale)
             painter.setPen(pen(_GLINT))
@@ -174,7 +174,7 @@ class PaintedView:
     def _paint_apart(self, painter: QPainter) -> None:
         """Each piece shrinks where it lies, which looks like moving apart and keeps the whole in view."""
         cut, boxes = self.scene.puzzle.cut, self.scene.puzzle.cut.piece_boxes
-        shrink = np.where(cut.pieces["kind"] == PieceKind.FRAME, 1, 1 / (1 + self.scene.spread))
+        shrink = np.where(cut.is_frame, 1, 1 / (1 + self.scene.spread))
         shifts = self.scene.shapes.centres * (1 - shrink[:, None])
         pieces = self._in_view(boxes * shrink[:, None, None] + shifts[:, None])
         self._piece_pixels *= shrink.min()

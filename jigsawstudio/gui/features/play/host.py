@@ -98,9 +98,9 @@ class Host(QObject):
             game = Game.dealt(puzzle.cut, options)
             return puzzle, game, Art(puzzle, game, progress)
 
-        self._dealer.submit(work, lambda ready: self._open(*ready, is_new=True))
+        self._dealer.submit(work, self._open_new)
 
-    def _open(self, puzzle: Puzzle, game: Game, art: Art, is_new: bool = False) -> None:
+    def _open(self, puzzle: Puzzle, game: Game, art: Art) -> None:
         if self.page:
             self.page.deleteLater()
         self.page, self._current = GamePage(game, art), (puzzle, game)
@@ -108,8 +108,10 @@ class Host(QObject):
         self.page.studio_wanted.connect(self._show_studio)
         self.page.lobby_wanted.connect(self.show_lobby)
         self._workspace.show_page(self.page)
-        if is_new:
-            self._save(puzzle)
+
+    def _open_new(self, dealt: tuple[Puzzle, Game, Art]) -> None:
+        self._open(*dealt)
+        self._save(puzzle=dealt[0])
 
     def _save(self, puzzle: Puzzle | None = None) -> None:
         assert self._current

@@ -41,7 +41,7 @@ _MEANINGS = {
 }
 
 
-class _Findings(QAbstractListModel):
+class _FindingsModel(QAbstractListModel):
     def __init__(self, units: Units) -> None:
         super().__init__(units)
         self._units = units
@@ -77,7 +77,7 @@ class FaultsPanel(QWidget):
         self._note_markers = Markers(canvas, "muted", 6)
         self._chosen_marker = Markers(canvas, "accent", 16)
         self._refusal_marker = Markers(canvas, "fault", 18)
-        self._model = _Findings(units)
+        self._model = _FindingsModel(units)
         self.list = WrappingList()
         self.list.setAccessibleName("Faults and notes")
         self.list.setModel(self._model)
@@ -119,7 +119,9 @@ class FaultsPanel(QWidget):
 
     def _refresh(self) -> None:
         puzzle = self._document.puzzle
-        rows: tuple[Fault | Note, ...] = (*puzzle.faults[:_MOST_LISTED], *puzzle.notes[:_MOST_LISTED])
+        # A designed puzzle's size is among the figures already. That of an imported cut may be a guess.
+        notes = [note for note in puzzle.notes if note.code != "size" or self._document.style is None]
+        rows: tuple[Fault | Note, ...] = (*puzzle.faults[:_MOST_LISTED], *notes[:_MOST_LISTED])
         if rows != self._model.rows:
             self._model.show(rows)
         if self._chosen is None:

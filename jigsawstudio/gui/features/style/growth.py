@@ -58,7 +58,10 @@ class _Frame:
 
 
 class _Replay:
-    """A run that catches up with a list of steps. Growth is deterministic, so each thread can have its own."""
+    """A run that catches up with a list of steps. Growth is deterministic, so each thread can have its own.
+
+    It resolves the design afresh, because threads must not share prepared geometry.
+    """
 
     def __init__(self, start: Design) -> None:
         self._start = start

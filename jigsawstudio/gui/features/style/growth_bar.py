@@ -34,6 +34,7 @@ class GrowthBar(QWidget):
         )
         self._controls = [actions.add(row) for row in rows]
         self._status = label(role="hint")
+        self._status.setToolTip("Growth settings that you change apply from the next step")
         self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.pace = _make_combo("How fast growth plays", _PACES)
         self.pace.setCurrentIndex(self.pace.findData(USUAL_PACE))
@@ -65,11 +66,11 @@ class GrowthBar(QWidget):
             action.setEnabled(grows)
         self._controls[1].setIcon(icon("pause" if player.playing else "play"))
         if player.playing:
-            self._status.setText(f"Step {player.steps}. Change a setting to steer it.")
+            self._status.setText(f"Step {player.steps}")
         elif player.midway:
-            self._status.setText(f"Paused at step {player.steps}. Growth settings apply from here.")
+            self._status.setText(f"Paused at step {player.steps}")
         else:
-            self._status.setText(f"Settled after {player.steps} steps." if player.steps else "Play to watch it grow.")
+            self._status.setText(f"Settled at step {player.steps}" if player.steps else "Play to watch it grow")
 
 
 def _make_combo(tip: str, titles: dict[Any, str]) -> QComboBox:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from jigsawstudio.editing.points import anchor_of, chain_through, control_points, move_control_point
-from jigsawstudio.geometry.bezier import Curves, Points
+from jigsawstudio.geometry.arrays import Curves, Points
 from jigsawstudio.model.tab_shape import TabShape
 from jigsawstudio.styles.tabs.library import chain_of, shape_named
 from jigsawstudio.styles.tabs.shapes import KINDS, SPLINE, controls_of, curves_through
@@ -17,7 +17,7 @@ _MIRROR = np.array([-1, 1])
 _CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 
-class Role(Enum):
+class ControlRole(Enum):
     POINT = auto()
     HANDLE = auto()
     CORNER = auto()
@@ -28,7 +28,7 @@ class Role(Enum):
 class TabControl:
     """`index` is a point, or for the spline also its region. `corner` tells low (0) from high (1) in x and y."""
 
-    role: Role
+    role: ControlRole
     index: int
     corner: tuple[int, int] = (0, 0)
 
@@ -68,25 +68,25 @@ class Draft:
         """A library shape shows the handles of its active anchor only, as it has many."""
         count = len(self.points)
         if self.regions is not None:
-            corners = [TabControl(Role.CORNER, region, corner) for region in range(count) for corner in _CORNERS]
-            return [TabControl(Role.POINT, point) for point in range(count)] + corners
+            corners = [TabControl(ControlRole.CORNER, region, corner) for region in range(count) for corner in _CORNERS]
+            return [TabControl(ControlRole.POINT, point) for point in range(count)] + corners
         if self.name in KINDS:
-            return [TabControl(Role.POINT, point) for point in range(count)]
+            return [TabControl(ControlRole.POINT, point) for point in range(count)]
         anchor = anchor_of(active.index) if active else count
-        handles = [TabControl(Role.HANDLE, point) for point in (anchor - 1, anchor + 1) if anchor < count]
-        return [TabControl(Role.POINT, point) for point in range(3, count - 1, 3)] + handles
+        handles = [TabControl(ControlRole.HANDLE, point) for point in (anchor - 1, anchor + 1) if anchor < count]
+        return [TabControl(ControlRole.POINT, point) for point in range(3, count - 1, 3)] + handles
 
     def place(self, grip: TabControl) -> Points:
-        if self.regions is None or grip.role is Role.POINT:
+        if self.regions is None or grip.role is ControlRole.POINT:
             return self.points[grip.index]
         region = self.regions[grip.index]
-        return region[grip.corner, (0, 1)] if grip.role is Role.CORNER else region.mean(axis=0)
+        return region[grip.corner, (0, 1)] if grip.role is ControlRole.CORNER else region.mean(axis=0)
 
     def move(self, grip: TabControl, offset: Points, symmetric: bool) -> "Draft":
         """With `symmetric`, the grip that mirrors this one mirrors its move."""
         start = self.place(grip)
         offset = (start + offset).clip(*LIMITS) - start
-        corner = (1 - grip.corner[0], grip.corner[1]) if grip.role is Role.CORNER else grip.corner
+        corner = (1 - grip.corner[0], grip.corner[1]) if grip.role is ControlRole.CORNER else grip.corner
         twin = TabControl(grip.role, len(self.points) - 1 - grip.index, corner)
         if not symmetric or np.abs(self.place(twin) - ((1, 0) + start * _MIRROR)).max() > 0.02:
             return self._shift(grip, offset)
@@ -104,10 +104,10 @@ class Draft:
         if self.name not in KINDS:
             return replace(self, points=control_points(move_control_point(self.chain, grip.index, offset)))
         points = self.points.copy()
-        if grip.role is not Role.CORNER:
+        if grip.role is not ControlRole.CORNER:
             points[grip.index] += offset
-        if self.regions is None or grip.role is Role.POINT:
+        if self.regions is None or grip.role is ControlRole.POINT:
             return replace(self, points=points)
         regions = self.regions.copy()
-        regions[(grip.index, grip.corner, (0, 1)) if grip.role is Role.CORNER else grip.index] += offset
+        regions[(grip.index, grip.corner, (0, 1)) if grip.role is ControlRole.CORNER else grip.index] += offset
         return replace(self, points=points, regions=np.sort(regions, axis=1))

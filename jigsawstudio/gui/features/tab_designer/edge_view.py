@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from jigsawstudio.editing.patch import lines_cross
 from jigsawstudio.editing.points import anchor_of
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Points
+from jigsawstudio.geometry.arrays import Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.annotation import Mark, MarkShape, StyledPath, paint_annotation
 from jigsawstudio.gui.canvas.paths import pen, polyline_path
-from jigsawstudio.gui.features.tab_designer.draft import LIMITS, Draft, Role, TabControl
+from jigsawstudio.gui.features.tab_designer.draft import LIMITS, ControlRole, Draft, TabControl
 from jigsawstudio.gui.features.tab_designer.thumbnails import edge_strokes
 from jigsawstudio.gui.widgets.keys import ARROWS, ENTER, with_shift
 from jigsawstudio.gui.widgets.theme import colors, tinted
@@ -130,7 +130,7 @@ class EdgeView(QWidget):
         if draft.name == "bump":  # its points are handles, off the line
             return [StyledPath(polyline_path(ends), arm) for ends in draft.chain.reshape(-1, 2, 2)]
         if draft.regions is None:
-            handles = [grip.index for grip in draft.grips(self.active) if grip.role is Role.HANDLE]
+            handles = [grip.index for grip in draft.grips(self.active) if grip.role is ControlRole.HANDLE]
             return [StyledPath(polyline_path(draft.points[[anchor_of(point), point]]), arm) for point in handles]
         strokes = [StyledPath(polyline_path([(0, 0), *draft.points, (1, 0)]), pen(tinted(shades.muted, 0.45)))]
         for low, high in draft.regions:
@@ -141,13 +141,13 @@ class EdgeView(QWidget):
     def mark_of(self, grip: TabControl) -> Mark:
         at, shades = tuple(self.draft.place(grip)), colors()
         active, grow = grip == self.active, grip in (self._hovered, self.active)
-        if grip.role is Role.CORNER:
+        if grip.role is ControlRole.CORNER:
             return Mark(at, MarkShape.SQUARE, 2.5 + grow, shades.good, active)
         if self.draft.regions is not None:
             good = self.draft.is_good(grip.index)
             color, cue = (shades.good, "point-good") if good else (shades.fault, "point-bad")
             return Mark(at, MarkShape.BADGE, 7.5 + grow, color, True, cue)
-        form, radius = (MarkShape.DOT, 3.2) if grip.role is Role.HANDLE else (MarkShape.SQUARE, 3.6)
+        form, radius = (MarkShape.DOT, 3.2) if grip.role is ControlRole.HANDLE else (MarkShape.SQUARE, 3.6)
         return Mark(at, form, radius + grow, shades.accent, active)
 
     def _place(self, event: QMouseEvent) -> Points:
@@ -161,7 +161,12 @@ class EdgeView(QWidget):
             return grips[gaps.argmin()]
         regions = enumerate(() if draft.regions is None else draft.regions)
         return next(
-            (TabControl(Role.REGION, i) for i, (low, high) in regions if ((low <= place) & (place <= high)).all()), None
+            (
+                TabControl(ControlRole.REGION, i)
+                for i, (low, high) in regions
+                if ((low <= place) & (place <= high)).all()
+            ),
+            None,
         )
 
     def _offer(self, draft: Draft, gesture: object) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPen, QPixmap, QTransfor
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Curves
+from jigsawstudio.geometry.arrays import Curves
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.gui.canvas.annotation import StyledPath, paint_annotation
 from jigsawstudio.gui.canvas.paths import path_of, pen

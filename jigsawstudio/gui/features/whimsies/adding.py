@@ -8,7 +8,7 @@ from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.events import Cause, PuzzleChange
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.motifs import title_of
 
 

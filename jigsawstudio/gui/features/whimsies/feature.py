@@ -6,7 +6,7 @@ from jigsawstudio.gui.features.whimsies.library import WHIMSY_TYPE, WhimsyLibrar
 from jigsawstudio.gui.features.whimsies.tool import WhimsyTool
 from jigsawstudio.gui.services.actions import Action
 from jigsawstudio.gui.shell.studio import Studio
-from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.whimsy import Whimsy
 
 
 def install(studio: Studio) -> None:

@@ -12,7 +12,7 @@ from jigsawstudio.gui.canvas.annotation import Annotation, Mark, MarkShape, Styl
 from jigsawstudio.gui.canvas.paths import path_of, pen
 from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.widgets.theme import colors, tinted
-from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.motifs import engravings_of, motif_of, pose_of, wall_of
 
 _SMALLEST = 5.0

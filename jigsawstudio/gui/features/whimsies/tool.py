@@ -28,9 +28,9 @@ from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.keys import ARROWS, ENTER, with_shift
 from jigsawstudio.gui.widgets.theme import colors, tinted
 from jigsawstudio.model.design import Design
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.progress import Progress
-from jigsawstudio.regions.building import border_of, room_of
+from jigsawstudio.model.whimsy import Whimsy
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.regions.whimsies.motifs import polygon_of
 from jigsawstudio.regions.whimsies.placement import Room
 
@@ -53,10 +53,12 @@ class _Survey:
 
 
 def _survey(design: Design, progress: Progress) -> _Survey:
-    room, figures = room_of(design), [polygon_of(whimsy) for whimsy in design.whimsies]
+    """Resolved afresh, since a drag tests against this room while the document's thread may be using its own."""
+    resolved = ResolvedDesign(design)
+    room, figures = resolved.room, [polygon_of(whimsy) for whimsy in design.whimsies]
     for whimsy in design.whimsies[:1]:
         room.fits(whimsy, [])  # so that the first drag finds its work done
-    return _Survey(room, border_of(design).contours, figures)
+    return _Survey(room, resolved.border.contours, figures)
 
 
 class WhimsyTool(Tool):

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QToolBar, QWidget
 
-from jigsawstudio.gui.canvas.rulers import Ruler
+from jigsawstudio.gui.canvas.rulers import CanvasRuler
 from jigsawstudio.gui.canvas.view import Canvas
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.widgets.controls import ICON_SIZE, stack
 
 
-class Stage(QWidget):
+class CanvasArea(QWidget):
     def __init__(self, canvas: Canvas, units: Units) -> None:
         super().__init__()
         self._tools = QToolBar()  # it folds away the buttons that a narrow window has no room for
@@ -33,8 +33,8 @@ class Stage(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
         grid.addWidget(above, 0, 0, 1, 2)
-        grid.addWidget(Ruler(canvas, units, upright=False), 1, 1)
-        grid.addWidget(Ruler(canvas, units, upright=True), 2, 0)
+        grid.addWidget(CanvasRuler(canvas, units, upright=False), 1, 1)
+        grid.addWidget(CanvasRuler(canvas, units, upright=True), 2, 0)
         grid.addWidget(canvas, 2, 1)
         grid.addWidget(bars, 2, 0, 1, 2, Qt.AlignmentFlag.AlignBottom)
         grid.setRowStretch(2, 1)
