@@ -194,8 +194,6 @@ class User:
         self.note(key.name)
         QTest.keyClick(self.top.focusWidget() or self.top, key, self.random.choice(MODIFIERS))
         yield
-        while popup := QApplication.activePopupWidget():
-            popup.close()
 
     def scroll(self):
         widget, notches = self.surface(), QPoint(0, 120 * self.random.choice((-3, -1, 1, 2)))
@@ -250,6 +248,11 @@ class User:
         QMessageBox.about = lambda *_: None
 
 
+def close_popups():
+    while popup := QApplication.activePopupWidget():
+        popup.close()
+
+
 def is_ours(widget):
     return type(widget).__module__.startswith("jigsawstudio")
 
@@ -284,6 +287,7 @@ def run(count, seed, folder):
     steps = user.act(count)
     clock = timer(window, 0, lambda: next(steps, True) and application.exit(), repeat=True)
     clock.start()
+    timer(window, 50, close_popups, repeat=True).start()  # a button's menu has an event loop of its own
     application.exec()
     window.shut_down()
     done, tracebacks = user.kinds.total(), user.failures.total()
