@@ -63,12 +63,16 @@ def find_unlocked(cut: Cut, material: Material, rules: Rules) -> tuple[Fault, ..
     return tuple(finding for finding in findings if isinstance(finding, Fault))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class _Inspection:
     cut: Cut
     limits: Limits
     rules: Rules
     worst_only: bool = False
+
+    def __post_init__(self) -> None:
+        if self.cut.predates_handling_checks:
+            self.rules = self.rules.with_handling_noted()
 
     def run(self, some_pieces: ArrayLike | None) -> list[Finding]:
         cut, rules, whole = self.cut, self.rules, some_pieces is None

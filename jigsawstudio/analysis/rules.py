@@ -65,6 +65,13 @@ class Rules:
     def with_margins(self, margins: Margins = REPAIR_MARGINS) -> "Rules":
         return replace(self, margins=margins)
 
+    def with_handling_noted(self) -> "Rules":
+        """The same rules, with turning and strength giving no more than notes."""
+        turning, strength = (
+            Severity.NOTE if each is Severity.FAULT else each for each in (self.turning, self.strength)
+        )
+        return replace(self, turning=turning, strength=strength)
+
     def lock_measures(self, material: Material) -> tuple[float, float]:
         """The grip that a piece must exceed, and how closely curves are followed to measure it."""
         limits = Limits.of(material)

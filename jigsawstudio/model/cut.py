@@ -1,7 +1,8 @@
 """The Cut: the planar graph that every style makes and everything later reads."""
 
+import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Any
@@ -74,6 +75,7 @@ class Cut:
     seams: Seams
     pieces: Records
     engravings: Chains = NO_CHAINS
+    _old_lines_digest: bytes = field(default=b"", repr=False)
 
     def __post_init__(self) -> None:
         for array in (self.seams.chains.curves, self.seams.records, self.pieces):
@@ -126,6 +128,21 @@ class Cut:
         mask = np.zeros(len(self.pieces), bool)
         mask[chosen[chosen != NOTHING]] = True
         return mask
+
+    @cached_property
+    def predates_handling_checks(self) -> bool:
+        """Whether these very lines were saved by a release that checked neither turning nor strength.
+
+        Such a puzzle may have been cut already, and a lost piece of it must come out the same.
+        """
+        return bool(self._old_lines_digest) and self._old_lines_digest == self._digest_lines()
+
+    def mark_as_predating_handling_checks(self) -> "Cut":
+        """The same cut, for which `predates_handling_checks` holds until any of its lines changes."""
+        return self._share_topology(replace(self, _old_lines_digest=self._digest_lines()))
+
+    def _digest_lines(self) -> bytes:
+        return hashlib.sha256(self.chains.curves.tobytes()).digest()
 
     # Topology
 
