@@ -24,6 +24,7 @@ def cut_to_arrays(cut: Cut) -> dict[str, np.ndarray]:
         **{f"pieces.{name}": cut.pieces[name] for name in PIECE.names or ()},
         "engravings.curves": cut.engravings.curves,
         "engravings.starts": cut.engravings.starts,
+        "predates_handling_checks": np.array([cut.predates_handling_checks]),
     }
     return {name: array.astype(array.dtype.newbyteorder("<"), copy=False) for name, array in arrays.items()}
 
@@ -41,7 +42,8 @@ def cut_from_arrays(arrays: Mapping[str, np.ndarray]) -> Cut:
         _require(name.decode(errors="ignore").encode() == name, "a tab's name is not text")
     cut = Cut(seams, pieces, _read_chains(arrays, "engravings"))
     _check_partition(cut)
-    return cut
+    is_old = np.array_equal(arrays.get("predates_handling_checks", ()), [True])
+    return cut.mark_as_predating_handling_checks() if is_old else cut
 
 
 def _require(holds: bool | np.bool_, otherwise: str) -> None:
