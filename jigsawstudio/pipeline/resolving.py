@@ -39,6 +39,8 @@ class ResolvedDesign:
     The slow results are taken over from an `earlier` one wherever they were made from the same inputs, so a new seed
     or setting neither reads the outline nor segments the picture again. A whimsy with no place yet keeps off `pins`
     where it can. Reading a property raises `InputError` if the design does not allow it.
+
+    It holds prepared shapely geometries, so it and those that reuse it must be used by one thread at a time.
     """
 
     def __init__(self, design: Design, earlier: object = None, pins: Chains = NO_CHAINS) -> None:
@@ -134,6 +136,10 @@ class ResolvedDesign:
         most = int(free_area / least**2) + shapely.get_num_geometries(self.obstacles)
         is_crowded_anyway = amount.count > region.area.area / least**2
         return job if amount.count <= most or is_crowded_anyway else replace(job, amount=replace(amount, count=most))
+
+    def scale_amount(self, count: int) -> Count | Grid | PieceSize:
+        """The design's own kind of amount, for a part of the region that holds `count` pieces."""
+        return replace(self._find_amount(), count=count)
 
     def _find_amount(self) -> Count | Grid | PieceSize:
         design, region = self.asked, self.region

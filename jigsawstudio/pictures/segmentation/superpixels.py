@@ -11,8 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from jigsawstudio.geometry.adjacency import RegionGraph
-from jigsawstudio.geometry.arrays import Box, Floats, Labels, Singles
+from jigsawstudio.geometry.arrays import Box, Floats, IndexPairs, Indices, Labels, Singles
 from jigsawstudio.geometry.cells import grid_of
+from jigsawstudio.geometry.components import label_components
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.picture import Picture
@@ -21,6 +22,8 @@ from jigsawstudio.pictures.segmentation.sampling import colours_on, contrast_of
 FAINTEST = 12.0
 """The weakest colour difference (CIELAB) that is followed, at full strength."""
 
+_FLAT = FAINTEST / 3
+"""A border with less contrast would be dissolved in whatever order they were taken."""
 _CELLS, _LEAST_CELL_NECKS = 500_000, 0.25
 _SPACING_NECKS, _LEAST_SPACING = 2.5, 6
 """The width of a superpixel is the larger of so many necks and so many cells. No narrower detail could be cut."""
@@ -57,7 +60,7 @@ def segment_picture(picture: Picture, bounds: Box, neck: float) -> Segments:
     spacing = max(math.ceil(_SPACING_NECKS * neck / math.sqrt(grid.cell_width * grid.cell_height)), _LEAST_SPACING)
     colours = ndimage.gaussian_filter(colours_on(grid, picture, bounds), (_BLUR, _BLUR, 0))
     contrast = contrast_of(colours, _REACH)
-    superpixels = find_superpixels(colours, contrast, spacing)
+    superpixels = _join_flat_superpixels(find_superpixels(colours, contrast, spacing), contrast)
     graph = _ColourGraph(superpixels, colours, contrast, np.zeros(superpixels.shape))
     graph.dissolve(FAINTEST)
     labels = np.unique(graph.label_groups(), return_inverse=True)[1][superpixels]
@@ -77,14 +80,14 @@ def merge_segments(segments: Segments, pieces: Floats, least_pieces: float, stre
     return graph.label_groups()[segments.labels]
 
 
-def find_superpixels(colours: Singles, contrast: Singles, spacing: int) -> Labels:
+def find_superpixels(colours: Singles, contrast: Singles | Floats, spacing: int) -> Labels:
     """A label for each cell, with one superpixel to each square of `spacing` cells."""
     labels = _plant_seeds(contrast, spacing)
     _spread(colours, labels, np.where(labels < 0, np.inf, 0.0))
     return labels
 
 
-def _plant_seeds(contrast: Singles, spacing: int) -> Labels:
+def _plant_seeds(contrast: Singles | Floats, spacing: int) -> Labels:
     """-1 everywhere but at the calmest cell of each block, which gets the block's number."""
     rows, columns = (-(-count // spacing) for count in contrast.shape)
     padded = np.full((rows * spacing, columns * spacing), np.inf)
@@ -131,7 +134,17 @@ class _Border:
         return _Border(self.length + other.length, self.log_contrast + other.log_contrast)
 
 
-def _measure_borders(labels: Labels, contrast: Singles) -> list[tuple[int, int, _Border]]:
+def _join_flat_superpixels(labels: Labels, contrast: Singles) -> Labels:
+    """Join each superpixel across its faintest border, if that is flat. This step of Borůvka's method is quick."""
+    pairs, lengths, totals = _measure_borders(labels, contrast)
+    contrasts = np.expm1(totals / lengths)
+    pairs = pairs[np.argsort(contrasts, kind="stable")[: np.count_nonzero(contrasts < _FLAT)]]
+    faintest = np.unique(pairs.ravel(), return_index=True)[1] // 2
+    return np.unique(label_components(int(labels.max()) + 1, pairs[faintest]), return_inverse=True)[1][labels]
+
+
+def _measure_borders(labels: Labels, contrast: Singles) -> tuple[IndexPairs, Indices, Floats]:
+    """Each pair of neighbouring labels, with the two measures of their `_Border`."""
     count, keys, logs = int(labels.max()) + 1, [], []
     for one, other in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
         meeting = labels[one] != labels[other]
@@ -140,8 +153,7 @@ def _measure_borders(labels: Labels, contrast: Singles) -> list[tuple[int, int, 
         logs.append(np.log1p(np.maximum(contrast[one][meeting], contrast[other][meeting])))
     pairs, pair_of_step, lengths = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
     totals = np.bincount(pair_of_step, np.concatenate(logs))
-    borders = map(_Border, lengths.tolist(), totals.tolist())
-    return list(zip((pairs // count).tolist(), (pairs % count).tolist(), borders, strict=True))
+    return np.stack(np.divmod(pairs, count), axis=1), lengths, totals
 
 
 class _ColourGraph(RegionGraph[_Border]):
@@ -149,7 +161,10 @@ class _ColourGraph(RegionGraph[_Border]):
 
     def __init__(self, labels: Labels, colours: Singles, contrast: Singles, weights: Floats) -> None:
         flat = labels.ravel()
-        super().__init__(np.bincount(flat, weights.ravel()).tolist(), _measure_borders(labels, contrast))
+        pairs, lengths, totals = _measure_borders(labels, contrast)
+        one, other = pairs.T.tolist()
+        borders = zip(one, other, map(_Border, lengths.tolist(), totals.tolist()), strict=True)
+        super().__init__(np.bincount(flat, weights.ravel()).tolist(), borders)
         cells = np.bincount(flat)
         sums = np.stack([np.bincount(flat, channel) for channel in colours.reshape(-1, 3).T], axis=1)
         self._cells, self._colours = cells.tolist(), (sums / cells[:, None]).tolist()

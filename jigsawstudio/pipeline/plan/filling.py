@@ -132,7 +132,7 @@ def _add_all_tabs(cut: Cut, plan: Plan) -> Cut:
         own = _find_own_seams(cut, zone, plan)
         fixed = own & find_seams_along(cut, plan.tab_lines)
         if not zone.style.add_tabs:
-            fixed &= _are_beside_plain_pieces(cut, fixed)
+            fixed &= _are_beside_armless_pieces(cut, fixed)
         style_ids = cut.seams.ids[own & ~fixed]
         pitches = _find_pitches(zone.job, find_middles(cut.chains)[fixed], cut)
         cut, base_ids = lay_tab_bases(cut, np.flatnonzero(fixed), pitches)
@@ -150,10 +150,11 @@ def _find_own_seams(cut: Cut, zone: Zone, plan: Plan) -> Mask:
     return cut.seams.free & (owners == zone.id)
 
 
-def _are_beside_plain_pieces(cut: Cut, fixed: Mask) -> Mask:
+def _are_beside_armless_pieces(cut: Cut, fixed: Mask) -> Mask:
     """Which seams bound a piece that has little of its style's own winding seams to hold it."""
     own_lengths = cut.sum_by_piece(np.repeat(cut.chains.lengths * (cut.seams.inner & ~fixed), 2))
-    return cut.on_sides(own_lengths < _LEAST_OWN_SHARE * cut.perimeters, False).any(axis=1)
+    left, right = cut.on_sides(own_lengths < _LEAST_OWN_SHARE * cut.perimeters, False).T
+    return left | right
 
 
 def _find_pitches(job: Job, points: Points, cut: Cut) -> Floats:

@@ -48,7 +48,7 @@ def clip_seams(seams: Seams, area: shapely.Geometry, margin: float) -> tuple[Sea
     No part runs along within `margin` of the boundary. One that would is cut short, and joined to the nearest point of
     the boundary by a new straight seam.
     """
-    inset = area.buffer(-margin, quad_segs=4) if margin else area
+    inset = area.simplify(margin / 20).buffer(-margin, quad_segs=4) if margin else area
     boundary = area.boundary
     shapely.prepare([area, inset, boundary])
     parts = _split_at(seams, [boundary, inset.boundary] if margin else [boundary])
@@ -149,7 +149,7 @@ def _share_junctions(fixed: Seams, seam: Indices, parameter: Parameters, arrivin
     facing &= gaps < 2 * np.minimum(freedom[one], freedom[other])
     for pair in np.stack([one, other], axis=1)[facing][np.argsort(gaps[facing], kind="stable")]:
         if not done[pair].any():
-            between = np.linspace(*parameter[pair], 17)
+            between = np.linspace(parameter[pair[0]], parameter[pair[1]], 17)
             misses = bezier.norms(bezier.point_at(chains[seam[pair[0]]], between) - feet[pair].mean(axis=0))
             if misses.min() < freedom[pair].min():  # not so for two ends on either side of a loop's start
                 parameter[pair], done[pair] = between[misses.argmin()], True

@@ -52,7 +52,7 @@ def plan_puzzle(
     if keep is None or not keep.seams.pinned.any():
         return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, lines)
 
-    of_held = keep.on_sides(keep.piece_mask(held), False).any(axis=1)
+    of_held = np.isin(np.arange(len(keep.seams)), keep.seams_of(held))
     of_held[of_held] = ~shapely.intersects(resolved.obstacles, flatten_to_lines(keep.chains.take(of_held)))
     pins = keep.seams.take(keep.seams.inner & (keep.seams.pinned | of_held))
     pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
@@ -180,7 +180,7 @@ def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None
         is_only_zone = not (cut.is_plain & (cut.piece_zones != MAIN_ZONE)).any()
         if is_only_zone and wanting > 0 and abs(wanting - count) <= _COUNT_TOLERANCE * count:
             count = wanting
-        job = replace(job, amount=replace(whole.amount, count=count))
+        job = replace(job, amount=resolved.scale_amount(count))
         if zone.style.grow and cut.seams.free.any():
             # Its raster loses the cells along every line, and would give narrow areas too few pieces.
             job = replace(job, amount=Sites(spread_sites(job)))

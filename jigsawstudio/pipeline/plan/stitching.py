@@ -147,7 +147,8 @@ def _are_at_pinches(cut: Cut) -> Mask:
     """Which seams end at a junction that one of their pieces passes twice."""
     corners = cut.origins * (len(cut.pieces) + 1) + cut.faces
     _, corner, visits = np.unique(corners, return_inverse=True, return_counts=True)
-    return (visits[corner] > 1).reshape(-1, 2).any(axis=1)
+    at_start, at_end = (visits[corner] > 1).reshape(-1, 2).T
+    return at_start | at_end
 
 
 def _are_round_islands(cut: Cut) -> Mask:
@@ -157,4 +158,5 @@ def _are_round_islands(cut: Cut) -> Mask:
     lowest, highest = np.full(len(cut.pieces), len(cut.pieces)), np.full(len(cut.pieces), NOTHING)
     np.minimum.at(lowest, cut.faces[inside], across)
     np.maximum.at(highest, cut.faces[inside], across)
-    return cut.on_sides((lowest == highest) & (highest != NOTHING), False).any(axis=1)
+    left, right = cut.on_sides((lowest == highest) & (highest != NOTHING), False).T
+    return left | right

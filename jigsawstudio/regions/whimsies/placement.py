@@ -174,7 +174,11 @@ def _list_nudges(whimsy: Whimsy, room: Room) -> Iterator[Try]:
     """Close by if there is a place, with room for a sound piece beside it; else anywhere, at last also smaller."""
     spots = room.spots_by_distance(whimsy.centre or (0, 0))
     least = LEAST_GAP * room.neck
-    yield whimsy, max(0.5 * room.pitch, least), spots[bezier.norms(spots - whimsy.centre) < (whimsy.size or 0)]
+    yield (
+        whimsy,
+        max(0.5 * room.pitch, least),
+        spots[bezier.norms(spots - (whimsy.centre or (0, 0))) < (whimsy.size or 0)],
+    )
     yield whimsy, least, spots
     yield from _list_tries(whimsy, room, whimsy.centre or (0, 0), 0, shrinks=True, count=1)
 

@@ -165,7 +165,7 @@ class BoundaryClipper:
 
     def _are_sound(self, edges: Edges) -> Mask:
         sound = self._are_clear_of_walls(edges)
-        sound[sound] = _are_uncrossed(edges.curves[sound], edges.landing[sound].any(axis=1))
+        sound[sound] = _are_uncrossed(edges.curves[sound], np.logical_or(*edges.landing[sound].T))
         return sound
 
     def _are_clear_of_walls(self, edges: Edges) -> Mask:

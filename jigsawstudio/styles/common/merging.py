@@ -47,7 +47,8 @@ class Merger:
         self._sides = cut.sides[cut.seams.inner]
         self.count = int((cut.counted & cut.is_plain).sum())
         lengths = cut.chains.lengths[cut.seams.inner]
-        self._graph = RegionGraph(sizes.tolist(), zip(*self._sides.T.tolist(), lengths.tolist(), strict=True))
+        left, right = self._sides.T.tolist()
+        self._graph = RegionGraph[float](sizes.tolist(), zip(left, right, lengths.tolist(), strict=True))
         self._is_held = np.bincount(self._sides[has_room].ravel(), minlength=len(sizes)) > 0
 
     def kept(self) -> Mask:

@@ -75,7 +75,7 @@ def place_first_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit) -> Rec
     first, last = _find_clear_positions(cut, seams, records, job)
     forced = tabbed * _find_forced_sides(cut, seams, records, pitch, last - first, job)
     records["tab_side"] = _choose_sides(cut, seams, tabbed, forced, job)
-    first, last = (np.where(records["tab_side"] > 0, *limit.T) for limit in (first, last))
+    first, last = (np.where(records["tab_side"] > 0, limit[:, 0], limit[:, 1]) for limit in (first, last))
     position = np.where(first < last, records["tab_position"].clip(first, last), (first + last) / 2)
     records["tab_position"][tabbed] = position.clip(*_POSITIONS)[tabbed]
 
