@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 from shapely import affinity
 
+from jigsawstudio.cam.beams import apply_beams
 from jigsawstudio.cam.digits import draw_digits
 from jigsawstudio.cam.job import MachineJob, Part, PartKind, Sheet
 from jigsawstudio.cam.offset import fit_outlines, offset_polygons
@@ -52,7 +53,8 @@ def coupon_layout(material: Material, machine: Machine) -> MachineJob:
     width, height = (shapely.total_bounds(shapes)[2:] + gap).tolist()
     scores = Operation(Kind.SCORE, Role.NUMBERS, Chains.joined(labels), COARSE)
     cuts = Operation(Kind.CUT, Role.SEAMS, fit_outlines(np.array(shapes))[0])
-    return MachineJob((Part(PartKind.PUZZLE, (Sheet(width, height, (scores, cuts), spaced=True),)),), material.speed)
+    sheet = Sheet(width, height, (scores, cuts), spaced=True)
+    return apply_beams(MachineJob((Part(PartKind.PUZZLE, (sheet,)),), material), machine)
 
 
 def _draw_halves(neck: float) -> Geometries:

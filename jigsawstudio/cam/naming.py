@@ -1,20 +1,14 @@
 """Which files a job takes in a format that holds one sheet to a file."""
 
 from jigsawstudio.cam.job import MachineJob, PartKind, Sheet
-from jigsawstudio.model.profiles import Profile
 
 _PART_NAMES = "|".join(kind for kind in PartKind if kind != PartKind.PUZZLE)
 ENDING = rf"(-({_PART_NAMES}))?(-\d+)?"
 """A regular expression for every ending that `name_sheets` can give."""
 
 
-def name_sheets(job: MachineJob, profile: Profile, suffix: str) -> dict[str, Sheet]:
-    """The sheet for each file, by what is added to the name that the user gave: "", "-1", "-jig", "-marks-1".
-
-    The marks share the puzzle's file only if the profile's program will not burn them in the format `suffix`.
-    """
-    if suffix.lower() in profile.inert_marks:
-        job = job.with_marks_merged()
+def name_sheets(job: MachineJob) -> dict[str, Sheet]:
+    """The sheet for each file, by what is added to the name that the user gave: "", "-1", "-jig", "-marks-1"."""
     named = {}
     for part in job.parts:
         part_ending = "" if part.kind == PartKind.PUZZLE else f"-{part.kind}"

@@ -26,9 +26,9 @@ _SPECK_AREA = 0.2
 """mm²; anything smaller burns away."""
 
 
-def trace_pieces(cut: Cut, pieces: Indices, progress: Progress) -> Geometries:
+def trace_pieces(cut: Cut, pieces: Indices, progress: Progress, flatness: float = FINE) -> Geometries:
     """A valid polygon for each piece. Of one that crosses itself, in a faulty cut, the largest part is kept."""
-    shapes = map_batches(lambda batch: cut.polygons(batch, FINE), pieces, "Tracing pieces", progress)
+    shapes = map_batches(lambda batch: cut.polygons(batch, flatness), pieces, "Tracing pieces", progress)
     for index in np.flatnonzero(~shapely.is_valid(shapes)):
         parts = shapely.get_parts(shapely.make_valid(shapes[index], method="structure", keep_collapsed=False))
         shapes[index] = max(parts, key=shapely.area, default=shapes[index].convex_hull.buffer(FINE))

@@ -10,6 +10,7 @@ import numpy as np
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Floats
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.own_machine import Beam
 
 FINE = 0.004
 """The flatness (mm) of paths that decide a size or a fit."""
@@ -58,6 +59,13 @@ class Operation:
     speed: float | None = None
     power: float | None = None
     passes: int | None = None
+
+    @property
+    def beam(self) -> Beam:
+        return Beam(speed=self.speed or 0, power=self.power or 0, passes=self.passes or 1)
+
+    def with_beam(self, beam: Beam) -> "Operation":
+        return replace(self, speed=beam.speed or None, power=beam.power or None, passes=beam.passes)
 
     @property
     def frees_puzzle(self) -> bool:

@@ -1,11 +1,12 @@
 """From a puzzle to the MachineJob that makes it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from jigsawstudio.cam.arrangement import Arrangement
+from jigsawstudio.cam.beams import apply_beams
 from jigsawstudio.cam.beds import bed_of
 from jigsawstudio.cam.clipping import NO_ENGRAVINGS, Engravings
 from jigsawstudio.cam.engraving import details_side, numbers_side, place_details, place_numbers, plan_details
@@ -20,7 +21,7 @@ from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
-from jigsawstudio.model.machine import change_machine
+from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
@@ -29,11 +30,17 @@ from jigsawstudio.storage.beds import Size
 
 MOST_SHEETS = 2_000
 
+Arrange = Callable[[Indices, Size | None], Iterable[Arrangement]]
+"""Puts some pieces on sheets that have so much room, or no limit."""
 
-def lay_out(puzzle: Puzzle, piece: int | None = None, progress: Progress = silent) -> MachineJob:
+
+def lay_out(
+    puzzle: Puzzle, piece: int | None = None, progress: Progress = silent, arrange: Arrange | None = None
+) -> MachineJob:
     """The job that makes the puzzle on `design.machine`, or only the piece numbered `piece`, counting from 1.
 
-    Every path lies on its sheet, scores come before cuts, and nothing is cut in loose material.
+    Every path lies on its sheet, scores come before cuts, and nothing is cut in loose material. Each operation has
+    the user's speed and power, where they are known. `arrange` takes the place of the machine's layout.
     """
     check_ranges(puzzle.design.machine)
     machine, material = change_machine(puzzle.design.machine), puzzle.design.material
@@ -48,7 +55,9 @@ def lay_out(puzzle: Puzzle, piece: int | None = None, progress: Progress = silen
 
     progress("Laying out", 0)
     details, notes = plan_details(puzzle)
-    if machine.layout == "spaced":
+    if arrange:
+        arrangements = arrange(pieces, room)
+    elif machine.layout == "spaced":
         arrangements = arrange_spaced(puzzle, pieces, room, bridge, progress)
         notes += note_loose_fit(puzzle)
     else:
@@ -66,13 +75,13 @@ def lay_out(puzzle: Puzzle, piece: int | None = None, progress: Progress = silen
         Part(PartKind.MARKS, tuple(map(_draw_guide, sheets))),
     )
     needed = tuple(part for part in parts if any(sheet.operations for sheet in part.sheets))
-    return MachineJob(needed, material.speed, tuple(notes))
+    return apply_beams(MachineJob(needed, material, tuple(notes)), machine)
 
 
 def job_as_drawn(cuts: Chains, size: Size, material: Material) -> MachineJob:
     """The job of following another program's paths in their own order, for its lengths and its time."""
     sheet = Sheet(*size, (Operation(Kind.CUT, Role.SEAMS, cuts),))
-    return MachineJob((Part(PartKind.PUZZLE, (sheet,)),), material.speed)
+    return apply_beams(MachineJob((Part(PartKind.PUZZLE, (sheet,)),), material), Machine())
 
 
 def _choose_pieces(puzzle: Puzzle, number: int | None) -> Indices:

@@ -7,8 +7,8 @@ import numpy as np
 
 from jigsawstudio.cam.job import MachineJob
 from jigsawstudio.cam.profiles import pen_of
-from jigsawstudio.cam.timing import Timing, time_operations
-from jigsawstudio.geometry import bezier
+from jigsawstudio.cam.timing import Timing
+from jigsawstudio.geometry import bezier, ragged
 from jigsawstudio.geometry.arrays import Boxes, Curves, Floats, Indices, Points
 
 ACTIVITIES = ("travel", "score", "guide", "cut", "outline")
@@ -40,7 +40,7 @@ class Timeline:
         moves = [
             _list_moves(timing, corner)
             for sheet, corner in zip(sheets, corners, strict=True)
-            for timing in time_operations(sheet.operations, job.cut_speed)
+            for timing in job.time_sheet(sheet)
         ]
         curves, activities, seconds = (np.concatenate(column) for column in zip(*moves, strict=True))
         return Timeline(curves, activities, np.cumsum(seconds), np.hstack([corners, corners + sizes]))
@@ -61,13 +61,16 @@ class Timeline:
 
 
 def _list_moves(timing: Timing, corner: Points) -> tuple[Curves, Indices, Floats]:
-    """The curve, activity and duration of each move of one operation: the travel to each path, then its curves."""
-    paths = timing.operation.paths
-    firsts = paths.starts[:-1]
-    travels = bezier.lines(timing.origins, paths.ends[:, 0])
-    activities = np.full(len(paths.curves), ACTIVITIES.index(pen_of(timing.operation)))
+    """The curve, activity and duration of each move of one operation: for each pass, its travel and its curves."""
+    paths, passes = timing.operation.paths, timing.operation.passes or 1
+    path, repeat = np.divmod(np.arange(len(paths) * passes), passes)
+    curve, pass_starts = ragged.gather(paths.starts, path)
+    starts, ends = paths.ends[path].transpose(1, 0, 2)
+    travels = bezier.lines(np.where(repeat[:, None], ends, timing.origins[path]), starts)
+    travel_seconds = np.where(repeat, timing.return_seconds[path], timing.approach_seconds[path])
+    activities = np.full(len(curve), ACTIVITIES.index(pen_of(timing.operation)))
     return (
-        np.insert(paths.curves, firsts, travels, axis=0) + corner,
-        np.insert(activities, firsts, TRAVEL),
-        np.insert(timing.curve_seconds, firsts, timing.approach_seconds),
+        np.insert(paths.curves[curve], pass_starts[:-1], travels, axis=0) + corner,
+        np.insert(activities, pass_starts[:-1], TRAVEL),
+        np.insert(timing.curve_seconds[curve], pass_starts[:-1], travel_seconds),
     )

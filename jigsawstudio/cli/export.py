@@ -13,13 +13,19 @@ from jigsawstudio.cli.options import Command, Option, Typed
 from jigsawstudio.cli.picture import change_picture
 from jigsawstudio.cli.waiting import compile_once, progress_bar
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.machine import BEAM_OVERRIDES, Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.units import parse_count
 from jigsawstudio.writers.registry import SHEET_WRITERS, describe_formats
 
 _FOR_EXPORTS = ("material_kerf", "material_speed")
-_COUPON_FIELDS = ("profile", "tool", *(field for writer in SHEET_WRITERS for field in writer.options))
+_COUPON_FIELDS = (
+    "name",
+    "profile",
+    "tool",
+    *BEAM_OVERRIDES,
+    *(field for writer in SHEET_WRITERS for field in writer.options),
+)
 _FOR_COUPONS = {f"machine_{field}" for field in _COUPON_FIELDS}
 
 
@@ -76,7 +82,7 @@ def coupon(**given: Any) -> None:
     if not given["output"]:
         raise InputError("name a file to write, as in: -o coupon.svg")
     check_outputs(given, writers=SHEET_WRITERS)
-    machine = options.apply_options(Machine(), given)
+    machine = options.read_machine(given, Machine())
     exported = export_job(coupon_layout(options.read_material(given, Material()), machine), machine, given["output"])
     for note in exported.notes:
         click.echo(f"Note: {note}")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec.structs import replace
 
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.material import Material
 from jigsawstudio.model.own_machine import BEAM_FIELDS, Beam, BeamUse
 from jigsawstudio.model.profiles import PROFILES
 from jigsawstudio.model.settings import Settings, Value, about, change_settings
@@ -87,6 +88,10 @@ class Machine(Settings, frozen=True):
     def without_overrides(self) -> "Machine":
         """For when the material or the machine changes, since a speed and a power suit only one of each."""
         return replace(self, **dict.fromkeys(BEAM_OVERRIDES))
+
+    def for_material(self, old: Material, new: Material) -> "Machine":
+        """The settings once `new` has replaced `old`. Overrides stay only if it is the same stock."""
+        return self if (old.name, old.thickness) == (new.name, new.thickness) else self.without_overrides()
 
 
 BEAM_OVERRIDES: dict[str, tuple[BeamUse, str]] = {

@@ -1,28 +1,39 @@
 """Writing a puzzle to files, all or none, in the formats that their names ask for."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jigsawstudio.cam.job import MachineJob, Sheet
+from msgspec import structs
+
+from jigsawstudio.cam.beams import note_beams, refuse_unready
+from jigsawstudio.cam.job import MachineJob, PartKind, Sheet
 from jigsawstudio.cam.naming import ENDING, name_sheets
 from jigsawstudio.cam.planning import lay_out
+from jigsawstudio.cam.plates import lay_out_plates
+from jigsawstudio.cam.power_grid import lay_out_grid
 from jigsawstudio.cam.profiles import profile_of
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
-from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.machine import Machine, change_machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.power_grid import PowerGrid
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+from jigsawstudio.model.settings import normalise_part
 from jigsawstudio.storage.photos.stripping import strip_metadata
 from jigsawstudio.writers.registry import (
+    LASER_WRITERS,
     PIECE_IMAGES,
     SHEET_WRITERS,
+    Marks,
     PieceImages,
     Takes,
     Target,
     Use,
+    Writer,
     find_writer,
 )
 from jigsawstudio.writers.safeguards import FileSet, check_names, list_paths, place_files
@@ -33,18 +44,20 @@ from jigsawstudio.writers.sprites import names as sprite_names
 class Exported:
     """`paths` were written. `removed` were left over from an earlier export to the same name, and are deleted.
 
-    `stale` files look like leftovers too, but may be the user's, and so are untouched.
+    `stale` files look like leftovers too, but may be the user's, and so are untouched. `layout` is the job that
+    prints the puzzle if only solids were asked for, and else the one that cuts it. `advice` is on the other files.
     """
 
     layout: MachineJob
     paths: tuple[Path, ...]
     removed: tuple[Path, ...] = ()
     stale: tuple[Path, ...] = ()
+    advice: tuple[Note, ...] = ()
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        """What to tell the user of the leftovers."""
-        notes = []
+        """What to tell the user of the files, and of the leftovers."""
+        notes = list(self.advice)
         if self.removed:
             notes.append(Note(f"Deleted {list_paths(self.removed)}, left over from an earlier export"))
         if self.stale:
@@ -64,7 +77,7 @@ def export_files(
 ) -> Exported:
     """Write every target, or none. The puzzle must be checked, unless the only targets are design files.
 
-    `piece` is the number of the only piece to cut. `layout` saves laying the puzzle out again. `inputs` are files
+    `piece` is the number of the only piece to cut. `layout` is what `lay_out_for` gives. `inputs` are files
     to protect besides those that the puzzle and its assets were read from. `replace` are collisions that the user
     has agreed to replace. Raises `FaultsRemain` unless `force`, and `InputError` for a name that cannot be written.
     """
@@ -74,7 +87,13 @@ def export_files(
     if puzzle.faults and not force:
         count = f"{len(puzzle.faults)} faults remain, the first" if len(puzzle.faults) > 1 else "a fault remains"
         raise FaultsRemain(f"{count}: {puzzle.faults[0]}. Repair the cut, or force the export", puzzle)
-    job = layout or lay_out(puzzle, piece, progress)
+    job = layout or lay_out_for(puzzle, writers.values(), piece, progress)
+    machine = puzzle.design.machine
+    advice = check_job(job, machine, writers.values())
+    plates = job
+    if not job.is_printed and any(writer.takes is Takes.PLATE for writer in writers.values()):
+        plates = lay_out_plates(puzzle, piece, progress)
+        advice += plates.notes
 
     file_sets: list[FileSet] = []
     contents: dict[Path, bytes] = {}
@@ -83,7 +102,7 @@ def export_files(
         if isinstance(target, PieceImages):
             file_set, files = _make_piece_images(puzzle, target, progress)
         elif writer.per_sheet:
-            file_set, files = _make_sheet_files(job, puzzle.design.machine, target)
+            file_set, files = _make_sheet_files(plates if writer.takes is Takes.PLATE else job, machine, target)
         else:
             arguments = (puzzle, job) if writer.takes is Takes.JOB else (puzzle,)
             file_set, files = _name_single_file(target), {target: writer.load()(*arguments)}
@@ -93,7 +112,7 @@ def export_files(
 
     protected = [path for path in (*inputs, *_find_sources(puzzle, contents)) if path]
     check_names(file_sets, protected, replace)
-    return Exported(job, tuple(contents), *place_files(file_sets, contents, protected))
+    return Exported(job, tuple(contents), *place_files(file_sets, contents, protected), advice)
 
 
 def export_job(
@@ -104,18 +123,68 @@ def export_job(
     replace: Iterable[Path] = (),
 ) -> Exported:
     """Write a job that has no puzzle, such as the test coupon, as cut files. Otherwise like `export_files`."""
-    made = [_make_sheet_files(job, machine, path) for path in dict.fromkeys(map(Path, paths))]
+    writers = {Path(path): find_writer(path, SHEET_WRITERS) for path in paths}
+    advice = check_job(job, machine, writers.values())
+    made = [_make_sheet_files(job, machine, path) for path in writers]
     file_sets = [file_set for file_set, _ in made]
     contents = {path: data for _, files in made for path, data in files.items()}
     protected = [path for path in inputs if path]
     check_names(file_sets, protected, replace)
-    return Exported(job, tuple(contents), *place_files(file_sets, contents, protected))
+    return Exported(job, tuple(contents), *place_files(file_sets, contents, protected), advice)
+
+
+def export_grid(
+    grid: PowerGrid,
+    paths: Sequence[Path | str],
+    material: Material,
+    machine: Machine,
+    inputs: Iterable[Path | None] = (),
+) -> Exported:
+    """Write a test grid, in the formats that carry speeds and powers. `machine` chooses the laser."""
+    for path in paths:
+        find_writer(path, LASER_WRITERS)
+    machine = structs.replace(change_machine(machine), tool=0.0, bed="")
+    return export_job(lay_out_grid(normalise_part(grid), material, machine), machine, paths, inputs)
 
 
 def find_collisions(job: MachineJob, machine: Machine, paths: Iterable[Path]) -> list[Path]:
     """The user's files that stand where the sheets for `paths` would go. Quick, since no file is made."""
-    file_sets = (_name_sheet_files(job, machine, path)[0] for path in paths if find_writer(path).per_sheet)
+    file_sets = (
+        _name_sheet_files(job, machine, path)[0] for path in paths if name_files(job, machine, find_writer(path))
+    )
     return [path for file_set in file_sets for path in file_set.find_collisions()]
+
+
+def needs_plates_only(writers: Iterable[Writer]) -> bool:
+    """Whether, of these formats, all that are laid out are for a 3D printer."""
+    return {writer.takes for writer in writers} - {Takes.PUZZLE, Takes.PIECES} == {Takes.PLATE}
+
+
+def lay_out_for(puzzle: Puzzle, writers: Iterable[Writer], piece: int | None, progress: Progress) -> MachineJob:
+    """The job that prints the puzzle if these formats need no other, and else the one that cuts it."""
+    return (lay_out_plates if needs_plates_only(writers) else lay_out)(puzzle, piece, progress)
+
+
+def check_job(job: MachineJob, machine: Machine, writers: Iterable[Writer]) -> tuple[Note, ...]:
+    """Refuse a job that a laser could not run safely from these formats. Returns what the user should check."""
+    lasers = [writer for writer in writers if writer.takes is Takes.LASER_SHEET]
+    if not lasers:
+        return ()
+    refuse_unready(job, machine)
+    notes = note_beams(job)
+    if job.sheets_of(PartKind.MARKS) and not machine.jig and any(writer.marks is Marks.LEFT_OUT for writer in lasers):
+        notes.append(Note("G-code holds no registration marks; the corner jig lines a print up without them"))
+    return tuple(notes)
+
+
+def name_files(job: MachineJob, machine: Machine, writer: Writer) -> dict[str, Sheet]:
+    """The sheet for each file of a format, by the ending of its name. There are none for another kind of job."""
+    if not writer.per_sheet or job.is_printed != (writer.takes is Takes.PLATE):
+        return {}
+    if writer.marks is Marks.LEFT_OUT:
+        return name_sheets(job.without_marks())
+    is_inert = writer.marks is Marks.INERT or writer.suffix in profile_of(machine).inert_marks
+    return name_sheets(job.with_marks_merged() if is_inert else job)
 
 
 def list_sources(puzzle: Puzzle) -> list[Path]:
@@ -133,16 +202,17 @@ def _name_single_file(path: Path) -> FileSet:
 
 
 def _name_sheet_files(job: MachineJob, machine: Machine, path: Path) -> tuple[FileSet, dict[Path, Sheet]]:
-    named = name_sheets(job, profile_of(machine), path.suffix)
+    named = name_files(job, machine, find_writer(path))
     sheets = {path.with_stem(path.stem + ending): sheet for ending, sheet in named.items()}
     pattern = f"{re.escape(path.stem)}(?:{ENDING}){re.escape(path.suffix)}"
     return FileSet(path, path.parent, tuple(sheets), pattern), sheets
 
 
 def _make_sheet_files(job: MachineJob, machine: Machine, path: Path) -> tuple[FileSet, dict[Path, bytes]]:
-    write, profile = find_writer(path, SHEET_WRITERS).load(), profile_of(machine)
+    writer = find_writer(path)
+    write, context = writer.load(), profile_of(machine) if writer.takes is Takes.SHEET else job
     file_set, sheets = _name_sheet_files(job, machine, path)
-    return file_set, {name: write(sheet, profile) for name, sheet in sheets.items()}
+    return file_set, {name: write(sheet, context) for name, sheet in sheets.items()}
 
 
 def _make_piece_images(puzzle: Puzzle, target: PieceImages, progress: Progress) -> tuple[FileSet, dict[Path, bytes]]:

@@ -18,6 +18,7 @@ class Use(Enum):
     """What a format is for. The value completes "a file to ..."."""
 
     CUT = "cut"
+    BUILD = "3D-print"
     PRINT = "print"
     SHOW = "show"
     KEEP = "keep"
@@ -29,6 +30,10 @@ class Takes(Enum):
 
     SHEET = auto()
     """`function(sheet, profile) -> bytes`, once for each sheet, which gets a file of its own."""
+    LASER_SHEET = auto()
+    """`function(sheet, job) -> bytes`, likewise, and only once every operation has the user's speed and power."""
+    PLATE = auto()
+    """`function(sheet, job) -> bytes`, likewise, for the job that prints the puzzle."""
     JOB = auto()
     """`function(puzzle, job) -> bytes`, for one file."""
     PUZZLE = auto()
@@ -37,9 +42,21 @@ class Takes(Enum):
     """`function(puzzle, atlas, bevel, progress) -> dict[str, bytes]`, for the files of a folder, by name."""
 
 
+class Marks(Enum):
+    """What becomes of the registration marks, which must not be burnt, in a format with a file for each sheet."""
+
+    BY_PROFILE = auto()
+    """They share the cut's file if the profile's program leaves them alone, and else get a file of their own."""
+    INERT = auto()
+    LEFT_OUT = auto()
+
+
 @dataclass(frozen=True)
 class Writer:
-    """`function` is "module:name". `options` are the fields of `Machine` that this format heeds and some do not."""
+    """`function` is "module:name". `options` are the fields of `Machine` that this format heeds and most do not.
+
+    `ignores` are the fields that shape the job for most formats, but not for this one.
+    """
 
     suffix: str
     title: str
@@ -48,14 +65,18 @@ class Writer:
     function: str
     help: str
     options: tuple[str, ...] = ()
+    ignores: tuple[str, ...] = ()
+    marks: Marks = Marks.BY_PROFILE
 
     @property
     def per_sheet(self) -> bool:
-        return self.takes is Takes.SHEET
+        return self.takes in (Takes.SHEET, Takes.LASER_SHEET, Takes.PLATE)
 
     def load(self) -> Callable[..., Any]:
         return resolve_name(f"jigsawstudio.{self.function}")
 
+
+_FOR_CUTTING = ("profile", "layout", "tool", "compensate", "bridges", "marks", "mirror", "jig")
 
 # fmt: off
 FILE_WRITERS = (
@@ -63,6 +84,15 @@ FILE_WRITERS = (
            "The cut file, with true curves.", options=("stroke",)),
     Writer(".dxf", "DXF", Use.CUT, Takes.SHEET, "writers.dxf:dxf_bytes",
            "The cut file, for CAD and CAM programs and RDWorks.", options=("dxf", "repeat_point")),
+    Writer(".lbrn2", "LightBurn", Use.CUT, Takes.LASER_SHEET, "writers.lightburn:lightburn_bytes",
+           "A LightBurn project, with your speeds and powers and the safe order.",
+           ignores=("profile",), marks=Marks.INERT),
+    Writer(".gcode", "G-code", Use.CUT, Takes.LASER_SHEET, "writers.gcode:gcode_bytes",
+           "The job for a GRBL laser, with your speeds and powers.", ignores=("profile",), marks=Marks.LEFT_OUT),
+    Writer(".3mf", "3MF", Use.BUILD, Takes.PLATE, "writers.solids.threemf:threemf_bytes",
+           "A solid for each piece, for a 3D printer's slicer.", options=("inset",), ignores=_FOR_CUTTING),
+    Writer(".stl", "STL", Use.BUILD, Takes.PLATE, "writers.solids.stl:stl_bytes",
+           "The same solids, for a slicer that cannot read 3MF.", options=("inset",), ignores=_FOR_CUTTING),
     Writer(".pdf", "PDF", Use.PRINT, Takes.JOB, "writers.pdf.document:pdf_bytes",
            "The picture at true size, to print in register with the cut.", options=("stroke",)),
     Writer(".png", "PNG", Use.SHOW, Takes.PUZZLE, "writers.png:png_bytes",
@@ -74,7 +104,8 @@ PIECE_IMAGES = Writer("", "Piece images", Use.PLAY, Takes.PIECES, "writers.sprit
                       "Write an image of each piece, and pieces.json.")
 # fmt: on
 WRITERS = (*FILE_WRITERS, PIECE_IMAGES)
-SHEET_WRITERS = tuple(writer for writer in FILE_WRITERS if writer.per_sheet)
+SHEET_WRITERS = tuple(writer for writer in FILE_WRITERS if writer.use is Use.CUT)
+LASER_WRITERS = tuple(writer for writer in FILE_WRITERS if writer.takes is Takes.LASER_SHEET)
 
 
 @dataclass(frozen=True)
@@ -110,12 +141,13 @@ def find_writer(target: Target, among: Iterable[Writer] = FILE_WRITERS) -> Write
 def is_heeded(option: str, writers: Iterable[Writer]) -> bool:
     """Whether a field of `Machine` bears on any of these formats. One that no format lists shapes the job itself."""
     is_general = not any(option in writer.options for writer in WRITERS)
-    return is_general or any(option in writer.options for writer in writers)
+    laid_out = (writer for writer in writers if writer.per_sheet or writer.takes is Takes.JOB)
+    return any(option in writer.options or (is_general and option not in writer.ignores) for writer in laid_out)
 
 
 def describe_formats(writers: Iterable[Writer] = FILE_WRITERS) -> str:
-    """Such as ".svg or .dxf to cut, .pdf to print"."""
+    """Such as ".svg .dxf to cut, .pdf to print"."""
     suffixes: dict[Use, list[str]] = {}
     for writer in writers:
         suffixes.setdefault(writer.use, []).append(writer.suffix)
-    return ", ".join(f"{' or '.join(group)} to {use.value}" for use, group in suffixes.items())
+    return ", ".join(f"{' '.join(group)} to {use.value}" for use, group in suffixes.items())

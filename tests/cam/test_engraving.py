@@ -12,7 +12,6 @@ from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import apply, transform_chains
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.profiles import PROFILES
 from jigsawstudio.pictures.gallery import gallery_asset
 
 PLAQUE = b"""<svg xmlns="http://www.w3.org/2000/svg" width="60mm" height="40mm" viewBox="0 0 60 40">
@@ -73,11 +72,7 @@ def test_on_shared_seams_an_engraving_stays_one_curved_path():
 def test_details_go_where_asked_and_never_on_a_picture_unasked(picture, settings, scored_files):
     puzzle = owl(picture)
     job = lay_out(on_machine(puzzle, **settings))
-    scored = {
-        end: sheet
-        for end, sheet in name_sheets(job, PROFILES["standard"], ".svg").items()
-        if len(paths_of(sheet, "score"))
-    }
+    scored = {end: sheet for end, sheet in name_sheets(job).items() if len(paths_of(sheet, "score"))}
     assert list(scored) == scored_files
     assert any("left off the picture" in note.text for note in job.notes) == (picture and not settings)
     for sheet in scored.values():

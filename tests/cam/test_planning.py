@@ -153,4 +153,5 @@ def test_an_operations_own_speed_and_passes_set_its_time():
     (sheet,) = job.sheets
     slow = replace(sheet, operations=tuple(replace(step, speed=5.0, passes=2) for step in sheet.operations))
     slow_job = replace(job, parts=(replace(job.parts[0], sheets=(slow,)),))
-    assert slow_job.seconds - job.seconds == pytest.approx(job.cut_length * (2 / 5 - 1 / 15))
+    # At so low a speed, acceleration and the travels add little.
+    assert 1 < slow_job.seconds / (2 * job.cut_length / 5) < 1.03

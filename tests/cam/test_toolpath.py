@@ -111,5 +111,5 @@ def test_the_timeline_takes_as_long_as_the_estimate_and_never_jumps():
     layout = lay_out(on_machine(puzzle_of(), numbers=True))
     timeline = Timeline.of(layout)
     assert timeline.seconds == pytest.approx(layout.seconds)
-    assert layout.cut_length / 15 < layout.seconds < 1.2 * layout.cut_length / 15
+    assert layout.cut_length / 15 < lay_out(puzzle_of()).seconds < min(layout.seconds, 1.1 * layout.cut_length / 15)
     assert np.array_equal(timeline.curves[1:, 0], timeline.curves[:-1, 3])

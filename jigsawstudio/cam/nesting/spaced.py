@@ -48,7 +48,7 @@ def arrange_spaced(
     border = max(machine.tool - gap / 2, 0)  # at the sheet's edge a bit needs its whole width
     boxes = shapely.bounds(shapes).reshape(-1, 2, 2)
     sides = np.ptp(boxes, axis=1) + gap
-    inner = (room[0] - 2 * border, room[1] - 2 * border) if room else _choose_endless_room(sides, cut.size)
+    inner = (room[0] - 2 * border, room[1] - 2 * border) if room else choose_endless_room(sides, cut.size)
     try:
         if min(inner) <= gap:
             raise DoesNotFit(0)
@@ -78,7 +78,7 @@ def note_loose_fit(puzzle: Puzzle) -> list[Note]:
     return [Note(f"With a clearance of {clearance:g} mm, {loose} of the pieces no longer lock")] if loose else []
 
 
-def _choose_endless_room(sides: Floats, puzzle_size: Size) -> Size:
+def choose_endless_room(sides: Floats, puzzle_size: Size) -> Size:
     """A width that gives the sheet about the puzzle's proportions, and no limit to its height."""
     proportion = np.clip(puzzle_size[0] / puzzle_size[1], 1, _WIDEST_PROPORTION)
     width = np.sqrt(sides.prod(axis=1).sum() * proportion)

@@ -17,8 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from jigsawstudio.cam.naming import name_sheets
-from jigsawstudio.cam.profiles import profile_of
 from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.layouts import Layouts
@@ -39,7 +37,7 @@ from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pipeline.checking import ensure_checked
-from jigsawstudio.writers.exporting import Exported, export_files, find_collisions
+from jigsawstudio.writers.exporting import Exported, export_files, find_collisions, name_files
 from jigsawstudio.writers.registry import FILE_WRITERS, Use, Writer
 
 _WRITERS = [writer for writer in FILE_WRITERS if writer.use is not Use.KEEP]
@@ -265,8 +263,8 @@ class ExportDialog(QDialog):
 
 def _describe_extra_files(job: CuttingJob, writers: list[Writer]) -> list[str]:
     """A sentence on the files that a cut format brings besides the puzzle's own sheets, if there are any."""
-    profile = profile_of(job.puzzle.design.machine)
-    endings = (end for writer in writers if writer.per_sheet for end in name_sheets(job.layout, profile, writer.suffix))
+    machine = job.puzzle.design.machine
+    endings = (end for writer in writers for end in name_files(job.layout, machine, writer))
     parts = [part for part in dict.fromkeys(ending.strip("-0123456789") for ending in endings) if part]
     return [f"In files of their own: {', '.join(parts)}"] if parts else []
 
