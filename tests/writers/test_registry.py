@@ -9,8 +9,11 @@ from jigsawstudio.cli import main
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.machine import Machine
+from jigsawstudio.model.material import Material
+from jigsawstudio.model.own_machine import Beam, OwnMachine
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.model.settings import describe
+from jigsawstudio.storage.machines import save_machine
 from jigsawstudio.writers.exporting import export_files
 from jigsawstudio.writers.registry import (
     FILE_WRITERS,
@@ -29,6 +32,11 @@ PARTICULAR_OPTIONS = sorted({option for writer in WRITERS for option in writer.o
 @pytest.fixture(scope="module")
 def puzzle():
     return puzzle_of(pieces=6)
+
+
+@pytest.fixture(autouse=True)
+def laser():
+    save_machine(OwnMachine(name="Shed", bed="400x400").with_beam(Material(), "cut", Beam(speed=5, power=90)))
 
 
 def target_of(writer, folder):
@@ -87,7 +95,9 @@ def test_it_never_replaces_an_input(tmp_path, puzzle, writer):
     assert files_in(tmp_path) == before
 
 
-@pytest.mark.parametrize("writer", [w for w in WRITERS if w.use in (Use.CUT, Use.PRINT)], ids=lambda w: w.title)
+@pytest.mark.parametrize(
+    "writer", [w for w in WRITERS if w.use in (Use.CUT, Use.BUILD, Use.PRINT)], ids=lambda w: w.title
+)
 def test_it_heeds_just_the_options_that_it_lists(tmp_path, puzzle, writer):
     usual = write(writer, puzzle, tmp_path)
     for option in PARTICULAR_OPTIONS:
