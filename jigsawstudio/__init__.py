@@ -12,7 +12,7 @@ from importlib import import_module
 TYPE_CHECKING = False  # true for a type checker, without the wait for `typing`
 if TYPE_CHECKING:
     from jigsawstudio import edit
-    from jigsawstudio.api import check, export, generate, load, measure, save, update
+    from jigsawstudio.api import check, export, export_test_grid, generate, load, measure, save, update
     from jigsawstudio.model.asset import Asset
     from jigsawstudio.model.change import Change
     from jigsawstudio.model.cut import Cut
@@ -23,9 +23,12 @@ if TYPE_CHECKING:
     from jigsawstudio.model.machine import Machine
     from jigsawstudio.model.material import Material
     from jigsawstudio.model.outline import Outline, Whimsy
+    from jigsawstudio.model.own_machine import Beam, OwnMachine
     from jigsawstudio.model.picture import Picture
+    from jigsawstudio.model.power_grid import PowerGrid
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
     from jigsawstudio.play.game import Game
+    from jigsawstudio.storage.machines import machine_named, own_machines, remove_machine, save_machine
     from jigsawstudio.storage.materials import material_named
     from jigsawstudio.styles.registry import STYLES
     from jigsawstudio.writers.registry import PieceImages
@@ -33,6 +36,7 @@ if TYPE_CHECKING:
 __all__ = [
     "STYLES",
     "Asset",
+    "Beam",
     "Change",
     "Cut",
     "Design",
@@ -45,24 +49,31 @@ __all__ = [
     "Material",
     "Note",
     "Outline",
+    "OwnMachine",
     "Picture",
     "PieceImages",
+    "PowerGrid",
     "Puzzle",
     "Stroke",
     "Whimsy",
     "check",
     "edit",
     "export",
+    "export_test_grid",
     "generate",
     "load",
+    "machine_named",
     "material_named",
     "measure",
+    "own_machines",
+    "remove_machine",
     "save",
+    "save_machine",
     "update",
 ]
 
 _NAMES_BY_MODULE = {
-    "api": ("check", "export", "generate", "load", "measure", "save", "update"),
+    "api": ("check", "export", "export_test_grid", "generate", "load", "measure", "save", "update"),
     "model.asset": ("Asset",),
     "model.change": ("Change",),
     "model.cut": ("Cut",),
@@ -73,9 +84,12 @@ _NAMES_BY_MODULE = {
     "model.machine": ("Machine",),
     "model.material": ("Material",),
     "model.outline": ("Outline", "Whimsy"),
+    "model.own_machine": ("Beam", "OwnMachine"),
     "model.picture": ("Picture",),
+    "model.power_grid": ("PowerGrid",),
     "model.puzzle": ("FaultsRemain", "Puzzle"),
     "play.game": ("Game",),
+    "storage.machines": ("machine_named", "own_machines", "remove_machine", "save_machine"),
     "storage.materials": ("material_named",),
     "styles.registry": ("STYLES",),
     "writers.registry": ("PieceImages",),

@@ -10,6 +10,7 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.import_options import ImportOptions
 from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
+from jigsawstudio.model.power_grid import PowerGrid
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.settings import normalise_part
 from jigsawstudio.model.units import parse_size
@@ -98,6 +99,15 @@ def export(
         puzzle, design=puzzle.design.but(machine=change_machine(normalise_part(machine) or puzzle.design.machine))
     )
     return export_files(ensure_checked(puzzle), paths, piece, progress, force, inputs=[puzzle.source])
+
+
+def export_test_grid(
+    grid: PowerGrid, *paths: Path | str, material: Material | None = None, machine: Machine | None = None
+) -> "Exported":
+    """Write squares at stepped speeds and powers as .gcode or .lbrn2, to find the right ones on scrap."""
+    from jigsawstudio.writers.exporting import export_grid
+
+    return export_grid(grid, paths, normalise_part(material) or Material(), machine or Machine())
 
 
 def load(path: Path | str) -> "Puzzle":

@@ -16,7 +16,7 @@ from jigsawstudio.model.settings import AnySettings, Field, change_settings, des
 from jigsawstudio.model.units import parse_length
 from jigsawstudio.storage.machines import read_machine_name
 from jigsawstudio.storage.materials import material_named
-from jigsawstudio.writers.registry import PIECE_IMAGES, WRITERS, describe_formats
+from jigsawstudio.writers.registry import PIECE_IMAGES, WRITERS, Use, describe_formats, find_writer
 
 Given = Mapping[str, Any]
 """Every option of a command by name. One that was left out is None, or empty."""
@@ -164,7 +164,8 @@ def read_machine(given: Given, otherwise: Machine) -> Machine:
     if values["name"] is not None:
         values["name"] = read_machine_name(values["name"])
     machine = change_machine(otherwise, **{name: value for name, value in values.items() if value is not None})
-    if machine.layout != "spaced":
+    prints_solids = any(find_writer(path).use is Use.BUILD for path in given.get("output", ()))
+    if machine.layout != "spaced" and not prints_solids:
         refuse_idle(given, _FOR_SPACED, "is for pieces that are moved apart: add --layout spaced")
     if machine.jig and given["machine_marks"] == "off":
         raise InputError("the corner jig needs its trim marks: leave out --marks off, or say --no-jig")

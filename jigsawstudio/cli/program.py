@@ -11,6 +11,7 @@ from jigsawstudio.cli import listings
 from jigsawstudio.cli.check import check
 from jigsawstudio.cli.export import coupon, export
 from jigsawstudio.cli.generate import generate
+from jigsawstudio.cli.machines import machines, try_beams
 from jigsawstudio.model.errors import InputError
 
 
@@ -48,7 +49,7 @@ class _Program(click.Group):
 
 @click.group(
     cls=_Program,
-    commands=[generate, export, check, coupon, *listings.COMMANDS],
+    commands=[generate, export, check, coupon, machines, try_beams, *listings.COMMANDS],
     invoke_without_command=True,
     subcommand_metavar="[FILE | COMMAND ...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},

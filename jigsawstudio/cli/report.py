@@ -43,10 +43,10 @@ class Report:
             "pieces": cut.piece_count,
             "width_mm": round(cut.size[0], 3),
             "height_mm": round(cut.size[1], 3),
-            "cut_mm": round(layout.cut_length, 1),
-            "travel_mm": round(layout.travel, 1),
-            "pierces": layout.pierces,
-            "seconds": round(layout.seconds),
+            "cut_mm": None if layout.is_printed else round(layout.cut_length, 1),
+            "travel_mm": None if layout.is_printed else round(layout.travel, 1),
+            "pierces": None if layout.is_printed else layout.pierces,
+            "seconds": None if layout.is_printed else round(layout.seconds),
             "sheets": len(layout.sheets),
             "style": design.style or "imported",
             "seed": None if design.style == NO_STYLE else design.seed,
@@ -70,12 +70,10 @@ class Report:
     def _to_lines(self) -> list[str]:
         design, cut, layout, faults = self.puzzle.design, self.puzzle.cut, self.layout, self.puzzle.faults
         origin = "" if design.style == NO_STYLE else f", {design.style}, seed {design.seed}"
-        minutes, seconds = divmod(round(layout.seconds), 60)
         return [
             f"{number_of(cut.piece_count, 'piece')}, {cut.size[0]:.2f} × {cut.size[1]:.2f} mm{origin}",
             f"{design.material.title}: kerf {design.material.kerf:g} mm, minimum neck {design.material.min_neck:g} mm",
-            f"Cut {layout.cut_length / 1000:,.2f} m, travel {layout.travel / 1000:,.2f} m, "
-            f"{number_of(layout.pierces, 'pierce')}, about {minutes:,} min {seconds} s",
+            _describe_work(layout),
             *(f"Note: {note}" for note in self._collect_notes()),
             *([f"Before repair: {_count_kinds(self.found)}"] if self.found else []),
             *(f"Changed: {change}" for change in self.puzzle.changes if self.found is not None),
@@ -102,6 +100,17 @@ def show_no_puzzle(design: Design, reason: str, as_json: bool) -> int:
         click.echo(json.dumps({**unknown, "seed": design.seed, "faults": [], "files": [], "refusal": reason}))
     _say_refused(reason)
     return FAULTS_REMAIN
+
+
+def _describe_work(layout: "MachineJob") -> str:
+    if layout.is_printed:
+        solids = sum(len(plate.solids) for plate in layout.sheets)
+        return f"Print {number_of(solids, 'solid')} on {number_of(len(layout.sheets), 'plate')}"
+    minutes, seconds = divmod(round(layout.seconds), 60)
+    return (
+        f"Cut {layout.cut_length / 1000:,.2f} m, travel {layout.travel / 1000:,.2f} m, "
+        f"{number_of(layout.pierces, 'pierce')}, about {minutes:,} min {seconds} s"
+    )
 
 
 def _say_refused(reason: str) -> None:

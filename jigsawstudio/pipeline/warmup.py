@@ -36,6 +36,7 @@ def warm_up() -> None:
 
     from jigsawstudio.analysis.measures import measure_pieces
     from jigsawstudio.cam.planning import lay_out
+    from jigsawstudio.cam.timeline import Timeline
     from jigsawstudio.model.design import Design
     from jigsawstudio.model.machine import Machine
     from jigsawstudio.pictures.segmentation.superpixels import find_superpixels
@@ -45,7 +46,7 @@ def warm_up() -> None:
     for name, style in STYLES.items():
         design = Design(style=name, settings=_switch_on(style.defaults), size=_SAMPLE_SIZE, pieces=_SAMPLE_PIECES)
         puzzle = generate(design, force=True)
-    lay_out(puzzle)
+    Timeline.of(lay_out(puzzle))
     lay_out(replace(puzzle, design=puzzle.design.but(machine=Machine(layout="spaced"))))
     measure_pieces(puzzle.cut, puzzle.design.material)
     find_superpixels(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
