@@ -16,4 +16,4 @@ def _migrate_from_1(puzzle: Puzzle) -> Puzzle:
     design = puzzle.design
     if design.style == "imported":
         design = design.but(style=NO_STYLE, settings={}, locks=not design.settings.get("tray"))
-    return replace(puzzle, design=design)
+    return replace(puzzle, design=design, cut=puzzle.cut.mark_as_predating_handling_checks())
