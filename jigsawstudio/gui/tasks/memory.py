@@ -12,7 +12,7 @@ from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.tasks.timers import timer
 
 _TICK_MILLISECONDS = 100
-_SECONDS_BETWEEN_FULL_PASSES = 2.0
+_SECONDS_BETWEEN_FULL_PASSES, _SECONDS_WHILE_DRAGGING = 2.0, 10.0
 _ALLOCATOR_OPTIONS = {-3: 2 * 2**20, -1: 16 * 2**20}
 """glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD, in bytes. Left to itself it raises both after the first large image,
 and from then on each thread's heap keeps the pages of every image that it has freed."""
@@ -22,7 +22,7 @@ class GarbageCollector(QObject):
     """Takes the place of Python's automatic collection, which could delete a Qt object in a worker's thread.
 
     Young objects are collected often. Full passes free what lived longer in a reference cycle, such as a finished
-    game with its images. They skip all that was loaded at launch, which keeps them short, and wait for a drag to end.
+    game with its images. They skip all that was loaded at launch, which keeps them short, and are rare during a drag.
     """
 
     def __init__(self, tasks: Tasks) -> None:
@@ -40,8 +40,9 @@ class GarbageCollector(QObject):
 
     def _collect(self) -> None:
         new_objects, _, young_passes = gc.get_count()
-        due = young_passes > 0 and time.monotonic() - self._last_full_pass > _SECONDS_BETWEEN_FULL_PASSES
-        if due and gc.get_freeze_count() and QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
+        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        interval = _SECONDS_WHILE_DRAGGING if dragging else _SECONDS_BETWEEN_FULL_PASSES
+        if young_passes and gc.get_freeze_count() and time.monotonic() - self._last_full_pass > interval:
             gc.collect()
             self._last_full_pass = time.monotonic()
             self._trimming.submit(lambda _: _call_allocator("malloc_trim", 0), lambda _: None)
