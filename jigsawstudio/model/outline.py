@@ -1,10 +1,17 @@
 """The recipe for the material's shape."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.settings import Settings, about
 from jigsawstudio.model.whimsy import Whimsy as Whimsy
+
+Edge = Literal["plain", "wavy", "scalloped", "disguised", "wrap"]
+
+_EDGE_HELP = (
+    "Wavy and scalloped shape the outline. Disguised splits the corners and shortens each piece's straight side. "
+    "Wrap has no edge: pieces from one side of the rectangle fit on the other."
+)
 
 
 class Outline(Settings, frozen=True):
@@ -21,3 +28,4 @@ class Outline(Settings, frozen=True):
     frame: Annotated[float, about("Frame", "A solid border of this width makes a tray.", 0, 500, "mm")] = 0.0
     whimsy_holes: tuple[int, ...] = ()
     """The inner contours, numbered from 0 in reading order, that are figure pieces and not holes."""
+    edge: Annotated[Edge, about("Edge", _EDGE_HELP)] = "plain"

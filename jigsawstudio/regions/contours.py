@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import primitives
+from jigsawstudio.geometry import bezier, primitives
 from jigsawstudio.geometry.affine import scale_chains
 from jigsawstudio.geometry.arrays import Boxes
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
@@ -38,6 +38,11 @@ class Contours:
     notes: tuple[Note, ...] = ()
     hole_boxes: Boxes = field(default_factory=lambda: np.empty((0, 4)))
     """The holes of the source in reading order, kept or not, so that a hole has one number at every size."""
+
+    def number_holes(self) -> dict[int, int]:
+        """The loop of each numbered hole: the one with the nearest box."""
+        holes = np.flatnonzero(self.loops.swept_areas <= 0).tolist() if len(self.hole_boxes) else []
+        return {int(np.abs(self.hole_boxes - bezier.bounds(self.loops[h])).sum(axis=1).argmin()): h for h in holes}
 
 
 def draw_contours(outline: Outline, sizing: Sizing, min_neck: float) -> Contours:

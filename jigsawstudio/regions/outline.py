@@ -7,7 +7,7 @@ import shapely
 from msgspec.structs import replace
 
 from jigsawstudio.geometry.affine import translate_chains
-from jigsawstudio.geometry.arrays import Boxes, Geometries, Indices, Points
+from jigsawstudio.geometry.arrays import Points
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
@@ -16,6 +16,7 @@ from jigsawstudio.model.region import FLATNESS, Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.readers.shapes import corner_and_size
 from jigsawstudio.regions.contours import draw_contours
+from jigsawstudio.regions.edges.shaping import shape_edge
 from jigsawstudio.regions.frame import build_frame
 from jigsawstudio.regions.sizing import Sizing, check_size, size_note
 
@@ -37,13 +38,16 @@ def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
     """
     if 0 < outline.frame < min_neck:
         raise InputError(f"a frame of {outline.frame:g} mm would break: make it at least {min_neck:g} mm, or 0")
+    if outline.edge == "wrap":
+        _check_can_wrap(outline)
     contours = draw_contours(outline, sizing, min_neck)
-    loops, size = contours.loops, corner_and_size(contours.loops)[1]
-    check_size(size, contours.size_reason)
+    check_size(corner_and_size(contours.loops)[1], contours.size_reason)
+    loops, contours = shape_edge(contours, outline, sizing, min_neck)
+    size = corner_and_size(loops)[1]
 
     insides = shapely.polygons(loops.flatten(FLATNESS).rings())
     kinds = np.where(loops.swept_areas > 0, SeamKind.OUTLINE, SeamKind.HOLE)
-    holes = _number_holes(insides, np.flatnonzero(kinds == SeamKind.HOLE), contours.hole_boxes)
+    holes = contours.number_holes()
     whimsies = [holes[number] for number in outline.whimsy_holes if number in holes]
     kinds[whimsies] = SeamKind.WHIMSY
     outer, inner = shapely.STRtree(insides).query(insides, "contains_properly") if holes else np.empty((2, 0), int)
@@ -55,7 +59,7 @@ def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
         is_outermost = ~np.isin(np.arange(len(loops)), inner)
         kinds[is_outermost] = SeamKind.FRAME
         sharp = not outline.file and outline.shape in _SHARP_FRAMED
-        frame = build_frame(loops.take(is_outermost), outline.frame, sharp)
+        frame = build_frame(contours.loops.take(is_outermost), outline.frame, sharp)
 
     corner, whole_size = corner_and_size(frame if len(frame) else loops)
     stated_size = size_note(size, contours.size_reason, whole_size if len(frame) else None)
@@ -69,11 +73,14 @@ def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
     return Border(region, {number: insides[loop] for number, loop in holes.items() if not is_engraved[loop]})
 
 
-def _number_holes(insides: Geometries, holes: Indices, numbered_boxes: Boxes) -> dict[int, int]:
-    """The loop of each numbered hole: the one with the nearest box."""
-    if not len(numbered_boxes):
-        return {}
-    return {int(np.abs(numbered_boxes - insides[hole].bounds).sum(axis=1).argmin()): int(hole) for hole in holes}
+def _check_can_wrap(outline: Outline) -> None:
+    if outline.file or outline.shape != "rectangle":
+        shape = outline.file.name if outline.file else f"the {outline.shape}"
+        raise InputError(f"only a rectangle can wrap, since opposite sides must fit: {shape} needs another edge")
+    if outline.corner_radius:
+        raise InputError("a puzzle that wraps has no corners to round: set the corner radius to 0")
+    if outline.frame:
+        raise InputError("a puzzle that wraps has no edge for a frame to hold: set the frame to 0")
 
 
 def _move_note(note: Note, shift: Points) -> Note:

@@ -15,12 +15,17 @@ Pair = tuple[float, float]
 
 @dataclass(frozen=True)
 class Sizing:
-    """What the design says about size. `proportions` are those of its picture or its grid."""
+    """What the design says about size. `proportions` are those of its picture or its grid.
+
+    A shaped edge is in scale with the pieces, and goes by their `pitch` if that is known, else by their `count`.
+    """
 
     size: Pair | float | None
     scale: float = 1.0
     proportions: Pair | None = None
     piece_size: float | None = None
+    count: int = 1
+    pitch: float | None = None
 
     def stretch(self) -> tuple[Pair, str]:
         """The width and height for a shape that takes any, and the reason."""

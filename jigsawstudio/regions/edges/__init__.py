@@ -1,0 +1,1 @@
+"""Edges that change the outline's shape: waves and scallops."""
