@@ -80,6 +80,7 @@ def _check_design(file: Path, given: Given) -> Report:
             raise InputError(f"--{name.replace('_', '-')} is for cut files: a design already knows that")
     saved = load_puzzle(file)
     design = saved.design.but(material=options.read_material(given, saved.design.material))
+    design = design.but(machine=design.machine.for_material(saved.design.material, design.material))
     compile_once()
     puzzle = checked(design, saved.cut)
     return Report(puzzle, lay_out(puzzle))
