@@ -34,7 +34,7 @@ def assemble(seams: Seams, before: Cut | None = None, engravings: Chains | None 
     seams = seams.set_fields(slice(None), left=left_ids, right=right_ids)
     if engravings is None:
         engravings = before.engravings if before else NO_CHAINS
-    return Cut(seams, pieces[np.argsort(pieces["id"])], engravings)
+    return Cut(seams, pieces[np.argsort(pieces["id"])], engravings, before.repeat if before else None)
 
 
 def _number_seams(seams: Seams, before: Cut | None) -> Seams:

@@ -75,6 +75,8 @@ class Cut:
     seams: Seams
     pieces: Records
     engravings: Chains = NO_CHAINS
+    repeat: Box | None = None
+    """For a cut that wraps, the rectangle that it fills once: moved by its width or height, the cut fits itself."""
     _old_lines_digest: bytes = field(default=b"", repr=False)
 
     def __post_init__(self) -> None:
