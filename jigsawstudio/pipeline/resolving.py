@@ -52,7 +52,8 @@ class ResolvedDesign:
         """That of a puzzle's design, with all that the puzzle carries of it."""
         return ResolvedDesign(puzzle.design, puzzle.resolved)
 
-    def _reuse(self, name: str, compute: Callable[..., Result], *inputs: Any) -> Result:
+    def reuse(self, name: str, compute: Callable[..., Result], *inputs: Any) -> Result:
+        """`compute(*inputs)`, or the result that is known under this name if it was made from equal inputs."""
         if name not in self._results or self._results[name][0] != inputs:
             self._results[name] = inputs, compute(*inputs)
         return self._results[name][1]
@@ -61,7 +62,7 @@ class ResolvedDesign:
 
     @cached_property
     def border(self) -> Border:
-        return self._reuse("border", build_border, *find_outline(self.asked), self.asked.material.min_neck)
+        return self.reuse("border", build_border, *find_outline(self.asked), self.asked.material.min_neck)
 
     @cached_property
     def pitch(self) -> float:
@@ -73,7 +74,7 @@ class ResolvedDesign:
         """The areas that are kept whole."""
         if not self.asked.guides.keep_whole:
             return shapely.Polygon()
-        area = self._reuse("obstacles", brushed_area, self.asked.guides.keep_whole, self.border.region.bounds)
+        area = self.reuse("obstacles", brushed_area, self.asked.guides.keep_whole, self.border.region.bounds)
         shapely.prepare(area)
         return area
 
@@ -81,7 +82,7 @@ class ResolvedDesign:
     def room(self) -> Room:
         """Where whimsies may lie."""
         inputs = self.border, self.obstacles, self.pitch, self.asked.material.min_neck
-        return self._reuse("room", lambda border, *others: Room(border.region.area, *others), *inputs)
+        return self.reuse("room", lambda border, *others: Room(border.region.area, *others), *inputs)
 
     @cached_property
     def _with_whimsies(self) -> tuple[Region, tuple[Whimsy, ...]]:
@@ -90,7 +91,7 @@ class ResolvedDesign:
             return self.border.region, wanted
         are_placed = all(whimsy.centre for whimsy in wanted)
         seed, pins = (0, NO_CHAINS) if are_placed else (self.asked.seed, self._pins)
-        return self._reuse("whimsies", add_whimsies, self.border, self.room, wanted, seed, pins)
+        return self.reuse("whimsies", add_whimsies, self.border, self.room, wanted, seed, pins)
 
     @property
     def region(self) -> Region:
@@ -104,7 +105,7 @@ class ResolvedDesign:
 
     @cached_property
     def inlays(self) -> tuple[Inlay, ...]:
-        return self._reuse("inlays", make_whimsy_inlays, self._with_whimsies[1])
+        return self.reuse("inlays", make_whimsy_inlays, self._with_whimsies[1])
 
     # The pieces
 
@@ -117,7 +118,7 @@ class ResolvedDesign:
         guides = self.asked.guides
         if not self.style.varies_size or guides.size_map == "even":
             return None
-        return self._reuse("size field", size_field, guides, self.asked.picture, self.border.region.bounds)
+        return self.reuse("size field", size_field, guides, self.asked.picture, self.border.region.bounds)
 
     @cached_property
     def job(self) -> Job:
@@ -201,12 +202,12 @@ class ResolvedDesign:
         from jigsawstudio.pictures.segmentation.superpixels import segment_picture
 
         design, region = self.asked, self.border.region
-        segments = self._reuse("segments", segment_picture, design.picture, region.bounds, design.material.min_neck)
+        segments = self.reuse("segments", segment_picture, design.picture, region.bounds, design.material.min_neck)
 
         def find(*inputs: object) -> Chains:
             return find_colour_edges(segments, design.guides.follow, region.area, self.obstacles, self.piece_area)
 
-        return self._reuse("colour edges", find, segments, self.border, design.guides, self.pitch, self.size_field)
+        return self.reuse("colour edges", find, segments, self.border, design.guides, self.pitch, self.size_field)
 
 
 def make_whimsy_inlays(whimsies: tuple[Whimsy, ...]) -> tuple[Inlay, ...]:

@@ -100,3 +100,10 @@ def test_a_new_seed_or_setting_neither_reads_the_outline_nor_segments_the_pictur
         changed = js.update(puzzle, puzzle.design.but(**changes))
         assert changed.cut.length != puzzle.cut.length
         puzzle = changed
+
+
+def test_a_whimsy_can_be_moved_in_a_cut_that_was_saved_without_zones():
+    puzzle = js.generate(Design(size=(300, 200), pieces=70, whimsies=(Whimsy(name="cat", centre=(70, 70)),)))
+    old = puzzle.with_cut(puzzle.cut.with_piece_fields(slice(None), zone=0))
+    cut = js.update(old, old.design.but(whimsies=(Whimsy(name="cat", centre=(220, 120)),))).cut
+    assert cut.centroids[cut.is_whimsy, 0] == pytest.approx([220], abs=10)

@@ -100,18 +100,25 @@ def _plan_around(
     """Fix the kept seams, then the drawn lines and the contours of areas, then the picture's edges; and make zones."""
     margin, pitch = _MARGIN_NECKS * resolved.design.material.min_neck, resolved.pitch
     kept, covered_pins = uncover_seams(kept, arriving, margin)
-    skeleton = build_skeleton(walls, kept, before, resolved.region.engravings, pitch)
-
     lines = [*lines, *(DrawnLine(inlay.contour, inlay.takes_tabs) for inlay in inlays if not inlay.is_wall)]
-    for line in lines:
-        skeleton = skeleton.lay_lines(Seams.of([line.chain], pinned=not line.takes_tabs), margin)
     if resolved.follows_picture:
         progress("Finding the colour edges", 0)
-        skeleton = _lay_colour_edges(skeleton, resolved, max(margin, LEAST_HALF_WIDTH * pitch))
-    if skeleton.cut.seams.free.any():
-        skeleton = skeleton.with_seams(join_runs(skeleton.cut.seams, skeleton.cut.seams.free))
 
-    skeleton = replace(skeleton, cut=label_zones(skeleton.cut, inlays))
+    def lay_fixed_seams(*_: object) -> Skeleton:
+        skeleton = build_skeleton(walls, kept, before, resolved.region.engravings, pitch)
+        for line in lines:
+            skeleton = skeleton.lay_lines(Seams.of([line.chain], pinned=not line.takes_tabs), margin)
+        if resolved.follows_picture:
+            skeleton = _lay_colour_edges(skeleton, resolved, max(margin, LEAST_HALF_WIDTH * pitch))
+        if skeleton.cut.seams.free.any():
+            skeleton = skeleton.with_seams(join_runs(skeleton.cut.seams, skeleton.cut.seams.free))
+        return replace(skeleton, cut=label_zones(skeleton.cut, inlays))
+
+    if before is None and resolved.follows_picture:
+        inputs = resolved.region, resolved.colour_edges, tuple(inlays), lines
+        skeleton = resolved.reuse("skeleton", lay_fixed_seams, *inputs)
+    else:
+        skeleton = lay_fixed_seams()
     zones = [_make_zone(resolved, skeleton, inlay, progress) for inlay in (None, *inlays)]
     free = skeleton.cut.seams.free
     tab_lines = skeleton.cut.chains.take(free) if lines or resolved.follows_picture else NO_CHAINS
@@ -170,7 +177,7 @@ def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None
     if inlay is None and is_undivided and not cut.seams.inner.any():
         return replace(zone, job=whole)
 
-    region = skeleton.build_region(faces)
+    region = resolved.reuse(f"zone {zone.id}", lambda _: skeleton.build_region(faces), skeleton)
     if not len(region.walls):
         return zone
     count = max(1, round(whole.count * resolved.measure_share(region)))

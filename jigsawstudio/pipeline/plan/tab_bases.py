@@ -11,6 +11,7 @@ from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.pipeline.plan.skeleton import number_seams
+from jigsawstudio.styles.tabs.shapes import hermite
 
 _STEPS_PER_PITCH = 16
 _SHORTEST_BASE, _LONGEST_BASE = 7, 24
@@ -19,6 +20,7 @@ _LONG_STRETCH = 26
 """In steps: a seam gets one base for each stretch of this length that it has begun."""
 _TOLERANCE = 0.035
 """In pitches: how far a base may stray from the line that it stands for."""
+_PROBES = np.linspace(0, 1, 10)[1:-1]
 _MOST_BEND = 1.12
 """The length of a base over its chord. On a tighter bend a tab's shoulders would fold."""
 
@@ -70,16 +72,20 @@ def _divide_into_bases(chain: Curves, pitch: float) -> list[tuple[Curves, bool]]
 
 def _fit_longest_base(points: Points, first: int, final: int, tolerance: float) -> tuple[int, int, Curves] | None:
     """The longest run of the evenly spaced points that one Hermite cubic follows: its two ends, and that cubic."""
-    slopes = np.gradient(points, axis=0)
-    for steps in range(min(final - first, _LONGEST_BASE), _SHORTEST_BASE - 1, -1):
-        starts = np.arange(first, final - steps + 1)
-        stops = starts + steps
-        leaving, arriving = slopes[starts] * steps / 3, slopes[stops] * steps / 3
-        curves = np.stack([points[starts], points[starts] + leaving, points[stops] - arriving, points[stops]], axis=1)
-        fitted = bezier.evaluate(curves[:, None], np.linspace(0, 1, steps + 1))
-        errors = bezier.norms(fitted - points[starts[:, None] + np.arange(steps + 1)]).max(axis=1)
-        errors[3 * bezier.norms(leaving) > _MOST_BEND * bezier.norms(points[stops] - points[starts])] = np.inf
-        if errors.min() <= tolerance:
-            best = errors.argmin()
-            return int(starts[best]), int(stops[best]), curves[best, None]
-    return None
+    steps = np.arange(final - first + 1)
+    spans = steps - steps[:, None]
+    starts, stops = np.add(np.nonzero((spans >= _SHORTEST_BASE) & (spans <= _LONGEST_BASE)), first)
+    lengths = (stops - starts)[:, None]
+    places = bezier.as_complex(points)
+    slopes = np.gradient(places)
+    leaving, arriving = slopes[starts] * lengths[:, 0] / 3, slopes[stops] * lengths[:, 0] / 3
+    curves = bezier.as_pairs(hermite(places[starts], leaving, arriving, places[stops]))
+    probes = np.rint(_PROBES * lengths).astype(np.int64)
+    fitted = bezier.evaluate(curves[:, None], probes / lengths)
+    errors = bezier.norms(fitted - points[starts[:, None] + probes]).max(axis=1, initial=0)
+    is_gentle = 3 * np.abs(leaving) <= _MOST_BEND * np.abs(places[stops] - places[starts])
+    fitting = np.flatnonzero((errors <= tolerance) & is_gentle)
+    if not len(fitting):
+        return None
+    best = fitting[np.lexsort((errors[fitting], -lengths[fitting, 0]))[0]]
+    return int(starts[best]), int(stops[best]), curves[best, None]
