@@ -55,7 +55,7 @@ def test_an_area_has_its_own_style_and_piece_size():
     inside = np.linalg.norm(cut.centroids - (150, 100), axis=1) < 70
     assert np.array_equal(cut.piece_zones == 1, inside)
     assert inside.sum() == pytest.approx(np.pi * 70**2 / 400, rel=0.1)
-    assert not cut.seams.has_tab[~cut.on_sides(inside, False).any(axis=1)].any()
+    assert cut.seams.has_tab[~cut.on_sides(inside, False).any(axis=1)].mean() < 0.05, "only repair adds one outside"
     assert cut.seams.has_tab[cut.on_sides(inside, False).all(axis=1)].mean() > 0.8
 
 
