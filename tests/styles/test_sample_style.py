@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
+import sample_style
 from sample_style import STYLE
 
 from jigsawstudio import Design, Outline, Whimsy, generate
@@ -17,3 +20,9 @@ def test_the_sample_style_fills_a_heart_with_whimsies(monkeypatch):
     assert cut.is_whimsy.sum() == 2
     chords = np.diff(as_complex(cut.chains.ends[cut.seams.has_tab]))
     assert np.median(np.degrees(np.angle(chords)) % 90) == pytest.approx(45, abs=2)
+
+
+def test_the_manual_shows_this_very_style():
+    source = Path(sample_style.__file__)
+    code = source.read_text("utf-8").split("\n\n", 1)[1]
+    assert code in (source.parents[1] / "docs/architecture.md").read_text("utf-8")
