@@ -153,7 +153,7 @@ def _measure_borders(labels: Labels, contrast: Singles) -> tuple[IndexPairs, Ind
         logs.append(np.log1p(np.maximum(contrast[one][meeting], contrast[other][meeting])))
     pairs, pair_of_step, lengths = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
     totals = np.bincount(pair_of_step, np.concatenate(logs))
-    return np.stack(np.divmod(pairs, count), axis=1), lengths, totals
+    return np.stack(np.divmod(pairs, count), axis=1), lengths, totals.astype(float)
 
 
 class _ColourGraph(RegionGraph[_Border]):
