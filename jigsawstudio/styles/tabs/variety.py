@@ -32,7 +32,7 @@ class Variety:
         self._likeness = Likeness(forms, job.material.kerf + KERF_SPARE)
         self._hopeless = False  # tiny tabs leave too few forms to go round
 
-    def tell_apart(self, cut: Cut, seams: Indices) -> tuple[Cut, Indices]:
+    def restored(self, cut: Cut, seams: Indices) -> tuple[Cut, Indices]:
         """Draw one of each pair of lookalikes among `seams` again. Returns the cut and the seams that changed."""
         drawn, records = cut.seams.records, cut.seams.records.copy()
         movable = np.isin(np.arange(len(drawn)), seams) & self._free & cut.seams.has_tab
@@ -53,8 +53,6 @@ class Variety:
             self.update(suspects, records[suspects])
         changed = np.flatnonzero(records["tab_seed"] != drawn["tab_seed"])
         return redraw_tabs(cut, changed, records[changed], self._context), changed
-
-    restored = tell_apart
 
     def update(self, seams: Indices, records: Records) -> None:
         """Note that some seams are now as these records draw them."""
