@@ -30,6 +30,8 @@ class _Engine(QIconEngine):
         painter.drawPixmap(rect, self.pixmap(rect.size() * painter.device().devicePixelRatioF(), mode, state))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        if size.isEmpty():  # a button that is squeezed to nothing
+            return QPixmap()
         color = getattr(colors(), self._shade_when_on if state == QIcon.State.On else self._shade)
         return QPixmap(_render_icon(self._name, color.name(), size.width(), size.height(), mode == QIcon.Mode.Disabled))
 

@@ -66,7 +66,7 @@ class Reshaping:
         cut = self._cut
         if cut is not self._puzzle.cut:
             # Traced afresh, its junctions are numbered as they will be after a redo or in the saved file.
-            cut = Cut(cut.seams, cut.pieces, cut.engravings)
+            cut = Cut(cut.seams, cut.pieces, cut.engravings, cut.repeat)
         self._document.edit(self._name, cut, self._faults, gesture)
 
 
