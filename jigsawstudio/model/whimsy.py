@@ -13,3 +13,7 @@ class Whimsy(Settings, frozen=True):
     size: float | None = None
     angle: float = 0.0
     mirrored: bool = False
+    figure: Asset | None = None
+    """The figure that `name` stood for when the whimsy was placed, so that a design needs no library or font."""
+    neck: float | None = None
+    """The minimum neck that the figure is made cuttable for. The studio sets it from the material."""

@@ -21,7 +21,8 @@ from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.pipeline.fitting import unplace
 from jigsawstudio.readers.drawing import SUFFIXES
 from jigsawstudio.regions.silhouette import MOST_MEGABYTES
-from jigsawstudio.regions.whimsies.motifs import library_names, library_path, motif_of
+from jigsawstudio.regions.whimsies.library.drawn import library_path
+from jigsawstudio.regions.whimsies.motifs import library_names, motif_of
 
 WHIMSY_TYPE = "application/x-jigsaw-whimsy"
 _CELL, _COLUMNS = 46, 6
