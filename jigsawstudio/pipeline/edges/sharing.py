@@ -1,0 +1,153 @@
+"""Sharing out the outline among more pieces, so that each has little of it.
+
+The outline's length is given, so the only way to shorten each piece's straight side is to bring more pieces to it.
+In a plain cut, an edge piece and the piece behind it are made one, and divided again by a seam from the outline.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from jigsawstudio.geometry import bezier, halfedge
+from jigsawstudio.geometry.arclength import arclength_table
+from jigsawstudio.geometry.arrays import ComplexPoints, Curves, Floats, Indices, Mask
+from jigsawstudio.geometry.bezier import as_complex, as_pairs
+from jigsawstudio.model.assembly import assemble
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+from jigsawstudio.pipeline.plan.noding import node_ends
+
+_NARROWEST_PITCHES, _NARROWEST_NECKS = 0.3, 3.2
+"""A piece's side on the outline is at least both of these long, which leaves room beside a neighbour's tab."""
+_FEET = np.array([0.38, 0.5, 0.62])
+"""Where on the edge piece's side a new seam may start."""
+_LEANS = np.radians([-18, 0, 18])
+"""From square to the outline."""
+_HANDLES = np.array([(0.35, 0.35), (0.55, 0.3)])
+"""As shares of the chord, at the outline and at the far end."""
+_LEAST_ANGLE = np.radians(82)
+"""A corner that is to be halved must be this wide, or each half would be a spike."""
+_LEAST_SLOPE = 0.5
+"""How quickly a new seam must draw away from the lines at its ends."""
+_LEAST_SHARE = 0.3
+"""Of the two pieces' area, for the smaller of the new ones."""
+_UNEVEN_COST, _LENGTH_COST = 0.8, 0.06
+"""Beside a miss in the share of area: for an uneven split of the side, and for each pitch of the new seam."""
+_MOST_PARTNERS = 3
+_PROBES = np.linspace(0.06, 0.94, 9)
+_FLATNESS = 0.1
+
+
+def are_on_edge(cut: Cut) -> Mask:
+    """Which seams are the puzzle's edge: the outline, or in a tray the inside of the frame."""
+    return cut.seams.kinds == (SeamKind.FRAME if cut.is_frame.any() else SeamKind.OUTLINE)
+
+
+def measure_edge_lengths(cut: Cut) -> Floats:
+    """How much of the edge each piece has."""
+    return cut.sum_by_piece(np.outer(cut.chains.lengths * are_on_edge(cut), (1, 0)))
+
+
+def share_edge(cut: Cut, seams: Indices, pitch: float, neck: float, obstacles: shapely.Geometry) -> tuple[Cut, Indices]:
+    """The cut with more pieces on its edge and as many in all, and the seams that now stand for the given ones.
+
+    Only those are removed, and no new seam enters an obstacle.
+    """
+    is_given = np.isin(np.arange(len(cut.seams)), seams)
+    narrowest = max(_NARROWEST_PITCHES * pitch, _NARROWEST_NECKS * neck)
+    divider = _Divider(cut, cut.polygons(tolerance=_FLATNESS), halfedge.headings(cut.chains), pitch, narrowest)
+    is_inside = measure_edge_lengths(cut) == 0
+    is_taken = ~cut.is_plain | shapely.intersects(obstacles, divider.polygons)
+    sides = np.flatnonzero(are_on_edge(cut) & (cut.chains.lengths >= 2 * narrowest))
+    removed, added = np.zeros(len(cut.seams), bool), []
+    for side in sides[np.argsort(-cut.chains.lengths[sides])].tolist():
+        piece = int(cut.sides[side, 0])
+        own = np.flatnonzero((cut.sides == piece).any(axis=1) & cut.seams.inner)
+        across = cut.sides[own].sum(axis=1) - piece
+        partners = across[np.argsort(-cut.chains.lengths[own])]
+        partners = np.setdiff1d(
+            partners[is_inside[partners] & ~is_taken[partners]][:_MOST_PARTNERS], across[~is_given[own]]
+        )
+        offers = [
+            (*found, int(p)) for p in partners if not is_taken[piece] and (found := divider.divide(side, piece, p))
+        ]
+        if offers:
+            _, curve, partner = min(offers, key=lambda offer: offer[0])
+            is_taken[[piece, partner]] = removed[own[across == partner]] = True
+            added.append(curve)
+    if not added:
+        return cut, seams
+    landing = np.tile([True, False], (len(added), 1))
+    divided = assemble(node_ends(cut.seams.take(~removed), Seams.of(added), landing), cut)
+    return divided, np.flatnonzero(divided.seams.inner & ~np.isin(divided.seams.ids, cut.seams.ids[~is_given]))
+
+
+@dataclass(frozen=True, eq=False)
+class _Divider:
+    cut: Cut
+    polygons: np.ndarray
+    headings: Floats
+    pitch: float
+    narrowest: float
+
+    def divide(self, side: int, piece: int, partner: int) -> tuple[float, Curves] | None:
+        """The best cubic from the piece's `side` to a corner of the two pieces together, with its cost."""
+        ring = self._trace_union(piece, partner, int(halfedge.forward(np.array(side))))
+        union = shapely.union(*shapely.make_valid(self.polygons[[piece, partner]]))
+        if ring is None or union.geom_type != "Polygon":
+            return None
+        cut, chain = self.cut, self.cut.chains[side]
+        angles = (self.headings[halfedge.twin(np.roll(ring, 1))] - self.headings[ring]) % (2 * np.pi)
+        is_off_edge = ~np.isin(cut.origins[ring], cut.ends[are_on_edge(cut)])
+        targets = np.flatnonzero((angles >= _LEAST_ANGLE) & is_off_edge)
+        table, along = arclength_table(chain)
+        shares = _FEET[np.minimum(_FEET, 1 - _FEET) * along[-1] >= self.narrowest]
+        if not len(targets) or not len(shares):
+            return None
+
+        parameters = np.interp(shares * along[-1], along, table)
+        feet = as_complex(bezier.point_at(chain, parameters))
+        normals = 1j * np.exp(1j * np.angle(as_complex(bezier.point_at(chain, parameters + 1e-4)) - feet))
+        foot, target, lean, handle = np.indices((len(feet), len(targets), len(_LEANS), len(_HANDLES))).reshape(4, -1)
+        starts, ends = feet[foot], as_complex(cut.junctions[cut.origins[ring[targets]]])[target]
+        bisectors = np.exp(1j * (self.headings[ring] + angles / 2))[targets][target]
+        arms = _HANDLES[handle].T * np.abs(ends - starts)
+        leaving = normals[foot] * np.exp(1j * _LEANS[lean])
+        curves = np.stack([starts, starts + arms[0] * leaving, ends + arms[1] * bisectors, ends], axis=1)
+
+        # The new piece that starts at the foot and runs on round the ring, by the areas that its lines sweep.
+        swept = cut.chains.swept_areas[halfedge.seam_of(ring)] * np.where(halfedge.side_of(ring), -1, 1)
+        rest_of_side = np.array([bezier.swept_areas(bezier.between(chain, at, len(chain))).sum() for at in parameters])
+        areas = rest_of_side[foot] + (np.cumsum(swept) - swept - swept[0])[targets][target]
+        misses = np.abs((areas - bezier.swept_areas(as_pairs(curves))) / swept.sum() - 0.5)
+        costs = misses + _UNEVEN_COST * np.abs(shares[foot] - 0.5) + _LENGTH_COST * np.abs(ends - starts) / self.pitch
+        fair = np.flatnonzero(misses <= 0.5 - _LEAST_SHARE)
+        fair = fair[self._have_room(curves[fair], union)]
+        if not len(fair):
+            return None
+        best = fair[costs[fair].argmin()]
+        return float(costs[best]), as_pairs(curves[best, None])
+
+    def _trace_union(self, piece: int, partner: int, first: int) -> Indices | None:
+        """The half-edges round the two pieces together, from `first` on; None unless they make one simple ring."""
+        cut = self.cut
+        edges = np.flatnonzero((cut.faces == piece) | (cut.faces == partner))
+        edges = edges[~np.isin(cut.faces[halfedge.twin(edges)], (piece, partner))]
+        onward = dict(zip(cut.origins[edges].tolist(), edges.tolist(), strict=True))
+        ring = [first]
+        while (
+            len(ring) <= len(edges)
+            and (edge := onward.get(int(cut.origins[halfedge.twin(ring[-1])]), NOTHING)) != first
+        ):
+            ring.append(edge)
+        return np.array(ring) if len(ring) == len(edges) == len(onward) else None
+
+    def _have_room(self, curves: ComplexPoints, union: shapely.Polygon) -> Mask:
+        probes = bezier.evaluate(as_pairs(curves)[:, None], _PROBES)
+        from_ends = np.abs(as_complex(probes)[..., None] - curves[:, None, [0, 3]]).min(axis=2)
+        needed = np.minimum(_LEAST_SLOPE * from_ends, 0.85 * self.narrowest)
+        is_inside = shapely.contains_xy(union, probes[..., 0], probes[..., 1])
+        return np.asarray(
+            (is_inside & (shapely.distance(union.boundary, shapely.points(probes)) >= needed)).all(axis=1)
+        )
