@@ -34,8 +34,9 @@ from jigsawstudio.storage.machines import NO_MACHINE, choose_machine
 
 _LEAST_CLEARANCE = 0.15
 """mm; printed pieces go together tightly at this, and not at all with much less."""
-_FLATNESS = 0.012
-"""mm, at tracing and again at simplifying. A printer's own steps are about as large."""
+_FLATNESS = 0.008
+_SIMPLIFICATION = 0.02
+"""mm; a printer's own steps are about as large, and each vertex costs six triangles."""
 _LEAST_GAP = 1.0
 """mm between solids, besides the spacing that the user sets, so that their first layers do not run together."""
 _SKIRT = 4.0
@@ -93,9 +94,7 @@ def _arrange_plates(puzzle: Puzzle, progress: Progress, pieces: Indices, bed: Si
     """Each has one operation, with the pieces' rings in turn: an outside of positive area, then its holes."""
     cut, machine = puzzle.cut, puzzle.design.machine
     shapes = offset_pieces(trace_pieces(cut, pieces, progress, _FLATNESS), pieces, -machine.clearance / 2, progress)
-    shapes = np.concatenate(
-        run_on_every_core(partial(shapely.simplify, tolerance=_FLATNESS), shapes, "Offsetting", progress)
-    )
+    shapes = np.concatenate(run_on_every_core(_simplify_shapes, shapes, "Offsetting", progress))
     is_tray = cut.is_frame[pieces]
     undersides = shapes.copy()
     undersides[is_tray] = fill_holes(shapes[is_tray])
@@ -119,6 +118,13 @@ def _arrange_plates(puzzle: Puzzle, progress: Progress, pieces: Indices, bed: Si
         width, height = bed or (apply(transforms[here, None], boxes[here]).max(axis=(0, 1)) + _SKIRT).tolist()
         outlines = Operation(Kind.CUT, Role.SEAMS, _place_rings(shapes[here], transforms[here]))
         yield Arrangement((width, height), pieces[here], transforms[here], (outlines,))
+
+
+def _simplify_shapes(shapes: Geometries) -> Geometries:
+    """By Douglas and Peucker's method. A shape that it would break at a hairline neck is left as it is."""
+    simple = shapely.simplify(shapes, _SIMPLIFICATION, preserve_topology=False)
+    is_whole = (shapely.get_type_id(simple) == shapely.GeometryType.POLYGON) & ~shapely.is_empty(simple)
+    return np.where(is_whole, simple, shapes)
 
 
 def _place_rings(shapes: Geometries, transforms: Transforms) -> Chains:

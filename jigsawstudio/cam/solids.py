@@ -98,7 +98,8 @@ def _inset_shapes(shapes: Geometries, inset: float, progress: Progress) -> Geome
         return np.full(len(shapes), shapely.Polygon())
 
     def inset_batch(batch: Geometries) -> Geometries:
-        return shapely.simplify(shapely.buffer(batch, -inset, quad_segs=2), min(_HIDDEN_FLATNESS, inset / 4))
+        flatness = min(_HIDDEN_FLATNESS, inset / 4)
+        return shapely.simplify(shapely.buffer(batch, -inset, quad_segs=2), flatness, preserve_topology=False)
 
     return np.concatenate(run_on_every_core(inset_batch, shapes, "Building solids", progress))
 

@@ -11,12 +11,18 @@ def _fraction_table(decimals: int) -> np.ndarray:
     return np.array([f".{part:0{decimals}}".rstrip("0").rstrip(".") for part in range(10**decimals)], "S")
 
 
+@cache
+def _whole_table(bits: int) -> np.ndarray:
+    """The text of every whole number with up to so many bits."""
+    return np.arange(2**bits).astype(f"S{len(str(2**bits))}")
+
+
 def format_numbers(prefixes: np.ndarray, numbers: np.ndarray, decimals: int) -> bytes:
     """Each number, rounded and with no exponent or trailing zero, after its prefix: a short byte string."""
     scaled = np.rint(numbers * 10**decimals).astype(np.int64)
     whole, fraction = np.divmod(np.abs(scaled), 10**decimals)
     fractions = _fraction_table(decimals)
-    wholes = np.arange(whole.max() + 1).astype(f"S{len(str(whole.max()))}")
+    wholes = _whole_table(int(whole.max()).bit_length())
 
     # Each number fills a record of fixed width, padded with zero bytes, which are then dropped.
     columns = [("prefix", prefixes.dtype), ("sign", "u1"), ("whole", wholes.dtype), ("fraction", fractions.dtype)]
