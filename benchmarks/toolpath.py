@@ -30,10 +30,10 @@ GRIDS = ("classic", "spline", "bulb", "bump")
 PROFILE = profile_of(Machine())
 FIRST_DXF = """
 import sys, time
-from jigsawstudio.export.dxf import dxf_bytes
+from jigsawstudio.writers.dxf import dxf_bytes
 from jigsawstudio.cam.planning import lay_out
-from jigsawstudio.export.profiles import profile_of
-from jigsawstudio.model.archive import load_puzzle
+from jigsawstudio.cam.profiles import profile_of
+from jigsawstudio.storage.archive import load_puzzle
 puzzle = load_puzzle(sys.argv[1])
 sheet = lay_out(puzzle).sheets[0]
 start = time.perf_counter()

@@ -72,7 +72,7 @@ def refuse_unclear_machine(machine: Machine, kind: MachineKind) -> None:
         read_machine_name(machine.name)
     if len(candidates := list_candidates(machine, kind)) > 1:
         names = ", ".join(own.name for own in candidates)
-        raise InputError(f"you have several {kind}s ({names}): choose one as the machine, with --machine NAME")
+        raise InputError(f"you have several {kind}s ({names}): choose one as the machine (--machine NAME)")
 
 
 def note_beams(job: MachineJob) -> list[Note]:

@@ -50,7 +50,8 @@ class Timeline:
         return float(self.ends[-1])
 
     def moves_done(self, seconds: float) -> int:
-        return int(np.searchsorted(self.ends, seconds, side="right"))
+        """None at the very start, though the first travel takes no time."""
+        return int(np.searchsorted(self.ends, seconds, side="right")) if seconds > 0 else 0
 
     def move_at(self, seconds: float) -> Curves:
         """The finished part of the move that is under way. It ends at the head."""

@@ -33,7 +33,7 @@ class Machine(Settings, frozen=True):
         bool, about("Offset for kerf", "Spaced: grows each piece by half the laser's kerf, for a snug fit.")
     ] = True
     clearance: Annotated[
-        float, about("Clearance", "Spaced: the gap left between neighbours in the finished puzzle.", 0, 10, "mm")
+        float, about("Clearance", "Spaced: the gap between neighbours. In a 3D print, 0 is the kerf.", 0, 10, "mm")
     ] = 0.0
     spacing: Annotated[
         float, about("Spacing", "Spaced: the room between pieces, on top of the beam or bit.", 0.1, 100, "mm")

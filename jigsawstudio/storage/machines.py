@@ -12,18 +12,26 @@ from jigsawstudio.model.asset import read_file
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.own_machine import BEAM_FIELDS, BEAM_USES, Beam, MachineKind, OwnMachine, read_beam
-from jigsawstudio.model.settings import Value, change_settings, choose, describe
+from jigsawstudio.model.own_machine import (
+    BEAM_FIELDS,
+    BEAM_USES,
+    Beam,
+    MachineKind,
+    MaterialBeam,
+    OwnMachine,
+    read_beam,
+)
+from jigsawstudio.model.settings import change_settings, choose, describe
 from jigsawstudio.storage.beds import parse_bed
 from jigsawstudio.storage.files import make_folder, user_folder, write_files
-from jigsawstudio.storage.materials import material_named
+from jigsawstudio.storage.materials import material_named, preset_materials
 
 NO_MACHINE = "none"
 """In place of a name, for a job that is for none of the user's machines."""
 
 _MOST_MEGABYTES = 1
 _LONGEST_NAME = 80
-_BEAM_KEYS = ("material", "thickness", "operation", *BEAM_FIELDS)
+_BEAM_KEYS = ("material", "custom", "thickness", "operation", *BEAM_FIELDS)
 
 Entry = dict[str, Any]
 """One object of the file."""
@@ -98,11 +106,14 @@ def remove_machine(name: str) -> None:
 
 def to_entry(machine: OwnMachine) -> Entry:
     """The machine as it is in the file, with each beam as one flat row."""
-    beams = [
-        {"material": row.material, "thickness": row.thickness, "operation": row.operation, **asdict(row.beam)}
-        for row in machine.beams
-    ]
-    return asdict(machine) | {"beams": beams}
+    return asdict(machine) | {"beams": list(map(_to_row, machine.beams))}
+
+
+def _to_row(row: MaterialBeam) -> Entry:
+    """`custom` marks a name that is to be taken as it stands: a material from someone's design may be called `wood`."""
+    is_preset = any(row.material == preset.name for preset in preset_materials())
+    stock = {"material": row.material, **({} if is_preset else {"custom": True}), "thickness": row.thickness}
+    return stock | {"operation": row.operation, **asdict(row.beam)}
 
 
 def _store(machines: Iterable[OwnMachine]) -> None:
@@ -122,7 +133,7 @@ def _check_machine(machine: OwnMachine) -> OwnMachine:
 
 def _read_machine(entry: Entry) -> OwnMachine:
     values = _read_keys(entry, OwnMachine.__struct_fields__)
-    name, rows = values.pop("name", ""), msgspec.convert(values.pop("beams", []), list[Entry])
+    name, rows = values.pop("name", None) or "", msgspec.convert(values.pop("beams", []), list[Entry])
     machine = change_settings(OwnMachine(name=str(name)), values)
     for row in rows:
         machine = _add_beam(machine, _read_keys(row, _BEAM_KEYS))
@@ -132,22 +143,17 @@ def _read_machine(entry: Entry) -> OwnMachine:
 def _add_beam(machine: OwnMachine, row: Entry) -> OwnMachine:
     if missing := [key for key in ("material", "operation", "speed", "power") if key not in row]:
         raise InputError(f"a beam of {machine.name} has no {missing[0]}")
-    material = _read_material(str(row.pop("material")), row.pop("thickness", None))
+    material = _read_material(row)
     operation = next(use for use in BEAM_USES if use == choose("operation", str(row["operation"]), BEAM_USES))
     if machine.beam_for(material, operation).is_complete:
         raise InputError(f"{machine.name} has two beams to {operation} {material.name}")
     return machine.with_beam(material, operation, Beam(**{key: row[key] for key in BEAM_FIELDS if key in row}))
 
 
-def _read_material(name: str, thickness: Value | None) -> Material:
-    """A row that gives its thickness may be for a material that came with a design, or has since been removed."""
-    if thickness is None:
-        return material_named(name)
-    try:
-        material = material_named(name)
-    except InputError:
-        material = Material(name=name)
-    return change_settings(material, {"thickness": thickness})
+def _read_material(row: Entry) -> Material:
+    name = str(row["material"])
+    material = Material(name=name) if row.get("custom") else material_named(name)
+    return change_settings(material, {"thickness": row.get("thickness", material.thickness)})
 
 
 def _read_keys(entry: Entry, known: Iterable[str]) -> Entry:

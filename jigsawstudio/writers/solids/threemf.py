@@ -2,6 +2,8 @@
 
 import io
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
@@ -38,13 +40,14 @@ def threemf_bytes(sheet: Sheet, job: MachineJob) -> bytes:
     buffer = io.BytesIO()
     # A member that is opened by name has a fixed date, so the same plate gives the same bytes.
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=_COMPRESSION) as archive:
-        for name, text in (("[Content_Types].xml", _CONTENT_TYPES), ("_rels/.rels", _RELATIONSHIPS)):
+        for name, markup in (("[Content_Types].xml", _CONTENT_TYPES), ("_rels/.rels", _RELATIONSHIPS)):
             with archive.open(name, "w") as member:
-                member.write((_DECLARATION + text).encode())
+                member.write((_DECLARATION + markup).encode())
         with archive.open(_MODEL_PATH, "w") as model:
             model.write((_DECLARATION + _MODEL_START).encode())
-            for number, solid in enumerate(sheet.solids, 1):
-                model.write(_format_object(number, solid))
+            with ThreadPoolExecutor(1) as worker:  # it makes the next objects while this thread compresses
+                for text in worker.map(_format_object, count(1), sheet.solids):
+                    model.write(text)
             items = "".join(f'<item objectid="{number + 1}"/>' for number in range(len(sheet.solids)))
             model.write(f"</resources><build>{items}</build></model>\n".encode())
     return buffer.getvalue()

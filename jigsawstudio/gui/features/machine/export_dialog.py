@@ -1,11 +1,10 @@
 """Choose how to cut, see the sheets, and write the files."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -17,11 +16,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from jigsawstudio.cam.beams import BeamsMissing
+from jigsawstudio.cam.job import MachineJob
+from jigsawstudio.cam.operations import Kind
+from jigsawstudio.cam.plates import lay_out_plates
 from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.layouts import Layouts
+from jigsawstudio.gui.features.machine.grid_dialog import GridDialog
 from jigsawstudio.gui.features.machine.job_item import CuttingJob, JobItem
 from jigsawstudio.gui.features.machine.machine_form import MachineForm
+from jigsawstudio.gui.features.machine.trouble import TroubleLabel
 from jigsawstudio.gui.forms.form import Forms
 from jigsawstudio.gui.services.dialogs import Dialogs
 from jigsawstudio.gui.services.notifier import Notifier
@@ -29,16 +34,23 @@ from jigsawstudio.gui.services.preferences import Preferences
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import column, hint, label, row, wrapped_tip
-from jigsawstudio.gui.widgets.keys import ENTER
 from jigsawstudio.gui.widgets.theme import colors
-from jigsawstudio.gui.widgets.wording import duration, sentence
+from jigsawstudio.gui.widgets.wording import duration
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pipeline.checking import ensure_checked
-from jigsawstudio.writers.exporting import Exported, export_files, find_collisions, name_files
-from jigsawstudio.writers.registry import FILE_WRITERS, Use, Writer
+from jigsawstudio.writers.exporting import (
+    Exported,
+    check_job,
+    export_files,
+    find_collisions,
+    name_files,
+    needs_plates_only,
+)
+from jigsawstudio.writers.registry import FILE_WRITERS, LASER_WRITERS, Use, Writer
 
 _WRITERS = [writer for writer in FILE_WRITERS if writer.use is not Use.KEEP]
 _OPTIONS_WIDTH = 316
@@ -46,6 +58,8 @@ _SIZE = QSize(1000, 660)
 _WINDOW_FRAME = QSize(24, 60)
 """Room on a small screen for the title bar and the borders."""
 _MOST_NAMES = 4
+
+LayOut = Callable[[Puzzle, int | None, Progress], MachineJob]
 
 
 class ExportDialog(QDialog):
@@ -63,14 +77,15 @@ class ExportDialog(QDialog):
         super().__init__(dialogs.window)
         self._document, self._tasks, self._layouts = document, tasks, layouts
         self._notifier, self._dialogs, self._units = notifier, dialogs, units
-        self._preferences = preferences
+        self._preferences, self._forms = preferences, forms
         self._queue = tasks.new_queue(kernels=True)
         self.piece: int | None = None
         self.job: CuttingJob | None = None
         self._puzzle: Puzzle | None = None
-        self._had_picture = self._writing = False
+        self._had_picture = self._had_filament = self._writing = self._shows_plates = False
 
-        self.form = MachineForm(document, notifier, units, forms)
+        self.form = MachineForm(document, layouts, notifier, dialogs, units, forms)
+        self.form.beams.grid_button.clicked.connect(self._offer_grid)
         options = QScrollArea()
         options.setWidget(self.form)
         options.setWidgetResizable(True)
@@ -84,7 +99,8 @@ class ExportDialog(QDialog):
         self._root = QGraphicsPathItem()
         self.view.scene().addItem(self._root)
         self.lines = JobItem(self, self._root, travel=False)
-        self.figures, self.notes, self.trouble = label(wrap=True), hint(), label(wrap=True)
+        self.figures, self.notes, self.trouble = label(wrap=True), hint(), TroubleLabel(notifier)
+        self.lack = TroubleLabel()
 
         self.formats = {writer.suffix: self._make_format_box(writer) for writer in _WRITERS}
         self.cancel, self.override, self.export = map(QPushButton, ("Close", "Export anyway…", "Export…"))
@@ -98,29 +114,30 @@ class ExportDialog(QDialog):
         grid = QGridLayout(self)
         grid.setContentsMargins(16, 16, 16, 14)
         grid.setSpacing(12)
-        grid.addWidget(options, 0, 0, 2, 1)
-        grid.addWidget(self.view, 0, 1)
-        grid.addWidget(column(self.figures, self.notes, self.trouble), 1, 1)
         uses = [self._make_format_row(use) for use in dict.fromkeys(writer.use for writer in _WRITERS)]
-        grid.addWidget(row(*uses, None, self.cancel, self.override, self.export), 2, 0, 1, 2)
-        grid.setRowStretch(0, 1)
+        grid.addWidget(row(*uses, None), 0, 0, 1, 2)
+        grid.addWidget(options, 1, 0, 3, 1)
+        grid.addWidget(self.view, 1, 1)
+        grid.addWidget(column(self.figures, self.notes, self.lack, self.trouble), 2, 1)
+        grid.addWidget(row(None, self.cancel, self.override, self.export), 3, 1)
+        grid.setRowStretch(1, 1)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - _WINDOW_FRAME))
         self._document.changed.connect(self._follow)
         self._document.activity_changed.connect(self._follow)
         self._queue.progressed.connect(lambda stage, done: self.figures.setText(f"{stage}… {done:.0%}"))
-        notifier.complained.connect(self._show_trouble)
+        layouts.machines_changed.connect(self._lay_out_again)
         self.finished.connect(self._queue.cancel)
 
     def _make_format_box(self, writer: Writer) -> QCheckBox:
         box = QCheckBox(writer.title)
         box.setChecked(writer.suffix in str(self._preferences.store.value("formats", _WRITERS[0].suffix)).split())
         box.setToolTip(wrapped_tip(writer.help))
-        box.toggled.connect(self._refresh)
+        box.toggled.connect(self._change_formats)
         return box
 
     def _make_format_row(self, use: Use) -> QWidget:
         boxes = (self.formats[writer.suffix] for writer in _WRITERS if writer.use is use)
-        formats = row(label(use.value.capitalize(), "hint"), *boxes)
+        formats = row(label(use.value[0].upper() + use.value[1:], "hint"), *boxes)
         formats.setContentsMargins(0, 0, 18, 0)
         return formats
 
@@ -133,17 +150,34 @@ class ExportDialog(QDialog):
             for writer in _WRITERS:
                 if writer.use is Use.PRINT:
                     self.formats[writer.suffix].setChecked(has_picture)
-        self._had_picture = has_picture
+        has_filament = self._document.design.material.is_filament
+        if has_filament != self._had_filament:
+            first = next(writer for writer in _WRITERS if writer.use is (Use.BUILD if has_filament else Use.CUT))
+            for writer in _WRITERS:
+                if writer.per_sheet:
+                    self.formats[writer.suffix].setChecked(writer is first)
+        self._had_picture, self._had_filament = has_picture, has_filament
         self.view.setBackgroundBrush(colors().canvas)
         self.lines.show(None)
-        self._wait()
         self.open()
+        self._wait()
         self._document.when_ready(self._follow)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter in the bed's box confirms the bed, and does not export."""
-        if not (self.form.bed.hasFocus() and event.key() in ENTER):
-            super().keyPressEvent(event)
+    @cached_property
+    def grid_dialog(self) -> GridDialog:
+        return GridDialog(self, self._document, self._tasks, self._notifier, self._dialogs, self._forms)
+
+    def _offer_grid(self) -> None:
+        self.grid_dialog.begin([writer.suffix for writer in self._chosen_writers() if writer in LASER_WRITERS])
+
+    def _change_formats(self) -> None:
+        if needs_plates_only(self._chosen_writers()) != self._shows_plates:
+            self._lay_out_again()
+        self._refresh()
+
+    def _lay_out_again(self) -> None:
+        self._wait()
+        self._follow()
 
     def _wait(self) -> None:
         self.job = self._puzzle = None
@@ -158,42 +192,27 @@ class ExportDialog(QDialog):
             return
         self._queue.cancel()
         self._wait()
-        self._puzzle = puzzle
+        self._puzzle, self._shows_plates = puzzle, needs_plates_only(self._chosen_writers())
         if puzzle:
-            self._queue.submit(partial(self._prepare_job, puzzle, self.piece), self._take, self._fail)
-
-    def _prepare_job(self, puzzle: Puzzle, piece: int | None, progress: Progress) -> CuttingJob:
-        """Runs on a worker."""
-        return CuttingJob.of(self._layouts, ensure_checked(puzzle), piece, progress)
+            lay_out = lay_out_plates if self._shows_plates else self._layouts.of
+            self._queue.submit(partial(_prepare_job, lay_out, puzzle, self.piece), self._take, self._fail)
 
     def _take(self, job: CuttingJob) -> None:
-        self.job, layout, units = job, job.layout, self._units
+        self.job = job
         self.lines.show(job)
         self.view.set_subject(job.rect)
         self.view.fit()
-        size = units.size(max(s.width for s in layout.sheets), max(s.height for s in layout.sheets))
-        figures = (
-            size if len(layout.sheets) == 1 else f"{len(layout.sheets)} sheets within {size}",
-            f"cut {units.distance(layout.cut_length)}",
-            f"travel {units.distance(layout.travel)}",
-            number_of(layout.pierces, "pierce"),
-            f"about {duration(layout.seconds)}",
-        )
-        self.figures.setText("  ·  ".join(figures))
+        self.figures.setText("  ·  ".join(_list_figures(job.layout, self._units)))
+        self.form.beams.show_scoring(any(operation.kind == Kind.SCORE for operation in job.layout.operations))
         if faults := job.puzzle.faults:
             count = f"{len(faults)} faults remain, the first" if len(faults) > 1 else "A fault remains"
-            self._show_trouble(InputError(f"{count}: {faults[0]}. Close this and choose Fix, or export anyway"))
+            self.trouble.show_error(InputError(f"{count}: {faults[0]}. Close this and choose Fix, or export anyway"))
         self._refresh()
 
     def _fail(self, error: Exception) -> None:
         self.lines.show(None)
         self.figures.clear()
-        self._show_trouble(error)
-
-    def _show_trouble(self, error: Exception) -> None:
-        self.trouble.setText(f"{sentence(str(error))}.")
-        self.trouble.setStyleSheet(f"color: {colors().fault.name()}")
-        self.trouble.show()
+        self.trouble.show_error(error)
 
     def _chosen_writers(self) -> list[Writer]:
         return [writer for writer in _WRITERS if self.formats[writer.suffix].isChecked()]
@@ -201,13 +220,17 @@ class ExportDialog(QDialog):
     def _refresh(self) -> None:
         """Only a job whose very cut was checked can be written, and one with faults only by the override."""
         job, writers = self.job, self._chosen_writers()
-        can_write = bool(job and writers) and not self._writing
+        advice, lack = _check_laser(job, writers) if job else ((), None)
+        self.lack.setVisible(bool(lack))
+        if lack:
+            self.lack.show_error(lack)
+        can_write = bool(job and writers) and not (self._writing or lack)
         faulty = bool(job and job.puzzle.faults)
         self.export.setEnabled(can_write and not faulty)
         self.override.setEnabled(can_write)
         self.override.setVisible(faulty)
         self.form.show_options_of(writers)
-        notes = [*map(str, job.layout.notes), *_describe_extra_files(job, writers)] if job else []
+        notes = [*map(str, job.layout.notes + advice), *_describe_extra_files(job, writers)] if job else []
         self.notes.setText(" ".join(f"{note}." for note in notes))
         self.notes.setVisible(bool(notes))
 
@@ -259,6 +282,32 @@ class ExportDialog(QDialog):
         """The dialog stays open, so that another name can be chosen."""
         self._set_writing(False)
         self._notifier.complain(error)
+
+
+def _prepare_job(lay_out: LayOut, puzzle: Puzzle, piece: int | None, progress: Progress) -> CuttingJob:
+    """Runs on a worker."""
+    puzzle = ensure_checked(puzzle)
+    return CuttingJob.of(puzzle, lay_out(puzzle, piece, progress))
+
+
+def _check_laser(job: CuttingJob, writers: list[Writer]) -> tuple[tuple[Note, ...], InputError | None]:
+    """What to tell of running the job from these formats, or else why it cannot be run."""
+    try:
+        return check_job(job.layout, job.puzzle.design.machine, writers), None
+    except BeamsMissing as error:
+        return (), InputError(f"{error.lack}. Enter them under Speed and power; a test grid finds them")
+    except InputError as error:
+        return (), error
+
+
+def _list_figures(layout: MachineJob, units: Units) -> list[str]:
+    sheets = layout.sheets
+    size = units.size(max(sheet.width for sheet in sheets), max(sheet.height for sheet in sheets))
+    extent = size if len(sheets) == 1 else f"{len(sheets)} {'plates' if layout.is_printed else 'sheets'} within {size}"
+    if layout.is_printed:
+        return [extent, number_of(sum(len(plate.solids) for plate in sheets), "solid")]
+    lengths = f"cut {units.distance(layout.cut_length)}", f"travel {units.distance(layout.travel)}"
+    return [extent, *lengths, number_of(layout.pierces, "pierce"), f"about {duration(layout.seconds)}"]
 
 
 def _describe_extra_files(job: CuttingJob, writers: list[Writer]) -> list[str]:

@@ -15,10 +15,8 @@ from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.gui.canvas.paths import path_of, pen, rect_of
 from jigsawstudio.gui.canvas.tiles import Tile, TilesItem
-from jigsawstudio.gui.document.layouts import Layouts
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.gui.widgets.theme import colors
-from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 
 _MOVES_PER_TILE = 1500
@@ -36,8 +34,7 @@ class CuttingJob:
     tiles: list[np.ndarray]
 
     @staticmethod
-    def of(layouts: Layouts, puzzle: Puzzle, piece: int | None, progress: Progress) -> "CuttingJob":
-        layout = layouts.of(puzzle, piece, progress)
+    def of(puzzle: Puzzle, layout: MachineJob) -> "CuttingJob":
         timeline = Timeline.of(layout)
         side = timeline.pages.max() * math.sqrt(_MOVES_PER_TILE / len(timeline.curves))
         column, line = (timeline.curves[:, 0] // side).astype(np.int64).T

@@ -1,15 +1,17 @@
 """The Material section: presets, their values, the user's own, and the test coupon."""
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QWidget
 
 from jigsawstudio.gui.document.document import Document
-from jigsawstudio.gui.forms.form import Forms
+from jigsawstudio.gui.forms.form import Forms, step_name
 from jigsawstudio.gui.services.dialogs import Dialogs
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import heading, hint, labelled, row, stack, tool_button, wrapped_tip
 from jigsawstudio.model.material import Material
+from jigsawstudio.model.settings import Value
 from jigsawstudio.storage.materials import own_materials, preset_materials, remove_material, save_material
 
 
@@ -31,7 +33,8 @@ class MaterialPanel(QWidget):
         self.remove = tool_button(
             "close", "Remove this material from your list", lambda: notifier.attempt(self._remove)
         )
-        self.form = forms.make_design_form("material")
+        self.form = forms.make_form(Material)
+        self.form.edited.connect(self._adjust)
         self.name = forms.make_entry(self._save)
         self.name.setPlaceholderText("Name, then Enter")
         self.name.setToolTip(wrapped_tip("Adds these values to the list, for every design and the command line."))
@@ -67,7 +70,16 @@ class MaterialPanel(QWidget):
         self._own = own_materials()
 
     def _use(self, material: Material) -> None:
-        self._document.change_design("Change material", self._document.design.but(material=material))
+        self._change("Change material", material)
+
+    def _adjust(self, name: str, value: Value, gesture: object) -> None:
+        material = replace(self._document.design.material, **{name: value})
+        self._change(step_name(self.form.fields[name]), material, gesture)
+
+    def _change(self, step: str, material: Material, gesture: object = None) -> None:
+        design = self._document.design
+        machine = design.machine.for_material(design.material, material)
+        self._document.change_design(step, design.but(material=material, machine=machine), gesture)
         self._refresh()
 
     def _save(self, title: str) -> Material:
@@ -95,5 +107,7 @@ class MaterialPanel(QWidget):
             self.presets.clear()
             self.presets.addItems([title if other == material else other.title for other in listed])
         self.presets.setCurrentIndex(listed.index(material))
+        self.form.show_values(material)
+        self.form.set_row_visible("speed", not material.is_filament)
         self.remove.setVisible(material in self._own)
         self._section.set_summary(title)

@@ -28,6 +28,8 @@ from jigsawstudio.gui.widgets.controls import label, tool_button
 from jigsawstudio.gui.widgets.icons import icon
 from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.gui.widgets.wording import clock_text
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.puzzle import Puzzle
 
 _NOTCHES = 10_000
 _FRAME_MILLISECONDS = 16
@@ -78,6 +80,7 @@ class Replay(QWidget):
             layout.addWidget(widget)
         workspace.add_bar(self)
         self._document.changed.connect(self._follow)
+        layouts.machines_changed.connect(self._follow_machines)
         canvas.restyled.connect(self._restyle)
 
     @property
@@ -114,7 +117,16 @@ class Replay(QWidget):
     def _follow(self) -> None:
         puzzle, shown = self._document.puzzle, self.job and self.job.puzzle
         if self._active and not (shown and shown.cut is puzzle.cut and shown.design == puzzle.design):
-            self._queue.submit(partial(CuttingJob.of, self._layouts, puzzle, None), self._take, self._give_up)
+            self._queue.submit(partial(self._prepare_job, puzzle), self._take, self._give_up)
+
+    def _follow_machines(self) -> None:
+        self.set_playing(False)
+        self.job = None
+        self._follow()
+
+    def _prepare_job(self, puzzle: Puzzle, progress: Progress) -> CuttingJob:
+        """Runs on a worker."""
+        return CuttingJob.of(puzzle, self._layouts.of(puzzle, None, progress))
 
     def _give_up(self, error: Exception) -> None:
         self._canvas.set_tool(None)

@@ -22,7 +22,7 @@ _ROWS = {
     "cut_length": ("Cut length", "How far the beam goes while it cuts."),
     "travel": ("Travel", "How far the head moves between cuts."),
     "pierces": ("Pierces", "How many times the beam starts a cut."),
-    "time": ("Time", "An estimate from the material's cutting speed, the travel and the pierces."),
+    "time": ("Time", "An estimate of the laser's time, with its passes, its acceleration and the corners."),
 }
 """The title and the tip of each figure."""
 _OF_LAYOUT = ("cut_length", "travel", "pierces", "time")
@@ -61,6 +61,7 @@ class Figures(QWidget):
         grid.addWidget(self._trouble, len(_ROWS), 0, 1, 2)
         self._timer = timer(self, _QUIET_MILLISECONDS, self._lay_out)
         self._document.changed.connect(self._on_changed)
+        self._layouts.machines_changed.connect(self._start_over)
         self._units.changed.connect(self._show)
         self._start_over()
 
@@ -85,6 +86,8 @@ class Figures(QWidget):
 
         if self._document.busy:
             self._timer.start()
+        elif puzzle.design.material.is_filament:  # nothing is cut
+            self._take(None)
         else:
             self._queue.submit(work, self._take, lambda error: self._take(None, str(error)))
 
