@@ -52,6 +52,12 @@ def inspect_with_joins(cut: Cut, material: Material, rules: Rules) -> tuple[tupl
     return faults, tuple(note for note in notes if not _is_about_join(note, faults, material))
 
 
+def repair_with_joins(cut: Cut, material: Material, rules: Rules, faults: Sequence[Fault], progress: Progress) -> Cut:
+    """The cut with the faults of `inspect_with_joins` mended, but no pinned seam changed."""
+    cut = repair(cut, material, rules, spare_pins=True, progress=progress, faults=None if cut.repeat else faults)
+    return repair_joins(cut, material, rules, progress=progress)
+
+
 def repair_joins(
     cut: Cut, material: Material, rules: Rules, spare_pins: bool = True, progress: Progress = silent
 ) -> Cut:
