@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jigsawstudio.geometry import ragged
-from jigsawstudio.geometry.arrays import Indices, Mask, Records
+from jigsawstudio.geometry.arrays import Box, Indices, Mask, Records
 from jigsawstudio.geometry.bezier import BATCH
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
@@ -20,6 +20,7 @@ class _Unshared:
     seams: Seams
     pieces: Records
     engravings: Chains | None
+    repeat: Box | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class CutChange:
 
         def leave_out(cut: Cut, seams: Indices, pieces: Indices) -> _Unshared:
             engravings = None if same_engravings else cut.engravings
-            return _Unshared(cut.seams.without(seams), np.delete(cut.pieces, pieces), engravings)
+            return _Unshared(cut.seams.without(seams), np.delete(cut.pieces, pieces), engravings, cut.repeat)
 
         return CutChange(leave_out(old, old_seams, old_pieces), leave_out(new, new_seams, new_pieces))
 
@@ -105,4 +106,4 @@ def _exchange(cut: Cut, leaving: _Unshared, coming: _Unshared) -> Cut:
     staying_pieces = np.delete(cut.pieces, cut.piece_index(leaving.pieces["id"]))
     pieces = np.concatenate([staying_pieces, coming.pieces])
     engravings = cut.engravings if coming.engravings is None else coming.engravings
-    return Cut(seams, pieces[np.argsort(pieces["id"])], engravings)
+    return Cut(seams, pieces[np.argsort(pieces["id"])], engravings, coming.repeat)

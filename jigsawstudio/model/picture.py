@@ -24,6 +24,10 @@ class Picture(Settings, frozen=True):
     bleed: Annotated[
         float, about("Bleed", "How far the print runs past the outline, so that no white edge shows.", 0, 10, "mm")
     ] = 3.0
+    blend: Annotated[
+        bool,
+        about("Blend the sides", "Fades opposite sides into each other, so that a puzzle that wraps has no joint."),
+    ] = False
 
     def __post_init__(self) -> None:
         if not all(abs(length) <= FURTHEST_OFFSET for length in self.offset):

@@ -15,10 +15,14 @@ from jigsawstudio.pictures.tracing import opaque_area
 LEAST_DPI = 150
 BLANK_SLACK = 0.3
 """A picture that stops this near (mm) to the edge counts as reaching it."""
+BLEND_OVERLAP = 0.06
+"""The share of the puzzle by which a blended picture runs past each side, to fade into the opposite one."""
 
 
 def picture_bounds(cut: Cut) -> Box:
     """What the picture is placed on: the pieces, without a tray's frame. The same as `Region.bounds`."""
+    if cut.repeat:
+        return cut.repeat
     tray = cut.seams.kinds == SeamKind.FRAME
     return bezier.bounds(cut.chains.take(tray).curves) if tray.any() else cut.bounds
 
@@ -29,7 +33,7 @@ def picture_box(picture: Picture, bounds: Box) -> Box:
     subject_box = opaque_area(picture.file).bounds if picture.fit == "traced" else (0, 0, *pixels)
     subject = np.reshape(subject_box, (2, 2))
     target = np.reshape(bounds, (2, 2))
-    scales = np.diff(target, axis=0) / np.diff(subject, axis=0)
+    scales = np.diff(target, axis=0) * (1 + 2 * BLEND_OVERLAP * picture.blend) / np.diff(subject, axis=0)
     scale = (scales.min() if picture.fit == "fit" else scales.max()) * picture.zoom
     corner = target.mean(axis=0) + picture.offset - subject.mean(axis=0) * scale
     return tuple(np.append(corner, corner + pixels * scale).tolist())

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from jigsawstudio.geometry import halfedge
+from jigsawstudio.geometry.arrays import Box
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import PIECE, Cut, PieceKind
 from jigsawstudio.model.design import LONGEST_SIDE
@@ -24,6 +25,7 @@ def cut_to_arrays(cut: Cut) -> dict[str, np.ndarray]:
         **{f"pieces.{name}": cut.pieces[name] for name in PIECE.names or ()},
         "engravings.curves": cut.engravings.curves,
         "engravings.starts": cut.engravings.starts,
+        "repeat": np.array(cut.repeat or (), np.float64),
         "predates_handling_checks": np.array([cut.predates_handling_checks]),
     }
     return {name: array.astype(array.dtype.newbyteorder("<"), copy=False) for name, array in arrays.items()}
@@ -40,7 +42,7 @@ def cut_from_arrays(arrays: Mapping[str, np.ndarray]) -> Cut:
     _require(seams.on_boundary.any() and (pieces["kind"] != PieceKind.FRAME).any(), "it has no outline or no piece")
     for name in np.unique(seams.tab_shapes):
         _require(name.decode(errors="ignore").encode() == name, "a tab's name is not text")
-    cut = Cut(seams, pieces, _read_chains(arrays, "engravings"))
+    cut = Cut(seams, pieces, _read_chains(arrays, "engravings"), _read_repeat(arrays))
     _check_partition(cut)
     is_old = np.array_equal(arrays.get("predates_handling_checks", ()), [True])
     return cut.mark_as_predating_handling_checks() if is_old else cut
@@ -81,6 +83,14 @@ def _read_chains(arrays: Mapping[str, np.ndarray], table: str) -> Chains:
     jumps[starts[1:-1] - 1] = 0
     _require((jumps <= _WIDEST_JOINT).all(), f"one of its {table} is broken")
     return Chains(curves, starts)
+
+
+def _read_repeat(arrays: Mapping[str, np.ndarray]) -> Box | None:
+    if "repeat" not in arrays or not arrays["repeat"].size:
+        return None
+    box = _read_column(arrays, "repeat", np.dtype(np.float64))
+    _require(len(box) == 4 and (box[2:] - box[:2] >= 1).all(), "its repeat is not a rectangle")
+    return tuple(box.tolist())
 
 
 def _check_partition(cut: Cut) -> None:

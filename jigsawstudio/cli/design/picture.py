@@ -32,6 +32,8 @@ def list_options() -> list[Option]:
 
 
 def apply(design: Design, given: Given) -> Design:
+    if given["outline_edge"] != "wrap" and given["picture_blend"]:
+        refuse_idle(given, ["picture_blend"], "is for a puzzle that wraps: add --edge wrap")
     return design.but(picture=_read_picture(given))
 
 

@@ -1,6 +1,7 @@
 """The face of the puzzle as pixels: the picture where it is placed, or the bare material."""
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,9 +12,10 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.loading import load_image, on_paper, pixel_size
-from jigsawstudio.pictures.placement import picture_bounds, picture_box
+from jigsawstudio.pictures.placement import BLEND_OVERLAP, picture_bounds, picture_box
 from jigsawstudio.pictures.rendering.coverage import piece_masks
 from jigsawstudio.pictures.rendering.surfaces import TILE_MM, surface_of, surface_tile
+from jigsawstudio.pictures.rendering.tiling import tile_image
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,7 +33,7 @@ def face_image(puzzle: Puzzle, raster: Raster) -> "Image":
     cut, picture, material = puzzle.cut, puzzle.design.picture, puzzle.design.material
     if picture is None:
         return material_image(material, raster)
-    face = picture_image(picture, picture_bounds(cut), raster)
+    face = picture_image(picture, picture_bounds(cut), raster, bool(cut.repeat))
     frames = np.flatnonzero(cut.is_frame)
     if len(frames):
         bare = material_image(material, raster)
@@ -56,8 +58,14 @@ def material_image(material: Material, raster: Raster) -> "Image":
     return tiled.resize(raster.size, Image.Resampling.BICUBIC, tuple((window - first).ravel()))
 
 
-def picture_image(picture: Picture, bounds: Box, raster: Raster) -> "Image":
-    """The placed picture, on white."""
+def picture_image(picture: Picture, bounds: Box, raster: Raster, repeats: bool = False) -> "Image":
+    """The placed picture, on white. One that `repeats`, or is blended, starts again past each side of the bounds."""
+    if repeats or picture.blend:
+        return tile_image(partial(_render_once, picture, bounds), bounds, BLEND_OVERLAP * picture.blend, raster)
+    return _render_once(picture, bounds, raster)
+
+
+def _render_once(picture: Picture, bounds: Box, raster: Raster) -> "Image":
     placed = Raster(picture_box(picture, bounds), pixel_size(picture.file))
     # Reduced copies come in powers of two, so that few are decoded and kept.
     needed = max(placed.size) * raster.scale[0] / placed.scale[0]

@@ -12,6 +12,7 @@ from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import INCH
 from jigsawstudio.pictures.placement import picture_bounds, picture_box, pixels_per_mm
+from jigsawstudio.pictures.rendering.artwork import picture_image
 from jigsawstudio.pictures.rendering.bleed import add_bleed
 from jigsawstudio.pictures.rendering.coverage import area_of
 from jigsawstudio.writers.pdf.page import Page
@@ -37,12 +38,15 @@ class Print:
         self.cut = puzzle.cut
         self.bleed = _choose_bleed(puzzle, picture)
         bounds = picture_bounds(self.cut)
-        left, top, right, bottom = bounds
+        left, top, right, bottom = self.cut.bounds if self.cut.repeat else bounds
         margin = self.bleed + PIECE_BLEED
         box = (left - margin, top - margin, right + margin, bottom + margin)
         scale = _choose_scale(pixels_per_mm(picture, bounds), box)
         self.raster = Raster.around(box, scale, picture_box(picture, bounds)[:2])
-        self.image = add_bleed(picture, bounds, self.raster)
+        if self.cut.repeat:  # the bleed is the picture's own opposite side
+            self.image = picture_image(picture, bounds, self.raster, repeats=True)
+        else:
+            self.image = add_bleed(picture, bounds, self.raster)
 
     def draw(self, page: Page, sheet: Sheet) -> None:
         printed = ~self.cut.is_frame[sheet.pieces]

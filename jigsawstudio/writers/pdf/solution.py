@@ -94,7 +94,7 @@ def _choose_paper(cut: Cut, fitting_sizes: Floats) -> tuple[float, float, float]
 
 def _draw_faded_picture(page: Page, cut: Cut, pieces: Indices, picture: Picture, transform: Transform) -> None:
     raster = Raster.around(cut.bounds, _PICTURE_PIXELS / max(cut.size))
-    image = picture_image(picture, picture_bounds(cut), raster)
+    image = picture_image(picture, picture_bounds(cut), raster, bool(cut.repeat))
     faded = Image.blend(image, Image.new("RGB", image.size, "white"), _PICTURE_FADE)
     with page.transform(transform):
         page.clip(area_of(cut, pieces))
