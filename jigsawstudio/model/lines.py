@@ -1,0 +1,58 @@
+"""The recipe for the lines that the user draws."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.settings import Settings, Value, about
+
+MOST_LINES = 500
+MOST_POINTS = 60_000
+"""In all the lines of a design together."""
+_FARTHEST = 1e6
+_Place = Annotated[float, Meta(ge=-_FARTHEST, le=_FARTHEST)]
+
+LineRole = Literal["seam", "piece", "hole", "area"]
+
+
+class Line(Settings, frozen=True):
+    """A chain of cubic Béziers, in mm from the puzzle's top left.
+
+    `points` holds the start, and then two handles and an end for each curve. A line that ends where it starts is a
+    loop, and only a loop can be more than a seam. An area with no `style` has the design's own, and its settings.
+    """
+
+    points: tuple[tuple[_Place, _Place], ...]
+    role: Annotated[
+        LineRole, about("Makes", "A loop can be a seam, one piece, a hole, or an area with a style of its own.")
+    ] = "seam"
+    tabs: Annotated[
+        bool, about("Tabs", "Locks the pieces across the line. Without tabs, the line is cut exactly as drawn.")
+    ] = True
+    style: str = ""
+    settings: dict[str, Value] = field(default_factory=dict)
+    piece_size: Annotated[
+        float, about("Piece size", "How wide the pieces of an area are.", 0, 20_000, "mm", auto=True)
+    ] = 0.0
+
+    @property
+    def is_loop(self) -> bool:
+        return self.points[0] == self.points[-1]
+
+
+def check_lines(lines: tuple[Line, ...]) -> None:
+    """Refuse lines that are malformed or past the limits."""
+    if len(lines) > MOST_LINES:
+        raise InputError(f"a puzzle takes at most {MOST_LINES} lines of your own, not {len(lines):,}")
+    if sum(len(line.points) for line in lines) > MOST_POINTS:
+        raise InputError(f"your lines have more than {MOST_POINTS:,} points: simplify them")
+    for number, line in enumerate(lines, 1):
+        if len(line.points) < 4 or len(line.points) % 3 != 1:
+            raise InputError(f"line {number} needs a start, and then two handles and an end for each curve")
+        if not all(len(point) == 2 and all(abs(value) <= _FARTHEST for value in point) for point in line.points):
+            raise InputError(f"line {number} has a point that is not an x and a y within {_FARTHEST:,.0f} mm")
+        if len(set(line.points)) == 1:
+            raise InputError(f"line {number} has no length")
+        if line.role != "seam" and not line.is_loop:
+            raise InputError(f"line {number} is open, and only a closed loop can be a piece, a hole or an area")
