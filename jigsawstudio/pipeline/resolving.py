@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.rules import Margins, Rules
+from jigsawstudio.analysis.rules import Margins, Rules, Severity
 from jigsawstudio.geometry.arrays import Floats, Points
 from jigsawstudio.geometry.cells import centres_of, grid_of, rasterize
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
@@ -180,8 +180,14 @@ class ResolvedDesign:
         design = self.asked
         style = find_style(design.style)
         if style is None:
-            margins = Margins(pinches=True)
-            return Rules(design.locks, unique=design.locks, largest_sliver=LARGEST_FOREIGN_SLIVER, margins=margins)
+            return Rules(
+                design.locks,
+                turning=Severity.NOTE,
+                strength=Severity.NOTE,
+                unique=design.locks,
+                largest_sliver=LARGEST_FOREIGN_SLIVER,
+                margins=Margins(pinches=True),
+            )
         return Rules(
             locks=style.locks,
             unique=style.locks and style.is_unique(settings_of(design)),

@@ -7,6 +7,7 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design, Stage
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
+from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
 from jigsawstudio.model.units import number_of
@@ -111,8 +112,8 @@ def _find_differences(puzzle: Puzzle, design: Design) -> dict[str, Stage]:
             differences["picture"] = Stage.FILL
     if "tab_shapes" in differences and not ((style := find_style(design.style)) and style.draws_tabs):
         del differences["tab_shapes"]
-    # Styles size their tabs and arms by the kerf and the neck. An edited cut is only checked, so that no work is lost.
-    other_limits = (old.material.kerf, old.material.min_neck) != (design.material.kerf, design.material.min_neck)
+    # Styles size their tabs and arms by the material's limits. An edited cut is only checked, so that no work is lost.
+    other_limits = Limits.of(old.material) != Limits.of(design.material)
     if other_limits and not _is_pinned(puzzle):
         differences["material"] = Stage.FILL
     return differences

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.analysis.faults import find_faults
-from jigsawstudio.analysis.rules import REPAIR_MARGINS, Rules
+from jigsawstudio.analysis.rules import REPAIR_MARGINS, Rules, Severity
 from jigsawstudio.geometry import bezier, halfedge, ragged, rng
 from jigsawstudio.geometry.arrays import Indices, Mask, Points, Records
 from jigsawstudio.geometry.chains import Chains
@@ -25,7 +25,8 @@ from jigsawstudio.styles.lattices.tab_placement import (
 from jigsawstudio.styles.tabs.drawing import redraw_tabs
 from jigsawstudio.styles.tabs.variety import Variety, spread_out, wants_variety
 
-_STRENGTH = Rules(locks=False, slivers=False, margins=REPAIR_MARGINS)
+_STRENGTH = Rules(locks=False, strength=Severity.IGNORE, slivers=False, margins=REPAIR_MARGINS)
+"""A tab that passes is very seldom a weak arm, so that check is left to the one of the whole cut."""
 _MOST_ROUNDS = 40
 _MOST_VARIETY_PASSES = 3
 _ALONG_TAB = np.linspace(0.1, 0.9, 25)
