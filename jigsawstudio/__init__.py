@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from jigsawstudio.model.errors import InputError
     from jigsawstudio.model.fault import Fault, Note
     from jigsawstudio.model.guides import Guides, Stroke
+    from jigsawstudio.model.lines import Line
     from jigsawstudio.model.machine import Machine
     from jigsawstudio.model.material import Material
     from jigsawstudio.model.outline import Outline, Whimsy
@@ -45,6 +46,7 @@ __all__ = [
     "Game",
     "Guides",
     "InputError",
+    "Line",
     "Machine",
     "Material",
     "Note",
@@ -81,6 +83,7 @@ _NAMES_BY_MODULE = {
     "model.errors": ("InputError",),
     "model.fault": ("Fault", "Note"),
     "model.guides": ("Guides", "Stroke"),
+    "model.lines": ("Line",),
     "model.machine": ("Machine",),
     "model.material": ("Material",),
     "model.outline": ("Outline", "Whimsy"),

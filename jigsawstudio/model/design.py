@@ -9,6 +9,7 @@ import msgspec
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.guides import Guides
+from jigsawstudio.model.lines import Line, check_lines
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
@@ -51,6 +52,7 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
 
     `size` is width and height, or the longer side, or None for the outline's own size. `grid` (columns, rows)
     overrides `piece_size`, which overrides `pieces`. With no `growth`, a growing style runs its usual course.
+    `exact` asks for the very count in a style with rows too; the others always give it.
     `locks` is what the checks go by when the style is not at hand; a style that is at hand decides for itself.
     """
 
@@ -61,7 +63,9 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
     pieces: Annotated[int, Stage.REGION] = 150
     grid: Annotated[tuple[int, int] | None, Stage.REGION] = None
     piece_size: Annotated[float | None, Stage.REGION] = None
+    exact: Annotated[bool, Stage.FILL] = False
     outline: Annotated[Outline, Stage.REGION] = Outline()
+    lines: Annotated[tuple[Line, ...], Stage.FILL] = ()
     whimsies: Annotated[tuple[Whimsy, ...], Stage.WHIMSIES] = ()
     material: Annotated[Material, Stage.CHECK] = Material()
     growth: Annotated[tuple[Phase, ...], Stage.FILL] = ()
@@ -99,6 +103,7 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError(f"a puzzle takes at most {MOST_WHIMSIES} whimsies")
         if sum(abs(phase.steps) for phase in self.growth) > MOST_STEPS:
             raise InputError(f"growth takes at most {MOST_STEPS:,} steps")
+        check_lines(self.lines)
         for part in (self.outline, self.material, self.guides, self.machine, self.picture):
             if part:
                 check_ranges(part)
