@@ -38,14 +38,13 @@ def check_outputs(given: Given, inputs: Iterable[Path] = (), writers: Iterable[W
 
 def deliver(puzzle: "Puzzle", given: Given, progress: Progress, refusal: str = "") -> Report:
     """Check the puzzle if need be, and write its files unless faults remain and the user has not forced it."""
-    from jigsawstudio.cam.planning import lay_out
     from jigsawstudio.pipeline.checking import ensure_checked
-    from jigsawstudio.writers.exporting import export_files
+    from jigsawstudio.writers.exporting import export_files, lay_out_for
 
     puzzle, piece = ensure_checked(puzzle), given.get("piece")
     if puzzle.faults and not given["force"]:
         refusal = refusal or "faults remain; --force writes the files all the same"
-        return Report(puzzle, lay_out(puzzle, piece, progress), refusal=refusal)
+        return Report(puzzle, lay_out_for(puzzle, (), piece, progress), refusal=refusal)
 
     targets: list[Target] = list(given["output"])
     if folder := given.get("sprites"):

@@ -1,8 +1,8 @@
 """Writing a puzzle to files, all or none, in the formats that their names ask for."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msgspec import structs
@@ -23,6 +23,7 @@ from jigsawstudio.model.power_grid import PowerGrid
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
 from jigsawstudio.model.settings import normalise_part
+from jigsawstudio.storage.machines import NO_MACHINE
 from jigsawstudio.storage.photos.stripping import strip_metadata
 from jigsawstudio.writers.registry import (
     LASER_WRITERS,
@@ -157,12 +158,24 @@ def find_collisions(job: MachineJob, machine: Machine, paths: Iterable[Path]) ->
 
 def needs_plates_only(writers: Iterable[Writer]) -> bool:
     """Whether, of these formats, all that are laid out are for a 3D printer."""
-    return {writer.takes for writer in writers} - {Takes.PUZZLE, Takes.PIECES} == {Takes.PLATE}
+    return {writer.takes for writer in writers if writer.is_laid_out} == {Takes.PLATE}
 
 
-def lay_out_for(puzzle: Puzzle, writers: Iterable[Writer], piece: int | None, progress: Progress) -> MachineJob:
-    """The job that prints the puzzle if these formats need no other, and else the one that cuts it."""
-    return (lay_out_plates if needs_plates_only(writers) else lay_out)(puzzle, piece, progress)
+def lay_out_for(puzzle: Puzzle, writers: Collection[Writer], piece: int | None, progress: Progress) -> MachineJob:
+    """The job that prints the puzzle if these formats need no other, and else the one that cuts it.
+
+    If they need none, the job is only for its figures, and a puzzle that the user's laser cannot hold is not refused.
+    """
+    if needs_plates_only(writers):
+        return lay_out_plates(puzzle, piece, progress)
+    try:
+        return lay_out(puzzle, piece, progress)
+    except InputError:
+        machine = puzzle.design.machine
+        if machine.bed or any(writer.is_laid_out for writer in writers):
+            raise
+    unlimited = puzzle.design.but(machine=structs.replace(machine, name=NO_MACHINE))
+    return lay_out(replace(puzzle, design=unlimited), piece, progress)
 
 
 def check_job(job: MachineJob, machine: Machine, writers: Iterable[Writer]) -> tuple[Note, ...]:

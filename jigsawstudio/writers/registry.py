@@ -72,6 +72,11 @@ class Writer:
     def per_sheet(self) -> bool:
         return self.takes in (Takes.SHEET, Takes.LASER_SHEET, Takes.PLATE)
 
+    @property
+    def is_laid_out(self) -> bool:
+        """Whether it is written from a MachineJob."""
+        return self.per_sheet or self.takes is Takes.JOB
+
     def load(self) -> Callable[..., Any]:
         return resolve_name(f"jigsawstudio.{self.function}")
 
@@ -141,7 +146,7 @@ def find_writer(target: Target, among: Iterable[Writer] = FILE_WRITERS) -> Write
 def is_heeded(option: str, writers: Iterable[Writer]) -> bool:
     """Whether a field of `Machine` bears on any of these formats. One that no format lists shapes the job itself."""
     is_general = not any(option in writer.options for writer in WRITERS)
-    laid_out = (writer for writer in writers if writer.per_sheet or writer.takes is Takes.JOB)
+    laid_out = (writer for writer in writers if writer.is_laid_out)
     return any(option in writer.options or (is_general and option not in writer.ignores) for writer in laid_out)
 
 

@@ -95,3 +95,10 @@ def test_the_grid_and_the_coupon_are_written_for_the_machine(studio):
 def test_solids_are_reported_as_a_print(studio):
     assert "Print 6 solids on 1 plate" in studio(f"{SMALL} --material petg --spacing 3 -o a.3mf -o a.stl").out
     assert studio(f"{SMALL} --material pla -o a.3mf --json").json["seconds"] is None
+
+
+def test_a_puzzle_that_the_laser_cannot_hold_can_still_be_kept_and_shown(studio):
+    studio("machines set Tiny --bed 60x60")
+    assert studio(f"{SMALL} --frame 8 -o a.jigsaw -o a.png").status == 0
+    assert "choose a larger bed" in studio("export a.jigsaw -o a.svg").err
+    assert studio("export a.jigsaw --machine none -o a.svg").status == 0
