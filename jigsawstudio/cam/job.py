@@ -55,6 +55,8 @@ class PartKind(StrEnum):
     BACK = "back"
     """Engraving on the back of a puzzle that is cut face up."""
     PUZZLE = "puzzle"
+    BASE = "base"
+    """The board under a tray's frame."""
     MARKS = "marks"
 
 

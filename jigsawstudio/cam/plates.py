@@ -74,6 +74,8 @@ def _adapt_design(design: Design, printer_bed: str) -> Design:
         tool=0.0,
         marks="off",
         jig=False,
+        base=False,
+        base_lines=False,
         mirror=False,
     )
     return design.but(machine=adapted, picture=None)

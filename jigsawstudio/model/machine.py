@@ -66,6 +66,18 @@ class Machine(Settings, frozen=True):
         Literal["auto", "front", "back", "none"],
         about("Engraved details", "The side for whimsies' inner lines. Auto: the upper one, but never on a picture."),
     ] = "auto"
+    text_side: Annotated[
+        Literal["auto", "front", "back", "none"],
+        about("Engraved text", "The side for all text and line art. Auto: the side that each has in the design."),
+    ] = "auto"
+    numbers_side: Annotated[
+        Literal["auto", "front", "back"],
+        about("Side for numbers", "Auto: the upper one, but never on a picture.", advanced=True),
+    ] = "auto"
+    base: Annotated[bool, about("Base", "Adds a file for the board that is glued under a tray's frame.")] = False
+    base_lines: Annotated[
+        bool, about("Outlines on the base", "Scores the pieces' outlines on the base, to show where each goes.")
+    ] = False
     inset: Annotated[
         float, about("First-layer inset", "Sets the lowest layer in, since it spreads on the plate.", 0, 1, "mm")
     ] = 0.2

@@ -81,7 +81,7 @@ class Writer:
         return resolve_name(f"jigsawstudio.{self.function}")
 
 
-_FOR_CUTTING = ("profile", "layout", "tool", "compensate", "bridges", "marks", "mirror", "jig")
+_FOR_CUTTING = ("profile", "layout", "tool", "compensate", "bridges", "marks", "mirror", "jig", "base", "base_lines")
 
 # fmt: off
 FILE_WRITERS = (

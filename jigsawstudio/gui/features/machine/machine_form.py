@@ -23,7 +23,7 @@ _MAIN = ("profile", "layout")
 _SPACED = ("tool", "clearance", "inset", "spacing", "compensate", "rotate")
 _GROUPS = {
     "Spaced pieces": _SPACED,
-    "On the sheet": ("bridges", "numbers", "details"),
+    "On the sheet": ("bridges", "numbers", "numbers_side", "details", "text_side"),
     "Print and cut": ("marks", "mirror", "jig"),
     "File details": ("stroke", "dxf", "repeat_point"),
 }
