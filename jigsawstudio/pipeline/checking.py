@@ -36,6 +36,12 @@ def checked(design: Design, cut: Cut, earlier: object = None) -> Puzzle:
     return _make_puzzle(resolved, cut, *inspect(cut, design.material, resolved.rules))
 
 
+def recheck(puzzle: Puzzle, cut: Cut, resolved: ResolvedDesign) -> Puzzle:
+    """A puzzle that has just been made, with a change to its cut. The note on covered pins still holds."""
+    fresh = checked(puzzle.design, cut, resolved)
+    return replace(fresh, notes=(*fresh.notes, *(note for note in puzzle.notes if note.code == "covered pins")))
+
+
 def check_and_repair(design: Design, cut: Cut, progress: Progress = silent, earlier: object = None) -> Puzzle:
     """Check a cut fresh from a style and repair it, leaving pinned seams alone. `earlier` is as for `checked`."""
     resolved = ResolvedDesign(design, earlier)

@@ -1,10 +1,12 @@
 """From a Design to a checked puzzle."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.model.cut import Cut
@@ -13,15 +15,17 @@ from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
 from jigsawstudio.pipeline.capacity import count_asked, count_most, refuse_crowding
-from jigsawstudio.pipeline.checking import checked, complete_plan
+from jigsawstudio.pipeline.checking import checked
+from jigsawstudio.pipeline.count import complete_to_count
 from jigsawstudio.pipeline.normalising import normalise
 from jigsawstudio.pipeline.plan.filling import fill_plan
 from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines
 from jigsawstudio.pipeline.plan.planning import plan_puzzle
+from jigsawstudio.pipeline.plan.zones import Plan
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 
 _COUNT_TOLERANCE = 0.1
-"""A count that is off by more than this share is noted."""
+"""A count that is off by more than this share is noted, as is any miss of an exact count."""
 _LEAST_SHARE = 0.5
 """Of the count. With fewer sound pieces, the design is refused."""
 _MOST_FORCED_CROWDING = 1.5
@@ -49,11 +53,30 @@ def generate(
     elif keep is not None and len(pins):
         puzzle = _review_count(_generate_around_pins(resolved, keep, progress), resolved, may_refuse=False)
     else:
-        puzzle = complete_plan(resolved, plan_puzzle(resolved, progress), progress)
+        puzzle, _ = _complete(resolved, progress)
         puzzle = _review_count(puzzle, resolved, may_refuse=not force)
     if puzzle.faults and not force:
         raise FaultsRemain(_describe_faults(puzzle), puzzle)
     return puzzle
+
+
+def generate_anyway(design: Design, progress: Progress, keep: Cut | None, earlier: object) -> Puzzle:
+    """As `generate`, but a cut with faults is returned. A design that gives no cut at all is still refused."""
+    try:
+        return generate(design, progress, keep=keep, earlier=earlier)
+    except FaultsRemain as error:
+        if error.puzzle is None:
+            raise
+        return error.puzzle
+
+
+def _complete(
+    resolved: ResolvedDesign, progress: Progress, keep: Cut | None = None, held: ArrayLike = ()
+) -> tuple[Puzzle, Plan]:
+    def make_plan(extra: int) -> Plan:
+        return plan_puzzle(resolved, progress, keep, held=held, extra=extra)
+
+    return complete_to_count(resolved, make_plan, count_asked(resolved) if resolved.is_exact else None, progress)
 
 
 def _generate_around_pins(resolved: ResolvedDesign, keep: Cut, progress: Progress) -> Puzzle:
@@ -66,8 +89,7 @@ def _generate_around_pins(resolved: ResolvedDesign, keep: Cut, progress: Progres
     troubled = np.zeros(len(pinned), bool)
     attempts = []
     for attempt in range(_MOST_ATTEMPTS):
-        plan = plan_puzzle(resolved, progress, keep, held=keep.pieces_of(pinned[troubled]))
-        puzzle = complete_plan(resolved, plan, progress)
+        puzzle, plan = _complete(resolved, progress, keep, held=keep.pieces_of(pinned[troubled]))
         lost = ~are_on_lines(find_middles(plan.pins), puzzle.cut.chains.take(puzzle.cut.seams.pinned))
         places = [(fault.x, fault.y) for fault in puzzle.faults] + find_middles(plan.pins)[lost].tolist()
         attempts.append((len(places), attempt, puzzle))
@@ -82,8 +104,9 @@ def _generate_around_pins(resolved: ResolvedDesign, keep: Cut, progress: Progres
 def _review_count(puzzle: Puzzle, resolved: ResolvedDesign, may_refuse: bool) -> Puzzle:
     """Say so if the count is off, and refuse if most pieces had to be merged away."""
     design, made = puzzle.design, puzzle.cut.piece_count
-    asked = max(design.pieces, count_asked(resolved))
-    if design.grid or design.piece_size or abs(made - asked) <= _COUNT_TOLERANCE * asked:
+    asked = max(math.prod(design.grid) if design.grid else design.pieces, count_asked(resolved))
+    tolerance = 0 if resolved.is_exact else _COUNT_TOLERANCE
+    if ((design.grid or design.piece_size) and not resolved.is_exact) or abs(made - asked) <= tolerance * asked:
         return puzzle
     if made < _LEAST_SHARE * asked and may_refuse and not design.guides.keep_whole:
         raise FaultsRemain(

@@ -1,6 +1,7 @@
 """Making some pieces again and leaving the rest untouched."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import shapely
@@ -13,7 +14,9 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
-from jigsawstudio.pipeline.checking import check_and_repair, checked, complete_plan
+from jigsawstudio.pipeline.checking import check_and_repair, checked
+from jigsawstudio.pipeline.count import complete_to_count
+from jigsawstudio.pipeline.generation import generate_anyway
 from jigsawstudio.pipeline.plan.planning import plan_patch
 from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, label_zones
 from jigsawstudio.pipeline.resolving import ResolvedDesign, make_whimsy_inlays
@@ -22,6 +25,8 @@ from jigsawstudio.styles.registry import find_style
 _CLEARING = 0.3
 """Pieces that come this near to a whimsy, in pitches, are made again when it arrives or leaves."""
 _MOST_ATTEMPTS = 3
+_MOST_WIDENINGS = 1
+"""How often a patch that cannot keep an exact count takes in its neighbours, before all is made again."""
 
 
 def redo_pieces(puzzle: Puzzle, pieces: ArrayLike, seed: int, progress: Progress = silent) -> Puzzle:
@@ -64,17 +69,29 @@ def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -
 
     figures = np.array([*(cut.polygons(leaving) if len(leaving) else ()), *arriving], object)
     cleared = _find_pieces_near(cut, figures, _CLEARING * resolved.pitch) | cut.piece_mask(leaving)
-    return _fill_patch(resolved, puzzle, cut, _close_pinches(cut, cleared), design.seed, progress)
+    for _ in range(_MOST_WIDENINGS + 1):
+        cleared = _close_pinches(cut, cleared)
+        patched = _fill_patch(resolved, puzzle, cut, cleared, design.seed, progress)
+        if not resolved.is_exact or patched.cut.piece_count == cut.piece_count:
+            return patched
+        cleared = cleared | (cut.piece_mask(cut.pieces_of(cut.seams_of(np.flatnonzero(cleared)))) & cut.is_plain)
+    is_edited = cut.seams.pinned.any()
+    return patched if is_edited else generate_anyway(resolved.design, progress, None, resolved)
 
 
 def _fill_patch(
     resolved: ResolvedDesign, old: Puzzle, cut: Cut, cleared: Mask, seed: int, progress: Progress
 ) -> Puzzle:
-    """The first filling of the patch that brings no new fault, or else the one with the fewest."""
+    """The first filling of the patch that brings no new fault, or else the one with the fewest.
+
+    A puzzle with an exact count keeps the count that it has, as far as the patch allows.
+    """
+    count = old.cut.piece_count if resolved.is_exact else None
     attempts = []
     for attempt in range(_MOST_ATTEMPTS):
-        plan = plan_patch(resolved, cut, cleared, rng.subseed(seed, "patch", attempt) if attempt else seed, progress)
-        attempts.append(complete_plan(resolved, plan, progress))
+        own_seed = rng.subseed(seed, "patch", attempt) if attempt else seed
+        make_plan = partial(plan_patch, resolved, cut, cleared, own_seed, progress)
+        attempts.append(complete_to_count(resolved, make_plan, count, progress)[0])
         if len(attempts[-1].faults) <= len(old.faults):
             break
     return min(attempts, key=lambda puzzle: len(puzzle.faults))

@@ -26,6 +26,7 @@ from jigsawstudio.regions.outline import Border, build_border
 from jigsawstudio.regions.whimsies.motifs import wall_of
 from jigsawstudio.regions.whimsies.placement import Room
 from jigsawstudio.styles.contract import Count, Grid, Job, LatticeFrame, PieceSize, SizeField, Style
+from jigsawstudio.styles.lattices.rows import fills_bounds
 from jigsawstudio.styles.registry import find_style, settings_of, style_named
 
 Result = TypeVar("Result")
@@ -113,6 +114,12 @@ class ResolvedDesign:
     def style(self) -> Style:
         return style_named(self.asked.style)
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the puzzle is to have the very count that is asked for. A piece size asks for none."""
+        design = self.asked
+        return (design.exact or self.style.exact_count) and bool(design.grid or not design.piece_size)
+
     @cached_property
     def size_field(self) -> SizeField | None:
         guides = self.asked.guides
@@ -128,7 +135,7 @@ class ResolvedDesign:
         bare_area = self.border.region.area.area
         frame = LatticeFrame(region.bounds, math.sqrt(bare_area / (amount.count + len(design.whimsies))), region)
         job = Job(region, settings_of(design), amount, design.seed, design.material, frame, self.obstacles)
-        job = replace(job, size_field=self.size_field, tab_shapes=tuple(design.tab_shapes))
+        job = replace(job, size_field=self.size_field, tab_shapes=tuple(design.tab_shapes), exact=self.is_exact)
         if self.obstacles.is_empty:
             return job
         # Where much is kept whole, the other pieces shrink to make up the count, but only as far as they stay sound.
@@ -144,8 +151,10 @@ class ResolvedDesign:
 
     def _find_amount(self) -> Count | Grid | PieceSize:
         design, region = self.asked, self.region
-        if design.grid:
+        if design.grid and (not design.exact or fills_bounds(region, region.bounds)):
             return Grid(*design.grid, max(1, math.prod(design.grid) - region.whimsy_count))
+        if design.grid:
+            return Count(max(1, math.prod(design.grid) - region.whimsy_count))
         if design.piece_size:
             count = max(1, round(region.area.area / design.piece_size**2))
             check_count(count)

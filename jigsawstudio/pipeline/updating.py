@@ -9,7 +9,7 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pipeline.normalising import normalise
 from jigsawstudio.pipeline.resizing import bare_size, carry_cut, carry_design, keeps_shape, stretches
@@ -58,6 +58,7 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
     """
     # These load the kernels, which planning a change does not need.
     from jigsawstudio.pipeline.checking import check_and_repair, checked, ensure_checked
+    from jigsawstudio.pipeline.generation import generate_anyway
     from jigsawstudio.pipeline.patches import move_whimsies
 
     change = plan_change(puzzle, design)
@@ -77,8 +78,8 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
         return check_and_repair(carried.design, carried.cut, progress, carried.resolved)
     if effect is Effect.REGENERATE and _is_pinned(puzzle):
         source = carry_cut(puzzle, design) if resized else puzzle
-        return _generate(design, progress, source.cut, source.resolved)
-    result = _generate(design, progress, None, puzzle.resolved)
+        return generate_anyway(design, progress, source.cut, source.resolved)
+    result = generate_anyway(design, progress, None, puzzle.resolved)
     return _note_dropped_pins(result, puzzle.cut) if change.drops_pins else result
 
 
@@ -139,17 +140,6 @@ def _is_resized(puzzle: Puzzle, design: Design) -> bool:
 def _takes_picture_proportions(old: Design, new: Design) -> bool:
     other_file = (old.picture and old.picture.file) != (new.picture and new.picture.file)
     return other_file and stretches(new) and not isinstance(new.size, tuple)
-
-
-def _generate(design: Design, progress: Progress, keep: Cut | None, earlier: object) -> Puzzle:
-    from jigsawstudio.pipeline.generation import generate
-
-    try:
-        return generate(design, progress, keep=keep, earlier=earlier)
-    except FaultsRemain as error:
-        if error.puzzle is None:
-            raise
-        return error.puzzle
 
 
 def _note_dropped_pins(puzzle: Puzzle, old: Cut) -> Puzzle:

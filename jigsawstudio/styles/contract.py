@@ -100,6 +100,8 @@ class Job:
     size_field: SizeField | None = None
     tab_shapes: tuple[TabShape, ...] = ()
     progress: Progress = silent
+    exact: bool = False
+    """Whether the very count matters more than an even pattern. Too many pieces are then better than too few."""
 
     @property
     def count(self) -> int:
@@ -172,8 +174,8 @@ class Style:
     locks: bool = True
     varies_size: bool = False
     """Whether it heeds `Job.size_field`."""
-    exact_count: bool = False
-    """Whether it always gives the very count that is asked for."""
+    exact_count: bool = True
+    """Whether its puzzles always have the very count that is asked for. Rows stay even instead, unless `Job.exact`."""
     is_unique: Callable[[Any], bool] = _always
     """Whether, with these settings, no two seams are meant to be alike."""
     handles: tuple[Handle, ...] = ()

@@ -26,6 +26,7 @@ def list_options() -> list[Option]:
         Option("Puzzle", "--pieces", type=count, help="How many pieces. The default is 150."),
         Option("Puzzle", "--grid", type=Typed("CxR", parse_grid), metavar="CxR", help="Columns by rows, as in 15x10."),
         Option("Puzzle", "--piece-size", type=Typed("MM", parse_length), help="How wide a piece is."),
+        Option("Puzzle", "--exact", is_flag=True, help="Exactly the count asked for, in a style with rows too."),
         Option("Puzzle", "--seed", type=count, help="Picks the variation. The default is 1."),
         Option("Puzzle", "--set", type=setting, multiple=True, help="One of `jigsawstudio settings STYLE`."),
     ]
@@ -36,7 +37,10 @@ def apply(design: Design, given: Given) -> Design:
 
     if sum(given[name] is not None for name in _COUNTS) > 1:
         raise InputError("give only one of --pieces, --grid and --piece-size")
+    if given["exact"] and given["piece_size"] is not None:
+        raise InputError("--exact keeps a count, and --piece-size gives none: use --pieces or --grid")
     design = design.but(
+        exact=bool(given["exact"]),
         **{name: given[name] for name in ("style", "size", "seed", *_COUNTS) if given[name] is not None}
     )
     design.validate()

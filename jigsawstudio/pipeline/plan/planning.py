@@ -28,6 +28,8 @@ _SAME_CONTOUR = 0.1
 """In mm: a whimsy whose contour is this near to one of an earlier cut has not moved."""
 _COUNT_TOLERANCE = 0.2
 """How far a region's count may be from what fits, to make up the puzzle's count or to keep its pieces' places."""
+_EXACT_COUNT_TOLERANCE = 0.6
+"""The same where the very count is asked for."""
 _GRID_TOLERANCE = 0.3
 """In pitches: how far the median piece may lie from the middle of its row and column. Bricks are staggered by 0.25."""
 
@@ -39,39 +41,43 @@ def plan_puzzle(
     inlays: Sequence[Inlay] = (),
     lines: Sequence[DrawnLine] = (),
     held: ArrayLike = (),
+    extra: int = 0,
 ) -> Plan:
     """The Plan of a whole puzzle, with any `inlays` and `lines` besides the design's own whimsies.
 
     Of `keep`, only the pinned seams are used, and the inner seams of any `held` pieces, so its outline need not be the
-    design's. A piece that they enclose stays.
+    design's. A piece that they enclose stays. The styles aim for `extra` pieces more than the design's count.
     """
     bare = resolved.border.region
     inlays = (*resolved.inlays, *inlays)
     figures = [inlay for inlay in inlays if inlay.is_wall]
     walls = Seams.joined(Seams.of(bare.frame, kind=SeamKind.OUTLINE), lay_inlay_walls(bare.walls, bare.area, figures))
     if keep is None or not keep.seams.pinned.any():
-        return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, lines)
+        return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, lines, extra)
 
     of_held = np.isin(np.arange(len(keep.seams)), keep.seams_of(held))
     of_held[of_held] = ~shapely.intersects(resolved.obstacles, flatten_to_lines(keep.chains.take(of_held)))
     pins = keep.seams.take(keep.seams.inner & (keep.seams.pinned | of_held))
     pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
-    plan = _plan_around(resolved, progress, walls, pins, keep, _find_arriving(figures, keep), inlays, lines)
+    plan = _plan_around(resolved, progress, walls, pins, keep, _find_arriving(figures, keep), inlays, lines, extra)
     grid = _recover_grid(keep, bare.bounds, resolved.pitch)
     return _change_main_job(plan, lambda job: replace(job, frame=replace(job.frame, grid=grid)))
 
 
-def plan_patch(resolved: ResolvedDesign, cut: Cut, cleared: Mask, seed: int, progress: Progress = silent) -> Plan:
+def plan_patch(
+    resolved: ResolvedDesign, cut: Cut, cleared: Mask, seed: int, progress: Progress = silent, extra: int = 0
+) -> Plan:
     """The Plan that makes the `cleared` pieces of a cut again, and keeps every other seam and every pin.
 
-    A cleared whimsy goes. Each whimsy of the design that the rest of the cut lacks comes.
+    A cleared whimsy goes. Each whimsy of the design that the rest of the cut lacks comes. `extra` is as for
+    `plan_puzzle`.
     """
     left, right = cut.on_sides(cleared, False).T
     stays = ~((left & right & cut.seams.free) | (right & (cut.seams.kinds == SeamKind.WHIMSY)))
     walls, kept = cut.seams.take(stays & ~cut.seams.inner), cut.seams.take(stays & cut.seams.inner)
     arriving = _find_arriving(resolved.inlays, cut, ~cleared)
     walls = lay_inlay_walls(walls, resolved.border.region.area, arriving)
-    plan = _plan_around(resolved, progress, walls, kept, cut, arriving, resolved.inlays, ())
+    plan = _plan_around(resolved, progress, walls, kept, cut, arriving, resolved.inlays, (), extra)
     # The patch continues the pattern around it, unless other lines than the pattern's own divide it.
     continues = not resolved.follows_picture and not plan.covered_pins
 
@@ -96,6 +102,7 @@ def _plan_around(
     arriving: Sequence[Inlay],
     inlays: Sequence[Inlay],
     lines: Sequence[DrawnLine],
+    extra: int,
 ) -> Plan:
     """Fix the kept seams, then the drawn lines and the contours of areas, then the picture's edges; and make zones."""
     margin, pitch = _MARGIN_NECKS * resolved.design.material.min_neck, resolved.pitch
@@ -119,7 +126,7 @@ def _plan_around(
         skeleton = resolved.reuse("skeleton", lay_fixed_seams, *inputs)
     else:
         skeleton = lay_fixed_seams()
-    zones = [_make_zone(resolved, skeleton, inlay, progress) for inlay in (None, *inlays)]
+    zones = [_make_zone(resolved, skeleton, inlay, progress, extra) for inlay in (None, *inlays)]
     free = skeleton.cut.seams.free
     tab_lines = skeleton.cut.chains.take(free) if lines or resolved.follows_picture else NO_CHAINS
     exact_lines = Chains.of([line.chain for line in lines if not line.takes_tabs])
@@ -166,7 +173,7 @@ def _choose_borders(cut: Cut, faces: Indices, optional: Mask) -> Mask:
     return chosen
 
 
-def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None, progress: Progress) -> Zone:
+def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None, progress: Progress, extra: int) -> Zone:
     """The zone of an inlay, or with None the main zone."""
     zone = Zone(inlay.id if inlay else MAIN_ZONE, inlay.role if inlay else Role.PIECES, resolved.rules, resolved.style)
     cut, whole = skeleton.cut, replace(resolved.job, progress=progress)
@@ -175,7 +182,7 @@ def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None
         return zone
     is_undivided = len(cut.seams) == len(whole.region.walls) + len(whole.region.frame) and not len(skeleton.finished)
     if inlay is None and is_undivided and not cut.seams.inner.any():
-        return replace(zone, job=whole)
+        return replace(zone, job=replace(whole, amount=resolved.scale_amount(whole.count + extra)))
 
     region = resolved.reuse(f"zone {zone.id}", lambda _: skeleton.build_region(faces), skeleton)
     if not len(region.walls):
@@ -185,9 +192,10 @@ def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None
     if inlay is None:
         wanting = whole.count - int((cut.is_plain & ~skeleton.is_open).sum())
         is_only_zone = not (cut.is_plain & (cut.piece_zones != MAIN_ZONE)).any()
-        if is_only_zone and wanting > 0 and abs(wanting - count) <= _COUNT_TOLERANCE * count:
+        tolerance = _EXACT_COUNT_TOLERANCE if whole.exact else _COUNT_TOLERANCE
+        if is_only_zone and wanting > 0 and abs(wanting - count) <= tolerance * count:
             count = wanting
-        job = replace(job, amount=resolved.scale_amount(count))
+        job = replace(job, amount=resolved.scale_amount(count + extra))
         if zone.style.grow and cut.seams.free.any():
             # Its raster loses the cells along every line, and would give narrow areas too few pieces.
             job = replace(job, amount=Sites(spread_sites(job)))
@@ -219,7 +227,7 @@ def _match_amount(job: Job, cut: Cut, cleared: Mask, keeps_sites: bool) -> Amoun
         middles = middles[shapely.contains_xy(job.region.area, *middles.T)]
         parts = shapely.get_parts(job.region.area)
         in_every_part = shapely.intersects(parts, shapely.multipoints(middles)).all()
-        if in_every_part and abs(len(middles) - count) <= _COUNT_TOLERANCE * count:
+        if in_every_part and abs(len(middles) - count) <= (0 if job.exact else _COUNT_TOLERANCE * count):
             return Sites(middles)
     return job.amount if isinstance(job.amount, Sites) else Count(count)
 

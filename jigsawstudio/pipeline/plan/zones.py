@@ -11,7 +11,7 @@ import shapely
 
 from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.arrays import Curves
+from jigsawstudio.geometry.arrays import Curves, Mask
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import FLATNESS
@@ -95,6 +95,10 @@ class Plan:
     """How many pinned seams have lost a part under a whimsy."""
     cover: shapely.Geometry | None = None
     """The whimsies that have newly come among the pins, if they cover any."""
+
+    def find_kept_seams(self, cut: Cut) -> Mask:
+        """Which seams of the Plan's cut were there before it was filled, and are to stay as they are."""
+        return np.isin(cut.seams.ids, self.skeleton.seams.ids[self.skeleton.seams.pinned])
 
 
 def label_zones(cut: Cut, inlays: Sequence[Inlay]) -> Cut:

@@ -24,6 +24,8 @@ _NEAR_ENOUGH, _NEAR_ENOUGH_FOR_PINS = 0.03, 0.08
 """As shares of the count. Staying in step with pinned seams is worth a few pieces."""
 _MOST_OVER = 1.05
 """As a multiple of the count. Beyond it, even pieces of a good size are merged."""
+_SHORTFALL_COST, _EXACT_SHORTFALL_COST = 2, 20
+"""How many pieces too many are as bad as one too few. A surplus can be merged away, and a shortfall cannot."""
 _MOST_CORRECTION = (0.7, 1.4)
 """The least and the most that one attempt's count may change the area of a cell by."""
 _DRIFT = 0.995
@@ -63,10 +65,11 @@ def clip_lattice(lay: LayLattice, job: Job) -> Cut:
     by_count = isinstance(job.amount, Count | Sites)
     cells_each = cells_per_piece(job.settings)
     pitch = job.pitch / math.sqrt(cells_each) if by_count else job.pitch
+    most = job.count if job.exact else int(job.count * _MOST_OVER)
     lattice = lay(job, pitch)
     if lattice.fitted and cells_each == 1 and job.obstacles.is_empty and fills_bounds(job.region, job.frame.bounds):
         cut = Edges(lattice.edges, are_on_bounds(lattice.edges[:, ENDS], job.frame.bounds)).divide(job.region)
-        if not by_count or cut.piece_count <= job.count * _MOST_OVER:
+        if not by_count or (job.count if job.exact else 0) <= cut.piece_count <= most:
             return _record_cells(cut, lattice)
 
     finest = lattice.pitch_at(lattice.edges[:, 0]).min(initial=pitch)
@@ -79,7 +82,7 @@ def clip_lattice(lay: LayLattice, job: Job) -> Cut:
     if cells_each > 1:
         best.merger.fuse(job.count if by_count else round(best.merger.count / cells_each), job.seed)
     if by_count:
-        best.merger.absorb(math.inf, int(job.count * _MOST_OVER))
+        best.merger.absorb(math.inf, most)
 
     edges = best.edges.take(best.merger.kept())
     for _ in range(2):  # once for each end of an edge
@@ -93,14 +96,21 @@ def _search_pitch(lay: LayLattice, job: Job, lattice: Lattice, pitch: float, cli
     """Starting from `lattice`, the attempt that comes nearest to the count. Too few is worse than too many."""
     cells = round(job.count * cells_per_piece(job.settings))
     tolerance = _NEAR_ENOUGH_FOR_PINS if job.frame.grid else _NEAR_ENOUGH
+    fewest = cells if job.exact else math.ceil(cells * (1 - _NEAR_ENOUGH))
+    shortfall_cost = _EXACT_SHORTFALL_COST if job.exact else _SHORTFALL_COST
+
+    def measure_miss(tried: _Attempt) -> float:
+        return max(tried.merger.count - cells, shortfall_cost * (cells - tried.merger.count))
+
     attempts: list[_Attempt] = []
     while True:
         attempts.append(attempt := _try_lattice(lattice, job, clipper))
-        attempt.merger.absorb(_SMALL, math.ceil(cells * (1 - _NEAR_ENOUGH)))
+        attempt.merger.absorb(_SMALL, fewest)
         attempt.merger.absorb(_SPARE, cells)
         ratio = attempt.merger.count / cells
-        if abs(ratio - 1) <= tolerance or len(attempts) == _MOST_ATTEMPTS:
-            return min(attempts, key=lambda tried: max(tried.merger.count - cells, 2 * (cells - tried.merger.count)))
+        is_near = abs(ratio - 1) <= tolerance and (ratio >= 1 or not job.exact)
+        if is_near or len(attempts) == _MOST_ATTEMPTS:
+            return min(attempts, key=measure_miss)
         pitch *= math.sqrt(np.clip(ratio, *_MOST_CORRECTION)) * _DRIFT ** len(attempts)
         lattice = lay(job, pitch)
 

@@ -41,6 +41,7 @@ def make_lattice_style(
         fill=partial(clip_lattice, lay),
         add_tabs=partial(add_tabs, habit=habit),
         is_unique=lambda settings: settings.unique,
+        exact_count=False,
     )
 
 
@@ -68,6 +69,6 @@ STYLES = (
     replace(_HEX, title="Hexagon"),
     make_lattice_style("triangle", "Three-sided pieces in a star pattern.", lay_triangles, _ROUND, 3),
     make_lattice_style("rings", "Rings of pieces around a round centre.", lay_rings, _ROUND, 3.4, FLOWING),
-    replace(_VORONOI, varies_size=True),
-    replace(_SHATTER, handles=(Handle("Move the impact", "impact_x", "impact_y"),)),
+    replace(_VORONOI, varies_size=True, exact_count=True),
+    replace(_SHATTER, handles=(Handle("Move the impact", "impact_x", "impact_y"),), exact_count=True),
 )

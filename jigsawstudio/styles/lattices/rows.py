@@ -75,6 +75,8 @@ def _count_columns(job: Job, pitch: float, aspect: float) -> Indices:
     columns = np.maximum(cells // rows + np.arange(len(rows)) % 2, 1)  # rounded down, and up, for each count of rows
     miss, stretch = np.abs(rows * columns / cells - 1), np.abs(np.log(across / columns * rows / down))
     fitting = (miss <= _COUNT_TOLERANCE) & (stretch <= math.log(_MOST_STRETCH))
+    if job.exact and fills_bounds(job.region, job.frame.bounds):
+        fitting &= rows * columns == cells
     if fitting.any() or not fills_bounds(job.region, job.frame.bounds):
         best = (_MISS_COST * miss + stretch + ~fitting).argmin()
         return np.full(rows[best], columns[best])

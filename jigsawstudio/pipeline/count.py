@@ -1,0 +1,109 @@
+"""Giving exactly the count that was asked for, although repair merges pieces and some patterns come in steps.
+
+A cut with too few pieces is made again with more, and one with too many has its smallest neighbours joined.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from jigsawstudio.analysis.faults import find_faults
+from jigsawstudio.geometry.arrays import Floats, Indices, Mask
+from jigsawstudio.model.assembly import remove_seams
+from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.pipeline.checking import complete_plan, recheck
+from jigsawstudio.pipeline.plan.skeleton import find_seams_along
+from jigsawstudio.pipeline.plan.zones import Plan
+from jigsawstudio.pipeline.resolving import ResolvedDesign
+
+_MOST_FILLINGS = 6
+_HOPELESS_SHARE = 0.5
+"""Of the count. Where repair leaves fewer, smaller pieces would only be merged the more."""
+_MOST_JOINING_ROUNDS = 12
+_ACROSS_LINE = 100.0
+"""A factor on the cost of joining across a drawn line or a colour edge, which makes that the last resort."""
+
+
+def complete_to_count(
+    resolved: ResolvedDesign, make_plan: Callable[[int], Plan], count: int | None, progress: Progress
+) -> tuple[Puzzle, Plan]:
+    """The checked puzzle with `count` pieces, or with the nearest count that comes out sound; and its Plan.
+
+    `make_plan` is given how many pieces to aim for beyond the usual. With no `count`, any will do.
+    """
+    extra, attempts = 0, []
+    for filling in range(_MOST_FILLINGS):
+        plan = make_plan(extra)
+        puzzle = complete_plan(resolved, plan, progress)
+        if count is None:
+            return puzzle, plan
+        if puzzle.cut.piece_count > count:
+            puzzle = _join_surplus(puzzle, resolved, plan, count)
+        missing = count - puzzle.cut.piece_count
+        attempts.append(((len(puzzle.faults), abs(missing)), puzzle, plan))
+        if missing <= 0 or missing > _HOPELESS_SHARE * count or not any(zone.job for zone in plan.zones):
+            break
+        # The next filling will lose a different number, so each aims a little higher than the last one suggests.
+        extra += missing + math.ceil(math.sqrt(missing) * filling / 2) + (missing > 2)
+    _, puzzle, plan = min(attempts, key=lambda attempt: attempt[0])
+    return puzzle, plan
+
+
+def _join_surplus(puzzle: Puzzle, resolved: ResolvedDesign, plan: Plan, count: int) -> Puzzle:
+    """Join pairs of the Plan's new pieces until there are `count`, but no pair that would be faulty."""
+    cut, rules = puzzle.cut, replace(resolved.rules.with_margins(), locks=False)
+    refused_ids: set[int] = set()
+    for _ in range(_MOST_JOINING_ROUNDS):
+        seams = _choose_joins(cut, resolved, plan, cut.piece_count - count, refused_ids)
+        if not len(seams):
+            break
+        joined = remove_seams(cut, seams)
+        survivors = joined.piece_index(cut.piece_ids[cut.sides[seams]]).max(axis=1)
+        faults = find_faults(joined, resolved.asked.material, rules, survivors)
+        is_sound = ~np.isin(joined.piece_ids[survivors], [fault.piece for fault in faults])
+        is_sound &= ~_surround_others(joined)[survivors]
+        refused_ids.update(cut.seams.ids[seams[~is_sound]].tolist())
+        if is_sound.any():
+            cut = joined if is_sound.all() else remove_seams(cut, seams[is_sound])
+    return puzzle if cut is puzzle.cut else recheck(puzzle, cut, resolved)
+
+
+def _choose_joins(cut: Cut, resolved: ResolvedDesign, plan: Plan, wanted: int, refused_ids: set[int]) -> Indices:
+    """Up to `wanted` seams whose removal gives the smallest and most compact pieces, no two of them on one piece."""
+    if wanted <= 0:
+        return np.empty(0, np.int64)
+    pairs = cut.sides.min(axis=1) * len(cut.pieces) + cut.sides.max(axis=1)
+    must_stay = ~cut.seams.free | np.isin(cut.seams.ids, list(refused_ids)) | plan.find_kept_seams(cut)
+    left_zone, right_zone = cut.on_sides(cut.piece_zones, -1).T
+    seams = np.flatnonzero(~np.isin(pairs, pairs[must_stay]) & (left_zone == right_zone))
+    costs = _measure_join_costs(cut, seams, pairs[seams], resolved)
+    costs[np.isin(pairs[seams], pairs[find_seams_along(cut, plan.tab_lines)])] *= _ACROSS_LINE
+
+    chosen: list[int] = []
+    is_taken = np.zeros(len(cut.pieces), bool)
+    for seam in seams[np.argsort(costs, kind="stable")].tolist():
+        if len(chosen) < wanted and not is_taken[cut.sides[seam]].any():
+            chosen.append(seam)
+            is_taken[cut.sides[seam]] = True
+    return np.array(chosen, np.int64)
+
+
+def _measure_join_costs(cut: Cut, seams: Indices, pairs: Indices, resolved: ResolvedDesign) -> Floats:
+    """The size of each joined piece against the size wanted there, raised where the two share only a short border."""
+    pair = np.unique(pairs, return_inverse=True)[1]
+    shared = np.bincount(pair, cut.chains.lengths[seams])[pair]
+    sides = cut.sides[seams]
+    sizes = cut.areas[sides].sum(axis=1) / resolved.piece_area(cut.chains.ends[seams].mean(axis=1))
+    return sizes * (cut.perimeters[sides].min(axis=1) / shared) ** 0.25
+
+
+def _surround_others(cut: Cut) -> Mask:
+    """Which pieces have a hole, or touch themselves at a junction."""
+    corners = cut.origins * (len(cut.pieces) + 1) + cut.faces  # one number for each junction and face
+    _, corner, visits = np.unique(corners, return_inverse=True, return_counts=True)
+    passes_twice = cut.sum_by_piece(visits[corner] > 1) > 0
+    return passes_twice | (np.diff(cut.rings.of_piece) > 1)
