@@ -54,7 +54,8 @@ def filled(style="classic", *arguments, **options):
 
 
 def faults_in(cut, material=PLYWOOD, locks=True):
-    return [str(fault) for fault in find_faults(cut, material, Rules(locks=locks))]
+    """A style leaves the rare piece that twists out, or has a weak arm, to repair."""
+    return [str(fault) for fault in find_faults(cut, material, Rules(locks=locks).with_handling_noted())]
 
 
 def tabbed(cut):

@@ -51,7 +51,8 @@ def test_every_field_of_a_design_declares_its_stage():
         ({"size": (240, 120)}, Effect.START_OVER, Effect.START_OVER, REFUSED),
         ({"whimsies": (Whimsy(name="cat"),)}, Effect.MOVE_WHIMSIES, Effect.MOVE_WHIMSIES, REFUSED),
         ({"material": Material(min_neck=3.0)}, Effect.REGENERATE, Effect.CHECK, Effect.CHECK),
-        ({"material": Material(thickness=6.0)}, Effect.CHECK, Effect.CHECK, Effect.CHECK),
+        ({"material": Material(speed=9.0)}, Effect.CHECK, Effect.CHECK, Effect.CHECK),
+        ({"material": Material(thickness=6.0)}, Effect.REGENERATE, Effect.CHECK, Effect.CHECK),
         ({"machine": Machine(layout="spaced")}, Effect.NONE, Effect.NONE, Effect.NONE),
     ],
 )
