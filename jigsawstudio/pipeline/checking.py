@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.faults import inspect
 from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
@@ -14,8 +13,10 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pictures.placement import picture_bounds, print_warnings
+from jigsawstudio.pipeline.edges.joins import inspect_with_joins, repair_with_joins
+from jigsawstudio.pipeline.edges.planning import fill_to_edge
 from jigsawstudio.pipeline.normalising import find_idle_settings
-from jigsawstudio.pipeline.plan.filling import fill_plan, merge_rules
+from jigsawstudio.pipeline.plan.filling import merge_rules
 from jigsawstudio.pipeline.plan.zones import Plan
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.repair.mending import repair
@@ -33,7 +34,7 @@ def checked(design: Design, cut: Cut, earlier: object = None) -> Puzzle:
     `earlier` is the `resolved` of a puzzle with a like design, which saves reading the outline again.
     """
     resolved = ResolvedDesign(design, earlier)
-    return _make_puzzle(resolved, cut, *inspect(cut, design.material, resolved.rules))
+    return _make_puzzle(resolved, cut, *inspect_with_joins(cut, design.material, resolved.rules))
 
 
 def recheck(puzzle: Puzzle, cut: Cut, resolved: ResolvedDesign) -> Puzzle:
@@ -54,7 +55,7 @@ def complete_plan(resolved: ResolvedDesign, plan: Plan, progress: Progress = sil
     Pinned seams stay as they are, unless a whimsy has left too little of a pinned piece for it to be sound.
     """
     rules = merge_rules(plan)
-    puzzle = _check_and_repair(resolved, fill_plan(plan, resolved.asked.growth), rules, progress)
+    puzzle = _check_and_repair(resolved, fill_to_edge(plan, resolved), rules, progress)
     if plan.covered_pins:
         puzzle = _mend_covered_pins(puzzle, resolved, plan, rules, progress)
     return Puzzle.with_findings(resolved.design, puzzle.cut, puzzle.faults, puzzle.notes, resolved)
@@ -66,7 +67,7 @@ def _mend_covered_pins(
     text = f"{number_of(plan.covered_pins, 'pinned seam')} lost the part that a whimsy now covers"
     if faults := _find_faults_beside_whimsies(puzzle, plan):
         cut = repair(puzzle.cut, puzzle.design.material, rules.with_margins(), faults, progress=progress)
-        puzzle = _make_puzzle(resolved, cut, *inspect(cut, puzzle.design.material, rules))
+        puzzle = _make_puzzle(resolved, cut, *inspect_with_joins(cut, puzzle.design.material, rules))
         text += ", and what was too weak beside it is mended"
     return replace(puzzle, notes=(*puzzle.notes, Note(text, code="covered pins", measure=plan.covered_pins)))
 
@@ -74,10 +75,10 @@ def _mend_covered_pins(
 def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress: Progress) -> Puzzle:
     progress("Checking", 0)
     material = resolved.asked.material
-    faults, notes = inspect(cut, material, rules.with_margins())
+    faults, notes = inspect_with_joins(cut, material, rules.with_margins())
     if faults:
-        cut = repair(cut, material, rules.with_margins(), spare_pins=True, progress=progress, faults=faults)
-        faults, notes = inspect(cut, material, rules)
+        cut = repair_with_joins(cut, material, rules.with_margins(), faults, progress)
+        faults, notes = inspect_with_joins(cut, material, rules)
     return _make_puzzle(resolved, cut, faults, notes)
 
 

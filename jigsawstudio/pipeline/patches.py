@@ -16,6 +16,7 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pipeline.checking import check_and_repair, checked
 from jigsawstudio.pipeline.count import complete_to_count
+from jigsawstudio.pipeline.edges.planning import would_cross_join
 from jigsawstudio.pipeline.generation import generate_anyway
 from jigsawstudio.pipeline.plan.planning import plan_patch
 from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, label_zones
@@ -66,6 +67,9 @@ def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -
     arriving = [inlay.polygon for inlay, whimsy in zip(resolved.inlays, new, strict=True) if whimsy not in old]
     if not len(leaving) and not arriving:
         return checked(resolved.design, label_zones(cut, resolved.inlays), resolved)
+
+    if would_cross_join(cut, arriving, design.material.min_neck):
+        return generate_anyway(resolved.design, progress, cut, resolved)
 
     figures = np.array([*(cut.polygons(leaving) if len(leaving) else ()), *arriving], object)
     cleared = _find_pieces_near(cut, figures, _CLEARING * resolved.pitch) | cut.piece_mask(leaving)

@@ -1,5 +1,6 @@
 """Another size or frame for a puzzle, with what the user has placed on it or edited staying in its place."""
 
+import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
@@ -121,6 +122,11 @@ def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
     carried = Seams(Chains(mapping.apply(inner.chains.curves), inner.chains.starts), inner.records).set_fields(
         slice(None), base=bases, tab_size=inner.tab_sizes * mapping.scale
     )
+    if cut.repeat:  # its joins are its own, and so go along with the rest
+        walls = cut.seams.take(~cut.seams.inner)
+        walls = Seams(Chains(mapping.apply(walls.chains.curves), walls.chains.starts), walls.records)
+        cut = dataclasses.replace(assemble(Seams.joined(walls, carried), cut, region.engravings), repeat=region.bounds)
+        return Puzzle(resolved.design, cut, resolved=resolved)
     on_wall = np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner])
     walls = region.walls.set_fields(slice(None), id=NOTHING)
     frame = Seams.of(region.frame, kind=SeamKind.OUTLINE)

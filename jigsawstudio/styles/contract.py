@@ -80,6 +80,8 @@ class LatticeFrame:
     region: Region
     grid: tuple[int, int] | None = None
     """The columns and rows that pinned seams lie in. A lattice keeps to them if that gives about the count."""
+    repeat: Box | None = None
+    """For a puzzle that wraps, the rectangle that it repeats at. A pattern may lie so that it runs on across it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,7 +41,7 @@ def apply(design: Design, given: Given) -> Design:
         raise InputError("--exact keeps a count, and --piece-size gives none: use --pieces or --grid")
     design = design.but(
         exact=bool(given["exact"]),
-        **{name: given[name] for name in ("style", "size", "seed", *_COUNTS) if given[name] is not None}
+        **{name: given[name] for name in ("style", "size", "seed", *_COUNTS) if given[name] is not None},
     )
     design.validate()
     style = style_named(design.style)

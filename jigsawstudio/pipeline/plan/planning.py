@@ -15,6 +15,7 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.pictures.segmentation.edges import LEAST_AREA, LEAST_HALF_WIDTH
+from jigsawstudio.pipeline.edges.planning import choose_border, draw_edge_lines, plan_edge
 from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines, join_runs
 from jigsawstudio.pipeline.plan.skeleton import Skeleton, build_skeleton, lay_inlay_walls, uncover_seams
 from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, DrawnLine, Inlay, Plan, Role, Zone, label_zones
@@ -48,7 +49,7 @@ def plan_puzzle(
     Of `keep`, only the pinned seams are used, and the inner seams of any `held` pieces, so its outline need not be the
     design's. A piece that they enclose stays. The styles aim for `extra` pieces more than the design's count.
     """
-    bare = resolved.border.region
+    bare, held = choose_border(resolved, keep, held)
     inlays = (*resolved.inlays, *inlays)
     figures = [inlay for inlay in inlays if inlay.is_wall]
     walls = Seams.joined(Seams.of(bare.frame, kind=SeamKind.OUTLINE), lay_inlay_walls(bare.walls, bare.area, figures))
@@ -60,7 +61,7 @@ def plan_puzzle(
     pins = keep.seams.take(keep.seams.inner & (keep.seams.pinned | of_held))
     pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
     plan = _plan_around(resolved, progress, walls, pins, keep, _find_arriving(figures, keep), inlays, lines, extra)
-    grid = _recover_grid(keep, bare.bounds, resolved.pitch)
+    grid = _recover_grid(keep, resolved.border.region.bounds, resolved.pitch)
     return _change_main_job(plan, lambda job: replace(job, frame=replace(job.frame, grid=grid)))
 
 
@@ -108,6 +109,7 @@ def _plan_around(
     margin, pitch = _MARGIN_NECKS * resolved.design.material.min_neck, resolved.pitch
     kept, covered_pins = uncover_seams(kept, arriving, margin)
     lines = [*lines, *(DrawnLine(inlay.contour, inlay.takes_tabs) for inlay in inlays if not inlay.is_wall)]
+    lines += draw_edge_lines(resolved)
     if resolved.follows_picture:
         progress("Finding the colour edges", 0)
 
@@ -132,7 +134,7 @@ def _plan_around(
     exact_lines = Chains.of([line.chain for line in lines if not line.takes_tabs])
     pins = Chains.joined([kept.chains.take(kept.pinned), exact_lines])
     cover = shapely.union_all([figure.polygon for figure in arriving]) if covered_pins else None
-    return Plan(skeleton.cut, tuple(zones), tuple(inlays), tab_lines, pins, covered_pins, cover)
+    return plan_edge(Plan(skeleton.cut, tuple(zones), tuple(inlays), tab_lines, pins, covered_pins, cover), resolved)
 
 
 def _find_arriving(figures: Sequence[Inlay], cut: Cut, pieces: Mask | None = None) -> list[Inlay]:
@@ -173,7 +175,9 @@ def _choose_borders(cut: Cut, faces: Indices, optional: Mask) -> Mask:
     return chosen
 
 
-def _make_zone(resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None, progress: Progress, extra: int) -> Zone:
+def _make_zone(
+    resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None, progress: Progress, extra: int
+) -> Zone:
     """The zone of an inlay, or with None the main zone."""
     zone = Zone(inlay.id if inlay else MAIN_ZONE, inlay.role if inlay else Role.PIECES, resolved.rules, resolved.style)
     cut, whole = skeleton.cut, replace(resolved.job, progress=progress)
