@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from jigsawstudio.model.change import Change
     from jigsawstudio.model.cut import Cut
     from jigsawstudio.model.design import Design
+    from jigsawstudio.model.engraving import Engraving
     from jigsawstudio.model.errors import InputError
     from jigsawstudio.model.fault import Fault, Note
     from jigsawstudio.model.guides import Guides, Stroke
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from jigsawstudio.model.picture import Picture
     from jigsawstudio.model.power_grid import PowerGrid
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
+    from jigsawstudio.model.tray import Tray
     from jigsawstudio.play.game import Game
     from jigsawstudio.storage.machines import machine_named, own_machines, remove_machine, save_machine
     from jigsawstudio.storage.materials import material_named
@@ -41,6 +43,7 @@ __all__ = [
     "Change",
     "Cut",
     "Design",
+    "Engraving",
     "Fault",
     "FaultsRemain",
     "Game",
@@ -57,6 +60,7 @@ __all__ = [
     "PowerGrid",
     "Puzzle",
     "Stroke",
+    "Tray",
     "Whimsy",
     "check",
     "edit",
@@ -80,6 +84,7 @@ _NAMES_BY_MODULE = {
     "model.change": ("Change",),
     "model.cut": ("Cut",),
     "model.design": ("Design",),
+    "model.engraving": ("Engraving",),
     "model.errors": ("InputError",),
     "model.fault": ("Fault", "Note"),
     "model.guides": ("Guides", "Stroke"),
@@ -91,6 +96,7 @@ _NAMES_BY_MODULE = {
     "model.picture": ("Picture",),
     "model.power_grid": ("PowerGrid",),
     "model.puzzle": ("FaultsRemain", "Puzzle"),
+    "model.tray": ("Tray",),
     "play.game": ("Game",),
     "storage.machines": ("machine_named", "own_machines", "remove_machine", "save_machine"),
     "storage.materials": ("material_named",),

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self, get_type_hints
 import msgspec
 
 from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.engraving import Engraving, check_engravings
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.lines import Line, check_lines
@@ -16,6 +17,7 @@ from jigsawstudio.model.outline import Outline, Whimsy
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.settings import Value, check_ranges
 from jigsawstudio.model.tab_shape import TabShape
+from jigsawstudio.model.tray import Tray
 
 MOST_PIECES = 50_000
 MOST_WHIMSIES = 500
@@ -72,6 +74,8 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
     tab_shapes: Annotated[tuple[TabShape, ...], Stage.FILL] = ()
     picture: Annotated[Picture | None, Stage.CHECK] = None
     guides: Annotated[Guides, Stage.FILL] = Guides()
+    engravings: Annotated[tuple[Engraving, ...], Stage.OUTPUT] = ()
+    tray: Annotated[Tray, Stage.CHECK] = Tray()
     machine: Annotated[Machine, Stage.OUTPUT] = Machine()
     locks: Annotated[bool, Stage.CHECK] = True
 
@@ -104,7 +108,8 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
         if sum(abs(phase.steps) for phase in self.growth) > MOST_STEPS:
             raise InputError(f"growth takes at most {MOST_STEPS:,} steps")
         check_lines(self.lines)
-        for part in (self.outline, self.material, self.guides, self.machine, self.picture):
+        check_engravings(self.engravings)
+        for part in (self.outline, self.tray, self.material, self.guides, self.machine, self.picture):
             if part:
                 check_ranges(part)
 
