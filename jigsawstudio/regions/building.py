@@ -13,10 +13,11 @@ from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import choose
 from jigsawstudio.pictures.loading import pixel_size
 from jigsawstudio.pictures.segmentation.sampling import brushed_area
+from jigsawstudio.regions.edges.shaping import add_piece_scale
 from jigsawstudio.regions.outline import Border, build_border
 from jigsawstudio.regions.shapes import SHAPES, STRETCHING
 from jigsawstudio.regions.sizing import Sizing
-from jigsawstudio.regions.whimsies.motifs import engravings_of, motif_of, title_of, wall_of
+from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, engravings_of, title_of, wall_of
 from jigsawstudio.regions.whimsies.placement import Room, place_whimsies
 
 _BREAKING_SHARE = 0.93
@@ -44,6 +45,11 @@ def room_of(design: Design) -> Room:
 
 def find_outline(design: Design) -> tuple[Outline, Sizing]:
     """All of a design, besides the minimum neck, that its border depends on."""
+    outline, sizing = _find_plain_outline(design)
+    return outline, add_piece_scale(sizing, design)
+
+
+def _find_plain_outline(design: Design) -> tuple[Outline, Sizing]:
     outline, size = design.outline, design.size
     if isinstance(size, tuple | list):
         size = float(size[0]), float(size[1])
@@ -82,11 +88,16 @@ def _find_proportions(design: Design) -> tuple[float, float] | None:
 
 
 def _note_figure(whimsy: Whimsy, neck: float) -> list[Note]:
-    title, motif = title_of(whimsy), motif_of(whimsy)
+    title, motif = title_of(whimsy), drawn_motif_of(whimsy)
     notes = list(motif.notes)
     if motif.dropped:
         notes.append(Note(f"Only the largest part of {title} is used, since a whimsy is one piece"))
-    least = (motif.least_necks or 0) * neck
+    least = motif.least_necks * neck
     if (whimsy.size or 0) < _BREAKING_SHARE * least:
-        notes.append(Note(f"The whimsy {title} may break when under {least:.0f} mm long; it is", *whimsy.centre or ()))
+        notes.append(
+            Note(
+                f"The whimsy {title} is thickened, as it could break under {least:.0f} mm long; it is",
+                *whimsy.centre or (),
+            )
+        )
     return notes

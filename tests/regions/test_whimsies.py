@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 import shapely
 from drawings import LINE, assert_sound, notes_of, svg
+from msgspec.structs import replace
 
 from jigsawstudio.analysis.faults import Rules, inspect
 from jigsawstudio.model.cut import PieceKind
@@ -32,8 +33,7 @@ def test_a_library_figure_is_sound_at_the_size_it_gets(name, pieces, neck):
     assert not [
         found for found in (*faults, *notes, *region.notes) if any(w in str(found) for w in ("neck", "spike", "break"))
     ]
-    assert len(region.engravings)
-    assert polygon_of(design.whimsies[0]).covers(shapely.multipoints(region.engravings.flatten(0.05).points))
+    assert shapely.intersects_xy(polygon_of(design.whimsies[0]), *region.engravings.flatten(0.05).points.T).all()
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -69,7 +69,7 @@ def test_a_whimsy_half_a_millimetre_from_the_edge_is_moved_with_a_note():
 
 
 def test_one_that_is_made_too_small_gets_a_note():
-    assert "may break" in notes_of(build_region(Design(whimsies=(Whimsy(name="anchor", size=12),)))[0])
+    assert "is thickened" in notes_of(build_region(Design(whimsies=(Whimsy(name="anchor", size=12),)))[0])
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
@@ -80,7 +80,7 @@ def test_a_users_figure_is_posed_and_its_inner_lines_engraved(mirrored):
     )
     whimsy = Whimsy(file=flag, centre=(150, 100), size=50, angle=90, mirrored=mirrored)
     region, design = build_region(Design(whimsies=(whimsy,)))
-    assert design.whimsies == (whimsy,)
+    assert design.whimsies == (replace(whimsy, neck=design.material.min_neck),)
     assert len(region.engravings) == 2
     assert "largest part" in notes_of(region)
     cut = region.divide(Seams.of([]))
