@@ -8,6 +8,7 @@ from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.packing import NO_PACKING, Packing
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import choose
@@ -18,7 +19,8 @@ from jigsawstudio.regions.outline import Border, build_border
 from jigsawstudio.regions.shapes import SHAPES, STRETCHING
 from jigsawstudio.regions.sizing import Sizing
 from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, engravings_of, title_of, wall_of
-from jigsawstudio.regions.whimsies.placement import Room, place_whimsies
+from jigsawstudio.regions.whimsies.placement import place_whimsies
+from jigsawstudio.regions.whimsies.room import Room
 
 _BREAKING_SHARE = 0.93
 """Of a figure's least sound size, which is found only to within a few per cent."""
@@ -70,10 +72,15 @@ def find_pitch(design: Design, border: Border) -> float:
 
 
 def add_whimsies(
-    border: Border, room: Room, wanted: tuple[Whimsy, ...], seed: int, pins: Chains = NO_CHAINS
+    border: Border,
+    room: Room,
+    wanted: tuple[Whimsy, ...],
+    seed: int,
+    pins: Chains = NO_CHAINS,
+    packing: Packing = NO_PACKING,
 ) -> tuple[Region, tuple[Whimsy, ...]]:
     """The border's region less the whimsies, and the whimsies with their places. New ones prefer to keep off `pins`."""
-    whimsies, notes = place_whimsies(wanted, room, seed, pins)
+    whimsies, notes = place_whimsies(wanted, packing, room, seed, pins)
     notes += [note for whimsy in whimsies for note in _note_figure(whimsy, room.neck)]
     bare = border.region
     walls = Seams.joined(bare.walls, Seams.of([wall_of(whimsy) for whimsy in whimsies], kind=SeamKind.WHIMSY))

@@ -1,163 +1,202 @@
-"""Finding a size and a place for each whimsy."""
+"""Giving every whimsy a size and a place: those that have one stay, and the rest are packed around them."""
 
-import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
 from msgspec.structs import replace
 
-from jigsawstudio.geometry import bezier, rng
-from jigsawstudio.geometry.arrays import Points
+from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.geometry.lloyd import relax_sites
-from jigsawstudio.model.design import LONGEST_SIDE
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.design import LONGEST_SIDE, MOST_WHIMSIES
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
-from jigsawstudio.model.outline import Whimsy
-from jigsawstudio.regions.whimsies.motifs import motif_of, polygon_of, title_of
+from jigsawstudio.model.packing import Packing
+from jigsawstudio.model.whimsy import Whimsy
+from jigsawstudio.regions.silhouette import load_silhouette
+from jigsawstudio.regions.whimsies.cuttable import join_near_parts
+from jigsawstudio.regions.whimsies.lettering import settle_text, split_letters
+from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, polygon_of, settle_figure, title_of
+from jigsawstudio.regions.whimsies.packing.whimsies import Watcher, draw_from_theme, pack_whimsies
+from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
 
-LEAST_GAP = 2.0
-"""In minimum necks: the material that must be left between a whimsy and any other wall."""
-
-_PIECES_EACH = 2.4
-"""The usual area of a whimsy: large enough to recognise, and small enough to handle as a piece."""
-_MOST_COVER = 0.16
-"""Of the material. Whimsies of the usual size shrink so as to cover no more, or this search would not place them."""
-_MOST_SPAN = 0.42
-"""Of the side of a square with the material's area."""
-_LEAST_PIECES = 0.6
-"""The least area of a whimsy, well clear of a sliver."""
-_USUAL_NECKS = 20
-"""The length at which most figures are sound."""
-_SPOTS_ACROSS, _MOST_SPOTS_ACROSS = 77, 500
-"""The places that are tried: so many across a square of the material's area, but no more than that across its box."""
-_BATCHES = [64, 512]
-"""Most searches succeed among the first few spots, so those are tested by themselves."""
-_PROBES = 16
-"""So many points of a contour rule out most spots before the whole of it is tested."""
-_RETREAT = ((0.9, 0), (0.7, 0), (0.7, 0.5), (0.55, 0.5), (0.55, 1), (0.45, 1))
-"""Ever humbler tries: the gap in pitches, and the share of the way from the usual size to the least."""
-_LAST_GAPS = (0.55, 0.4, 0.3, 0)
-_LLOYD_ROUNDS, _STRAY = 4, 0.12
-"""How far evenly spread places are then moved at random, as a share of the distance between them."""
-_TILT = 14
-"""In degrees: how far a whimsy leans at random."""
-_TURNS = (0, 30, -30, 60, -60, 90, -90, 15, -15, 45, -45, 75, -75, 135, -135, 180)
+_SUITED_PIECES, _SUITED_NECKS = 1.7, 13.0
+"""Where the count is left open, a figure has the area of so many pieces, or of a square of so many necks if larger."""
+_MOST_MAKING_UP = 1.5
+"""To make up the cover, new figures get at most this many times their even share of it."""
+_SURE_SHARE = 0.9
+"""Of the figures that found room in an overcrowded packing. So many fit with another seed too."""
+_SHRINKING = (0.99, 0.97, 0.94, 0.9)
+"""What is tried for a packed figure that the exact test finds a little too near."""
+_COVER_TOLERANCE = 0.02
+_PIN_WIDTH = 0.1
+"""In necks."""
 
 
-class Room:
-    """The material that whimsies may lie in. `pitch` is the side of the average piece."""
+class TooManyWhimsies(InputError):
+    """There is no room for all the figures of a `Packing`. `most` is a count that there is room for."""
 
-    def __init__(self, area: shapely.Geometry, kept_whole: shapely.Geometry, pitch: float, neck: float) -> None:
-        self.size, self.pitch, self.neck = math.sqrt(area.area), pitch, neck
-        self.area = area.simplify(neck / 50).difference(kept_whole)
-        self._insets: dict[float, shapely.Geometry] = {}
-
-    def usual_size(self, whimsy: Whimsy, count: int) -> float:
-        """That of two or three pieces together, less among a crowd of `count`, but never so small that it breaks."""
-        area = min(_PIECES_EACH * self.pitch**2, _MOST_COVER * self.size**2 / count)
-        wanted = math.sqrt(area / motif_of(whimsy).polygon.area)
-        return round(max(min(wanted, _MOST_SPAN * self.size), self.least_size(whimsy)), 1)
-
-    def least_size(self, whimsy: Whimsy) -> float:
-        """A figure with a sharp spike is sound at no size, and gets one that suits most."""
-        motif = motif_of(whimsy)
-        not_a_sliver = self.pitch * math.sqrt(_LEAST_PIECES / motif.polygon.area)
-        return math.ceil(10 * max((motif.least_necks or _USUAL_NECKS) * self.neck, not_a_sliver)) / 10
-
-    def fits(self, whimsy: Whimsy, others: Sequence[shapely.Polygon]) -> bool:
-        # A little under the gap that a search keeps, so that what it has placed always fits.
-        polygon, gap = polygon_of(whimsy), 0.98 * LEAST_GAP * self.neck
-        return bool(self._inset(gap).covers(polygon)) and not shapely.dwithin(polygon, others, gap).any()
-
-    def nearest(self, whimsy: Whimsy, others: Sequence[shapely.Polygon], gap: float, spots: Points) -> Whimsy | None:
-        """The whimsy at the first of the spots where it keeps `gap` from everything."""
-        outline = shapely.get_coordinates(polygon_of(replace(whimsy, centre=None)))
-        room, tree = self._inset(gap), shapely.STRtree(others)
-        for batch in np.split(spots, _BATCHES):
-            for point in outline[:: max(len(outline) // _PROBES, 1)]:
-                batch = batch[shapely.contains_xy(room, *(batch + point).T)]
-                batch = np.delete(batch, tree.query(shapely.points(batch + point), "dwithin", gap)[0], axis=0)
-            for spot in batch:
-                polygon = shapely.polygons(outline + spot)
-                if room.covers(polygon) and not len(tree.query(polygon, "dwithin", gap)):
-                    return replace(whimsy, centre=(float(spot[0]), float(spot[1])))
-        return None
-
-    def spots_by_distance(self, target: Sequence[float] | Points) -> Points:
-        return self.spots[np.argsort(bezier.norms(self.spots - target), kind="stable")]
-
-    @cached_property
-    def spots(self) -> Points:
-        """Some 6,000 points that cover the material evenly."""
-        if self.area.is_empty:
-            return np.empty((0, 2))
-        left, top, right, bottom = self.area.bounds
-        step = max(self.size / _SPOTS_ACROSS, math.sqrt((right - left) * (bottom - top)) / _MOST_SPOTS_ACROSS)
-        x, y = np.meshgrid(np.arange(left + step / 2, right, step), np.arange(top + step / 2, bottom, step))
-        return np.stack([x, y], axis=-1)[shapely.contains_xy(self.area, x, y)].round(2)
-
-    def _inset(self, gap: float) -> shapely.Geometry:
-        if gap not in self._insets:
-            self._insets[gap] = self.area.buffer(-gap, quad_segs=16)
-            shapely.prepare(self._insets[gap])
-        return self._insets[gap]
+    def __init__(self, message: str, most: int) -> None:
+        super().__init__(message)
+        self.most = most
 
 
 def place_whimsies(
-    whimsies: Sequence[Whimsy], room: Room, seed: int, pins: Chains = NO_CHAINS
+    whimsies: Sequence[Whimsy],
+    packing: Packing,
+    room: Room,
+    seed: int,
+    pins: Chains = NO_CHAINS,
+    watch: Watcher = lambda whimsies, done: None,
 ) -> tuple[tuple[Whimsy, ...], list[Note]]:
-    """Fill in every centre and size. Raises `InputError` if there is no room for one.
+    """The whimsies and those that `packing` adds, each with its figure, centre and size, and notes on what gave way.
 
-    A whimsy with a centre stays there, or as near as it fits. One without keeps off the `pins` if it can.
+    A whimsy with a centre stays there, or as near as it fits. The figures that `packing` adds keep off the `pins`, and
+    others do if they can. Raises `InputError` if there is no room for one.
     """
-    pin_lines = list(pins.flatten(room.neck / 10).linestrings()) if len(pins) else []
-    placed: dict[int, Whimsy] = {}
-    taken: list[shapely.Polygon] = []
-    notes = []
-    for whimsy in whimsies:
-        _check_ranges(whimsy)
-    sized = [replace(whimsy, size=whimsy.size or room.usual_size(whimsy, len(whimsies))) for whimsy in whimsies]
-    for index, whimsy in enumerate(sized):
-        if whimsy.centre and room.fits(whimsy, taken):
-            placed[index] = whimsy
-            taken.append(polygon_of(whimsy))
-    waiting = [index for index in range(len(sized)) if index not in placed]
-    free = [index for index in waiting if not sized[index].centre]
-    fixed = np.reshape([whimsy.centre for whimsy in sized if whimsy.centre], (-1, 2))
-    targets = dict(zip(free, _spread_places(room, fixed, len(free), seed), strict=False)) if free else {}
-    for index in sorted(waiting, key=lambda index: (index in free, -polygon_of(sized[index]).area)):
-        whimsy = sized[index]
-        if whimsy.centre:
-            tries = _list_nudges(whimsy, room)
-        else:
-            tilt = round(_TILT * float(rng.signed(seed, "whimsy tilt", index)))
-            tries = _list_tries(
-                whimsy, room, targets.get(index, (0, 0)), tilt, whimsies[index].size is None, len(sized)
-            )
-        tries, spare_tries = itertools.tee(tries)
-        found = None
-        if pin_lines and not whimsy.centre:
-            found = _find_first_fit(itertools.islice(spare_tries, 2 * len(_RETREAT) + 1), room, taken + pin_lines)
-        found = found or _find_first_fit(tries, room, taken)
-        if not found:
-            raise InputError(
-                f"there is no room for whimsy {index + 1} ({title_of(whimsy)}, {whimsy.size:.0f} mm): "
-                "make the puzzle larger, or use fewer or smaller whimsies",
-                whimsy.centre,
-            )
-        if whimsy.centre and found.centre:
-            notes.append(Note(f"The whimsy {title_of(whimsy)} is moved to the nearest place that fits,", *found.centre))
-        placed[index] = found
-        taken.append(polygon_of(found))
-    return tuple(placed[index] for index in range(len(sized))), notes
+    wanted = [_settle(whimsy, room, rng.subseed(seed, "figure", index)) for index, whimsy in enumerate(whimsies)]
+    added = _count_added(packing, room, len(wanted))
+    if added:
+        wanted += [settle_figure(each, room.neck, seed) for each in draw_from_theme(packing.theme, added, wanted, seed)]
+    layout = _Layout(wanted, packing, room, seed, watch)
+    notes = layout.keep_places()
+
+    loose = [index for index, whimsy in enumerate(wanted) if not whimsy.centre]
+    pin_lines = pins.flatten(room.neck / 10).linestrings() if len(pins) and loose else []
+    pin_areas = list(shapely.buffer(pin_lines, _PIN_WIDTH * room.neck, quad_segs=1))
+    # Names and divided figures are far larger than the rest, and have the first choice.
+    large = [index for index in loose if wanted[index].text or wanted[index].divide]
+    for batch, makes_cover in ((large, False), ([index for index in loose if index not in large], True)):
+        missing = layout.pack(batch, pin_areas, makes_cover)
+        if missing and pin_areas and not added:
+            missing = layout.pack(missing, [], makes_cover)
+        if missing:
+            raise _refuse(wanted, missing, added)
+
+    placed = [layout.placed[index] for index in range(len(wanted))]
+    if packing.cover and (added or 2 * len(loose) > len(wanted)):
+        notes += _note_cover(layout.area / room.size**2, packing.cover, len(placed))
+    return tuple(part for whimsy in placed for part in split_letters(whimsy)), notes
 
 
-def _find_first_fit(tries: Iterable["Try"], room: Room, others: Sequence[shapely.Geometry]) -> Whimsy | None:
-    return next(filter(None, (room.nearest(whimsy, others, gap, spots) for whimsy, gap, spots in tries)), None)
+def unplace(whimsies: tuple[Whimsy, ...]) -> tuple[Whimsy, ...]:
+    """The same whimsies, with the places, sizes and angles of those that are not locked left to the studio."""
+    return tuple(
+        whimsy
+        if whimsy.locked
+        else replace(
+            whimsy,
+            centre=None,
+            size=whimsy.size if whimsy.text or whimsy.divide else None,
+            angle=0.0,
+            mirrored=whimsy.mirrored and whimsy.theme is None,
+            touches=False,
+        )
+        for whimsy in whimsies
+    )
+
+
+class _Layout:
+    """The whimsies that have their places so far, by their index in `wanted`."""
+
+    def __init__(self, wanted: Sequence[Whimsy], packing: Packing, room: Room, seed: int, watch: Watcher) -> None:
+        self.wanted, self.packing, self.room, self.seed, self.watch = wanted, packing, room, seed, watch
+        self.placed: dict[int, Whimsy] = {}
+        self.polygons: list[shapely.Polygon] = []
+
+    @property
+    def area(self) -> float:
+        return float(shapely.area(self.polygons).sum())
+
+    def _place_first(self, index: int, tries: Iterator[Whimsy | None] | Sequence[Whimsy]) -> bool:
+        found = next((whimsy for whimsy in tries if whimsy and self.room.fits(whimsy, self.polygons)), None)
+        if found:
+            self.placed[index] = found
+            self.polygons.append(polygon_of(found))
+        return found is not None
+
+    def keep_places(self) -> list[Note]:
+        """Place the whimsies that have a centre. Returns a note for each that had to move."""
+        count = len(self.wanted)
+        sized = {
+            index: replace(whimsy, size=whimsy.size or round(self.room.usual_size(drawn_motif_of(whimsy), count), 1))
+            for index, whimsy in enumerate(self.wanted)
+            if whimsy.centre
+        }
+        # Those that touch come last, so that the figures which they lie against stay where they are.
+        in_order = sorted(sized, key=lambda index: sized[index].touches)
+        misfits = [index for index in in_order if not self._place_first(index, [sized[index]])]
+        notes = []
+        for index in sorted(misfits, key=lambda index: -polygon_of(sized[index]).area):
+            if not self._place_first(index, self._list_nudges(sized[index])):
+                raise _refuse(self.wanted, [index], added=0)
+            text = f"The whimsy {title_of(sized[index])} is moved to the nearest place that fits,"
+            notes.append(Note(text, *self.placed[index].centre or ()))
+        return notes
+
+    def _list_nudges(self, whimsy: Whimsy) -> Iterator[Whimsy | None]:
+        """Close by if there is a place, with room for a sound piece beside it; else anywhere, at last also smaller."""
+        room, gap = self.room, LEAST_GAP * self.room.neck
+        yield room.nearest(whimsy, self.polygons, max(0.5 * room.pitch, gap), whimsy.size or 0)
+        yield room.nearest(whimsy, self.polygons, gap, math.inf)
+        least = room.least_size(drawn_motif_of(whimsy))
+        if least < (whimsy.size or 0):
+            yield room.nearest(replace(whimsy, size=least), self.polygons, gap, math.inf)
+
+    def pack(self, batch: Sequence[int], obstacles: Sequence[shapely.Geometry], makes_cover: bool) -> list[int]:
+        """Place some whimsies around those that have places. Returns the ones that there is no room for."""
+        if not batch:
+            return []
+        wanted_area = None
+        if makes_cover and self.packing.cover:
+            whole = self.packing.cover * self.room.size**2
+            wanted_area = min(whole - self.area, _MOST_MAKING_UP * whole * len(batch) / len(self.wanted))
+        loose, fixed = [self.wanted[index] for index in batch], list(self.placed.values())
+
+        def watch(whimsies: Sequence[Whimsy], done: float) -> None:
+            self.watch([*fixed, *whimsies], done)
+
+        obstacles = [*self.polygons, *obstacles]
+        packed = pack_whimsies(loose, fixed, obstacles, self.room, self.packing, wanted_area, self.seed, watch)
+        misfits = [
+            (index, whimsy)
+            for index, whimsy in zip(batch, packed, strict=True)
+            if not (whimsy and self._place_first(index, [whimsy]))
+        ]
+        if all(packed):
+            for index, whimsy in misfits:
+                assert whimsy
+                self._place_first(index, self._list_corrections(whimsy, may_shrink=not self.wanted[index].size))
+        return [index for index in batch if index not in self.placed]
+
+    def _list_corrections(self, whimsy: Whimsy, may_shrink: bool) -> Iterator[Whimsy | None]:
+        for share in _SHRINKING if may_shrink else ():
+            yield replace(whimsy, size=round(share * (whimsy.size or 0), 2))
+        yield self.room.nearest(whimsy, self.polygons, LEAST_GAP * self.room.neck, math.inf)
+
+
+def _settle(whimsy: Whimsy, room: Room, seed: int) -> Whimsy:
+    """The whimsy with its figure, and with its size if its kind decides that."""
+    _check_ranges(whimsy)
+    if whimsy.centred:
+        whimsy = replace(whimsy, centre=whimsy.centre or room.middle, centred=False, locked=True)
+    whimsy = settle_figure(settle_text(whimsy, room) if whimsy.text else whimsy, room.neck, seed)
+    if whimsy.file and not whimsy.size:
+        whimsy = replace(whimsy, size=_find_true_size(whimsy, whimsy.file))
+    return whimsy
+
+
+def _find_true_size(whimsy: Whimsy, file: Asset) -> float | None:
+    """The length of a file's figure, if the file states its units."""
+    silhouette = load_silhouette(file)
+    if silhouette.drawing.guessed:
+        return None
+    material = silhouette.material
+    if drawn_motif_of(whimsy).dropped:
+        material = material.with_parts(np.array([join_near_parts(shapely.multipolygons(material.parts))]))
+    return round(float(material.size.max()), 3)
 
 
 def _check_ranges(whimsy: Whimsy) -> None:
@@ -167,49 +206,34 @@ def _check_ranges(whimsy: Whimsy) -> None:
         raise InputError("a whimsy's place and angle must be ordinary numbers")
 
 
-Try = tuple[Whimsy, float, Points]
+def _count_added(packing: Packing, room: Room, present: int) -> int:
+    if packing.count is not None:
+        return packing.count
+    each = max(_SUITED_PIECES * room.pitch**2, (_SUITED_NECKS * room.neck) ** 2)
+    return max(min(math.ceil(packing.cover * room.size**2 / each), MOST_WHIMSIES) - present, 0)
 
 
-def _list_nudges(whimsy: Whimsy, room: Room) -> Iterator[Try]:
-    """Close by if there is a place, with room for a sound piece beside it; else anywhere, at last also smaller."""
-    spots = room.spots_by_distance(whimsy.centre or (0, 0))
-    least = LEAST_GAP * room.neck
-    yield (
-        whimsy,
-        max(0.5 * room.pitch, least),
-        spots[bezier.norms(spots - (whimsy.centre or (0, 0))) < (whimsy.size or 0)],
+def _refuse(wanted: Sequence[Whimsy], missing: Sequence[int], added: int) -> InputError:
+    first = wanted[missing[0]]
+    if added and not (first.text or first.divide):
+        most = max(int(_SURE_SHARE * (len(wanted) - len(missing))) - (len(wanted) - added), 0)
+        fit = "none fits" if not most else "1 fits" if most == 1 else f"{most} fit"
+        more = "more " * (added < len(wanted))
+        return TooManyWhimsies(
+            f"there is no room for {added} {more}whimsies: {fit} this size and material, so ask for fewer or make the "
+            "puzzle larger",
+            most,
+        )
+    size = f", {first.size:.0f} mm" if first.size else ""
+    return InputError(
+        f"there is no room for whimsy {missing[0] + 1} ({title_of(first)}{size}): "
+        "make the puzzle larger, or use fewer or smaller whimsies",
+        first.centre,
     )
-    yield whimsy, least, spots
-    yield from _list_tries(whimsy, room, whimsy.centre or (0, 0), 0, shrinks=True, count=1)
 
 
-def _list_tries(
-    whimsy: Whimsy, room: Room, target: Sequence[float], tilt: float, shrinks: bool, count: int
-) -> Iterator[Try]:
-    """From the ideal, upright with a whole piece around it, to the least that is still sound."""
-    spots, usual = room.spots_by_distance(target), whimsy.size or 0
-    small = min(room.least_size(whimsy), usual) if shrinks else usual
-    least = LEAST_GAP * room.neck
-    own_share = spots[: len(spots) // count]
-    for nearby in (own_share, spots):
-        for share, shrinkage in _RETREAT:
-            size = round(usual + shrinkage * (small - usual), 1) if shrinkage else usual
-            yield replace(whimsy, size=size, angle=whimsy.angle or tilt), max(share * room.pitch, least), nearby
-    for gap in sorted({max(share * room.pitch, least) for share in _LAST_GAPS}, reverse=True):
-        for turn in _TURNS:
-            yield replace(whimsy, size=small, angle=whimsy.angle + turn), gap, spots
-
-
-def _spread_places(room: Room, fixed: Points, count: int, seed: int) -> Points:
-    """Farthest-point sampling with noise, then Lloyd's method: places that are even, but not in rows."""
-    spots = room.spots[:: max(len(room.spots) // max(8 * count, 800), 1)]
-    if not len(spots):
-        return spots
-    points = np.concatenate([fixed, np.zeros((count, 2))])
-    nearest = bezier.norms(spots[:, None] - fixed).min(axis=1, initial=room.size)
-    for index in range(len(fixed), len(points)):
-        points[index] = spots[(nearest * (1 + rng.uniform(seed, "whimsy", index, np.arange(len(spots))))).argmax()]
-        nearest = np.minimum(nearest, bezier.norms(spots - points[index]))
-    points = relax_sites(points, spots, np.ones(len(spots)), _LLOYD_ROUNDS, len(fixed))
-    stray = rng.signed(seed, "whimsy stray", np.arange(count)[:, None], np.arange(2))
-    return points[len(fixed) :] + stray * _STRAY * room.size / math.sqrt(len(points))
+def _note_cover(reached: float, asked: float, count: int) -> list[Note]:
+    if -_COVER_TOLERANCE / 4 <= reached - asked <= _COVER_TOLERANCE:
+        return []
+    why = "no more fits with sound pieces between them" if reached < asked else f"{count} smaller ones would break"
+    return [Note(f"The whimsies cover {reached:.0%}, not {asked:.0%}: {why}", code="cover", measure=reached)]

@@ -32,7 +32,7 @@ from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.regions.whimsies.motifs import polygon_of
-from jigsawstudio.regions.whimsies.placement import Room
+from jigsawstudio.regions.whimsies.room import Room
 
 _TURNS = {Qt.Key.Key_BracketLeft: -15, Qt.Key.Key_BracketRight: 15}
 _SCALES = {Qt.Key.Key_Less: 1 / 1.1, Qt.Key.Key_Greater: 1.1}
