@@ -35,8 +35,8 @@ from jigsawstudio.storage.machines import NO_MACHINE, choose_machine
 _LEAST_CLEARANCE = 0.15
 """mm; printed pieces go together tightly at this, and not at all with much less."""
 _FLATNESS = 0.008
-_SIMPLIFICATION = 0.02
-"""mm; a printer's own steps are about as large, and each vertex costs six triangles."""
+_SIMPLIFICATION = 0.03
+"""mm; less than a tenth of a nozzle's width. Each vertex costs four triangles."""
 _LEAST_GAP = 1.0
 """mm between solids, besides the spacing that the user sets, so that their first layers do not run together."""
 _SKIRT = 4.0

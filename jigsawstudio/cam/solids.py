@@ -24,8 +24,9 @@ _GROOVE_MARGIN = 0.4
 _LEAST_INSET = 0.01
 _SPECK_AREA = 0.05
 """mm²; a smaller scrap of a groove or of a first layer would not be printed."""
-_HIDDEN_FLATNESS = 0.05
-"""mm, of the outlines on which no fit depends."""
+_FOOT_FLATNESS = 0.07
+_GROOVE_FLATNESS = 0.025
+"""mm. No fit depends on these outlines."""
 
 Rings = list[Points]
 """Closed polylines, without their repeated last point."""
@@ -95,10 +96,10 @@ def fill_holes(polygons: Geometries) -> Geometries:
 def _inset_shapes(shapes: Geometries, inset: float, progress: Progress) -> Geometries:
     """Each lies strictly inside its shape. It is empty if there is no inset, or no room for one."""
     if inset < _LEAST_INSET:
-        return np.full(len(shapes), shapely.Polygon())
+        return shapely.empty(len(shapes), shapely.GeometryType.POLYGON)
 
     def inset_batch(batch: Geometries) -> Geometries:
-        flatness = min(_HIDDEN_FLATNESS, inset / 4)
+        flatness = min(_FOOT_FLATNESS, inset / 3)
         return shapely.simplify(shapely.buffer(batch, -inset, quad_segs=2), flatness, preserve_topology=False)
 
     return np.concatenate(run_on_every_core(inset_batch, shapes, "Building solids", progress))
@@ -106,13 +107,13 @@ def _inset_shapes(shapes: Geometries, inset: float, progress: Progress) -> Geome
 
 def _draw_grooves(shapes: Geometries, lines: Geometries, margin: float) -> Geometries:
     """For each shape, the area that the lines take out of it. That keeps `margin` from its edge."""
-    grooves = np.full(len(shapes), shapely.Polygon())
+    grooves = shapely.empty(len(shapes), shapely.GeometryType.POLYGON)
     shape, line = shapely.STRtree(lines).query(shapes, "intersects")
     if len(shape):
         engraved, owners = np.unique(shape, return_inverse=True)
         strokes = shapely.buffer(shapely.multilinestrings(lines[line], indices=owners), GROOVE_WIDTH / 2, quad_segs=3)
         rooms = shapely.buffer(shapes[engraved], -margin, quad_segs=2)
-        grooves[engraved] = shapely.simplify(shapely.intersection(strokes, rooms), _HIDDEN_FLATNESS / 2)
+        grooves[engraved] = shapely.simplify(shapely.intersection(strokes, rooms), _GROOVE_FLATNESS)
     return grooves
 
 

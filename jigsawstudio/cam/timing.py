@@ -63,7 +63,8 @@ def time_operations(
         head = ends[-1]
         speed = operation.speed or (cut_speed if operation.kind == Kind.CUT else SCORE_SPEED)
         moves = fit_moves(operation.paths, page)
-        curve_seconds = np.bincount(moves.curves, time_moves(moves, speed, machine.acceleration), curve_count)
+        move_seconds = time_moves(moves, speed, machine.acceleration)
+        curve_seconds = np.bincount(moves.curves, move_seconds, curve_count).astype(float)
         approach, back = (_time_travels(starts - places, machine) for places in (origins, ends))
         yield Timing(operation, origins, approach, back, curve_seconds)
 
@@ -72,12 +73,14 @@ def time_moves(moves: Moves, speed: float, acceleration: float) -> Floats:
     """The seconds that each move takes at `speed` (mm/s), on a machine with this `acceleration` along each axis."""
     lengths, chords = moves.lengths, moves.heads - moves.tails
     accelerations = _accelerate_along(chords, acceleration)
-    radii = lengths / np.maximum(np.abs(moves.sweeps), _TINY)
-    top_squares = np.minimum(speed**2, accelerations * radii * _JUNCTION_DEVIATION / _ARC_TOLERANCE)
+    chord_turns = _turn_per_chord(moves)
+    inner_limits = accelerations * _find_corner_radii(np.cos(chord_turns / 2))
+    top_squares = np.where(chord_turns == moves.sweeps, speed**2, np.minimum(speed**2, inner_limits))
+    corner_limits = _limit_corners(chords, moves.sweeps - chord_turns, acceleration)
 
     # Junction i is where move i starts. All speeds are squared, since those change evenly with distance.
     limits = np.zeros(len(lengths) + 1)
-    limits[1:-1] = np.minimum.reduce([top_squares[:-1], top_squares[1:], _limit_corners(moves, acceleration)])
+    limits[1:-1] = np.minimum.reduce([top_squares[:-1], top_squares[1:], corner_limits])
     limits[moves.starts] = 0
     gains = np.append(0, np.cumsum(2 * accelerations * lengths))
     can_reach = np.minimum.accumulate(limits - gains) + gains
@@ -86,14 +89,24 @@ def time_moves(moves: Moves, speed: float, acceleration: float) -> Floats:
     return _time_trapezoids(lengths, accelerations, top_squares, squares[:-1], squares[1:])
 
 
-def _limit_corners(moves: Moves, acceleration: float) -> Floats:
-    """The highest squared speed from each move into the next."""
-    chords = moves.heads - moves.tails
-    directions, half_turns = chords / np.maximum(np.abs(chords), _TINY), np.exp(0.5j * moves.sweeps)
+def _turn_per_chord(moves: Moves) -> Floats:
+    """The part of each move's sweep that falls to one of the chords by which GRBL follows it."""
+    lengths = moves.lengths
+    radii = lengths / np.maximum(np.abs(moves.sweeps), _TINY)
+    longest_chords = np.sqrt(8 * _ARC_TOLERANCE * radii + _TINY)
+    return moves.sweeps / np.maximum(lengths // longest_chords, 1)
+
+
+def _limit_corners(chords: ComplexPoints, turns: Floats, acceleration: float) -> Floats:
+    """The highest squared speed from each move into the next. On its way, a move turns by `turns` about its chord."""
+    directions, half_turns = chords / np.maximum(np.abs(chords), _TINY), np.exp(0.5j * turns)
     arriving, leaving = (directions * half_turns)[:-1], (directions / half_turns)[1:]
-    cosines = np.abs(arriving + leaving) / 2  # of half the turn
-    radii = _JUNCTION_DEVIATION * cosines / np.maximum(1 - cosines, _TINY)
-    return _accelerate_along(leaving - arriving, acceleration) * radii
+    return _accelerate_along(leaving - arriving, acceleration) * _find_corner_radii(np.abs(arriving + leaving) / 2)
+
+
+def _find_corner_radii(cosines: Floats) -> Floats:
+    """The radius of the arc that stands for a corner, from the cosine of half its turn."""
+    return _JUNCTION_DEVIATION * cosines / np.maximum(1 - cosines, _TINY)
 
 
 def _time_travels(offsets: Points, machine: OwnMachine) -> Floats:

@@ -25,5 +25,6 @@ class TroubleLabel(QLabel):
         self.show()
 
     def _take_complaint(self, error: Exception) -> None:
-        if not any(dialog.isVisible() for dialog in self.window().findChildren(QDialog)):
+        above: list[QDialog] = list(self.window().findChildren(QDialog))
+        if not any(dialog.isVisible() for dialog in above):
             self.show_error(error)
