@@ -12,6 +12,7 @@ NAMES = (
     "commands",
     "matrix",
     "toolpath",
+    "machines",
     "outlines",
     "sprites",
     "steering",
