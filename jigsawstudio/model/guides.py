@@ -23,7 +23,21 @@ class Stroke(Settings, frozen=True):
     painted_on: tuple[_Place, _Place, _Place, _Place] | None = None
 
 
+class Face(Settings, frozen=True):
+    """A person's or an animal's face, by three points in pixels of the upright picture. So it moves with the picture.
+
+    In a profile, the two eyes may be one point.
+    """
+
+    eyes: tuple[tuple[_Place, _Place], tuple[_Place, _Place]]
+    mouth: tuple[_Place, _Place]
+
+
 class Guides(Settings, frozen=True):
+    """`faces_of` is the fingerprint of the picture that `faces` were found in. While it is empty, the search is still
+    to come, and adds to the `faces` that are given.
+    """
+
     follow: Annotated[float, about("Follow the picture", "Draws seams onto strong colour edges.", 0, 1)] = 0.0
     size_map: Annotated[
         Literal["even", "radial", "linear", "detail", "painted"],
@@ -33,3 +47,8 @@ class Guides(Settings, frozen=True):
     size_angle: Annotated[float, about("Size direction", "The way a linear map's pieces grow.", 0, 360, "°")] = 0.0
     size_strokes: tuple[Stroke, ...] = ()
     keep_whole: tuple[Stroke, ...] = ()
+    keep_faces: Annotated[
+        bool, about("Keep faces whole", "Keeps seams off the eyes and mouths in the picture, and whimsies off faces.")
+    ] = False
+    faces: tuple[Face, ...] = ()
+    faces_of: str = ""

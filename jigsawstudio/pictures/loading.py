@@ -26,6 +26,15 @@ def read_picture(path: Path | str) -> Asset:
     return strip_metadata(Asset.read(path))
 
 
+def fingerprint(asset: Asset) -> str:
+    """What tells one picture from another. A picture keeps it when a design file takes its metadata out."""
+    return asset.derive(_take_fingerprint)
+
+
+def _take_fingerprint(asset: Asset) -> str:
+    return strip_metadata(asset).digest
+
+
 def pixel_size(asset: Asset) -> tuple[int, int]:
     """Width and height when upright, without decoding the pixels."""
     return asset.derive(_read_pixel_size)
@@ -83,7 +92,7 @@ def _decode(asset: Asset, longest: int | None = None) -> "Image":
 
 # Decoded pixels are too large to live as long as their asset, which every undo step holds. So only the latest stay.
 _decode_whole = lru_cache(1)(_decode)
-_decode_reduced = lru_cache(16)(_decode)
+_decode_reduced = lru_cache(4)(_decode)
 
 
 @cache

@@ -72,7 +72,11 @@ def _trace_opaque_area(asset: Asset) -> shapely.MultiPolygon:
 
 def trace_outline(asset: Asset) -> Asset:
     """An SVG of the picture's opaque part. A picture placed as "traced" lies exactly on it."""
-    area = opaque_area(asset)
+    return draw_outline(opaque_area(asset), asset)
+
+
+def draw_outline(area: shapely.MultiPolygon, asset: Asset) -> Asset:
+    """An SVG of an area of the picture, named after it."""
     corner, far = np.reshape(area.bounds, (2, 2))
     scale = TRACED_SIDE / (far - corner).max()
     width, height = (far - corner) * scale
