@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from jigsawstudio.model.material import Material
     from jigsawstudio.model.outline import Outline, Whimsy
     from jigsawstudio.model.own_machine import Beam, OwnMachine
+    from jigsawstudio.model.packing import Packing
     from jigsawstudio.model.picture import Picture
     from jigsawstudio.model.power_grid import PowerGrid
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
@@ -55,6 +56,7 @@ __all__ = [
     "Note",
     "Outline",
     "OwnMachine",
+    "Packing",
     "Picture",
     "PieceImages",
     "PowerGrid",
@@ -93,6 +95,7 @@ _NAMES_BY_MODULE = {
     "model.material": ("Material",),
     "model.outline": ("Outline", "Whimsy"),
     "model.own_machine": ("Beam", "OwnMachine"),
+    "model.packing": ("Packing",),
     "model.picture": ("Picture",),
     "model.power_grid": ("PowerGrid",),
     "model.puzzle": ("FaultsRemain", "Puzzle"),

@@ -11,6 +11,7 @@ import click
 
 from jigsawstudio.model.design import NO_STYLE, Design
 from jigsawstudio.model.fault import Fault, Note
+from jigsawstudio.model.packing import count_whimsies, measure_cover
 from jigsawstudio.model.units import number_of
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class Report:
         design, cut, layout = self.puzzle.design, self.puzzle.cut, self.layout
         return {
             "pieces": cut.piece_count,
+            "whimsies": count_whimsies(self.puzzle),
+            "whimsy_cover": round(measure_cover(cut), 4),
             "width_mm": round(cut.size[0], 3),
             "height_mm": round(cut.size[1], 3),
             "cut_mm": None if layout.is_printed else round(layout.cut_length, 1),

@@ -14,6 +14,7 @@ from jigsawstudio.model.lines import Line, check_lines
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.packing import Packing
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.settings import Value, check_ranges
 from jigsawstudio.model.tab_shape import TabShape
@@ -69,6 +70,7 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
     outline: Annotated[Outline, Stage.REGION] = Outline()
     lines: Annotated[tuple[Line, ...], Stage.FILL] = ()
     whimsies: Annotated[tuple[Whimsy, ...], Stage.WHIMSIES] = ()
+    packing: Annotated[Packing, Stage.WHIMSIES] = Packing()
     material: Annotated[Material, Stage.CHECK] = Material()
     growth: Annotated[tuple[Phase, ...], Stage.FILL] = ()
     tab_shapes: Annotated[tuple[TabShape, ...], Stage.FILL] = ()
@@ -103,13 +105,15 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError(f"piece size must be from 1 to {LONGEST_SIDE:,.0f} mm, not {self.piece_size:g}")
         if not 0 <= self.seed < 2**63:
             raise InputError(f"the seed must be from 0 to {2**63 - 1}, not {self.seed}")
-        if len(self.whimsies) > MOST_WHIMSIES:
+        if (self.packing.count or 0) < 0:
+            raise InputError(f"the count of whimsies cannot be {self.packing.count}")
+        if len(self.whimsies) + (self.packing.count or 0) > MOST_WHIMSIES:
             raise InputError(f"a puzzle takes at most {MOST_WHIMSIES} whimsies")
         if sum(abs(phase.steps) for phase in self.growth) > MOST_STEPS:
             raise InputError(f"growth takes at most {MOST_STEPS:,} steps")
         check_lines(self.lines)
         check_engravings(self.engravings)
-        for part in (self.outline, self.tray, self.material, self.guides, self.machine, self.picture):
+        for part in (self.outline, self.tray, self.packing, self.material, self.guides, self.machine, self.picture):
             if part:
                 check_ranges(part)
 

@@ -29,7 +29,7 @@ def refuse_crowding(resolved: ResolvedDesign) -> None:
     if count_asked(resolved) <= most:
         return
     # Whimsies grow with the pieces, and leave them less room.
-    while design.whimsies:
+    while design.whimsies and not (design.packing.cover or design.packing.count):
         fewer = count_most(ResolvedDesign(design.but(pieces=most, grid=None, piece_size=None), resolved))
         if fewer >= most:
             break

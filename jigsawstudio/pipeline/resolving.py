@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 import shapely
 
@@ -16,6 +17,7 @@ from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design, check_count
 from jigsawstudio.model.limits import LARGEST_FOREIGN_SLIVER
 from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.packing import NO_PACKING
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.region import Region
 from jigsawstudio.pictures.segmentation.sampling import brushed_area
@@ -24,7 +26,7 @@ from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, Inlay, Role
 from jigsawstudio.regions.building import add_whimsies, find_outline, find_pitch
 from jigsawstudio.regions.outline import Border, build_border
 from jigsawstudio.regions.whimsies.motifs import wall_of
-from jigsawstudio.regions.whimsies.placement import Room
+from jigsawstudio.regions.whimsies.room import Room
 from jigsawstudio.styles.contract import Count, Grid, Job, LatticeFrame, PieceSize, SizeField, Style
 from jigsawstudio.styles.lattices.rows import fills_bounds
 from jigsawstudio.styles.registry import find_style, settings_of, style_named
@@ -87,12 +89,12 @@ class ResolvedDesign:
 
     @cached_property
     def _with_whimsies(self) -> tuple[Region, tuple[Whimsy, ...]]:
-        wanted = tuple(self.asked.whimsies)
-        if not wanted:
+        wanted, packing = tuple(self.asked.whimsies), self.asked.packing
+        if not wanted and packing.count == 0:
             return self.border.region, wanted
-        are_placed = all(whimsy.centre for whimsy in wanted)
-        seed, pins = (0, NO_CHAINS) if are_placed else (self.asked.seed, self._pins)
-        return self.reuse("whimsies", add_whimsies, self.border, self.room, wanted, seed, pins)
+        are_placed = packing.count == 0 and all(whimsy.centre for whimsy in wanted)
+        choices = (0, NO_CHAINS, NO_PACKING) if are_placed else (self.asked.seed, self._pins, packing)
+        return self.reuse("whimsies", add_whimsies, self.border, self.room, wanted, *choices)
 
     @property
     def region(self) -> Region:
@@ -101,8 +103,11 @@ class ResolvedDesign:
 
     @cached_property
     def design(self) -> Design:
-        """The design that was `asked` for, with the centre and size of every whimsy filled in."""
-        return self.asked.but(whimsies=self._with_whimsies[1]) if self.asked.whimsies else self.asked
+        """The design that was `asked` for, with the whimsies that its packing adds, and every centre and size."""
+        if not self.asked.whimsies and self.asked.packing.count == 0:
+            return self.asked
+        packing = msgspec.structs.replace(self.asked.packing, count=0)
+        return self.asked.but(whimsies=self._with_whimsies[1], packing=packing)
 
     @cached_property
     def inlays(self) -> tuple[Inlay, ...]:
@@ -133,7 +138,7 @@ class ResolvedDesign:
         design, region = self.asked, self.region
         amount = self._find_amount()
         bare_area = self.border.region.area.area
-        frame = LatticeFrame(region.bounds, math.sqrt(bare_area / (amount.count + len(design.whimsies))), region)
+        frame = LatticeFrame(region.bounds, math.sqrt(bare_area / (amount.count + len(self.design.whimsies))), region)
         job = Job(region, settings_of(design), amount, design.seed, design.material, frame, self.obstacles)
         job = replace(job, size_field=self.size_field, tab_shapes=tuple(design.tab_shapes), exact=self.is_exact)
         if self.obstacles.is_empty:

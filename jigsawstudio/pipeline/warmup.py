@@ -39,6 +39,7 @@ def warm_up() -> None:
     from jigsawstudio.cam.timeline import Timeline
     from jigsawstudio.model.design import Design
     from jigsawstudio.model.machine import Machine
+    from jigsawstudio.model.packing import Packing
     from jigsawstudio.pictures.segmentation.superpixels import find_superpixels
     from jigsawstudio.pipeline.generation import generate
     from jigsawstudio.styles.registry import STYLES
@@ -48,6 +49,7 @@ def warm_up() -> None:
         puzzle = generate(design, force=True)
     Timeline.of(lay_out(puzzle))
     lay_out(replace(puzzle, design=puzzle.design.but(machine=Machine(layout="spaced"))))
+    generate(Design(size=_SAMPLE_SIZE, pieces=_SAMPLE_PIECES, packing=Packing(count=2, cover=0.4)), force=True)
     measure_pieces(puzzle.cut, puzzle.design.material)
     find_superpixels(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
     _write_stamp()
