@@ -2,11 +2,11 @@
 
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import shapely
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication, QPainterPath, QTextLayout
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication, QPainterPath, QRawFont, QTextLayout
 
 from jigsawstudio.geometry.affine import translate_chains
 from jigsawstudio.geometry.chains import Chains
@@ -52,6 +52,30 @@ def set_text(text: str, family: str, weight: float, spacing: float) -> CurvedAre
         fattened = [fatten_letter(area, offset, _EM) for area in areas if not area.is_empty]
         letters = [fit_walls(shapely.union_all(fattened), _FIT_TOLERANCE)]
     return find_silhouette(Drawing("the text", (DrawnShape(Chains.joined(letters), fill=BLACK),))).material
+
+
+def find_glyphs(characters: str, families: Sequence[str], tries_all: bool) -> dict[str, tuple[str, Chains]]:
+    """For each character, the first of the families that has an outline for it, and that outline's contours.
+
+    A character that none has is left out, unless `tries_all` and another installed family has it. A lone family must
+    be installed; of several, those that are not are passed over.
+    """
+    found: dict[str, tuple[str, Chains]] = {}
+    with _one_at_a_time, _font_access():
+        installed = QFontDatabase.families()
+        chosen = [_choose_family(families[0])] if len(families) == 1 else [f for f in families if f in installed]
+        for family in [*chosen, *(installed if tries_all else ())]:
+            font = QFont(family)
+            font.setPixelSize(_EM)
+            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+            outlines = QRawFont.fromFont(font)
+            for character in characters:
+                index = 0 if character in found else outlines.glyphIndexesForString(character)[0]
+                if index and len(contours := _convert_path(outlines.pathForGlyph(index))):
+                    found[character] = family, contours
+            if len(found) == len(characters):
+                break
+    return found
 
 
 @contextmanager
