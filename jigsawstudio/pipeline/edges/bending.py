@@ -11,18 +11,25 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier, halfedge, rng
-from jigsawstudio.geometry.arrays import Floats, Points
+from jigsawstudio.geometry.arrays import Floats, Mask, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import Seams
-from jigsawstudio.pipeline.edges.torus import Torus, period_of
+from jigsawstudio.pipeline.edges.staggering import stagger_joins
+from jigsawstudio.pipeline.edges.torus import Torus, fit_chain, period_of
 from jigsawstudio.styles.common.merging import corners
 
 _SHORTEST = 0.24
 """In pitches. Seams that meet a join from both sides this near together become one crossing."""
 _STRAIGHT_ON = np.radians(12)
-_FORK_PULL, _MOST_OF_STEM = 0.2, 0.3
+_FORK_PULL, _MOST_OF_STEM = 0.17, 0.3
 """How far a junction is drawn along its third seam to make a fork: in pitches, and as a share of that seam."""
+_BALANCED, _ZIGZAG = 0.05, 0.14
+"""In pitches: a junction that is pulled less than the first is moved aside by the second."""
+_NATIVE_SHARE = 0.2
+"""Of a style's lines. If so many run the way of a join, a straight one does not show."""
+_STRAIGHT_HEIGHT = 0.03
+"""In pitches. Lines that bend less than a wave of this height count as straight."""
 _WAVELENGTHS = (4.6, 2.7)
 """In pitches: the two waves that bend a join."""
 _LEAST_HEIGHT, _MOST_HEIGHT = 0.015, 0.24
@@ -41,10 +48,14 @@ def bend_joins(torus: Torus, fixed: shapely.Geometry, pitch: float, seed: int) -
             return np.ones(len(points))
         return _smoothstep(shapely.distance(fixed, shapely.points(points)) / (_FADE * pitch / 2))
 
-    torus = _collapse_short_seams(torus, pitch)
-    if _forks(torus.flat):
-        return _pull_forks(torus, pitch, find_freedom(torus.junctions))
-    return _warp(torus, _measure_wave_height(torus.flat, pitch), pitch, seed, find_freedom)
+    plain = torus.flat
+    torus = stagger_joins(_collapse_short_seams(torus, pitch), pitch)
+    height = _measure_wave_height(plain, pitch)
+    if _forks(plain):
+        return _pull_forks(torus, torus.is_join, pitch, find_freedom(torus.junctions))
+    if height < _STRAIGHT_HEIGHT * pitch:
+        torus = _pull_forks(torus, _find_foreign_seams(torus), pitch, find_freedom(torus.junctions))
+    return _warp(torus, height, pitch, seed, find_freedom)
 
 
 def _smoothstep(shares: Floats) -> Floats:
@@ -77,15 +88,9 @@ def _collapse_short_seams(torus: Torus, pitch: float) -> Torus:
 def _fit_seams(torus: Torus) -> Torus:
     """The torus with each seam turned and scaled so that it spans its junctions again."""
     chains = torus.seams.chains
-    old = bezier.as_complex(chains.ends)
-    new = bezier.as_complex(torus.junctions[torus.ends] + torus.end_steps * period_of(torus.repeat))
-    moved = np.flatnonzero((np.abs(new - old) > 1e-9).any(axis=1) & ~chains.closed).tolist()
-
-    def fit(seam: int) -> np.ndarray:
-        factor = np.diff(new[seam]) / np.diff(old[seam])
-        return bezier.as_pairs(new[seam, 0] + (bezier.as_complex(chains[seam]) - old[seam, 0]) * factor)
-
-    return replace(torus, seams=torus.seams.redrawn({seam: fit(seam) for seam in moved}))
+    ends = torus.junctions[torus.ends] + torus.end_steps * period_of(torus.repeat)
+    moved = np.flatnonzero((np.abs(ends - chains.ends) > 1e-9).any(axis=(1, 2)) & ~chains.closed).tolist()
+    return replace(torus, seams=torus.seams.redrawn({seam: fit_chain(chains[seam], ends[seam]) for seam in moved}))
 
 
 def _forks(cut: Cut) -> bool:
@@ -97,15 +102,38 @@ def _forks(cut: Cut) -> bool:
     return bool(2 * is_fork[inside].sum() > inside.sum())
 
 
-def _pull_forks(torus: Torus, pitch: float, freedom: Floats) -> Torus:
-    """Draw each junction of a join along the seams that end on it. Two from opposite sides cancel out."""
-    stems = np.flatnonzero(~torus.is_join & torus.seams.free)
-    chords = np.diff(torus.seams.chains.ends[stems], axis=1) * np.array([1, -1])[:, None]
-    pulls = bezier.units(chords) * np.minimum(_FORK_PULL * pitch, _MOST_OF_STEM * bezier.norms(chords))[..., None]
-    moves = np.zeros_like(torus.junctions)
-    np.add.at(moves, torus.ends[stems], pulls)
-    on_join = np.isin(np.arange(len(moves)), torus.ends[torus.is_join])
-    return _fit_seams(replace(torus, junctions=torus.junctions + moves * (on_join * freedom)[:, None]))
+def _find_foreign_seams(torus: Torus) -> Mask:
+    """Which seams of the joins run across or down, in a style that has few other lines that do."""
+    chords = np.diff(torus.seams.chains.ends, axis=1)[:, 0]
+    runs_along = np.abs(bezier.units(chords)) > np.cos(_STRAIGHT_ON)
+    lengths = bezier.norms(chords) * (torus.seams.free & ~torus.is_join)
+    is_foreign = lengths @ runs_along < _NATIVE_SHARE * lengths.sum()
+    return torus.is_join & (runs_along & is_foreign).any(axis=1)
+
+
+def _pull_forks(torus: Torus, line: Mask, pitch: float, freedom: Floats) -> Torus:
+    """Make a zigzag of the seams in `line`, by drawing each junction along a seam that ends on it.
+
+    Where seams end on it from both sides, the junctions go to the one side and to the other by turns.
+    """
+    chords = np.diff(torus.seams.chains.ends, axis=1) * np.array([1, -1])[:, None]
+    moves, period = np.zeros_like(torus.junctions), period_of(torus.repeat)
+    np.add.at(moves, torus.ends, bezier.units(chords))  # the seams that run straight on cancel out
+    shortest = np.full(len(moves), np.inf)
+    is_ahead = (bezier.units(chords) * moves[torus.ends]).sum(axis=2) > 0.5
+    np.minimum.at(shortest, torus.ends[is_ahead], bezier.norms(chords)[is_ahead])
+    moves *= np.minimum(_FORK_PULL * pitch, _MOST_OF_STEM * shortest)[:, None]
+    on_line = np.unique(torus.ends[line])
+    balanced = on_line[bezier.norms(moves[on_line]) < _BALANCED * pitch]
+    places = (torus.junctions[balanced] - torus.repeat[:2]) / period
+    for axis in (0, 1):
+        on_join = np.flatnonzero(np.abs(places[:, axis] - np.rint(places[:, axis])) * period[axis] < _BALANCED * pitch)
+        in_order = balanced[on_join[np.argsort(places[on_join, 1 - axis] % 1)]]
+        if len(in_order) > 1:
+            moves[in_order, axis] = _ZIGZAG * pitch * (-1.0) ** np.arange(len(in_order))
+    junctions = torus.junctions.copy()
+    junctions[on_line] += (moves * freedom[:, None])[on_line]
+    return _fit_seams(replace(torus, junctions=junctions))
 
 
 def _measure_wave_height(cut: Cut, pitch: float) -> float:

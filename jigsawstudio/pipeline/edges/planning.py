@@ -15,6 +15,7 @@ from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.pipeline.edges.corners import draw_corner_lines
 from jigsawstudio.pipeline.edges.crowding import crowd_sites
+from jigsawstudio.pipeline.edges.handing_over import hand_over_edge
 from jigsawstudio.pipeline.edges.sharing import are_on_edge, share_edge
 from jigsawstudio.pipeline.edges.torus import period_of
 from jigsawstudio.pipeline.edges.wrapping import add_tabs_across_joins, fill_across_joins, has_straight_sides
@@ -44,6 +45,8 @@ def plan_edge(plan: Plan, resolved: ResolvedDesign) -> Plan:
         repeat = resolved.border.region.bounds
         if period_of(repeat).min() < _LEAST_PIECES_ACROSS * resolved.pitch:
             raise InputError("a puzzle that wraps needs at least three pieces each way: ask for more pieces")
+        if main.job:
+            main = replace(main, job=replace(main.job, frame=replace(main.job.frame, repeat=repeat)))
         if main.style.add_tabs:
             main = replace(
                 main, style=replace(main.style, add_tabs=partial(add_tabs_across_joins, main.style, plan, repeat))
@@ -56,7 +59,10 @@ def plan_edge(plan: Plan, resolved: ResolvedDesign) -> Plan:
 def fill_to_edge(plan: Plan, resolved: ResolvedDesign) -> Cut:
     """The cut of a Plan, not yet checked, with its joins drawn if it wraps."""
     cut, repeat = fill_plan(plan, resolved.asked.growth), resolved.border.region.bounds
-    if resolved.asked.outline.edge != "wrap":
+    edge, main = resolved.asked.outline.edge, plan.zones[0]
+    if edge == "disguised" and main.job and not main.style.locks:
+        cut = hand_over_edge(cut, main.job)
+    if edge != "wrap":
         return replace(cut, repeat=None) if cut.repeat else cut
     return fill_across_joins(cut, plan, repeat, resolved.asked.growth) if has_straight_sides(cut, repeat) else cut
 
@@ -101,6 +107,8 @@ def _disguise(zone: Zone, skeleton: Cut) -> Zone:
         return zone
     if style.add_tabs:
         return replace(zone, style=replace(style, add_tabs=partial(_share_edge_and_add_tabs, style)))
+    if not style.grow:
+        return zone
     edge = skeleton.chains.take(are_on_edge(skeleton))
     return replace(
         zone, job=replace(job, amount=Sites(crowd_sites(job, edge, style.least_pitch(job.settings, job.material))))

@@ -24,13 +24,13 @@ _FEET = np.array([0.38, 0.5, 0.62])
 """Where on the edge piece's side a new seam may start."""
 _LEANS = np.radians([-18, 0, 18])
 """From square to the outline."""
-_HANDLES = np.array([(0.35, 0.35), (0.55, 0.3)])
+_HANDLES = np.array([(0.35, 0.35), (0.55, 0.35), (0.75, 0.3)])
 """As shares of the chord, at the outline and at the far end."""
-_LEAST_ANGLE = np.radians(82)
+_LEAST_ANGLE = np.radians(80)
 """A corner that is to be halved must be this wide, or each half would be a spike."""
 _LEAST_SLOPE = 0.5
 """How quickly a new seam must draw away from the lines at its ends."""
-_LEAST_SHARE = 0.3
+_LEAST_SHARE = 0.28
 """Of the two pieces' area, for the smaller of the new ones."""
 _UNEVEN_COST, _LENGTH_COST = 0.8, 0.06
 """Beside a miss in the share of area: for an uneven split of the side, and for each pitch of the new seam."""
@@ -56,9 +56,9 @@ def share_edge(cut: Cut, seams: Indices, pitch: float, neck: float, obstacles: s
     """
     is_given = np.isin(np.arange(len(cut.seams)), seams)
     narrowest = max(_NARROWEST_PITCHES * pitch, _NARROWEST_NECKS * neck)
-    divider = _Divider(cut, cut.polygons(tolerance=_FLATNESS), halfedge.headings(cut.chains), pitch, narrowest)
+    divider = _Divider(cut, halfedge.headings(cut.chains), pitch, narrowest)
     is_inside = measure_edge_lengths(cut) == 0
-    is_taken = ~cut.is_plain | shapely.intersects(obstacles, divider.polygons)
+    is_taken = ~cut.is_plain | (False if obstacles.is_empty else shapely.intersects(obstacles, cut.polygons()))
     sides = np.flatnonzero(are_on_edge(cut) & (cut.chains.lengths >= 2 * narrowest))
     removed, added = np.zeros(len(cut.seams), bool), []
     for side in sides[np.argsort(-cut.chains.lengths[sides])].tolist():
@@ -86,7 +86,6 @@ def share_edge(cut: Cut, seams: Indices, pitch: float, neck: float, obstacles: s
 @dataclass(frozen=True, eq=False)
 class _Divider:
     cut: Cut
-    polygons: np.ndarray
     headings: Floats
     pitch: float
     narrowest: float
@@ -94,8 +93,7 @@ class _Divider:
     def divide(self, side: int, piece: int, partner: int) -> tuple[float, Curves] | None:
         """The best cubic from the piece's `side` to a corner of the two pieces together, with its cost."""
         ring = self._trace_union(piece, partner, int(halfedge.forward(np.array(side))))
-        union = shapely.union(*shapely.make_valid(self.polygons[[piece, partner]]))
-        if ring is None or union.geom_type != "Polygon":
+        if ring is None:
             return None
         cut, chain = self.cut, self.cut.chains[side]
         angles = (self.headings[halfedge.twin(np.roll(ring, 1))] - self.headings[ring]) % (2 * np.pi)
@@ -123,6 +121,8 @@ class _Divider:
         misses = np.abs((areas - bezier.swept_areas(as_pairs(curves))) / swept.sum() - 0.5)
         costs = misses + _UNEVEN_COST * np.abs(shares[foot] - 0.5) + _LENGTH_COST * np.abs(ends - starts) / self.pitch
         fair = np.flatnonzero(misses <= 0.5 - _LEAST_SHARE)
+        outline = halfedge.ring_chains(cut.chains, ring, np.array([0, len(ring)]))
+        union = shapely.Polygon(outline.flatten(_FLATNESS).points)
         fair = fair[self._have_room(curves[fair], union)]
         if not len(fair):
             return None

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jigsawstudio.geometry import bezier, halfedge
-from jigsawstudio.geometry.arrays import Box, Floats, IndexPairs, Indices, Labels, Mask, Points
+from jigsawstudio.geometry.arrays import Box, Curves, Floats, IndexPairs, Indices, Labels, Mask, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.assembly import SNAP, assemble, split
@@ -94,6 +94,14 @@ class Torus:
         ends = self.junctions[self.ends[which]] + (self.end_steps[which] + offsets[:, None]) * period
         placed = Seams(Chains(curves, seams.chains.starts).with_ends(ends), seams.records)
         return placed.set_fields(seams.has_base, base=(seams.bases + moves[:, None])[seams.has_base])
+
+
+def fit_chain(chain: Curves, ends: Points) -> Curves:
+    """An open chain turned and scaled so that it runs exactly between two points."""
+    points, (start, end) = bezier.as_complex(chain), bezier.as_complex(ends)
+    fitted = bezier.as_pairs(start + (points - points[0, 0]) * (end - start) / (points[-1, 3] - points[0, 0]))
+    fitted[0, 0], fitted[-1, 3] = ends
+    return fitted
 
 
 def roll(cut: Cut, shares: tuple[float, float]) -> Cut:

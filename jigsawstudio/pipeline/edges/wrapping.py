@@ -14,9 +14,11 @@ import shapely
 from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.arrays import Box, Indices, Mask
 from jigsawstudio.geometry.chains import NO_CHAINS
+from jigsawstudio.geometry.polygons import polygons_in
 from jigsawstudio.model.assembly import assemble, split
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Phase
+from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind
 from jigsawstudio.pipeline.edges.bending import bend_joins
 from jigsawstudio.pipeline.edges.joins import tile_area
@@ -25,10 +27,12 @@ from jigsawstudio.pipeline.plan.filling import fill_plan
 from jigsawstudio.pipeline.plan.noding import flatten_to_lines
 from jigsawstudio.pipeline.plan.skeleton import build_skeleton, find_seams_along
 from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, Plan
-from jigsawstudio.styles.contract import Count, Job, Style, frame_region
+from jigsawstudio.styles.contract import Count, Job, Style
 
 _TABBING_ROLLS = ((0.5, 0.5), (0.0, 0.0), (0.5, 0.0), (0.0, 0.5), (0.25, 0.25))
 """Every seam is an inner one in at least one of these."""
+_FILLING_ROLLS = ((0.5, 0.0), (0.5, 0.5), (0.15, 0.5))
+"""For one join, for the other, and for what the second roll left of it on the outside."""
 _ON_SIDE = 0.01
 """In mm."""
 
@@ -48,8 +52,8 @@ def add_tabs_across_joins(style: Style, plan: Plan, repeat: Box, cut: Cut, seams
     fixed = shapely.geometrycollections([*flatten_to_lines(cut.chains.take(is_fixed)), job.obstacles])
     torus = glue(_open_corners(cut, repeat))
     torus = bend_joins(torus, tile_area(fixed, repeat), job.pitch, job.seed)
-    waiting = np.union1d(cut.seams.ids[seams], torus.seams.ids[torus.is_join & torus.seams.free])
-    waiting = np.intersect1d(waiting, torus.seams.ids)
+    of_other_zones = np.setdiff1d(cut.seams.ids[cut.seams.inner], cut.seams.ids[seams])
+    waiting = np.setdiff1d(torus.seams.ids[torus.seams.free], of_other_zones)
 
     cut, job = torus.lay_out(np.zeros((len(cut.pieces), 2), np.int64)), _repeat_job(job, repeat)
     for shares in _TABBING_ROLLS:
@@ -68,13 +72,20 @@ def fill_across_joins(cut: Cut, plan: Plan, repeat: Box, phases: Sequence[Phase]
     if job is None:
         return cut
     job = _repeat_job(job, repeat)
-    for axis, shares in enumerate(((0.5, 0.0), (0.5, 0.5))):
+    for turn, shares in enumerate(_FILLING_ROLLS):
         cut = roll(cut, shares)
-        straight = cut.seams.free & (np.abs(cut.chains.boxes[:, axis::2] - repeat[axis + 2]) < _ON_SIDE).all(axis=1)
-        cleared = cut.piece_mask(cut.pieces_of(np.flatnonzero(straight))) & _are_replaceable(cut, job)
+        cleared = cut.piece_mask(cut.pieces_of(_find_straight_seams(cut, repeat, job))) & _are_replaceable(cut, job)
         if cleared.any():
-            cut = _fill_again(cut, cleared, plan, replace(job, seed=rng.subseed(job.seed, "join", axis)), phases)
+            cut = _fill_again(cut, cleared, plan, replace(job, seed=rng.subseed(job.seed, "join", turn)), phases)
     return forget_join_tabs(roll(cut, (0, 0)))
+
+
+def _find_straight_seams(cut: Cut, repeat: Box, job: Job) -> Indices:
+    """The inner seams of a rolled cut that are still a part of the rectangle's right or bottom side."""
+    misses = np.abs(cut.chains.boxes.reshape(-1, 2, 2) - repeat[2:]).max(axis=1)
+    return np.flatnonzero(
+        cut.seams.free & (misses < _ON_SIDE).any(axis=1) & (cut.chains.lengths > job.material.min_neck)
+    )
 
 
 def _open_corners(cut: Cut, repeat: Box) -> Cut:
@@ -110,7 +121,11 @@ def _fill_again(cut: Cut, cleared: Mask, plan: Plan, job: Job, phases: Sequence[
     if not len(region.walls):
         return cut
     count = int(cut.is_plain.sum() - (skeleton.cut.is_plain & ~skeleton.is_open).sum())
-    frame = replace(frame_region(region, count), pitch=job.frame.pitch)
+    # The pattern runs on under the pieces that stay and past the outline, and stops only at whimsies and holes.
+    walled = flatten_to_lines(cut.chains.take(~cut.seams.inner & (cut.seams.kinds != SeamKind.OUTLINE)))
+    gaps = shapely.build_area(shapely.multilinestrings(walled)) if len(walled) else shapely.Polygon()
+    whole = Region.of_polygons(polygons_in(region.area.envelope.buffer(job.pitch, join_style="mitre") - gaps))
+    frame = replace(job.frame, bounds=whole.bounds, region=whole)
     job = replace(job, region=region, amount=Count(count), frame=frame, obstacles=shapely.Polygon())
     zone = replace(plan.zones[0], job=job)
     filled = fill_plan(Plan(skeleton.cut, (zone,), (), NO_CHAINS, kept.chains.take(kept.pinned)), phases)
