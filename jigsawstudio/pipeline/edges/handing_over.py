@@ -1,4 +1,4 @@
-"""Shortening the edge pieces' sides in a finished cut that need not lock, by handing a part of each to a piece behind."""
+"""Shortening the edge pieces' sides in a cut that need not lock, by handing a part of each to a piece behind."""
 
 import numpy as np
 import shapely

@@ -95,10 +95,17 @@ def _adapt_rules(rules: Rules, repeat: Box) -> Rules:
 
 
 def _find_rolled_faults(torus: Torus, rolled: Cut, material: Material, rules: Rules) -> tuple[Fault, ...]:
-    """The faults of the pieces along the joins, and of those that the roll has put on the outside."""
+    """The faults of the pieces along the joins, and of those that the roll has put on the outside.
+
+    Among whimsies that lie close, a roll must lay some bare. That these and their neighbours come loose is no fault.
+    """
     along_joins = rolled.piece_index(torus.seams.side_ids[torus.is_join]).ravel()
     outside = rolled.pieces_of(np.flatnonzero(rolled.seams.on_boundary))
-    return find_faults(rolled, material, rules, np.union1d(along_joins[along_joins != NOTHING], outside))
+    faults = find_faults(rolled, material, rules, np.union1d(along_joins[along_joins != NOTHING], outside))
+    bare = rolled.piece_ids[outside[torus.flat.is_whimsy[outside]]]
+    side_ids = torus.seams.side_ids
+    excused = side_ids[np.isin(side_ids, bare).any(axis=1)]
+    return tuple(fault for fault in faults if fault.kind in _OF_ONE_PIECE or fault.piece not in excused)
 
 
 def _move_back(

@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from jigsawstudio.geometry import bezier, halfedge
+from jigsawstudio.geometry import bezier, halfedge, ragged
 from jigsawstudio.geometry.arrays import Box, Curves, Floats, IndexPairs, Indices, Labels, Mask, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.components import label_components
@@ -30,6 +30,10 @@ _SAME_LINE = 0.01
 """In mm: how far the two copies of a join may differ."""
 _SAME_JUNCTION = 2 * SNAP
 _FLATNESS = 0.002
+_STRAY, _MOST_SWEEPS = 1.15, 3
+"""A piece moves to the other side if it has this many times the contact there."""
+_BOND = 20
+"""How much more a whimsy's wall or a pinned seam counts as contact."""
 _ROLL_LEEWAY = 0.12
 """How far, as a share of the repeat, a roll may miss its aim to part the pieces cleanly."""
 
@@ -66,15 +70,33 @@ class Torus:
         return np.asarray(self.steps.any(axis=1))
 
     def find_offsets(self, shares: tuple[float, float] = (0, 0)) -> Steps:
-        """For each piece, the move round that brings its middle into the repeat, or into that moved by these shares."""
-        flat, period = self.flat, period_of(self.repeat)
-        between_whimsies = flat.on_sides(flat.is_whimsy, False).all(axis=1)
-        leaders = label_components(len(flat.pieces), flat.sides[between_whimsies])
-        places = (flat.centroids[leaders] - self.repeat[:2]) / period
-        starts = [
-            _find_widest_gap(axis % 1, share) if share else 0 for axis, share in zip(places.T, shares, strict=True)
-        ]
-        return -np.floor(places - starts).astype(np.int64)
+        """For each piece, the move round that brings it into the repeat, or into that moved by these shares.
+
+        A piece that would stick out goes where more of its neighbours are, and a whimsy keeps its own round it.
+        """
+        places = (self.flat.centroids - self.repeat[:2]) / period_of(self.repeat)
+        starts = [_find_widest_gap(at % 1, share) if share else 0 for at, share in zip(places.T, shares, strict=True)]
+        return self._gather_strays(-np.floor(places - starts).astype(np.int64))
+
+    def _gather_strays(self, offsets: Steps) -> Steps:
+        """Iterated conditional modes: each piece on the outside takes the offset that joins most of its boundary."""
+        sides = self.flat.piece_index(self.seams.side_ids)
+        shared = (sides != NOTHING).all(axis=1) & (sides[:, 0] != sides[:, 1])
+        weights = self.seams.chains.lengths * np.where(self.seams.free, 1, _BOND)
+        own, other = sides[shared].ravel(), sides[shared, ::-1].ravel()
+        steps = np.stack([-self.steps[shared], self.steps[shared]], axis=1).reshape(-1, 2)
+        weights, order = np.repeat(weights[shared], 2), np.argsort(own, kind="stable")
+        starts = ragged.starts_of(np.bincount(own, minlength=len(offsets)))
+        for _ in range(_MOST_SWEEPS):
+            is_parted = (offsets[other] + steps != offsets[own]).any(axis=1)
+            parted, joined = (np.bincount(own, weights * which, len(offsets)) for which in (is_parted, ~is_parted))
+            for piece in np.flatnonzero(parted > _STRAY * joined).tolist():
+                edges = order[starts[piece] : starts[piece + 1]]
+                options = np.concatenate([offsets[piece, None], offsets[other[edges]] + steps[edges]])
+                contacts = (options[:, None] == options[1:]).all(axis=2) @ weights[edges]
+                contacts[0] *= _STRAY
+                offsets[piece] = options[contacts.argmax()]
+        return offsets
 
     def lay_out(self, offsets: Steps) -> Cut:
         """The flat cut with each piece moved by its offset. Seams and pieces keep their ids."""
