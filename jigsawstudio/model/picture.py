@@ -24,6 +24,8 @@ class Picture(Settings, frozen=True):
     bleed: Annotated[
         float, about("Bleed", "How far the print runs past the outline, so that no white edge shows.", 0, 10, "mm")
     ] = 3.0
+    subject: tuple[float, float, float, float] | None = None
+    """The box, in pixels, that a "traced" picture lays on the outline's. Without one, that of its opaque part."""
     blend: Annotated[
         bool,
         about("Blend the sides", "Fades opposite sides into each other, so that a puzzle that wraps has no joint."),
@@ -32,3 +34,5 @@ class Picture(Settings, frozen=True):
     def __post_init__(self) -> None:
         if not all(abs(length) <= FURTHEST_OFFSET for length in self.offset):
             raise InputError(f"the picture's offset must be within {FURTHEST_OFFSET:,.0f} mm")
+        if self.subject and not all(1 <= self.subject[axis + 2] - self.subject[axis] < 1e6 for axis in (0, 1)):
+            raise InputError("the box of the picture's subject must be at least a pixel wide and high")

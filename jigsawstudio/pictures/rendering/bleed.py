@@ -20,7 +20,7 @@ _SPREAD_PIXELS = 1024
 def add_bleed(picture: Picture, bounds: Box, raster: Raster) -> "Image":
     """The picture on `raster`, mirrored outward on each side where it reaches the puzzle's edge."""
     placed = picture_box(picture, bounds)
-    if picture.fit == "traced":
+    if picture.fit == "traced" and load_image(picture.file).mode == "RGBA":
         image = resample_image(_spread_colours(picture), placed, raster)
     else:
         image = picture_image(picture, bounds, raster)
