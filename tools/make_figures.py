@@ -1,4 +1,4 @@
-"""Make the library's own figures from the sketches in tools/figures: `python tools/make_figures.py [NAME...]`.
+"""Make the library's own figures from the sketches in tools/figures: `python tools/make_figures.py [NAME|THEME...]`.
 
 A sketch file is named after its theme. A figure starts with `= name; more themes; search words`, and has a stroke on
 each line, in units of about a hundredth of its length, with y down. `!` after a point makes it a corner.
@@ -16,8 +16,10 @@ repeats it that many times round (50, 50). The line `turn DEGREES` tilts the who
 import json
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -31,11 +33,20 @@ from jigsawstudio.regions.whimsies.sketching import draw_limb, draw_patch, draw_
 
 SKETCHES = Path(__file__).parent / "figures"
 LIBRARY = Path(__file__).parents[1] / "jigsawstudio" / "resources" / "whimsies"
+THEMES = "cats dogs farm woodland sea birds garden people myth wedding baby christmas travel space".split()  # noqa: SIM905
+"""In the order that the library shows them."""
 MIDDLE = 50 + 50j
 FILLET, TIP_RADIUS = 1.0, 0.55
 FAIRING_STEP, FAIRING_REACH, RIPPLE_HEIGHT = 0.4, 2.6, 0.25
 SPARE = 1.03
 """Mending may lengthen a figure, which makes its limbs thinner for its length."""
+
+
+class Sketch(NamedTuple):
+    name: str
+    themes: list[str]
+    words: str
+    lines: list[str]
 
 
 def read_copies(signs: str, words: list[str], turn: float) -> list[np.ndarray]:
@@ -85,15 +96,20 @@ def draw_figure(lines: list[str]) -> Motif:
     return replace(motif, sound_from=np.ceil(100 * motif.least_necks) / 100)
 
 
+def read_sketches() -> Iterator[Sketch]:
+    for theme in THEMES:
+        for text in (SKETCHES / f"{theme}.txt").read_text().split("= ")[1:]:
+            heading, *lines = filter(None, text.splitlines())
+            name, more_themes, words = (part.strip() for part in [*heading.split(";"), "", ""][:3])
+            yield Sketch(name, [theme, *more_themes.split()], words, lines)
+
+
 def main(wanted: list[str]) -> None:
     index = {}
-    for path in sorted(SKETCHES.glob("*.txt")):
-        for sketch in path.read_text().split("= ")[1:]:
-            heading, *lines = filter(None, sketch.splitlines())
-            name, themes, words = (part.strip() for part in [*heading.split(";"), "", ""][:3])
-            index[name] = {"themes": [path.stem, *themes.split()], "words": words}
-            if name in wanted or path.stem in wanted or not wanted:
-                (LIBRARY / f"{name}.svg").write_bytes(draw_figure(lines).to_asset(name).data)
+    for name, themes, words, lines in read_sketches():
+        index[name] = {"themes": themes, "words": words}
+        if name in wanted or themes[0] in wanted or not wanted:
+            (LIBRARY / f"{name}.svg").write_bytes(draw_figure(lines).to_asset(name).data)
     rows = ",\n".join(f" {json.dumps(name)}: {json.dumps(entry)}" for name, entry in index.items())
     (LIBRARY / "index.json").write_text(f"{{\n{rows}\n}}\n")
 

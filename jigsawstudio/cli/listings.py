@@ -1,6 +1,7 @@
 """The commands that list what there is to choose from."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from jigsawstudio.model.settings import describe
 from jigsawstudio.storage.materials import all_materials
 
 if TYPE_CHECKING:
+    from jigsawstudio.regions.whimsies.library.entry import Entry
     from jigsawstudio.styles.contract import Style
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
@@ -76,12 +78,41 @@ def materials(as_json: bool) -> None:
 
 
 @click.command()
+@click.option("--search", metavar="WORDS", default="", help="Only figures with these words, or this character.")
+@click.option("--theme", metavar="NAME", help="Only this theme. With --add, the theme that the figures go under.")
+@click.option("--themes", "lists_themes", is_flag=True, help="List the themes instead.")
+@click.option("--add", "folder", metavar="FOLDER", help="Add the drawings in a folder to the library.")
+@click.option("--remove", metavar="THEME", help="Take your own figures of a theme out of the library.")
 @_json_option
-def whimsies(as_json: bool) -> None:
-    """List the built-in whimsies."""
-    from jigsawstudio.regions.whimsies.motifs import library_names
+def whimsies(
+    search: str, theme: str | None, lists_themes: bool, folder: str | None, remove: str | None, as_json: bool
+) -> None:
+    """List or search the figures for whimsies, or add your own."""
+    from jigsawstudio.regions.whimsies.library import catalogue, user
 
-    _show_names(as_json, library_names())
+    if sum(map(bool, (search, lists_themes, folder, remove))) > 1:
+        raise click.UsageError("use only one of --search, --themes, --add and --remove")
+    if remove:
+        user.remove_figure_theme(remove)
+    elif lists_themes:
+        counts = Counter(name for entry in catalogue.list_figures() for name in entry.themes)
+        objects = [{"name": name, "figures": counts[name]} for name in sorted(counts)]
+        _show(as_json, objects, [(name, f"{counts[name]} figures") for name in sorted(counts)])
+    elif folder:
+        added = user.add_figure_folder(folder, theme)
+        for reason in added.skipped:
+            click.echo(f"Skipped: {reason}", err=True)
+        _show_figures(as_json, [entry for entry in catalogue.list_figures(added.theme) if entry.name in added.names])
+    else:
+        found = catalogue.search_figures(search, theme)
+        _show_figures(as_json, found)
+        if not found:
+            click.echo(f"No figure matches {search!r}.", err=True)
+
+
+def _show_figures(as_json: bool, entries: Sequence["Entry"]) -> None:
+    objects = [{"name": e.name, "title": e.title, "themes": e.themes, "source": e.source} for e in entries]
+    _show(as_json, objects, [(entry.name, ", ".join(entry.themes) or entry.title) for entry in entries])
 
 
 @click.command()

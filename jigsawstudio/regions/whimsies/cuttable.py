@@ -78,9 +78,10 @@ def join_near_parts(area: shapely.Geometry) -> shapely.Polygon:
         if distances.min() > _NEAR * length:
             break
         part = waiting.pop(int(distances.argmin()))
-        bridge = shapely.shortest_line(body, part).buffer(_BRIDGE_WIDTH * length / 2)
-        filling = _fill_between(body, part, _STENCIL_GAP * length)
-        body = _largest_shell(shapely.union_all([body, part, bridge, *filling]))
+        joined = shapely.union_all([body, part, *_fill_between(body, part, _STENCIL_GAP * length)])
+        if len(polygons_in(joined)) > 1:
+            joined = joined.union(shapely.shortest_line(body, part).buffer(_BRIDGE_WIDTH * length / 2))
+        body = _largest_shell(joined)
     return body
 
 

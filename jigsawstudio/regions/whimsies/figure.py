@@ -24,6 +24,7 @@ _SIZE_STEP = 1.06
 _TRIAL_SIZES = tuple(STURDY_SIZE * _SIZE_STEP**step for step in range(-14, 1))
 _SMALLEST_MENDED, _LARGEST_MENDED = 3.0, 150.0
 """In minimum necks. A smaller figure is a mere dot, and mending a larger one would take too many points."""
+_SPARE_NECKS = (1.0, 1.04, 1.1)
 
 # These are shares of the figure's length.
 _FLATNESS = 0.0003
@@ -42,6 +43,7 @@ class Motif:
 
     `dropped` counts the separate parts of its drawing that are left out, and `notes` name what else is.
     `sound_from` is a size, in minimum necks, from which it is known to be cuttable as it is.
+    `true_size` is its length in mm, if its file gives one in a physical unit.
     """
 
     loop: Chains
@@ -49,6 +51,7 @@ class Motif:
     dropped: int = 0
     notes: tuple[Note, ...] = ()
     sound_from: float | None = None
+    true_size: float | None = None
     _mended: dict[int, "Motif"] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -74,12 +77,16 @@ class Motif:
         return self._mended[step]
 
     def _mend(self, necks: float) -> "Motif":
-        body = make_cuttable(self.polygon.buffer(0) if not self.polygon.is_valid else self.polygon, 1 / necks)
-        if body is self.polygon:
+        if is_cuttable(self.polygon, 1 / necks):
             return self
+        # Fitting curves moves the edge a little, which can undo a narrow pass, so it is the curves that are tried.
+        for spare in _SPARE_NECKS:
+            mended = Motif(fit_loop(make_cuttable(self.polygon.buffer(0), spare / necks)), NO_CHAINS)
+            if is_cuttable(body := mended.polygon, 1 / necks):
+                break
         buried_edge = keep_inside(self.loop, body, max(_MENDED_MARGIN, 0.45 / necks))
         engravings = Chains.joined([keep_inside(self.engravings, body, EDGE_MARGIN), buried_edge])
-        return replace(self, loop=fit_loop(body), engravings=engravings, sound_from=necks)
+        return replace(self, loop=mended.loop, engravings=engravings, sound_from=necks)
 
     def to_asset(self, name: str) -> Asset:
         """The figure as a design embeds it."""
@@ -114,7 +121,6 @@ def keep_inside(lines: Chains, body: shapely.Polygon, margin: float) -> Chains:
     curves = lines.curves
     middles = bezier.evaluate(curves, 0.5)
     is_off_edge = shapely.contains_xy(body.buffer(-margin), *middles.T)
-    shapely.prepare(body)
     is_inside = shapely.covers(body, Chains.singly(curves).flatten(margin / 4).linestrings())
     _, first_copies = np.unique(np.rint(middles / (_SAME_CURVE * margin)), axis=0, return_index=True)
     curves = curves[is_off_edge & is_inside & np.isin(np.arange(len(curves)), first_copies)]

@@ -16,7 +16,7 @@ from jigsawstudio.regions.whimsies.figure import Motif, read_figure
 from jigsawstudio.regions.whimsies.library.catalogue import entry_named
 from jigsawstudio.regions.whimsies.library.drawn import library_path as library_path
 from jigsawstudio.regions.whimsies.library.drawn import list_drawn
-from jigsawstudio.regions.whimsies.reading import read_drawing
+from jigsawstudio.regions.whimsies.reading import read_figure_file
 
 
 def library_names() -> tuple[str, ...]:
@@ -26,7 +26,7 @@ def library_names() -> tuple[str, ...]:
 
 def title_of(whimsy: Whimsy) -> str:
     """What messages call the whimsy."""
-    return whimsy.file.name if whimsy.file else whimsy.name
+    return whimsy.file.name if whimsy.file else whimsy.name or whimsy.text
 
 
 def settle_figure(whimsy: Whimsy, neck: float, seed: int) -> Whimsy:
@@ -45,7 +45,7 @@ def drawn_motif_of(whimsy: Whimsy) -> Motif:
     if whimsy.figure and _has_figure(whimsy):
         return whimsy.figure.derive(read_figure)
     if whimsy.file:
-        return whimsy.file.derive(read_drawing)
+        return whimsy.file.derive(read_figure_file)
     return entry_named(whimsy.name).motif()
 
 

@@ -9,9 +9,11 @@ from jigsawstudio.geometry.affine import scale_chains
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.geometry.polygons import shells_of
 from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.readers.drawing import Drawing
 from jigsawstudio.readers.omissions import Omission
-from jigsawstudio.readers.shapes import chains_of, corner_and_size
+from jigsawstudio.readers.shapes import DrawnShape, chains_of, corner_and_size
+from jigsawstudio.regions.areas.painting import fill_shape
 from jigsawstudio.regions.silhouette import OPEN_LINES, load_silhouette
 from jigsawstudio.regions.tracing import CurvedArea
 from jigsawstudio.regions.whimsies.cuttable import join_near_parts
@@ -19,14 +21,27 @@ from jigsawstudio.regions.whimsies.figure import EDGE_MARGIN, Motif, keep_inside
 
 _TRACED_SIZE = 100.0
 """In mm. Tracing drops what is negligible in mm, so a figure is traced at the size of a large whimsy."""
+_GLYPH_FLATNESS = 0.0005
+"""Of the glyph's length."""
 
 
-def read_drawing(asset: Asset) -> Motif:
+def read_figure_file(asset: Asset) -> Motif:
     """The figure in a user's file. Raises InputError for a bad one. Use it with `Asset.derive`."""
     silhouette = load_silhouette(asset)
     # A figure's lines are engraved, whether open or wide.
     notes = tuple(note for note in silhouette.notes if note.code not in (OPEN_LINES, Omission.WIDE_STROKE.code))
-    return replace(trace_figure(silhouette.material, _find_details(silhouette.drawing)), notes=notes)
+    drawing = silhouette.drawing
+    motif = trace_figure(silhouette.material, _find_details(drawing))
+    is_in_pixels = "dpi" in drawing.size_reason  # clip art is drawn at any size, and means none
+    return replace(motif, notes=notes, true_size=None if drawing.guessed or is_in_pixels else motif.true_size)
+
+
+def fill_glyph(contours: Chains) -> Motif:
+    """The figure of a font's glyph: its parts joined, and its inner contours engraved."""
+    area = fill_shape(DrawnShape(contours), _GLYPH_FLATNESS * corner_and_size(contours)[1].max())
+    if area.is_empty:
+        raise InputError("the glyph has no area: choose another")
+    return make_motif(join_near_parts(area), contours)
 
 
 def trace_figure(material: CurvedArea, details: Chains = NO_CHAINS) -> Motif:
@@ -43,16 +58,15 @@ def trace_figure(material: CurvedArea, details: Chains = NO_CHAINS) -> Motif:
     shells = shells_of(kept.parts)
     largest = shells[shapely.area(shells).argmax()]
     if not shapely.covers(largest, kept.parts).all():
-        return replace(make_motif(body, lines), dropped=dropped)
+        return replace(make_motif(body, lines), dropped=dropped, true_size=float(kept.size.max()))
 
     loops = material.with_parts(np.array([largest])).trace_loops(scale)
     loop = loops.take([loops.swept_areas.argmax()])
     engravings = keep_inside(lines, largest, EDGE_MARGIN * _TRACED_SIZE / scale)
     corner, size = corner_and_size(loop)
     shift = -(corner + size / 2) / size.max()
-    return Motif(
-        scale_chains(loop, 1 / size.max(), shift), scale_chains(engravings, scale / size.max(), shift), dropped
-    )
+    loop, engravings = scale_chains(loop, 1 / size.max(), shift), scale_chains(engravings, scale / size.max(), shift)
+    return Motif(loop, engravings, dropped, true_size=float(size.max() / scale))
 
 
 def _find_details(drawing: Drawing) -> Chains:

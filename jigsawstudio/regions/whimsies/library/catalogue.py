@@ -3,19 +3,23 @@
 import difflib
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.settings import choose
 from jigsawstudio.regions.whimsies.library.drawn import list_drawn
 from jigsawstudio.regions.whimsies.library.entry import Entry
 from jigsawstudio.regions.whimsies.library.families import list_families
+from jigsawstudio.regions.whimsies.library.glyphs import glyph_named, is_glyph_name, search_glyphs
+from jigsawstudio.regions.whimsies.library.icons import list_icons
+from jigsawstudio.regions.whimsies.library.user import list_user_figures
 
 _OTHER_THEME_NAMES = {"horses": "farm", "horses and farm": "farm"}
 
 
 def list_figures(theme: str | None = None) -> list[Entry]:
     """Every entry, or those of a theme, in the order of `Source`. Raises InputError for an unknown theme."""
-    entries = [*list_drawn(), *list_families()]
+    entries = [*list_user_figures(), *list_drawn(), *list_families(), *list_icons()]
     if not theme:
         return entries
     themes = _themes_of(entries)
@@ -33,19 +37,29 @@ def list_themes() -> list[str]:
 def search_figures(query: str, theme: str | None = None) -> list[Entry]:
     """The entries in which every word of `query` starts a word of the name, the themes or the search words.
 
-    Those that have the whole words in their titles come first. An empty query finds everything.
+    Those that have the whole words in their titles come first. An empty query finds everything. Without a theme, the
+    glyphs of installed fonts are found too: the one that `query` is, or those whose Unicode names have its words.
     """
     entries, wanted = list_figures(theme), _split_words(query)
     if not query.strip():
         return entries
     ranks = {entry: _rank_match(entry, wanted) for entry in entries} if wanted else {}
-    return sorted((entry for entry, rank in ranks.items() if rank is not None), key=lambda entry: ranks[entry] or 0)
+    found = sorted((entry for entry, rank in ranks.items() if rank is not None), key=lambda entry: ranks[entry] or 0)
+    if theme:
+        return found
+    if not is_glyph_name(query):
+        return found + search_glyphs(wanted)
+    with suppress(InputError):
+        found.insert(0, glyph_named(query))
+    return found
 
 
 def entry_named(name: str) -> Entry:
     """The entry that `name` spells, whatever its case and separators. Raises InputError, with a hint, for none."""
+    if is_glyph_name(name):
+        return glyph_named(name)
     spelling, by_spelling = _spell_plainly(name), {}
-    for list_source in (list_drawn, list_families):
+    for list_source in (list_drawn, list_families, list_icons, list_user_figures):
         by_spelling |= {_spell_plainly(entry.name): entry for entry in list_source()}
         if spelling in by_spelling:
             return by_spelling[spelling]
