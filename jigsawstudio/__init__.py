@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     from jigsawstudio.model.asset import Asset
     from jigsawstudio.model.change import Change
     from jigsawstudio.model.cut import Cut
+    from jigsawstudio.model.cut_out import CutOut
     from jigsawstudio.model.design import Design
     from jigsawstudio.model.engraving import Engraving
     from jigsawstudio.model.errors import InputError
     from jigsawstudio.model.fault import Fault, Note
-    from jigsawstudio.model.guides import Guides, Stroke
+    from jigsawstudio.model.guides import Face, Guides, Stroke
     from jigsawstudio.model.lines import Line
     from jigsawstudio.model.machine import Machine
     from jigsawstudio.model.material import Material
@@ -43,8 +44,10 @@ __all__ = [
     "Beam",
     "Change",
     "Cut",
+    "CutOut",
     "Design",
     "Engraving",
+    "Face",
     "Fault",
     "FaultsRemain",
     "Game",
@@ -85,11 +88,12 @@ _NAMES_BY_MODULE = {
     "model.asset": ("Asset",),
     "model.change": ("Change",),
     "model.cut": ("Cut",),
+    "model.cut_out": ("CutOut",),
     "model.design": ("Design",),
     "model.engraving": ("Engraving",),
     "model.errors": ("InputError",),
     "model.fault": ("Fault", "Note"),
-    "model.guides": ("Guides", "Stroke"),
+    "model.guides": ("Face", "Guides", "Stroke"),
     "model.lines": ("Line",),
     "model.machine": ("Machine",),
     "model.material": ("Material",),

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self, get_type_hints
 import msgspec
 
 from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.cut_out import CutOut
 from jigsawstudio.model.engraving import Engraving, check_engravings
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.guides import Guides
@@ -79,6 +80,7 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
     engravings: Annotated[tuple[Engraving, ...], Stage.OUTPUT] = ()
     tray: Annotated[Tray, Stage.CHECK] = Tray()
     machine: Annotated[Machine, Stage.OUTPUT] = Machine()
+    cut_out: Annotated[CutOut | None, Stage.REGION] = None
     locks: Annotated[bool, Stage.CHECK] = True
 
     def but(self, **changes: Any) -> Self:
