@@ -33,3 +33,24 @@ def square(top=None, left=None, region=SQUARE, **tab):
 
 def after_detour(*corners):
     return np.concatenate([bezier.polyline(corners), tabbed(corners[-1], CENTRE)])
+
+
+def with_arm(width, length):
+    return square(left=after_detour((0, 40), (8, 40), (8, 40 + length), (8 + width, 40 + length), (8 + width, 40)))
+
+
+def with_round_piece(sweep=250):
+    """A piece at the edge whose one seam is an arc of more than half a turn: it holds against every straight pull."""
+    half = math.radians(sweep) / 2
+    centre = (40, -10 * math.cos(half))
+    arc = bezier.arc(centre, 10, math.pi / 2 - half, 2 * half)
+    arc[0, 0, 1] = arc[-1, 3, 1] = 0
+    return SQUARE.divide(Seams.of([arc]))
+
+
+def with_hook():
+    """A piece that hangs by a hook of constant curvature, and unscrews about the hook's centre."""
+    sweep = math.radians(200)
+    outer, inner = bezier.arc((40, 0), 20, 0, sweep * 0.8), bezier.arc((40, 0), 14, sweep * 0.8, -sweep * 0.8)
+    seam = np.concatenate([outer, bezier.lines(outer[-1, 3], inner[0, 0]), inner])
+    return SQUARE.divide(Seams.of([seam]))

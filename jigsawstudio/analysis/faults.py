@@ -1,7 +1,7 @@
 """Finding everything that would spoil a cut, from its lines alone: each measure is held against its limit."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
@@ -69,6 +69,8 @@ class _Inspection:
     limits: Limits
     rules: Rules
     worst_only: bool = False
+    _crossed: list[int] = field(default_factory=list)
+    _thin_as_drawn: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.cut.predates_handling_checks:
@@ -128,6 +130,7 @@ class _Inspection:
         screening = screen(fine, pieces, neck, asked)
 
         crossed = np.isfinite(screening.crossings[:, 0])
+        self._crossed += pieces[crossed].tolist()
         # The pieces on both sides of a crossing find it.
         distinct = np.unique(screening.crossings[crossed].round(2), axis=0, return_index=True)[1]
         findings: list[Finding] = [
@@ -156,6 +159,7 @@ class _Inspection:
                 spots = self._find_spots(polygon, inner_seams, screening, row)
                 findings += [self._report_spot(spot, piece, screening.necks[row]) for spot in spots if not spot.drawn]
                 findings += _note_drawn_spots([spot for spot in spots if spot.drawn])
+                self._thin_as_drawn += [piece] if any(spot.drawn for spot in spots) else []
             return findings
 
         return [finding for share in in_parallel(test, len(rows), _THREAD_SHARE) for finding in share]
@@ -217,23 +221,32 @@ class _Inspection:
             for piece, point in zip(loose, self.cut.inner_points(loose), strict=True):
                 findings.append(self.fault(FaultKind.UNLOCKED, piece, point, measure=grips[piece]))
         if self.rules.turning != Severity.IGNORE:
-            findings += self._check_turning(flat, pieces[groups[pieces] == LOCKED])
+            # Whatever locks a loose piece may well cage its neighbours too.
+            beside_loose = self.cut.pieces_of(self.cut.seams_of(loose)) if len(loose) else loose
+            findings += self._check_turning(flat, np.setdiff1d(pieces, beside_loose))
         return findings
 
     def _check_turning(self, flat: FlatSeams, pieces: Indices) -> list[Finding]:
         is_fault = self.rules.turning == Severity.FAULT
         gap = self.limits.grip + (self.rules.margins.grip if is_fault else 0.0)
         free = pieces[np.isinf(measure_play(flat, pieces, gap, self.limits.neck))]
-        points = self.cut.inner_points(free).tolist()
-        if is_fault:
-            return [self.fault(FaultKind.TWISTS_OUT, piece, point) for piece, point in zip(free, points, strict=True)]
-        return [Note("A piece can be twisted out", x, y, FaultKind.TWISTS_OUT.value) for x, y in points]
+        findings: list[Finding] = []
+        for piece, (x, y) in zip(free, self.cut.inner_points(free).tolist(), strict=True):
+            if self.cut.is_whimsy[piece] or not self.cut.seams.inner[self.cut.seams_of([piece])].any():
+                text = "A piece of your drawing can be twisted out, and stays as drawn"
+                findings.append(Note(text, x, y, FaultKind.TWISTS_OUT.value))
+            elif is_fault:
+                findings.append(self.fault(FaultKind.TWISTS_OUT, piece, (x, y)))
+            else:
+                findings.append(Note("A piece can be twisted out", x, y, FaultKind.TWISTS_OUT.value))
+        return findings
 
     def check_strength(self, flat: FlatSeams, pieces: Indices, known: list[Finding]) -> list[Finding]:
         """A piece that is `known` to be too narrow somewhere is passed over, since that says it already."""
-        narrow_kinds = FaultKind.CROSSING, FaultKind.THIN_NECK, FaultKind.SPIKE
+        narrow_kinds = FaultKind.THIN_NECK, FaultKind.SPIKE
         narrow = [found.piece for found in known if isinstance(found, Fault) and found.kind in narrow_kinds]
-        pieces = pieces[~self.cut.is_frame[pieces] & ~np.isin(self.cut.piece_ids[pieces], narrow)]
+        passed_over = self.cut.is_frame | self.cut.piece_mask([*self.cut.piece_index(narrow), *self._crossed])
+        pieces = pieces[~passed_over[pieces]]
         is_fault, least = self.rules.strength == Severity.FAULT, self.limits.breaking_force
         asked = least * (1 + self.rules.margins.force) if is_fault else least
         throats = measure_throats(flat, pieces, self.limits, below=asked)
@@ -243,16 +256,19 @@ class _Inspection:
             return Note(text.format(_round_down(force)), x, y, FaultKind.WEAK_ARM.value, float(force))
 
         findings: list[Finding] = []
+        as_drawn = "A weak arm ({} N) in your drawing stays as drawn"
         forces, points = throats.at_seams
         for row in np.flatnonzero(forces < asked):
-            if is_fault:
+            if self.cut.is_whimsy[pieces[row]]:
+                findings += [note(as_drawn, forces[row], points[row])] if forces[row] < least else []
+            elif is_fault:
                 detail = f"breaks at {_round_down(forces[row])} N"
                 findings.append(self.fault(FaultKind.WEAK_ARM, pieces[row], points[row], detail, forces[row]))
             else:
                 findings.append(note("A weak arm would break with {} N", forces[row], points[row]))
         forces, points = throats.drawn
-        for row in np.flatnonzero(forces < least):
-            findings.append(note("A weak arm ({} N) in your drawing stays as drawn", forces[row], points[row]))
+        for row in np.flatnonzero((forces < least) & ~np.isin(pieces, self._thin_as_drawn)):
+            findings.append(note(as_drawn, forces[row], points[row]))
         return findings
 
     def check_lookalikes(self, flat: FlatSeams) -> list[Note]:

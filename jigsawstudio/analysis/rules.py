@@ -46,9 +46,9 @@ class Rules:
 
     locks: bool = True
     """Whether the pieces must hold together against a straight pull."""
-    turning: Severity = Severity.IGNORE
+    turning: Severity = Severity.FAULT
     """For a piece that can be turned out of a puzzle that `locks`."""
-    strength: Severity = Severity.IGNORE
+    strength: Severity = Severity.FAULT
     """For an arm that breaks too easily. One that lies wholly in the user's drawing is never more than a note."""
     unique: bool = False
     """Whether lookalike seams are noted."""

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jigsawstudio.analysis.boundaries import WALL, Boundaries, FlatSeams, batches
+from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.arrays import Floats, Indices, Points, Records, Starts
 from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.model.limits import BENDING_STRENGTH, SPIKE_NECKS, Limits, section_modulus
@@ -33,6 +34,8 @@ _FINDING = np.dtype(
     (np.record, [(name, np.float64) for name in ("neck", "force", "x", "y", "drawn_force", "drawn_x", "drawn_y")])
 )
 """The forces are those for a bending strength of 1."""
+_WEAK_THROAT = np.dtype((np.record, [("lever", np.float64), ("contact", np.int64)]))
+"""Of the throat from one sample. The lever is 0 if there is no throat, or it is not weak."""
 _Record = Any
 
 
@@ -41,6 +44,13 @@ class Breaks(NamedTuple):
 
     forces: Floats
     points: Points
+
+
+class WeakThroats(NamedTuple):
+    """The two ends of each throat, in shape (n, 2, 2), and its lever in mm."""
+
+    ends: Points
+    levers: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +69,14 @@ class Throats:
 def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: float = math.inf) -> Throats:
     """The least neck and the breaking force of `pieces`, whose seams must all be in `flat`.
 
-    Asking only for forces `below` some newtons is quicker. Greater ones may then be too high, and necks are nan.
+    Asking only for forces `below` some newtons is quicker. Greater ones are then inf, and necks are nan.
     """
     boundaries = Boundaries(flat, pieces, _STEP * limits.neck)
-    material = float(limits.neck), float(limits.kerf), float(limits.thickness)
-    found = np.full(len(pieces), np.nan, _FINDING)
-    found["force"] = found["drawn_force"] = np.inf
+    found = _start_findings(len(pieces))
 
     def work(first: int, last: int) -> None:
         for start, stop in batches(first, last):
-            _measure_pieces(*boundaries.sample(start, stop), *material, below / BENDING_STRENGTH, found[start:stop])
+            _measure_batch(*boundaries.sample(start, stop), limits, below, found[start:stop])
 
     in_parallel(work, len(pieces), _THREAD_SHARE)
     at_seams = Breaks(BENDING_STRENGTH * found["force"], np.stack([found["x"], found["y"]], axis=1))
@@ -76,9 +84,40 @@ def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: flo
     return Throats(found["neck"], at_seams, drawn)
 
 
+def list_weak_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: float) -> WeakThroats:
+    """Every throat of `pieces` that breaks with less than `below` newtons, one for each sample of the boundary."""
+    samples, starts = Boundaries(flat, pieces, _STEP * limits.neck).sample(0, len(pieces))
+    weak = _measure_batch(samples, starts, limits, below, _start_findings(len(pieces)))
+    rows = np.flatnonzero(weak["lever"])
+    points = np.stack([samples["x"], samples["y"]], axis=1)
+    opposite = starts[ragged.owners(starts)[rows]] + weak["contact"][rows]
+    return WeakThroats(np.stack([points[rows], points[opposite]], axis=1), weak["lever"][rows])
+
+
+def _start_findings(count: int) -> Records:
+    found = np.full(count, np.nan, _FINDING)
+    found["force"] = found["drawn_force"] = np.inf
+    return found
+
+
+def _measure_batch(samples: Records, starts: Starts, limits: Limits, below: float, found: Records) -> Records:
+    """Fill in a `_FINDING` for each piece, and return a `_WEAK_THROAT` for each sample."""
+    material = float(limits.neck), float(limits.kerf), float(limits.thickness)
+    weak = np.zeros(len(samples), _WEAK_THROAT)
+    _measure_pieces(samples, starts, *material, below / BENDING_STRENGTH, found, weak)
+    return weak
+
+
 @kernel
 def _measure_pieces(
-    samples: Records, starts: Starts, neck: float, kerf: float, thickness: float, below: float, found: Records
+    samples: Records,
+    starts: Starts,
+    neck: float,
+    kerf: float,
+    thickness: float,
+    below: float,
+    found: Records,
+    weak: Records,
 ) -> None:
     for piece in range(len(found)):
         path = samples[starts[piece] : starts[piece + 1]]
@@ -86,7 +125,7 @@ def _measure_pieces(
         throats = _find_throats(path, radii, contacts)
         if below == math.inf:
             found[piece].neck = _find_least_neck(path, radii, contacts, throats, neck)
-        _find_least_forces(path, contacts, throats, neck, kerf, thickness, found[piece])
+        _find_least_forces(path, contacts, throats, neck, kerf, thickness, below, found[piece], weak[starts[piece] :])
 
 
 @kernel
@@ -204,7 +243,15 @@ def _find_least_neck(path: Records, radii: Floats, contacts: Indices, throats: I
 
 @kernel
 def _find_least_forces(
-    path: Records, contacts: Indices, throats: Indices, neck: float, kerf: float, thickness: float, found: _Record
+    path: Records,
+    contacts: Indices,
+    throats: Indices,
+    neck: float,
+    kerf: float,
+    thickness: float,
+    below: float,
+    found: _Record,
+    weak: Records,
 ) -> None:
     # The throat whose lever was last measured. That of a throat nearby can be only a little longer.
     known_low, known_high, known_lever = 0, 0, math.inf
@@ -216,8 +263,9 @@ def _find_least_forces(
         width = max(_measure_distance(one, other) - kerf, 0.0)
         modulus, drawn = section_modulus(width, thickness), one.seam == WALL and other.seam == WALL
         least = found.drawn_force if drawn else found.force
+        wanted = least if below == math.inf else below
         moved = abs(one.along - path[known_low].along) + abs(other.along - path[known_high].along)
-        if one.ring == path[known_low].ring and modulus > least * (known_lever + 1.5 * moved):
+        if one.ring == path[known_low].ring and modulus > wanted * (known_lever + 1.5 * moved):
             continue
 
         x, y = (one.x + other.x) / 2, (one.y + other.y) / 2
@@ -225,7 +273,10 @@ def _find_least_forces(
         lever = min(_measure_reach(path, low, high, x, y), beyond)
         known_low, known_high, known_lever = low, high, lever
         is_tip = width < _TIP_WIDTH * neck and lever < (SPIKE_NECKS + 0.5) * neck
-        if is_tip or modulus >= least * lever:
+        if is_tip or modulus >= wanted * lever:
+            continue
+        weak[i].lever, weak[i].contact = lever, contacts[i]
+        if modulus >= least * lever:
             continue
         if drawn:
             found.drawn_force, found.drawn_x, found.drawn_y = modulus / lever, x, y

@@ -16,6 +16,7 @@ class ChangeKind(StrEnum):
     LINES_PARTED = "lines parted"
     LINE_UNDER_TAB_REMOVED = "line under tab removed"
     WIDENED = "thin place widened"
+    ARM_THICKENED = "arm thickened"
     TAB_ADDED = "tab added"
     SLIVER_MERGED = "sliver merged"
     PIECES_MERGED = "pieces merged"

@@ -1,7 +1,11 @@
 """The limits that a cut is held to and the tolerances that it is measured with, as they follow from the material."""
 
+import math
 from dataclasses import dataclass
 
+import numpy as np
+
+from jigsawstudio.geometry.arrays import Floats
 from jigsawstudio.geometry.inline import inline
 from jigsawstudio.model.material import Material
 
@@ -59,6 +63,16 @@ class Limits:
         """The least force that any part of a piece must bear at its tip."""
         moment = BENDING_STRENGTH * section_modulus(max(self.neck - self.kerf, 0.0), self.thickness)
         return moment / (LEVER_NECKS * self.neck)
+
+    def find_least_width(self, lever: Floats, force: float) -> Floats:
+        """How wide a throat must be drawn to bear `force` on each lever. It is the inverse of `section_modulus`."""
+        squared = 6 * force * lever / (BENDING_STRENGTH * self.thickness)
+        return np.maximum(np.sqrt(squared), squared / self.thickness) + self.kerf
+
+    def find_longest_lever(self, width: float, force: float) -> float:
+        """The lever on which a throat that is drawn `width` wide breaks with `force`."""
+        moment = BENDING_STRENGTH * section_modulus(max(width - self.kerf, 0.0), self.thickness)
+        return moment / force if force else math.inf
 
     @property
     def coarse_flatness(self) -> float:

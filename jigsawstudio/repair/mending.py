@@ -1,4 +1,4 @@
-"""Repairs that need no style, smallest first: close gaps, merge slivers, widen thin places, add tabs, merge pieces.
+"""Repairs that need no style, smallest first: close gaps, merge slivers, widen and thicken, add tabs, merge pieces.
 
 Rules that name a `largest_sliver` are for another maker's cut. Of that, only slivers are merged and no tab is
 flattened; a fault that nothing less would mend is left as it was drawn.
@@ -21,13 +21,14 @@ from jigsawstudio.model.assembly import remove_seams
 from jigsawstudio.model.change import Change, ChangeKind
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind
-from jigsawstudio.model.limits import SLIVER_SHARE
+from jigsawstudio.model.limits import SLIVER_SHARE, Limits
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.repair.added_tabs import add_locking_tabs, find_tab_candidates
 from jigsawstudio.repair.gaps import mend_loose_ends
 from jigsawstudio.repair.shortcuts import remove_hairpin, remove_loop
+from jigsawstudio.repair.thickening import thicken_arms
 from jigsawstudio.repair.widening import Effort, relax_locally
 
 _MOST_ROUNDS = 60
@@ -36,6 +37,9 @@ _EFFORTS = (Effort(2, 1), Effort(2, 1), Effort(2.5, 2), Effort(3, 3), Effort(4, 
 _GENTLE_EFFORTS = (*[Effort(1.5, 1)] * 2, *[Effort(2, 1)] * 3, *[Effort(2.5, 2)] * 3, *[Effort(3, 3)] * 3)
 """The same for another maker's cut: smaller steps, and none that would redraw a whole side."""
 _THIN = (FaultKind.CROSSING, FaultKind.THIN_NECK, FaultKind.SPIKE)
+_LOOSE = (FaultKind.UNLOCKED, FaultKind.TWISTS_OUT)
+_MOST_THICKENINGS = 8
+_MOST_CAGING_TABS = 2
 
 FaultKey = tuple[FaultKind, int]
 """What stays the same of a fault while it is worked on: its kind and its piece's id."""
@@ -114,6 +118,8 @@ class _Mender:
     spare_pins: bool
     tries: Counter[int] = field(default_factory=Counter)
     """How often the thin places of each piece, by id, have been worked on."""
+    thickenings: Counter[int] = field(default_factory=Counter)
+    caging_tabs: Counter[int] = field(default_factory=Counter)
     widened_pieces: set[int] = field(default_factory=set)
     changes: dict[object, Change] = field(default_factory=dict)
 
@@ -138,7 +144,7 @@ class _Mender:
             faulty = self.cut.piece_index([fault.piece for fault in faults])
             suspects = np.union1d(faulty[faulty != NOTHING], _find_changed_pieces(before, self.cut))
             faults = find_faults(self.cut, self.material, self.rules, suspects)
-            if self.rules.locks and all(f.kind == FaultKind.UNLOCKED or _key_of(f) in ignored for f in faults):
+            if self.rules.locks and all(f.kind in _LOOSE or _key_of(f) in ignored for f in faults):
                 faults = find_unlocked(self.cut, self.material, self.rules)  # locking is a matter of the whole
         return faults
 
@@ -148,7 +154,9 @@ class _Mender:
             ((FaultKind.LOOSE_END,), self._mend_loose_ends),
             ((FaultKind.SLIVER,), self._merge_slivers),
             (_THIN, self._widen_thin_places),
+            ((FaultKind.WEAK_ARM,), self._strengthen_arms),
             ((FaultKind.UNLOCKED,), self._lock_pieces),
+            ((FaultKind.TWISTS_OUT,), self._cage_pieces),
         )
         return any(step(chosen) for kinds, step in steps if (chosen := [f for f in faults if f.kind in kinds]))
 
@@ -231,15 +239,50 @@ class _Mender:
         )
         return moved[before & ~after]
 
+    def _strengthen_arms(self, faults: Sequence[Fault]) -> bool:
+        """Thicken each arm. One that stays weak is merged with the piece beside its throat, which does away with it."""
+        faults = [fault for fault in faults if len(self._own_seams(fault))]
+        hopeful = [fault for fault in faults if self.thickenings[fault.piece] < _MOST_THICKENINGS]
+        if not hopeful:
+            return self._merge_across([self._nearest_seam(fault) for fault in faults])
+        self.thickenings.update(fault.piece for fault in hopeful)
+        limits, before = Limits.of(self.material), self.cut
+        force = limits.breaking_force * (1 + self.rules.margins.force)
+        pieces = np.unique(self.cut.piece_index([fault.piece for fault in hopeful]))
+        self.cut = thicken_arms(self.cut, self.movable, pieces, limits, force, self.rules.keep_out)
+        for fault in hopeful if self.cut is not before else ():
+            self._record(ChangeKind.ARM_THICKENED, fault.x, fault.y)
+        return True
+
+    def _cage_pieces(self, faults: Sequence[Fault]) -> bool:
+        """Give each piece that twists out another tab, best on a seam that has no undercut yet."""
+        flatness = Limits.of(self.material).coarse_flatness
+        candidates, hopeless = [], []
+        for fault in faults:
+            if not len(seams := self._own_seams(fault)):
+                continue
+            chains = self.cut.chains.take(seams)
+            holds = measure_seam_grips(chains.flatten(flatness)).min(axis=(1, 2)) > self.material.kerf
+            seams = seams[np.lexsort((-chains.lengths, holds))]
+            if self.caging_tabs[fault.piece] < _MOST_CAGING_TABS:
+                candidates.append(seams)
+            else:
+                hopeless.append(int(seams[0]))
+            self.caging_tabs[fault.piece] += 1
+        return self._add_tabs_or_merge(candidates, hopeless)
+
     def _lock_pieces(self, faults: Sequence[Fault]) -> bool:
         loose = np.unique(self.cut.piece_index([fault.piece for fault in faults]))
         candidates = find_tab_candidates(self.cut, self.movable, loose, self.material, self.rules)
+        return self._add_tabs_or_merge(candidates, [])
+
+    def _add_tabs_or_merge(self, candidates: list[Indices], hopeless: list[int]) -> bool:
         added = add_locking_tabs(self.cut, candidates, self.material, self.rules)
         self.cut = added.cut
         for place in added.places:
             self._record(ChangeKind.TAB_ADDED, *place)
         # A tab on a neighbour may have locked the others too, so merge only when no tab went on.
-        return bool(added.places) or self._merge_across(added.failed)
+        return bool(added.places) or self._merge_across([*added.failed, *hopeless])
 
     def _merge_across(self, seams: Sequence[int]) -> bool:
         """Remove seams, but only one from each piece at a time, since that may already cure its neighbours."""

@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 import shapely
 from plain_regions import region_from
-from planted_cuts import SQUARE, after_detour, square, tabbed
+from planted_cuts import SQUARE, tabbed, with_arm, with_hook, with_round_piece
 
 from jigsawstudio import Design, Material, generate
 from jigsawstudio.analysis.faults import find_faults, inspect
 from jigsawstudio.analysis.measures import measure_pieces
 from jigsawstudio.analysis.rules import Rules, Severity
-from jigsawstudio.geometry import bezier
 from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.seams import Seams
 
@@ -21,27 +20,6 @@ PLYWOOD = Material()
 
 def pair(**tab):
     return SQUARE.divide(Seams.of([tabbed((40, 0), (40, 80), **tab)]))
-
-
-def with_arm(width, length):
-    return square(left=after_detour((0, 40), (8, 40), (8, 40 + length), (8 + width, 40 + length), (8 + width, 40)))
-
-
-def with_round_piece(sweep=250):
-    """A piece at the edge whose one seam is an arc of more than half a turn: it holds against every straight pull."""
-    half = math.radians(sweep) / 2
-    centre = (40, -10 * math.cos(half))
-    arc = bezier.arc(centre, 10, math.pi / 2 - half, 2 * half)
-    arc[0, 0, 1] = arc[-1, 3, 1] = 0
-    return SQUARE.divide(Seams.of([arc]))
-
-
-def with_hook():
-    """A piece that hangs by a hook of constant curvature, and unscrews about the hook's centre."""
-    sweep = math.radians(200)
-    outer, inner = bezier.arc((40, 0), 20, 0, sweep * 0.8), bezier.arc((40, 0), 14, sweep * 0.8, -sweep * 0.8)
-    seam = np.concatenate([outer, bezier.lines(outer[-1, 3], inner[0, 0]), inner])
-    return SQUARE.divide(Seams.of([seam]))
 
 
 def test_the_least_breaking_force_is_five_newtons_in_plywood():
@@ -118,9 +96,9 @@ def test_the_rules_make_a_fault_a_note_or_nothing_of_it(build, check, code):
         faults, notes = inspect(build(), PLYWOOD, Rules(slivers=False, **rules))
         return {fault.kind for fault in faults}, {note.code for note in notes}
 
-    assert found() == found(**{check: Severity.IGNORE}) == (set(), set())
+    assert found(**{check: Severity.IGNORE}) == (set(), set())
     assert found(**{check: Severity.NOTE}) == (set(), {code})
-    assert found(**{check: Severity.FAULT}) == ({code}, set())
+    assert found() == found(**{check: Severity.FAULT}) == ({code}, set())
 
 
 def test_checking_some_pieces_agrees_with_checking_all():
@@ -154,9 +132,9 @@ def test_a_frame_is_not_measured_and_does_not_hold_the_pieces():
     assert (measures.play > 0).sum() >= 8
 
 
-@pytest.mark.parametrize("material", [PLYWOOD, Material(thickness=0.8, kerf=0.08)])
+@pytest.mark.parametrize("material", [Material(thickness=2.4), Material(thickness=0.8, kerf=0.08)])
 def test_the_weak_arms_are_the_pieces_under_the_least_force(material):
-    cut = generate(Design(style="fractal", size=(200, 150), pieces=40, seed=2)).cut
+    cut = generate(Design(style="fractal", size=(200, 150), pieces=60, seed=2)).cut
     faults = find_faults(cut, material, Rules(locks=False, strength=Severity.FAULT))
     forces = measure_pieces(cut, material).breaking_force
     weak = forces < Limits.of(material).breaking_force

@@ -141,7 +141,7 @@ def test_each_obstacle_lies_whole_in_one_piece_and_the_count_is_kept(style, seed
 
 @pytest.mark.parametrize("width", [5, 8])
 def test_arms_are_as_wide_as_asked(width):
-    cut = grown("coral", job_in(region_from(shapely.box(0, 0, 300, 200)), 20, "coral", arm_width=width))
+    cut = grown("coral", job_in(region_from(shapely.box(0, 0, 300, 200)), 40, "coral", arm_width=width))
     assert 2 * cut.areas.sum() / cut.perimeters.sum() == pytest.approx(width, rel=0.15)
 
 

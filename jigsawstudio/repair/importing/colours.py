@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jigsawstudio.analysis.faults import ANY_CUT, find_unlocked
+from jigsawstudio.analysis.faults import find_unlocked
+from jigsawstudio.analysis.rules import Rules, Severity
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import SeamKind
@@ -211,4 +212,4 @@ def _makes_locking_pieces(shapes: Sequence[DrawnShape], material: Material) -> b
         cut = build_cut(collect_lines(shapes), material).cut
     except InputError:
         return False
-    return len(find_unlocked(cut, material, ANY_CUT)) <= _MOST_UNLOCKED * cut.piece_count
+    return len(find_unlocked(cut, material, Rules(turning=Severity.IGNORE))) <= _MOST_UNLOCKED * cut.piece_count

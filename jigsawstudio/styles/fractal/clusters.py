@@ -6,11 +6,12 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from jigsawstudio.geometry import rng
-from jigsawstudio.geometry.arrays import Indices, Labels
+from jigsawstudio.geometry.arrays import Floats, Indices, Labels
 from jigsawstudio.model.limits import SLIVER_SHARE
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.fractal.discs import MOST_DISCS, NO_OWNER, Discs
@@ -25,6 +26,8 @@ _OWN_SPREAD = 0.25
 """Sizes vary by about this share even when all clusters aim for the same."""
 _LINK_NOISE = 0.3
 """The share by which chance raises the cost of a link, so that equal choices leave no regular pattern."""
+_BEYOND_CENTRE = 1.1
+"""In lattice steps: about how far a piece reaches past the centre of its last disc, with a spare gap on that."""
 _REBALANCINGS = 4
 """How often the largest clusters are halved, and the smallest grown in their place."""
 _RANKS_PER_DISC = 8
@@ -34,6 +37,15 @@ _REPORT_EVERY = 4096
 
 Link = tuple[int, int]
 """A gap, and the disc across it."""
+
+
+class Linking(NamedTuple):
+    pieces: Labels
+    """Of each disc."""
+    owners: Indices
+    """Of each gap that is a link; else NO_OWNER."""
+    levers: Floats
+    """For each gap that is a link, how far in mm the shorter of the two parts that it joins reaches; else 0."""
 
 
 @contextmanager
@@ -49,30 +61,32 @@ def _pause_garbage_collection() -> Iterator[None]:
 
 
 @_pause_garbage_collection()
-def link_discs(discs: Discs, job: Job, wanted: int, spread: float) -> tuple[Labels, Indices]:
-    """Each disc's piece, and each gap's owner if it is a link, else NO_OWNER.
+def link_discs(discs: Discs, job: Job, wanted: int, spread: float, longest_lever: float) -> Linking:
+    """About `wanted` pieces, whose sizes vary by the share `spread`.
 
-    There are about `wanted` pieces, whose sizes vary by the share `spread`.
+    No link carries more than `longest_lever` mm, unless a piece would otherwise be too small.
     """
-    clusters = _Clusters(discs, job, wanted, spread)
+    clusters = _Clusters(discs, job, wanted, spread, longest_lever / (2 * discs.radius))
     clusters.grow(job)
     for _ in range(_REBALANCINGS):
         clusters.halve(clusters.usual_size * (1 + max(spread, _OWN_SPREAD)))
         clusters.grow(job)
     pieces, owners = np.array(clusters.cluster_of), np.array(clusters.owners)
+    levers = 2 * discs.radius * clusters.measure_all_levers()
     while vars(clusters):
         vars(clusters).popitem()  # freeing all its lists in one go would hold up the window
-    return pieces, owners
+    return Linking(pieces, owners, levers)
 
 
 class _Clusters:
     """Trees of discs that are linked across gaps. A cluster has the number of one of its discs."""
 
-    def __init__(self, discs: Discs, job: Job, wanted: int, spread: float) -> None:
+    def __init__(self, discs: Discs, job: Job, wanted: int, spread: float, longest_lever: float) -> None:
+        """Lengths are in lattice steps."""
         count, gap_count = len(discs.positions), len(discs.gaps)
         self.discs, self.gaps, self.positions = discs, discs.gaps.tolist(), discs.positions.tolist()
         self.wanted, self.usual_size = wanted, discs.inside.sum() / wanted
-        self.viable_size = _VIABLE_SHARE * self.usual_size
+        self.viable_size, self.longest_lever = _VIABLE_SHARE * self.usual_size, longest_lever
 
         # For each gap
         self.owners = [NO_OWNER] * gap_count
@@ -106,11 +120,11 @@ class _Clusters:
                 continue  # it has changed since it was queued
             if remaining % _REPORT_EVERY == 0:
                 job.progress("Linking discs", 1 - remaining / total)
-            if free := self._find_free_links(cluster):
-                gap, disc = min(free, key=partial(self._cost, cluster))
+            if link := self._choose_link(cluster):
+                gap, disc = link
                 self._link(cluster, gap, disc)
                 heapq.heappush(queue, self._queue_key(self.cluster_of[disc]))
-            if free or size < _DOOMED_SHARE * self.usual_size:
+            if link or size < _DOOMED_SHARE * self.usual_size:
                 remaining -= 1
 
     def halve(self, largest: float) -> None:
@@ -124,6 +138,43 @@ class _Clusters:
                 subtree_sizes[parent] += subtree_sizes[disc]
             gap, _ = tree[min(branches, key=lambda disc: abs(2 * subtree_sizes[disc] - len(tree)))]
             self._unlink(gap)
+
+    def measure_all_levers(self) -> Floats:
+        levers = np.zeros(len(self.gaps))
+        for cluster, members in enumerate(self.members):
+            if len(members) > 1:
+                for gap, lever in self._measure_levers(cluster):
+                    levers[gap] = lever
+        return levers
+
+    def _measure_levers(self, root: int) -> Iterator[tuple[int, float]]:
+        """Each link of the tree that holds the disc `root`, with the reach of the shorter part that hangs on it."""
+        tree = self._walk_tree(root)
+        branches = {disc: {self.positions[disc]} for disc in tree}
+        whole = {self.positions[disc] for disc in tree}
+        for disc in reversed(list(tree)[1:]):
+            gap, parent = tree[disc]
+            middle, branch = (self.positions[disc] + self.positions[parent]) / 2, branches[disc]
+            reach = min(max([abs(place - middle) for place in part]) for part in (branch, whole - branch))
+            yield gap, reach + _BEYOND_CENTRE
+            branches[parent] |= branch
+
+    def _choose_link(self, cluster: int) -> Link | None:
+        """The cheapest free link that leaves no lever too long. A cluster that must grow takes the least harmful."""
+        size, too_long = len(self.members[cluster]), []
+        for link in sorted(self._find_free_links(cluster), key=partial(self._cost, cluster)):
+            gap, disc = link
+            # The shorter part has at most half the discs, which reach farthest in a straight row.
+            most_in_row = (size + len(self.members[self.cluster_of[disc]])) // 2
+            if (most_in_row - 0.5) * math.sqrt(2) + _BEYOND_CENTRE <= self.longest_lever:
+                return link
+            self.owners[gap] = disc
+            longest = max(lever for _, lever in self._measure_levers(disc))
+            self.owners[gap] = NO_OWNER
+            if longest <= self.longest_lever:
+                return link
+            too_long.append((longest, link))
+        return min(too_long)[1] if too_long and size < _DOOMED_SHARE * self.usual_size else None
 
     def _queue_key(self, cluster: int) -> int:
         """Its rank, size and number as one integer, which a large queue sorts much faster than a tuple.

@@ -4,11 +4,13 @@ A *gap* is the four-pointed space among four discs. Every disc and every gap goe
 *owner*, which is one of its four discs.
 """
 
+import math
+
 import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier, rng
-from jigsawstudio.geometry.arrays import ComplexPoints, Indices, Labels, Mask
+from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Indices, Labels, Mask
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.errors import InputError
@@ -18,10 +20,16 @@ from jigsawstudio.styles.common.sites import split_obstacles
 from jigsawstudio.styles.contract import Job
 
 MOST_DISCS = 2_000_000
-LEAST_RADIUS, MOST_RADIUS = 1.35, 2.8
-"""In minimum necks. Smaller discs are linked by too thin a neck, and between larger ones the gaps end in spikes."""
-_SQUEEZE, _STRETCH = 0.07, 0.1
-"""In necks: how far past those limits a radius may go along one axis, so that a row ends well at both walls."""
+LEAST_RADIUS = 1.35
+"""In minimum necks. Smaller discs are linked by too thin a neck."""
+_SQUEEZE = 0.07
+"""In necks: how far under that limit a radius may go along one axis, so that a row ends well at both walls."""
+_MOST_STRETCH = 1.2
+"""How many times the radius asked for a disc may have along one axis, for the same reason."""
+_LONGEST_POINT = 1.6
+"""In necks: how far from its tip the point of a gap may be narrower than a neck. A longer one is a spike."""
+WIDEST_LINK = 1.2
+"""In radii. Between quarter circles a link is 0.83 wide; beside a much wider one, the discs look like diamonds."""
 _OVERHANG = 0.85
 """Of a disc, beyond the two ends of a row together."""
 _KEEP_BACK = 0.55
@@ -47,6 +55,8 @@ class Discs:
     """Which discs lie beyond the walls, or too near them to be linked."""
     inside: Mask
     """Which discs this job links."""
+    radius: float
+    """In mm: the mean of a disc's two half axes."""
     gaps: Indices
     """Shape (n, 4): the discs at the `_CORNERS` of each gap that this job gives out."""
 
@@ -54,11 +64,10 @@ class Discs:
         left, top, right, bottom = job.frame.bounds
         columns, rows = (round(side / radius / 2 + _OVERHANG) for side in (right - left, bottom - top))
         if columns * rows > MOST_DISCS:
-            raise InputError(
-                "the fractal style cannot fill so large a puzzle: make it smaller, or raise the minimum neck"
-            )
-        least, most = (2 * job.material.min_neck * limit for limit in (LEAST_RADIUS - _SQUEEZE, MOST_RADIUS + _STRETCH))
+            raise InputError(f"a fractal puzzle has at most {MOST_DISCS:,} discs: use fewer pieces, or smaller ones")
+        least, most = 2 * job.material.min_neck * (LEAST_RADIUS - _SQUEEZE), 2 * _MOST_STRETCH * radius
         self.step = np.clip([(right - left) / (columns - _OVERHANG), (bottom - top) / (rows - _OVERHANG)], least, most)
+        self.radius = float(np.sqrt(self.step.prod())) / 2
         self.origin = np.array([left + right, top + bottom]) / 2 - self.step * (columns + 1, rows + 1) / 2
         self.width = columns + 2
         index = np.arange((rows + 2) * self.width)
@@ -84,14 +93,23 @@ class Discs:
         points = self.to_mm(positions)
         return shapely.contains_xy(area, points.real, points.imag)
 
-    def draw_arcs(self, pieces: Labels, owners: Indices) -> Cubics:
-        """The quarter circle wherever a gap and a disc belong to different pieces."""
-        gap, corner = np.nonzero(pieces[self.gaps] != pieces[owners][:, None])
+    def draw_arcs(self, pieces: Labels, owners: Indices, link_widths: Floats, neck: float) -> Cubics:
+        """A quarter circle wherever a gap and a disc belong to different pieces.
+
+        The arcs of a gap are flattened as far as its width in `link_widths` (mm) asks, and its points are blunted as
+        far as `neck` asks.
+        """
+        parted = pieces[self.gaps] != pieces[owners][:, None]
+        gap, corner = np.nonzero(parted)
         centre = self.positions[self.gaps[gap, corner]]
         to_start, to_end = ((_CORNERS[(corner + turn) % 4] - _CORNERS[corner]) / 2 for turn in (1, -1))
         start, end = centre + to_start, centre + to_end
-        handles = start + _QUARTER_HANDLE * to_end, end + _QUARTER_HANDLE * to_start
-        arcs = self.to_mm(np.stack([start, *handles, end], axis=1))
+        handle = _find_handles(np.minimum(link_widths[gap] / self.radius, WIDEST_LINK))
+        # Where two arcs meet in a point of the gap, each leans towards its own disc.
+        lean = math.tan(self._find_opening(neck) / 2)
+        start_lean, end_lean = (lean * parted[gap, (corner + turn) % 4] for turn in (1, -1))
+        leaving, arriving = to_end - start_lean * to_start, to_start - end_lean * to_end
+        arcs = self.to_mm(np.stack([start, start + handle * leaving, end + handle * arriving, end], axis=1))
 
         # Near a wall the arcs are halved, so that extending an end to the wall bends less of the pattern.
         near_wall = np.zeros(len(self.positions), bool)
@@ -99,6 +117,20 @@ class Discs:
         halved = near_wall[self.gaps[gap]].any(axis=1)
         halves = [as_complex(bezier.portions(as_pairs(arcs[halved]), t, t + 0.5)) for t in (0, 0.5)]
         return np.concatenate([arcs[~halved], *halves])
+
+    def _find_opening(self, neck: float) -> float:
+        """The angle in radians that keeps the points of the gaps from being spikes. Small discs need none.
+
+        At x from its tip, a point is about `opening * x + x² / radius` wide.
+        """
+        length = _LONGEST_POINT * neck
+        return max(neck / length - length / self.radius, 0.0)
+
+
+def _find_handles(widths: Floats) -> Floats:
+    """The handles of two facing arcs that leave at least each width between them. Both are in radii."""
+    # The middle of an arc is (4 + 3 * handle) / 8 of the way from the disc's centre to the middle of the gap.
+    return np.minimum((4 - 2 * math.sqrt(2) * widths) / 3, _QUARTER_HANDLE)
 
 
 def assign_spare_gaps(discs: Discs, pieces: Labels, owners: Indices, seed: int) -> Indices:

@@ -16,7 +16,7 @@ from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.relaxation import Forces, relax
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.styles.contract import Colonies, Job
-from jigsawstudio.styles.grown.settings import AutomatonSettings, cell_of, growth_radius_of
+from jigsawstudio.styles.grown.settings import AutomatonSettings, cell_of, growth_radius_of, longest_arm_of
 from jigsawstudio.styles.grown.tracing import cut_along, cut_smoothly, trace_network
 from jigsawstudio.styles.grown.world import OUTSIDE, seed_colonies
 
@@ -95,7 +95,7 @@ class Automaton:
             homes=self.world.homes,
             reaches_squared=reaches**2,
             bodies_squared=(widths * settings.body * pitch / self.cell / 2) ** 2,
-            longest_arm=settings.arm_length / self.cell or np.inf,
+            longest_arm=longest_arm_of(settings, self.cell, self.job.material),
             probability=float(settings.growth_probability),
             thickness=float(settings.thickness),
             crowded=_NEVER_CROWDED if settings.pointy_growth else _CROWDED,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
+from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import Settings, about
 from jigsawstudio.styles.contract import Job
@@ -13,6 +14,10 @@ NECKS_PER_CELL = 0.8
 """Arms are two or three cells wide, and would break with smaller cells than this."""
 CELLS_PER_ARM = 2.5
 """The mean width of the arms, as measured on finished cuts."""
+_CELLS_PER_THROAT = 2.0
+"""The width of an arm at its narrowest."""
+_OUTER_SHARE = 0.5
+"""Of an arm's lever. The rest lies within the plain piece, between the arms of its neighbours."""
 _COARSEST_GRID = 8
 """With fewer cells across a piece, it has no room for arms that lock."""
 _FEWEST_CELLS = 4
@@ -29,7 +34,8 @@ class AutomatonSettings(Settings, frozen=True):
         float,
         about(
             "Arm length",
-            "How far the arms may reach beyond the plain piece that they grow from. 0 follows from the growth radius.",
+            "How far the arms may reach beyond the plain piece that they grow from. 0 follows from the growth radius. "
+            "They stop short where they would break.",
             0,
             500,
             "mm",
@@ -134,6 +140,13 @@ def growth_radius_of(settings: AutomatonSettings, pitch: float, cell: float) -> 
     if settings.arm_width:  # the same share of a piece, so that narrower arms are no shorter
         return settings.growth_radius * pitch / settings.grid_size / cell
     return settings.growth_radius
+
+
+def longest_arm_of(settings: AutomatonSettings, cell: float, material: Material) -> float:
+    """How many cells an arm may reach beyond its plain piece: as asked, and no farther than the material bears."""
+    limits = Limits.of(material)
+    lever = limits.find_longest_lever(_CELLS_PER_THROAT * cell, limits.breaking_force)
+    return min(settings.arm_length or math.inf, _OUTER_SHARE * lever) / cell
 
 
 def advise_on_size(job: Job) -> tuple[Note, ...]:
