@@ -1,12 +1,13 @@
 """The numbers that the checks go by, for every piece."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from jigsawstudio.analysis.boundaries import FlatSeams
 from jigsawstudio.analysis.locking import BlockingGraphs
-from jigsawstudio.analysis.throats import measure_throats
+from jigsawstudio.analysis.throats import Breaks, measure_throats
 from jigsawstudio.analysis.turning import measure_play
 from jigsawstudio.geometry.arrays import Floats, Points
 from jigsawstudio.model.cut import Cut
@@ -42,18 +43,26 @@ def measure_pieces(cut: Cut, material: Material) -> PieceMeasures:
     flat = FlatSeams.of(cut, limits.coarse_flatness)
     pieces = np.flatnonzero(~cut.is_frame)
     throats = measure_throats(flat, pieces, limits)
-    breaks_as_drawn = throats.drawn.forces < throats.at_seams.forces
-
-    def spread(values: Floats) -> Floats:
-        for_all = np.full((len(cut.pieces), *values.shape[1:]), np.nan)
-        for_all[pieces] = values
-        return for_all
-
+    spread = partial(_spread_over_frame, cut)
     return PieceMeasures(
         area=cut.areas.copy(),
         neck=spread(throats.necks),
         grip=spread(BlockingGraphs(flat).measure_grips(limits.grip)[pieces]),
         play=spread(measure_play(flat, pieces, limits.grip, limits.neck)),
-        breaking_force=spread(np.minimum(throats.drawn.forces, throats.at_seams.forces)),
-        breaking_point=spread(np.where(breaks_as_drawn[:, None], throats.drawn.points, throats.at_seams.points)),
+        breaking_force=spread(throats.weakest.forces),
+        breaking_point=spread(throats.weakest.points),
     )
+
+
+def measure_strength(cut: Cut, material: Material) -> Breaks:
+    """Only the `breaking_force` and `breaking_point` of `measure_pieces`."""
+    limits = Limits.of(material)
+    weakest = measure_throats(FlatSeams.of(cut, limits.coarse_flatness), np.flatnonzero(~cut.is_frame), limits).weakest
+    return Breaks(_spread_over_frame(cut, weakest.forces), _spread_over_frame(cut, weakest.points))
+
+
+def _spread_over_frame(cut: Cut, values: Floats) -> Floats:
+    """Given a row for each piece but the frame: a row for every piece, with nan for the frame."""
+    for_all = np.full((len(cut.pieces), *values.shape[1:]), np.nan)
+    for_all[~cut.is_frame] = values
+    return for_all

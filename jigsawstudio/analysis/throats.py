@@ -65,6 +65,13 @@ class Throats:
     drawn: Breaks
     """Among the throats between two walls, which no change of the seams would widen."""
 
+    @property
+    def weakest(self) -> Breaks:
+        """Among all throats."""
+        is_drawn = self.drawn.forces < self.at_seams.forces
+        points = np.where(is_drawn[:, None], self.drawn.points, self.at_seams.points)
+        return Breaks(np.minimum(self.drawn.forces, self.at_seams.forces), points)
+
 
 def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: float = math.inf) -> Throats:
     """The least neck and the breaking force of `pieces`, whose seams must all be in `flat`.
