@@ -9,6 +9,7 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pipeline.checking import checked, ensure_checked
+from jigsawstudio.pipeline.edges.joins import repair_joins
 from jigsawstudio.pipeline.importing import IMPORT_NOTES
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.repair.mending import repair_and_list
@@ -38,6 +39,9 @@ def repair_puzzle(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress:
             repaired, changes = checked(design, repair.cut, puzzle.resolved), changes + repair.changes
             if {fault.piece for fault in repaired.faults} <= {fault.piece for fault in faults}:
                 break
+    if repaired.faults and repaired.cut.repeat:
+        cut = repair_joins(repaired.cut, design.material, rules.with_margins(), spare_pins=False, progress=progress)
+        repaired = checked(design, cut, puzzle.resolved)
     about_file = [note for note in puzzle.notes if note.code in IMPORT_NOTES]
     notes = tuple(dict.fromkeys((*about_file, *repaired.notes)))
     return replace(repaired, notes=notes, changes=changes, source=puzzle.source)
