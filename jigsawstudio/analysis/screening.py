@@ -134,33 +134,55 @@ def _compare_near_steps(path: Records, gauge: _Gauge, boxes: Boxes, found: _Reco
             top, bottom = min(top, path[i].y), max(bottom, path[i].y)
         boxes[block, 0], boxes[block, 1], boxes[block, 2], boxes[block, 3] = left, top, right, bottom
 
-    reach = gauge.widest + STEP * gauge.neck
+    blocks_per_mm = 1 / (_BLOCK * STEP * gauge.neck)
     for a in range(blocks):
         left, top, right, bottom = boxes[a, 0], boxes[a, 1], boxes[a, 2], boxes[a, 3]
-        for b in range(a, blocks):
+        b = a + 2 if _runs_straight(path, a * _BLOCK, min((a + 2) * _BLOCK, steps)) else a
+        while b < blocks:
             gap_x = max(0.0, left - boxes[b, 2], boxes[b, 0] - right)
             gap_y = max(0.0, top - boxes[b, 3], boxes[b, 1] - bottom)
-            if gap_x * gap_x + gap_y * gap_y >= gauge.widest * gauge.widest:
+            spare = math.sqrt(gap_x * gap_x + gap_y * gap_y) - gauge.widest
+            if spare < 0:
+                _compare_blocks(path, a, b, gauge, found)
+            elif path[b * _BLOCK].ring == path[steps].ring:
+                b += int(spare * blocks_per_mm)  # the ring cannot come near again in fewer
+            b += 1
+
+
+@kernel
+def _runs_straight(path: Records, first: int, last: int) -> bool:
+    """Whether every step from one sample to another heads nearly along their chord, so that no two need comparing."""
+    dx, dy = path[last].x - path[first].x, path[last].y - path[first].y
+    least = math.sqrt(_STRAIGHT * (dx * dx + dy * dy))
+    for i in range(first, last):
+        here, after = path[i], path[i + 1]
+        if (after.x - here.x) * dx + (after.y - here.y) * dy <= least * (after.along - here.along):
+            return False
+    return bool(path[first].ring == path[last].ring)
+
+
+@kernel
+def _compare_blocks(path: Records, a: int, b: int, gauge: _Gauge, found: _Record) -> None:
+    steps, reach = len(path) - 1, gauge.widest + STEP * gauge.neck
+    for i in range(a * _BLOCK, min((a + 1) * _BLOCK, steps)):
+        one, after_one = path[i], path[i + 1]
+        ux, uy = after_one.x - one.x, after_one.y - one.y
+        for j in range(max(b * _BLOCK, i + 2), min((b + 1) * _BLOCK, steps)):
+            other, after_other = path[j], path[j + 1]
+            dx, dy = other.x - one.x, other.y - one.y
+            chord_squared, arc = dx * dx + dy * dy, other.along - one.along
+            if chord_squared > reach * reach:
                 continue
-            for i in range(a * _BLOCK, min((a + 1) * _BLOCK, steps)):
-                one, after_one = path[i], path[i + 1]
-                ux, uy = after_one.x - one.x, after_one.y - one.y
-                for j in range(max(b * _BLOCK, i + 2), min((b + 1) * _BLOCK, steps)):
-                    other, after_other = path[j], path[j + 1]
-                    dx, dy = other.x - one.x, other.y - one.y
-                    chord_squared, arc = dx * dx + dy * dy, other.along - one.along
-                    if chord_squared > reach * reach:
-                        continue
-                    vx, vy = after_other.x - other.x, after_other.y - other.y
-                    # A short stretch that runs on ahead, nearly straight, neither crosses nor pinches itself.
-                    straight = one.ring == other.ring and chord_squared > _STRAIGHT * arc * arc
-                    if straight and ux * dx + uy * dy > 0 and vx * dx + vy * dy > 0:
-                        continue
-                    if after_one.ring != one.ring or after_other.ring != other.ring:
-                        continue  # no step leads from one ring to the next
-                    _test_crossing(one, other, ux, uy, vx, vy, found)
-                    _test_waist(path, i, j, gauge, found)
-                    _test_waist(path, j, i, gauge, found)
+            vx, vy = after_other.x - other.x, after_other.y - other.y
+            # A short stretch that runs on ahead, nearly straight, neither crosses nor pinches itself.
+            straight = one.ring == other.ring and chord_squared > _STRAIGHT * arc * arc
+            if straight and ux * dx + uy * dy > 0 and vx * dx + vy * dy > 0:
+                continue
+            if after_one.ring != one.ring or after_other.ring != other.ring:
+                continue  # no step leads from one ring to the next
+            _test_crossing(one, other, ux, uy, vx, vy, found)
+            _test_waist(path, i, j, gauge, found)
+            _test_waist(path, j, i, gauge, found)
 
 
 @kernel

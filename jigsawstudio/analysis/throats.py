@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jigsawstudio.analysis.boundaries import WALL, Boundaries, FlatSeams, batches
-from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.arrays import Floats, Indices, Points, Records, Starts
 from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.model.limits import BENDING_STRENGTH, SPIKE_NECKS, Limits, section_modulus
 
-_STEP = 0.3
-"""In necks: the boundary is sampled at least this often."""
+_STEP = 0.6
+"""In necks: the boundary is sampled at least this often, and at every corner of its polyline."""
+_USUAL_PITCH, _MOST_DOUBLINGS = 10, 3
+"""In necks. The step doubles each time that the pieces are twice as wide as this, since their throats are so too."""
 _OPPOSITE = 1.8
 """A throat is at least this many radii of its disc, so that the sides are within about 50° of parallel."""
 _CHAMBER = 1.02
@@ -34,7 +35,7 @@ _FINDING = np.dtype(
     (np.record, [(name, np.float64) for name in ("neck", "force", "x", "y", "drawn_force", "drawn_x", "drawn_y")])
 )
 """The forces are those for a bending strength of 1."""
-_WEAK_THROAT = np.dtype((np.record, [("lever", np.float64), ("contact", np.int64)]))
+_WEAK_THROAT = np.dtype((np.record, [(name, np.float64) for name in ("lever", "far_x", "far_y")]))
 """Of the throat from one sample. The lever is 0 if there is no throat, or it is not weak."""
 _Record = Any
 
@@ -78,7 +79,7 @@ def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: flo
 
     Asking only for forces `below` some newtons is quicker. Greater ones are then inf, and necks are nan.
     """
-    boundaries = Boundaries(flat, pieces, _STEP * limits.neck)
+    boundaries = _sample_boundaries(flat, pieces, limits)
     found = _start_findings(len(pieces))
 
     def work(first: int, last: int) -> None:
@@ -93,12 +94,16 @@ def measure_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: flo
 
 def list_weak_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: float) -> WeakThroats:
     """Every throat of `pieces` that breaks with less than `below` newtons, one for each sample of the boundary."""
-    samples, starts = Boundaries(flat, pieces, _STEP * limits.neck).sample(0, len(pieces))
+    samples, starts = _sample_boundaries(flat, pieces, limits).sample(0, len(pieces))
     weak = _measure_batch(samples, starts, limits, below, _start_findings(len(pieces)))
-    rows = np.flatnonzero(weak["lever"])
-    points = np.stack([samples["x"], samples["y"]], axis=1)
-    opposite = starts[ragged.owners(starts)[rows]] + weak["contact"][rows]
-    return WeakThroats(np.stack([points[rows], points[opposite]], axis=1), weak["lever"][rows])
+    samples, weak = samples[weak["lever"] > 0], weak[weak["lever"] > 0]
+    ends = np.stack([samples["x"], samples["y"], weak["far_x"], weak["far_y"]], axis=1)
+    return WeakThroats(ends.reshape(-1, 2, 2), weak["lever"])
+
+
+def _sample_boundaries(flat: FlatSeams, pieces: Indices, limits: Limits) -> Boundaries:
+    widening = max(math.sqrt(flat.cut.usual_area) / (_USUAL_PITCH * limits.neck), 1)
+    return Boundaries(flat, pieces, _STEP * limits.neck * 2 ** min(int(math.log2(widening)), _MOST_DOUBLINGS))
 
 
 def _start_findings(count: int) -> Records:
@@ -129,10 +134,12 @@ def _measure_pieces(
     for piece in range(len(found)):
         path = samples[starts[piece] : starts[piece + 1]]
         radii, contacts = _fit_discs(path, _bound_radius(path, kerf, thickness, below))
-        throats = _find_throats(path, radii, contacts)
+        throats, far_ends = _find_throats(path, radii, contacts)
         if below == math.inf:
             found[piece].neck = _find_least_neck(path, radii, contacts, throats, neck)
-        _find_least_forces(path, contacts, throats, neck, kerf, thickness, below, found[piece], weak[starts[piece] :])
+        _find_least_forces(
+            path, contacts, throats, far_ends, neck, kerf, thickness, below, found[piece], weak[starts[piece] :]
+        )
 
 
 @kernel
@@ -217,14 +224,34 @@ def _find_inward_normal(path: Records, i: int) -> tuple[float, float]:
 
 
 @kernel
-def _find_throats(path: Records, radii: Floats, contacts: Indices) -> Indices:
-    """The samples from which the chord to the other contact is a throat."""
-    throats, count = np.empty(len(path), np.int64), 0
+def _find_throats(path: Records, radii: Floats, contacts: Indices) -> tuple[Indices, Points]:
+    """The samples from which the chord to the other contact is a throat, and for each sample that contact's place.
+
+    A disc may bulge out between two samples, so it first shrinks, in `radii`, to touch the step between them.
+    """
+    throats, count, far_ends = np.empty(len(path), np.int64), 0, np.empty((len(path), 2))
     for i in range(len(path)):
-        if _measure_distance(path[i], path[contacts[i]]) > _OPPOSITE * radii[i]:
+        j = contacts[i]
+        if j == i:
+            continue
+        x, y, far_x, far_y = path[i].x, path[i].y, path[j].x, path[j].y
+        normal_x, normal_y = _find_inward_normal(path, i)
+        for start in range(max(j - 1, 0), min(j + 1, len(path) - 1)):
+            first, second = path[start], path[start + 1]
+            length = second.along - first.along
+            if first.ring != second.ring or length <= 0 or start <= i <= start + 1:
+                continue
+            along_x, along_y = (second.x - first.x) / length, (second.y - first.y) / length
+            height = along_x * (y - first.y) - along_y * (x - first.x)
+            radius = height / (1 + normal_x * along_y - normal_y * along_x + 1e-12)
+            foot = along_x * (x + radius * normal_x - first.x) + along_y * (y + radius * normal_y - first.y)
+            if 0 < radius < radii[i] and 0 <= foot <= length:
+                radii[i], far_x, far_y = radius, first.x + foot * along_x, first.y + foot * along_y
+        far_ends[i, 0], far_ends[i, 1] = far_x, far_y
+        if (far_x - x) ** 2 + (far_y - y) ** 2 > (_OPPOSITE * radii[i]) ** 2:
             throats[count] = i
             count += 1
-    return throats[:count]
+    return throats[:count], far_ends
 
 
 @kernel
@@ -253,6 +280,7 @@ def _find_least_forces(
     path: Records,
     contacts: Indices,
     throats: Indices,
+    far_ends: Points,
     neck: float,
     kerf: float,
     thickness: float,
@@ -267,7 +295,8 @@ def _find_least_forces(
         one, other = path[low], path[high]
         if one.ring != other.ring:
             continue  # the piece goes round a hole, so nothing hangs on this throat alone
-        width = max(_measure_distance(one, other) - kerf, 0.0)
+        across_x, across_y = far_ends[i, 0] - path[i].x, far_ends[i, 1] - path[i].y
+        width = max(math.sqrt(across_x * across_x + across_y * across_y) - kerf, 0.0)
         modulus, drawn = section_modulus(width, thickness), one.seam == WALL and other.seam == WALL
         least = found.drawn_force if drawn else found.force
         wanted = least if below == math.inf else below
@@ -275,14 +304,14 @@ def _find_least_forces(
         if one.ring == path[known_low].ring and modulus > wanted * (known_lever + 1.5 * moved):
             continue
 
-        x, y = (one.x + other.x) / 2, (one.y + other.y) / 2
+        x, y = path[i].x + across_x / 2, path[i].y + across_y / 2
         beyond = max(_measure_reach(path, 0, low, x, y), _measure_reach(path, high, len(path) - 1, x, y))
         lever = min(_measure_reach(path, low, high, x, y), beyond)
         known_low, known_high, known_lever = low, high, lever
         is_tip = width < _TIP_WIDTH * neck and lever < (SPIKE_NECKS + 0.5) * neck
         if is_tip or modulus >= wanted * lever:
             continue
-        weak[i].lever, weak[i].contact = lever, contacts[i]
+        weak[i].lever, weak[i].far_x, weak[i].far_y = lever, far_ends[i, 0], far_ends[i, 1]
         if modulus >= least * lever:
             continue
         if drawn:
@@ -300,11 +329,6 @@ def _measure_reach(path: Records, first: int, last: int, x: float, y: float) -> 
         if squared > farthest:
             farthest = squared
     return math.sqrt(farthest)
-
-
-@kernel
-def _measure_distance(one: _Record, other: _Record) -> float:
-    return math.sqrt((one.x - other.x) ** 2 + (one.y - other.y) ** 2)
 
 
 @kernel

@@ -25,11 +25,16 @@ from jigsawstudio.model.seams import NOTHING
 FREE_DISTANCE = 5.0
 """A piece whose middle can be brought this far from its place has come away."""
 _SAMPLE_STEP = 0.25
-_CELL = 0.5
-"""Of the grid by which the obstacle's edges are looked up."""
+_CELL, _CELL_STEPS = 0.5, 2.5
+"""Of the grid by which the obstacle's edges are looked up: in necks, and in lattice steps if that is more."""
 _LATTICES = ((0.13, 3, 3_000), (0.05, 1, 10_000), (0.015, 1, 40_000))
 """The step, the stride through the samples, and the most poses that are tried. A piece with room for more on every
 lattice is taken to come away."""
+_FIRST_STEP_SHARE, _LONGEST_STEP = 0.03, 1.2
+"""Of the piece's radius, and in necks. Undercuts grow with the piece, and so do the steps that are tried before those."""
+_REFINEMENT = 2.2
+_SAMPLE_SPACING, _MOST_FIRST_POSES = 4.0, 400
+"""On those first lattices: how many steps apart the samples are, and the most poses that are tried."""
 _GAPS_PER_NECK = 8
 """Where the gap is wider than this allows, the steps grow with it, or even a caged piece would have countless poses."""
 
@@ -139,14 +144,26 @@ def _search_pieces(
                     count += 1
 
         play[row] = math.inf
-        for step_necks, stride, most_poses in _LATTICES:
-            step = step_necks * scale
+        for step, stride, most_poses in _list_lattices(radius, neck, scale):
             depth = gap + _ROUNDING * step
             # A point moves at most one step at a time, so it is stopped before it is any deeper than this.
-            obstacle = _index_edges(near[:count], reach, max(_CELL * neck, reach / 100), depth + 1.01 * step)
+            obstacle = _index_edges(
+                near[:count], reach, max(_CELL * neck, _CELL_STEPS * step, reach / 100), depth + 1.01 * step
+            )
             play[row] = _search(points, stride, radius, obstacle, depth, step, FREE_DISTANCE * neck, most_poses)
             if play[row] < math.inf:
                 break
+
+
+@kernel
+def _list_lattices(radius: float, neck: float, scale: float) -> list[tuple[float, int, int]]:
+    """The step in mm, the stride and the most poses of each lattice for one piece, coarsest first."""
+    lattices = [(step * scale, stride, most_poses) for step, stride, most_poses in _LATTICES]
+    step, place = min(_FIRST_STEP_SHARE * radius, _LONGEST_STEP * neck), 0
+    while step > math.sqrt(_REFINEMENT) * lattices[place][0]:
+        lattices.insert(place, (step, int(_SAMPLE_SPACING * step / (_SAMPLE_STEP * neck)) + 1, _MOST_FIRST_POSES))
+        step, place = step / _REFINEMENT, place + 1
+    return lattices
 
 
 @kernel
