@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jigsawstudio.geometry import halfedge, ragged
-from jigsawstudio.geometry.arrays import Floats, HalfEdges, Indices, Mask, Points, Records, Starts
+from jigsawstudio.geometry.arrays import ComplexPoints, Floats, HalfEdges, Indices, Mask, Points, Records, Starts
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.model.cut import Cut
@@ -30,6 +31,10 @@ SAMPLE = np.dtype(
 
 BATCH = 32
 """The samples of so many pieces stay in the processor's cache while they are worked on."""
+_GRADING = 0.15
+"""Near a sharp corner, a step is this share of the way to it."""
+_POINT_SLOPE, _ROOT_SLOPE = 0.4, 1.4
+"""Cotangents: a point turns by over 112° to the left, and a root by over 35° to the right."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +59,17 @@ class FlatSeams:
 
 class Boundaries:
     """Samples round some pieces, all of whose seams are in `flat`: every corner of the lines, and more between them
-    so that no step is as long as `step`. They are made a batch at a time."""
+    so that no step is as long as `step`. Towards a sharp corner the steps shrink to `corner_step`.
+    They are made a batch at a time."""
 
-    def __init__(self, flat: FlatSeams, pieces: Indices, step: float) -> None:
-        self._lines, self._step = flat.lines, float(step)
+    def __init__(self, flat: FlatSeams, pieces: Indices, step: float, corner_step: float = math.inf) -> None:
+        self._lines, self._steps = flat.lines, (float(step), float(corner_step))
         self._rings = flat.cut.rings.take(pieces)
         line = np.searchsorted(flat.seams, halfedge.seam_of(self._rings.edges))
         self._edges = halfedge.forward(line) + halfedge.side_of(self._rings.edges)
         self._inner = flat.cut.seams.inner[flat.seams]
-        most_per_line = np.diff(flat.lines.starts) + np.ceil(flat.lengths / step).astype(np.int64) + 1
+        shortest = step if corner_step >= step else min(corner_step, step / 2)
+        most_per_line = np.diff(flat.lines.starts) + np.ceil(flat.lengths / shortest).astype(np.int64) + 1
         self._room = ragged.starts_of(most_per_line[line])[self._rings.starts[self._rings.of_piece]]
 
     def sample(self, first: int, last: int) -> tuple[Records, Starts]:
@@ -70,7 +77,7 @@ class Boundaries:
         samples = np.empty(self._room[last] - self._room[first], SAMPLE)
         starts = np.zeros(last - first + 1, np.int64)
         rings = self._edges, self._rings.starts, self._rings.of_piece[first : last + 1]
-        _sample_rings(self._lines.points, self._lines.starts, self._inner, *rings, self._step, samples, starts)
+        _sample_rings(self._lines.points, self._lines.starts, self._inner, *rings, *self._steps, samples, starts)
         return samples, starts
 
 
@@ -87,30 +94,62 @@ def _sample_rings(
     ring_starts: Starts,
     of_piece: Starts,
     step: float,
+    corner_step: float,
     samples: Records,
     starts: Starts,
 ) -> None:
-    count = 0
+    count, corners, seams = 0, np.empty(len(samples) + 3, np.complex128), np.empty(len(samples) + 3, np.int32)
     for piece in range(len(of_piece) - 1):
         for ring in range(of_piece[piece], of_piece[piece + 1]):
-            first, along = count, 0.0
+            size = 0
             for slot in range(ring_starts[ring], ring_starts[ring + 1]):
                 line, way = halfedge.seam_of(edges[slot]), halfedge.direction_of(edges[slot])
                 at = line_starts[line] if way > 0 else line_starts[line + 1] - 1
                 for _ in range(line_starts[line + 1] - line_starts[line] - 1):
-                    dx, dy = points[at + way, 0] - points[at, 0], points[at + way, 1] - points[at, 1]
-                    length = math.sqrt(dx * dx + dy * dy)
-                    parts = int(length / step) + 1
-                    for part in range(parts):
-                        sample = samples[count]
-                        sample.x, sample.y = points[at, 0] + dx * part / parts, points[at, 1] + dy * part / parts
-                        sample.along, sample.seam = along + length * part / parts, line if inner[line] else WALL
-                        count += 1
-                    along += length
+                    size += 1
+                    corners[size], seams[size] = complex(points[at, 0], points[at, 1]), line if inner[line] else WALL
                     at += way
-            samples[count] = samples[first]
-            samples[count].along = along
-            count += 1
+            # The ring is padded at both ends, so that each side has one before it and one after it.
+            corners[0], corners[size + 1] = corners[size], corners[1]
+            corners[size + 2] = corners[2]
+            first = count
+            count = _sample_sides(corners[: size + 3], seams, step, corner_step, samples, count)
             for row in range(first, count):
-                samples[row].ring_length, samples[row].ring = along, first - starts[piece]
+                samples[row].ring_length, samples[row].ring = samples[count - 1].along, first - starts[piece]
         starts[piece + 1] = count
+
+
+@kernel
+def _sample_sides(
+    corners: ComplexPoints, seams: NDArray[np.int32], step: float, corner_step: float, samples: Records, count: int
+) -> int:
+    """Write the samples of one padded ring from row `count` on, and return the row after them."""
+    first, along = count, 0.0
+    for corner in range(1, len(corners) - 2):
+        start, side = corners[corner], corners[corner + 1] - corners[corner]
+        length = math.sqrt(side.real * side.real + side.imag * side.imag)
+        is_graded = corner_step < min(step, length)
+        from_sharp = is_graded and _is_sharp(start - corners[corner - 1], side)
+        to_sharp = is_graded and _is_sharp(side, corners[corner + 2] - corners[corner + 1])
+        even_step, done = length / (int(length / step) + 1), 0.0
+        while True:
+            sample, share = samples[count], done / length if done else 0.0
+            sample.x, sample.y = start.real + side.real * share, start.imag + side.imag * share
+            sample.along, sample.seam = along + done, seams[corner]
+            count += 1
+            to_corner = min(done if from_sharp else math.inf, length - done if to_sharp else math.inf)
+            stride = min(even_step, max(corner_step, _GRADING * to_corner))
+            done += stride
+            if not done < length - stride / 100:
+                break
+        along += length
+    samples[count] = samples[first]
+    samples[count].along = along
+    return count + 1
+
+
+@kernel
+def _is_sharp(arriving: complex, leaving: complex) -> bool:
+    """Whether the corner between two sides is the tip of a point, or could be the root of an arm."""
+    turn = leaving * arriving.conjugate()
+    return turn.real < (-_POINT_SLOPE if turn.imag > 0 else _ROOT_SLOPE) * abs(turn.imag)

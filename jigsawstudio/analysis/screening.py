@@ -25,6 +25,8 @@ _SPIKE_DETOUR = 2.8
 """Across the root of a spike the way round is over three necks; the rest allows for the margins of the caller."""
 _STALK_DETOUR = 3.6
 """With a longer way round, a waist can only be a thin neck or a spike's root."""
+_BLUNT_DETOUR, _BLUNT_DEPTH, _BLUNT_RADIUS = 4.0, 1.9, 0.53
+"""A point with a shorter way round is no spike if, so far behind its tip, there is room for a disc of this radius."""
 _SHORTEST_RING = 8
 """A shorter ring may hold no disc at all, and yet have no waist."""
 
@@ -46,6 +48,7 @@ _FINDING = np.dtype(
         [
             *((name, np.float64) for name in ("waist", "crossing_x", "crossing_y")),
             *((name, np.float64) for name in ("pinch", "pinch_x", "pinch_y", "stalk", "stalk_x", "stalk_y")),
+            ("blunt_tip", np.int64),  # one more than the last sample that was found to be the tip of no spike
             ("suspect", np.bool_),
             ("at_seam", np.bool_),
         ],
@@ -239,8 +242,42 @@ def _test_waist(path: Records, i: int, j: int, gauge: _Gauge, found: _Record) ->
         if width < found.stalk and detour > _STALK_DETOUR * neck:
             found.stalk, found.stalk_x, found.stalk_y = width, x, y
     may_be_neck = is_waist and detour > _NECK_DETOUR * neck
-    if may_be_neck or detour > _SPIKE_DETOUR * neck:
+    if may_be_neck or (detour > _SPIKE_DETOUR * neck and not _is_blunt_point(path, i, j, detour, neck, found)):
         found.suspect = True
         found.at_seam = found.at_seam or at_seam
         if may_be_neck and at_seam:
             found.waist = min(found.waist, width)
+
+
+@kernel
+def _is_blunt_point(path: Records, i: int, j: int, detour: float, neck: float, found: _Record) -> bool:
+    """Whether what hangs on the link from sample `i` to sample `j` is surely too short to be a spike."""
+    steps = len(path) - 1
+    if detour > _BLUNT_DETOUR * neck or path[steps].ring != 0:
+        return False
+    first, last = min(i, j), max(i, j)
+    if path[last].along - path[first].along > path[0].ring_length / 2:
+        first, last = last, first + steps
+    root_x, root_y = (path[i].x + path[j].x) / 2, (path[i].y + path[j].y) / 2
+    tip, length = 0, 1e-9
+    for at in range(first, last + 1):
+        distance = math.hypot(path[at % steps].x - root_x, path[at % steps].y - root_y)
+        if distance > length:
+            tip, length = at % steps, distance
+    if found.blunt_tip == tip + 1:
+        return True
+
+    one = complex(path[i].x - path[tip].x, path[i].y - path[tip].y)
+    other = complex(path[j].x - path[tip].x, path[j].y - path[tip].y)
+    bisector = one * abs(other) + other * abs(one)
+    behind = bisector * (_BLUNT_DEPTH * neck / (abs(bisector) + 1e-18))
+    x, y = path[tip].x + behind.real, path[tip].y + behind.imag
+    for at in range(steps):
+        px, py = x - path[at].x, y - path[at].y
+        if px * px + py * py < neck * neck:
+            vx, vy = path[at + 1].x - path[at].x, path[at + 1].y - path[at].y
+            foot = min(1.0, max(0.0, (px * vx + py * vy) / (vx * vx + vy * vy + 1e-18)))
+            if math.hypot(px - foot * vx, py - foot * vy) < _BLUNT_RADIUS * neck:
+                return False
+    found.blunt_tip = tip + 1
+    return True

@@ -17,8 +17,8 @@ from jigsawstudio.geometry.arrays import Floats, Indices, Points, Records, Start
 from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.model.limits import BENDING_STRENGTH, SPIKE_NECKS, Limits, section_modulus
 
-_STEP = 0.6
-"""In necks: the boundary is sampled at least this often, and at every corner of its polyline."""
+_STEP, _CORNER_STEP = 0.6, 0.2
+"""In necks: how often the boundary is sampled at least, and how often near a sharp corner."""
 _USUAL_PITCH, _MOST_DOUBLINGS = 10, 3
 """In necks. The step doubles each time that the pieces are twice as wide as this, since their throats are so too."""
 _OPPOSITE = 1.8
@@ -103,7 +103,8 @@ def list_weak_throats(flat: FlatSeams, pieces: Indices, limits: Limits, below: f
 
 def _sample_boundaries(flat: FlatSeams, pieces: Indices, limits: Limits) -> Boundaries:
     widening = max(math.sqrt(flat.cut.usual_area) / (_USUAL_PITCH * limits.neck), 1)
-    return Boundaries(flat, pieces, _STEP * limits.neck * 2 ** min(int(math.log2(widening)), _MOST_DOUBLINGS))
+    step = _STEP * limits.neck * 2 ** min(int(math.log2(widening)), _MOST_DOUBLINGS)
+    return Boundaries(flat, pieces, step, _CORNER_STEP * limits.neck)
 
 
 def _start_findings(count: int) -> Records:

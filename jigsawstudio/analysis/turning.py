@@ -31,7 +31,7 @@ _LATTICES = ((0.13, 3, 3_000), (0.05, 1, 10_000), (0.015, 1, 40_000))
 """The step, the stride through the samples, and the most poses that are tried. A piece with room for more on every
 lattice is taken to come away."""
 _FIRST_STEP_SHARE, _LONGEST_STEP = 0.03, 1.2
-"""Of the piece's radius, and in necks. Undercuts grow with the piece, and so do the steps that are tried before those."""
+"""Of the piece's radius, and in necks. Undercuts grow with the piece, and so do the steps that are tried first."""
 _REFINEMENT = 2.2
 _SAMPLE_SPACING, _MOST_FIRST_POSES = 4.0, 400
 """On those first lattices: how many steps apart the samples are, and the most poses that are tried."""

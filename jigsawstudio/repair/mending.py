@@ -133,18 +133,22 @@ class _Mender:
 
     def run(self, faults: Sequence[Fault], ignored: set[FaultKey], progress: Progress) -> Sequence[Fault]:
         """Mend and check in turn until nothing is left to try. Returns the faults that remain."""
+        had_only_weak_arms = True
         for done in range(_MOST_ROUNDS):
             faults = [fault for fault in faults if _key_of(fault) not in ignored and fault.piece != NOTHING]
             if not faults:
                 break
             progress("Repairing", done / _MOST_ROUNDS)
             before = self.cut
+            had_only_weak_arms &= all(fault.kind == FaultKind.WEAK_ARM for fault in faults)
             if not self._mend_first_kind(faults):
                 break
             faulty = self.cut.piece_index([fault.piece for fault in faults])
             suspects = np.union1d(faulty[faulty != NOTHING], _find_changed_pieces(before, self.cut))
             faults = find_faults(self.cut, self.material, self.rules, suspects)
-            if self.rules.locks and all(f.kind in _LOOSE or _key_of(f) in ignored for f in faults):
+            # Thickening moves lines too little to loosen any piece but those that it has changed.
+            may_be_loose = self.rules.locks and (bool(faults) or not had_only_weak_arms)
+            if may_be_loose and all(f.kind in _LOOSE or _key_of(f) in ignored for f in faults):
                 faults = find_unlocked(self.cut, self.material, self.rules)  # locking is a matter of the whole
         return faults
 
