@@ -47,7 +47,8 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.pipeline.generation import generate
-from jigsawstudio.regions.whimsies.motifs import library_names, library_path
+from jigsawstudio.regions.whimsies.library.drawn import library_path
+from jigsawstudio.regions.whimsies.motifs import library_names
 from jigsawstudio.writers.exporting import export_files
 
 MOST_MEGABYTES = 800

@@ -14,6 +14,7 @@ NAMES = (
     "toolpath",
     "machines",
     "outlines",
+    "figures",
     "sprites",
     "steering",
     "window",

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
     from jigsawstudio.model.tray import Tray
     from jigsawstudio.play.game import Game
+    from jigsawstudio.regions.whimsies.library.catalogue import list_figures, list_themes, search_figures
+    from jigsawstudio.regions.whimsies.library.user import add_figure_folder, remove_figure_theme
     from jigsawstudio.storage.machines import machine_named, own_machines, remove_machine, save_machine
     from jigsawstudio.storage.materials import material_named
     from jigsawstudio.styles.registry import STYLES
@@ -67,19 +69,24 @@ __all__ = [
     "Stroke",
     "Tray",
     "Whimsy",
+    "add_figure_folder",
     "check",
     "edit",
     "export",
     "export_test_grid",
     "generate",
+    "list_figures",
+    "list_themes",
     "load",
     "machine_named",
     "material_named",
     "measure",
     "own_machines",
+    "remove_figure_theme",
     "remove_machine",
     "save",
     "save_machine",
+    "search_figures",
     "update",
 ]
 
@@ -105,6 +112,8 @@ _NAMES_BY_MODULE = {
     "model.puzzle": ("FaultsRemain", "Puzzle"),
     "model.tray": ("Tray",),
     "play.game": ("Game",),
+    "regions.whimsies.library.catalogue": ("list_figures", "list_themes", "search_figures"),
+    "regions.whimsies.library.user": ("add_figure_folder", "remove_figure_theme"),
     "storage.machines": ("machine_named", "own_machines", "remove_machine", "save_machine"),
     "storage.materials": ("material_named",),
     "styles.registry": ("STYLES",),
