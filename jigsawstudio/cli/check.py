@@ -15,6 +15,7 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.import_options import ImportOptions, parse_colour
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
+from jigsawstudio.model.progress import silent
 from jigsawstudio.model.units import parse_number, parse_size
 
 _FOR_CUT_FILES = ("tray", "size", "scale", "cut_colour", "engrave_colour")
@@ -71,9 +72,9 @@ def check(file: Path, **given: Any) -> int:
 
 
 def _check_design(file: Path, given: Given) -> Report:
-    from jigsawstudio.cam.planning import lay_out
     from jigsawstudio.pipeline.checking import checked
     from jigsawstudio.storage.archive import load_puzzle
+    from jigsawstudio.writers.exporting import lay_out_for
 
     for name in _FOR_CUT_FILES:
         if given[name]:
@@ -83,7 +84,7 @@ def _check_design(file: Path, given: Given) -> Report:
     design = design.but(machine=design.machine.for_material(saved.design.material, design.material))
     compile_once()
     puzzle = checked(design, saved.cut)
-    return Report(puzzle, lay_out(puzzle))
+    return Report(puzzle, lay_out_for(puzzle, (), None, silent))
 
 
 def _check_cut_file(file: Path, given: Given) -> Report:
