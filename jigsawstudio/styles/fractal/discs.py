@@ -10,14 +10,14 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier, rng
-from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Indices, Labels, Mask
+from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Indices, Labels, Mask, Points
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.styles.common.clipping import BoundaryClipper
 from jigsawstudio.styles.common.edges import Cubics
 from jigsawstudio.styles.common.sites import split_obstacles
-from jigsawstudio.styles.contract import Job
+from jigsawstudio.styles.contract import Job, LatticeFrame
 
 MOST_DISCS = 2_000_000
 LEAST_RADIUS = 1.35
@@ -46,6 +46,24 @@ _TAKEN_SHARE = 0.3
 NO_OWNER = -1
 
 
+def _fit_bounds(frame: LatticeFrame, wanted: float, least: float, most: float) -> tuple[Points, Floats, Indices]:
+    """The first disc, the steps, and the columns and rows within, for rows that end well at the frame's bounds."""
+    low, high = np.reshape(frame.bounds, (2, 2))
+    counts = np.rint((high - low) / wanted + _OVERHANG).astype(np.int64)
+    step = np.clip((high - low) / (counts - _OVERHANG), least, most)
+    return (low + high) / 2 - step * (counts + 1) / 2, step, counts
+
+
+def _fit_repeat(frame: LatticeFrame, wanted: float, least: float, most: float) -> tuple[Points, Floats, Indices]:
+    """The same, with an even number of discs each way in the frame's repeat, so that they run on across the joins."""
+    assert frame.repeat
+    (corner, far_corner), (low, high) = np.reshape(frame.repeat, (2, 2)), np.reshape(frame.bounds, (2, 2))
+    half = (far_corner - corner) / 2
+    step = half / np.clip(np.rint(half / wanted), np.ceil(half / most), np.maximum(np.floor(half / least), 1))
+    origin = corner + 2 * step * (np.floor((low - corner) / step / 2) - 1)
+    return origin, step, np.ceil((high - origin) / step).astype(np.int64)
+
+
 class Discs:
     """A lattice of touching discs that fills the job's lattice frame, with one more all round."""
 
@@ -61,14 +79,12 @@ class Discs:
     """Shape (n, 4): the discs at the `_CORNERS` of each gap that this job gives out."""
 
     def __init__(self, job: Job, radius: float) -> None:
-        left, top, right, bottom = job.frame.bounds
-        columns, rows = (round(side / radius / 2 + _OVERHANG) for side in (right - left, bottom - top))
+        least, most = 2 * job.material.min_neck * (LEAST_RADIUS - _SQUEEZE), 2 * _MOST_STRETCH * radius
+        fit = _fit_repeat if job.frame.repeat else _fit_bounds
+        self.origin, self.step, (columns, rows) = fit(job.frame, 2 * radius, least, most)
         if columns * rows > MOST_DISCS:
             raise InputError(f"a fractal puzzle has at most {MOST_DISCS:,} discs: use fewer pieces, or smaller ones")
-        least, most = 2 * job.material.min_neck * (LEAST_RADIUS - _SQUEEZE), 2 * _MOST_STRETCH * radius
-        self.step = np.clip([(right - left) / (columns - _OVERHANG), (bottom - top) / (rows - _OVERHANG)], least, most)
         self.radius = float(np.sqrt(self.step.prod())) / 2
-        self.origin = np.array([left + right, top + bottom]) / 2 - self.step * (columns + 1, rows + 1) / 2
         self.width = columns + 2
         index = np.arange((rows + 2) * self.width)
         self.positions = index % self.width + 1j * (index // self.width)
