@@ -12,6 +12,7 @@ from jigsawstudio.gui.canvas.paths import rect_of
 from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.picture.painting import MARGIN, PaintedView, Scene, Shapes, View
+from jigsawstudio.gui.features.picture.strength import ThroatMarks
 from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.tasks.timers import timer
 
@@ -36,6 +37,7 @@ class Backdrop(QGraphicsObject):
         self._patches: list[tuple[int, QPainterPath]] = []
         self._rest = timer(self, _REST_MILLISECONDS, self._catch_up)
         self._canvas.add(self, CanvasLayer.ART)
+        self.throat_marks = ThroatMarks(canvas)
         self._document.shown_changed.connect(lambda: self.show_view(self._scene.view, self._scene.spread))
         self._canvas.view_changed.connect(self._rest.start)
 
@@ -109,6 +111,10 @@ class Backdrop(QGraphicsObject):
         if ink != (self._frame.ink if self._frame else None):
             self._canvas.lines.set_ink(ink)
         self._frame, self._patches = frame, []
+        if frame and frame.scene.view == View.STRENGTH:
+            self.throat_marks.mark(*frame.scene.shapes.measure_breaks(frame.scene.puzzle.design.material))
+        else:
+            self.throat_marks.mark(np.empty(0), np.empty((0, 2)))
         if frame is None or rect_of(frame.raster.box).contains(rect_of(frame.scene.puzzle.cut.bounds)):
             self._overview = frame
         elif self._overview and not self._overview.scene.same_as(frame.scene):

@@ -10,11 +10,14 @@ import shapely
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QTransform
 
+from jigsawstudio.geometry.arrays import Floats, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.gui.canvas.paths import board_path, draw_seams, path_of, pen
+from jigsawstudio.gui.features.picture.strength import colour_by_strength
 from jigsawstudio.gui.widgets.images import blank, qimage_of, silhouette, smoothly_scaled
 from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import SeamKind
@@ -39,6 +42,7 @@ class View(StrEnum):
     PICTURE = "picture"
     MATERIAL = "material"
     EXPLODED = "exploded"
+    STRENGTH = "strength"
 
 
 class Shapes:
@@ -47,6 +51,7 @@ class Shapes:
     def __init__(self, cut: Cut) -> None:
         self.cut = cut
         self._paths: dict[int, QPainterPath] = {}
+        self._breaks: dict[Material, tuple[Floats, Points]] = {}
 
     @cached_property
     def board(self) -> QPainterPath:
@@ -60,6 +65,14 @@ class Shapes:
     def centres(self) -> np.ndarray:
         batches = np.array_split(np.arange(len(self.cut.pieces)), 1 + len(self.cut.pieces) // 300)
         return np.vstack([shapely.get_coordinates(shapely.centroid(self.cut.polygons(some, 0.3))) for some in batches])
+
+    def measure_breaks(self, material: Material) -> tuple[Floats, Points]:
+        """The force that breaks each piece, and where."""
+        from jigsawstudio.analysis.measures import measure_strength
+
+        if material not in self._breaks:
+            self._breaks[material] = measure_strength(self.cut, material)
+        return self._breaks[material]
 
     def paths(self, pieces: np.ndarray) -> list[QPainterPath]:
         if missing := [piece for piece in pieces.tolist() if piece not in self._paths]:
@@ -88,7 +101,15 @@ class Scene:
 
     @property
     def coloured(self) -> bool:
-        return self.view == View.PIECES or (self.view == View.EXPLODED and not self.puzzle.design.picture)
+        is_bare_and_apart = self.view == View.EXPLODED and not self.puzzle.design.picture
+        return self.view in (View.PIECES, View.STRENGTH) or is_bare_and_apart
+
+    @cached_property
+    def piece_colours(self) -> list[str]:
+        if self.view != View.STRENGTH:
+            return [PALETTE[colour] for colour in self.shapes.colours]
+        material = self.puzzle.design.material
+        return colour_by_strength(self.shapes.measure_breaks(material)[0], material)
 
     @property
     def edge(self) -> QColor:
@@ -110,7 +131,7 @@ class PaintedView:
             painter.setTransform(self._to_pixels)
             if scene.view == View.EXPLODED:
                 self._paint_apart(painter)
-            elif scene.view == View.PIECES:
+            elif scene.coloured:
                 self._paint_coloured(painter)
             else:
                 self._paint_face(painter)
@@ -132,7 +153,7 @@ class PaintedView:
         painter.fillPath(path, self._brush(piece))
 
     def _brush(self, piece: int) -> QBrush:
-        return QBrush(QColor(PALETTE[self.scene.shapes.colours[piece]])) if self.scene.coloured else self._face
+        return QBrush(QColor(self.scene.piece_colours[piece])) if self.scene.coloured else self._face
 
     def _take_face(self, raster: Raster) -> None:
         puzzle = self.scene.puzzle

@@ -1,4 +1,4 @@
-"""Choosing among the five views."""
+"""Choosing among the views."""
 
 from functools import partial
 
@@ -11,6 +11,7 @@ from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.picture.backdrop import Backdrop
 from jigsawstudio.gui.features.picture.painting import View
+from jigsawstudio.gui.features.picture.strength import StrengthLegend
 from jigsawstudio.gui.services.actions import Action, Actions
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.shell.workspace import Workspace
@@ -25,6 +26,7 @@ _ROWS = {
     View.PICTURE: ("On the &picture", "Show the cut on the picture"),
     View.MATERIAL: ("On the &material", "Show the cut in the bare material"),
     View.EXPLODED: ("&Exploded", "Show the pieces apart"),
+    View.STRENGTH: ("&Strength", "Colour each piece by the force that would break it"),
 }
 
 
@@ -67,6 +69,10 @@ class Views(QObject):
         self._bar = row(None, label("Together"), self.spread, label("Apart"), None)
         workspace.add_bar(self._bar)
         self._bar.hide()
+        self.legend = StrengthLegend()
+        workspace.add_bar(self.legend)
+        self.legend.hide()
+        document.shown_changed.connect(self._update_legend)
         self._canvas.tool_changed.connect(self._on_tool)
         document.replaced.connect(self._on_opened)
         self._on_opened()
@@ -82,6 +88,7 @@ class Views(QObject):
         self._canvas.hide_layers(self, *(layer for layer in CanvasLayer if apart and layer != CanvasLayer.ART))
         self._canvas.hold(self, apart)
         self._bar.setVisible(apart)
+        self._update_legend()
         # Exploded pieces are not where the tools would look for them.
         if apart:
             self._tool_before = self._canvas.tool
@@ -90,6 +97,10 @@ class Views(QObject):
             self._canvas.set_tool(self._tool_before)
         self._redraw()
         self.changed.emit()
+
+    def _update_legend(self) -> None:
+        self.legend.setVisible(self.view == View.STRENGTH)
+        self.legend.show_material(self._document.shown.design.material)
 
     def _set_spread(self, percent: int) -> None:
         self._spread = percent / 100
