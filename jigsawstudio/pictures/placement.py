@@ -30,7 +30,7 @@ def picture_bounds(cut: Cut) -> Box:
 def picture_box(picture: Picture, bounds: Box) -> Box:
     """Where the whole picture lies, in mm, on pieces with the given bounds."""
     pixels = np.array(pixel_size(picture.file), float)
-    subject_box = opaque_area(picture.file).bounds if picture.fit == "traced" else (0, 0, *pixels)
+    subject_box = (picture.subject or opaque_area(picture.file).bounds) if picture.fit == "traced" else (0, 0, *pixels)
     subject = np.reshape(subject_box, (2, 2))
     target = np.reshape(bounds, (2, 2))
     scales = np.diff(target, axis=0) * (1 + 2 * BLEND_OVERLAP * picture.blend) / np.diff(subject, axis=0)

@@ -1,0 +1,1 @@
+"""The one neural network, DINOv2: getting its weights, and running it."""

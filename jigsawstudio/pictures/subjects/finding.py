@@ -1,0 +1,75 @@
+"""Choosing the way to a picture's subject, and keeping it as a mask that strokes can correct."""
+
+import io
+
+import numpy as np
+import shapely
+from PIL import Image
+
+from jigsawstudio.geometry.arrays import Box, Mask
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.guides import Stroke
+from jigsawstudio.model.progress import Progress
+from jigsawstudio.pictures.loading import load_image, on_paper, pixel_size
+from jigsawstudio.pictures.network.dinov2 import describe_picture
+from jigsawstudio.pictures.subjects.corrections import apply_strokes
+from jigsawstudio.pictures.subjects.masks import WORKING_PIXELS, Pixels, border_band
+from jigsawstudio.pictures.subjects.plain import find_on_plain
+from jigsawstudio.pictures.subjects.scene import find_by_colours, find_in_scene
+from jigsawstudio.pictures.subjects.silhouette import draw_silhouette
+from jigsawstudio.pictures.tracing import draw_outline
+
+_LEAST_SIDE = 32
+"""In pixels, once the longer side has been brought down to the working size."""
+_LEAST_CLEAR_BORDER = 0.3
+"""A picture with this share of its border transparent has been cut out already."""
+_LEAST_SUBJECT = 0.002
+"""Of the picture's area."""
+
+
+def needs_model(asset: Asset) -> bool:
+    """Whether the picture is a real scene, with a background that is neither transparent nor plain."""
+    return asset.derive(_find_without_model) is None
+
+
+def find_subject(asset: Asset, use_model: bool, progress: Progress) -> Asset:
+    """A PNG mask of the subject. Raises `ModelMissing` if the model is needed and cannot be fetched."""
+    progress("Finding the subject", 0)
+    mask = asset.derive(_find_without_model)
+    if mask is None:
+        pixels = _load_pixels(asset)
+        mask = find_in_scene(pixels, describe_picture(asset, progress)) if use_model else find_by_colours(pixels)
+    file = io.BytesIO()
+    Image.fromarray(mask).save(file, "PNG")
+    return Asset("subject.png", file.getvalue())
+
+
+def outline_subject(asset: Asset, mask: Asset, strokes: tuple[Stroke, ...]) -> tuple[Asset, Box]:
+    """An SVG of the outline around the corrected subject, and its bounds in pixels of the picture."""
+    pixels = _load_pixels(asset)
+    size = pixels.shape[1::-1]
+    found = np.asarray(load_image(mask, WORKING_PIXELS).convert("L").resize(size)) > 127
+    subject, kept, removed = apply_strokes(pixels, found, strokes, max(size) / max(pixel_size(asset)))
+    area = draw_silhouette(subject, kept, removed)
+    if area.area < _LEAST_SUBJECT * subject.size:
+        cause = "the strokes leave nothing of" if removed.any() else "no subject stands out in"
+        raise InputError(f"{cause} {asset.name}, so there is nothing to cut around")
+    area = shapely.transform(area, lambda points: points * np.divide(pixel_size(asset), size))
+    return draw_outline(area, asset), area.bounds
+
+
+def _load_pixels(asset: Asset) -> Pixels:
+    image = on_paper(load_image(asset, WORKING_PIXELS))
+    if min(image.size) < _LEAST_SIDE:
+        raise InputError(f"{asset.name} is too small or too narrow to cut out")
+    return np.array(image)
+
+
+def _find_without_model(asset: Asset) -> Mask | None:
+    pixels, image = _load_pixels(asset), load_image(asset, WORKING_PIXELS)
+    if image.mode == "RGBA":
+        is_opaque = np.asarray(image.getchannel("A")) > 127
+        if np.mean(~is_opaque[border_band(is_opaque.shape, 1)]) >= _LEAST_CLEAR_BORDER:
+            return is_opaque
+    return find_on_plain(pixels)
