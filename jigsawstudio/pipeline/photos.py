@@ -7,7 +7,7 @@ The finders are imported late, since they load OpenCV.
 from msgspec.structs import replace
 
 from jigsawstudio.model.cut_out import CutOut, Subject
-from jigsawstudio.model.design import Design
+from jigsawstudio.model.design import Design, Stage
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.pictures.loading import fingerprint
@@ -35,6 +35,16 @@ def drop_replaced_cut_out(design: Design) -> Design:
     if picture and picture.subject:
         picture = replace(picture, fit="fill" if picture.fit == "traced" else picture.fit, subject=None)
     return design.but(cut_out=None, picture=picture)
+
+
+def find_picture_stage(old: Design, new: Design) -> Stage:
+    """The stage that a change of the picture, or of its placing, reaches through the subject and the faces."""
+    is_other_file = (old.picture and old.picture.file) != (new.picture and new.picture.file)
+    if new.cut_out and new.picture and is_other_file:
+        return Stage.REGION
+    if new.guides.keep_faces and (new.guides.faces or is_other_file):
+        return Stage.FILL
+    return Stage.CHECK
 
 
 def _find_faces(design: Design, picture: Picture, progress: Progress) -> Design:

@@ -10,6 +10,7 @@ from jigsawstudio.model.guides import Face, Guides
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.loading import fingerprint
 from jigsawstudio.pictures.placement import picture_box, pixels_per_mm
+from jigsawstudio.pictures.segmentation.sampling import brushed_area
 
 # Lengths on a face are in spans. A span is the distance between the eyes of a face seen from the front.
 _EYES_TO_MOUTH = 1.05
@@ -65,11 +66,10 @@ class Landmarks(NamedTuple):
         return shapely.Polygon(np.column_stack([points.real, points.imag]))
 
 
-class FaceAreas(NamedTuple):
-    """In mm."""
+class KeptAreas(NamedTuple):
+    """In mm. The first includes the second."""
 
-    faces: shapely.Geometry
-    """No whimsy enters these."""
+    free_of_whimsies: shapely.Geometry
     obstacles: shapely.Geometry
     """No seam enters these."""
 
@@ -111,14 +111,23 @@ def list_kept_faces(guides: Guides, picture: Picture | None) -> tuple[Face, ...]
     return guides.faces if guides.faces_of in ("", fingerprint(picture.file)) else ()
 
 
-def find_face_areas(faces: tuple[Face, ...], picture: Picture | None, bounds: Box, pitch: float) -> FaceAreas:
+def find_kept_areas(guides: Guides, picture: Picture | None, bounds: Box, pitch: float) -> KeptAreas:
+    """What the faces and the keep-whole brush keep clear, on pieces with the given bounds and pitch."""
+    brushed, faces = brushed_area(guides.keep_whole, bounds), find_face_areas(guides, picture, bounds, pitch)
+    if faces.obstacles.is_empty:
+        return KeptAreas(brushed, brushed)
+    return KeptAreas(brushed.union(faces.free_of_whimsies), brushed.union(faces.obstacles))
+
+
+def find_face_areas(guides: Guides, picture: Picture | None, bounds: Box, pitch: float) -> KeptAreas:
     """A small face is an obstacle as a whole. Of a larger one, only the eyes and the mouth are."""
-    placed = [place_face(face, picture, bounds) for face in faces] if picture else []
+    placed = [place_face(face, picture, bounds) for face in list_kept_faces(guides, picture) if picture]
+    placed = [landmarks for landmarks in placed if landmarks.draw_face().intersects(shapely.box(*bounds))]
     if not placed:
-        return FaceAreas(shapely.Polygon(), shapely.Polygon())
+        return KeptAreas(shapely.Polygon(), shapely.Polygon())
     obstacles = [obstacle for landmarks in placed for obstacle in _list_obstacles(landmarks, pitch)]
     ovals = [landmarks.draw_face() for landmarks in placed]
-    return FaceAreas(shapely.union_all(ovals + obstacles), shapely.union_all(obstacles))
+    return KeptAreas(shapely.union_all(ovals + obstacles), shapely.union_all(obstacles))
 
 
 def _list_obstacles(landmarks: Landmarks, pitch: float) -> list[shapely.Geometry]:
