@@ -63,7 +63,7 @@ def make_cuttable(figure: shapely.Polygon, neck: float) -> shapely.Polygon:
         figure = _mend_gaps(figure, width, may_widen=attempt < _WIDENING_ROUNDS)
     # What is still unsound is too small for its details: give up the narrow gaps altogether.
     figure = _thicken_limbs(figure, width)
-    return figure if is_cuttable(figure, neck) else _largest_shell(figure.buffer(0.8 * width).buffer(-0.6 * width))
+    return figure if is_cuttable(figure, neck) else find_largest_shell(figure.buffer(0.8 * width).buffer(-0.6 * width))
 
 
 def join_near_parts(area: shapely.Geometry) -> shapely.Polygon:
@@ -81,7 +81,7 @@ def join_near_parts(area: shapely.Geometry) -> shapely.Polygon:
         joined = shapely.union_all([body, part, *_fill_between(body, part, _STENCIL_GAP * length)])
         if len(polygons_in(joined)) > 1:
             joined = joined.union(shapely.shortest_line(body, part).buffer(_BRIDGE_WIDTH * length / 2))
-        body = _largest_shell(joined)
+        body = find_largest_shell(joined)
     return body
 
 
@@ -170,7 +170,7 @@ def _mend_gaps(figure: shapely.Polygon, width: float, may_widen: bool) -> shapel
     is_widened = (chords.lengths > _HAIRLINE * width) & may_widen
     closed = chords.take(~is_widened)
     plugs = shapely.buffer(shapely.linestrings(closed.ring[closed.ends]), width / _SAMPLES_PER_WIDTH, quad_segs=3)
-    mended = _largest_shell(shapely.union_all([figure, *plugs]))
+    mended = find_largest_shell(shapely.union_all([figure, *plugs]))
     is_widened &= ~shapely.contains_xy(mended, *chords.middles.T)
     tips = np.where(shapely.contains_xy(mended.buffer(-width / 20), *tips.T)[:, None], chords.middles, tips)
     widened = mended.difference(_draw_discs(chords.middles[is_widened], tips[is_widened], width))
@@ -188,12 +188,13 @@ def _draw_discs(centres: Points, tips: Points, diameter: float) -> shapely.Geome
 
 def _blend(area: shapely.Geometry, width: float) -> shapely.Polygon:
     """Smooth away the scallops that a row of discs leaves, by a binomial filter along the edge."""
-    edge = Polylines.of([shapely.get_coordinates(_largest_shell(area).exterior)])
+    edge = Polylines.of([shapely.get_coordinates(find_largest_shell(area).exterior)])
     ring = edge.resampled(width / 9, least=16).points[:-1]
     ring = (np.roll(ring, 1, axis=0) + 2 * ring + np.roll(ring, -1, axis=0)) / 4
-    return _largest_shell(shapely.Polygon(ring).simplify(width / 300).buffer(0))
+    return find_largest_shell(shapely.Polygon(ring).simplify(width / 300).buffer(0))
 
 
-def _largest_shell(area: shapely.Geometry) -> shapely.Polygon:
+def find_largest_shell(area: shapely.Geometry) -> shapely.Polygon:
+    """The largest part, with its holes filled."""
     shells = shells_of(polygons_in(area))
     return shells[shapely.area(shells).argmax()]

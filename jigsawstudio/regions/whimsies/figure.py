@@ -14,7 +14,7 @@ from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.fault import Note
-from jigsawstudio.regions.whimsies.cuttable import is_cuttable, make_cuttable
+from jigsawstudio.regions.whimsies.cuttable import find_largest_shell, is_cuttable, make_cuttable
 from jigsawstudio.storage.figures import StoredFigure, decode_figure, encode_figure
 
 STURDY_SIZE = 18.0
@@ -56,14 +56,24 @@ class Motif:
 
     @cached_property
     def polygon(self) -> shapely.Polygon:
+        """Always valid, even where a fitted loop touches itself in a crack, which mending then removes."""
+        if self._flat_loop.is_valid:
+            return self._flat_loop
+        return find_largest_shell(shapely.make_valid(self._flat_loop, method="structure"))
+
+    @cached_property
+    def _flat_loop(self) -> shapely.Polygon:
         return shapely.Polygon(self.loop.flatten(_FLATNESS)[0]).simplify(_FLATNESS)
+
+    def _is_cuttable(self, necks: float) -> bool:
+        return self._flat_loop.is_valid and is_cuttable(self.polygon, 1 / necks)
 
     @cached_property
     def least_necks(self) -> float:
         """The least size, in minimum necks, at which it keeps its looks: as drawn, or else mended at a sturdy size."""
         if self.sound_from:
             return min(self.sound_from, STURDY_SIZE)
-        first_sound = bisect_left(_TRIAL_SIZES[:-1], True, key=lambda size: is_cuttable(self.polygon, 1 / size))
+        first_sound = bisect_left(_TRIAL_SIZES[:-1], True, key=self._is_cuttable)
         return _TRIAL_SIZES[first_sound]
 
     def make_cuttable(self, size: float, neck: float) -> "Motif":
@@ -77,13 +87,15 @@ class Motif:
         return self._mended[step]
 
     def _mend(self, necks: float) -> "Motif":
-        if is_cuttable(self.polygon, 1 / necks):
+        if self._is_cuttable(necks):
             return self
+        uncracked = find_largest_shell(self.polygon.buffer(_FIT_SPACING).buffer(-_FIT_SPACING, join_style="mitre"))
         # Fitting curves moves the edge a little, which can undo a narrow pass, so it is the curves that are tried.
         for spare in _SPARE_NECKS:
-            mended = Motif(fit_loop(make_cuttable(self.polygon.buffer(0), spare / necks)), NO_CHAINS)
-            if is_cuttable(body := mended.polygon, 1 / necks):
+            mended = Motif(fit_loop(make_cuttable(uncracked, spare / necks)), NO_CHAINS)
+            if mended._is_cuttable(necks):
                 break
+        body = mended.polygon
         buried_edge = keep_inside(self.loop, body, max(_MENDED_MARGIN, 0.45 / necks))
         engravings = Chains.joined([keep_inside(self.engravings, body, EDGE_MARGIN), buried_edge])
         return replace(self, loop=mended.loop, engravings=engravings, sound_from=necks)

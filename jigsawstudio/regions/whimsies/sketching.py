@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Curves, Points
-from jigsawstudio.geometry.polygons import polygons_in, shells_of
+from jigsawstudio.regions.whimsies.cuttable import find_largest_shell
 
 _STEPS = np.linspace(0, 1, 8, endpoint=False)
 """Where each span of a spline is sampled."""
@@ -61,9 +61,7 @@ def draw_limb(joints: ArrayLike, corners: Sequence[int] = ()) -> shapely.Geometr
 
 def unite_strokes(strokes: Iterable[shapely.Geometry], fillet: float) -> shapely.Polygon:
     """The largest part of their union, without holes, and with its inner corners rounded to the radius `fillet`."""
-    united = shapely.union_all(list(strokes)).buffer(fillet).buffer(-fillet)
-    shells = shells_of(polygons_in(united))
-    return shells[shapely.area(shells).argmax()]
+    return find_largest_shell(shapely.union_all(list(strokes)).buffer(fillet).buffer(-fillet))
 
 
 def _sample(curves: Curves) -> Points:
