@@ -125,7 +125,7 @@ def test_faults_stop_the_files_unless_forced(studio, tmp_path):
 
 def test_styles_say_whether_they_lock(studio):
     locks = {style["name"]: style["locks"] for style in studio("styles --json").json}
-    assert len(locks) == 15
+    assert len(locks) == 17
     assert (locks["classic"], locks["fractal"]) == (True, False)
 
 
