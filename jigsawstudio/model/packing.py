@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 from jigsawstudio.model.settings import Settings, about
 
 if TYPE_CHECKING:
+    from jigsawstudio.geometry.arrays import Mask
     from jigsawstudio.model.cut import Cut
     from jigsawstudio.model.puzzle import Puzzle
 
 MOST_COVER = 0.6
+FIRST_WHIMSY_ZONE = 1000
+"""Whimsy `i` of a design is the zone with this id plus `i`. The ids below are for areas."""
 
 
 class Packing(Settings, frozen=True):
@@ -42,6 +45,11 @@ def count_whimsies(puzzle: "Puzzle") -> int:
     return len(design.whimsies) + len(set(design.outline.whimsy_holes))
 
 
+def find_whimsy_pieces(cut: "Cut") -> "Mask":
+    """Which pieces are whimsies or parts of one. An inner piece of a divided figure is known only by its zone."""
+    return cut.is_whimsy | (cut.piece_zones >= FIRST_WHIMSY_ZONE)
+
+
 def measure_cover(cut: "Cut") -> float:
     """The share of the pieces' area that is whimsies."""
-    return float(cut.areas[cut.is_whimsy].sum() / cut.areas[~cut.is_frame].sum())
+    return float(cut.areas[find_whimsy_pieces(cut)].sum() / cut.areas[~cut.is_frame].sum())

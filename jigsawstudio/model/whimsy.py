@@ -1,5 +1,7 @@
 """The recipe for a figure piece."""
 
+from msgspec.structs import replace
+
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.settings import Settings
 
@@ -39,3 +41,20 @@ class Whimsy(Settings, frozen=True):
     """It stays exactly at its centre, and gives way to any whimsy or edge that it overlaps."""
     on_edge: bool = False
     """It stands on the puzzle's edge, so that its outer side is a part of the outline."""
+
+    @property
+    def is_divided(self) -> bool:
+        return bool(self.divide) or self.pieces > 1
+
+
+def unplace(whimsies: tuple[Whimsy, ...]) -> tuple[Whimsy, ...]:
+    """The same whimsies, with the places, sizes and angles of those that are not locked left to the studio.
+
+    A name or a figure of several pieces keeps its size, and a figure that was mirrored by hand stays so.
+    """
+
+    def free(whimsy: Whimsy) -> Whimsy:
+        size = whimsy.size if whimsy.text or whimsy.is_divided else None
+        return replace(whimsy, centre=None, size=size, angle=0.0, mirrored=whimsy.mirrored and whimsy.theme is None)
+
+    return tuple(whimsy if whimsy.locked else free(whimsy) for whimsy in whimsies)

@@ -12,12 +12,14 @@ from jigsawstudio.model.packing import NO_PACKING, Packing
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import choose
+from jigsawstudio.model.whimsy import ALONG_LINES
 from jigsawstudio.pictures.loading import pixel_size
 from jigsawstudio.pictures.segmentation.sampling import brushed_area
 from jigsawstudio.regions.edges.shaping import add_piece_scale
 from jigsawstudio.regions.outline import Border, build_border
 from jigsawstudio.regions.shapes import SHAPES, STRETCHING
 from jigsawstudio.regions.sizing import Sizing
+from jigsawstudio.regions.whimsies.dividing import divide_along_lines
 from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, engravings_of, title_of, wall_of
 from jigsawstudio.regions.whimsies.placement import place_whimsies
 from jigsawstudio.regions.whimsies.room import Room
@@ -83,9 +85,15 @@ def add_whimsies(
     whimsies, notes = place_whimsies(wanted, packing, room, seed, pins)
     notes += [note for whimsy in whimsies for note in _note_figure(whimsy, room.neck)]
     bare = border.region
-    walls = Seams.joined(bare.walls, Seams.of([wall_of(whimsy) for whimsy in whimsies], kind=SeamKind.WHIMSY))
-    engravings = Chains.joined([bare.engravings, *map(engravings_of, whimsies)])
+    # A region's walls may not meet, so a figure that meets another wall is left to the Plan.
+    apart = [whimsy for whimsy in whimsies if not (whimsy.touches or whimsy.on_edge)]
+    walls = Seams.joined(bare.walls, Seams.of([wall_of(whimsy) for whimsy in apart], kind=SeamKind.WHIMSY))
+    engravings = Chains.joined([bare.engravings, *map(_find_engravings, whimsies)])
     return Region(walls, bare.frame, engravings, (*bare.notes, *dict.fromkeys(notes))), whimsies
+
+
+def _find_engravings(whimsy: Whimsy) -> Chains:
+    return divide_along_lines(whimsy)[1] if whimsy.divide == ALONG_LINES else engravings_of(whimsy)
 
 
 def _find_proportions(design: Design) -> tuple[float, float] | None:

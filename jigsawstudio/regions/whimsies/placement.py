@@ -3,24 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import shapely
 from msgspec.structs import replace
 
 from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
-from jigsawstudio.model.asset import Asset
-from jigsawstudio.model.design import LONGEST_SIDE, MOST_WHIMSIES
+from jigsawstudio.model.design import LONGEST_SIDE, MOST_PIECES, MOST_WHIMSIES
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.packing import Packing
 from jigsawstudio.model.whimsy import Whimsy
-from jigsawstudio.regions.silhouette import load_silhouette
-from jigsawstudio.regions.whimsies.cuttable import join_near_parts
+from jigsawstudio.regions.whimsies.dividing import choose_divided_size
 from jigsawstudio.regions.whimsies.lettering import settle_text, split_letters
 from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, polygon_of, settle_figure, title_of
 from jigsawstudio.regions.whimsies.packing.whimsies import Watcher, draw_from_theme, pack_whimsies
 from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
+from jigsawstudio.regions.whimsies.touching import find_bay, flatten_bay, place_on_edge, place_touching
 
 _SUITED_PIECES, _SUITED_NECKS = 1.7, 13.0
 """Where the count is left open, a figure has the area of so many pieces, or of a square of so many necks if larger."""
@@ -61,41 +59,29 @@ def place_whimsies(
     if added:
         wanted += [settle_figure(each, room.neck, seed) for each in draw_from_theme(packing.theme, added, wanted, seed)]
     layout = _Layout(wanted, packing, room, seed, watch)
+    layout.stand_on_edge()
     notes = layout.keep_places()
 
-    loose = [index for index, whimsy in enumerate(wanted) if not whimsy.centre]
+    touching = [index for index, whimsy in enumerate(wanted) if whimsy.touches and not whimsy.on_edge]
+    loose = [index for index in range(len(wanted)) if index not in layout.placed and index not in touching]
     pin_lines = pins.flatten(room.neck / 10).linestrings() if len(pins) and loose else []
     pin_areas = list(shapely.buffer(pin_lines, _PIN_WIDTH * room.neck, quad_segs=1))
-    # Names and divided figures are far larger than the rest, and have the first choice.
-    large = [index for index in loose if wanted[index].text or wanted[index].divide]
-    for batch, makes_cover in ((large, False), ([index for index in loose if index not in large], True)):
+    layout.lay_touching([index for index in touching if wanted[index].centre])
+    # Names and divided figures are far larger than the rest, and have the first choice; so has the partner of a figure
+    # that is to touch the one before it.
+    first = [i for i in loose if wanted[i].text or wanted[i].is_divided or i + 1 in touching]
+    for batch, makes_cover in ((first, False), ([index for index in loose if index not in first], True)):
         missing = layout.pack(batch, pin_areas, makes_cover)
         if missing and pin_areas and not added:
             missing = layout.pack(missing, [], makes_cover)
         if missing:
-            raise _refuse(wanted, missing, added)
+            raise _refuse(wanted, missing, added if makes_cover else 0)
+        layout.lay_touching([index for index in touching if index not in layout.placed])
 
     placed = [layout.placed[index] for index in range(len(wanted))]
     if packing.cover and (added or 2 * len(loose) > len(wanted)):
         notes += _note_cover(layout.area / room.size**2, packing.cover, len(placed))
     return tuple(part for whimsy in placed for part in split_letters(whimsy)), notes
-
-
-def unplace(whimsies: tuple[Whimsy, ...]) -> tuple[Whimsy, ...]:
-    """The same whimsies, with the places, sizes and angles of those that are not locked left to the studio."""
-    return tuple(
-        whimsy
-        if whimsy.locked
-        else replace(
-            whimsy,
-            centre=None,
-            size=whimsy.size if whimsy.text or whimsy.divide else None,
-            angle=0.0,
-            mirrored=whimsy.mirrored and whimsy.theme is None,
-            touches=False,
-        )
-        for whimsy in whimsies
-    )
 
 
 class _Layout:
@@ -108,7 +94,7 @@ class _Layout:
 
     @property
     def area(self) -> float:
-        return float(shapely.area(self.polygons).sum())
+        return sum(polygon_of(whimsy).area for whimsy in self.placed.values())
 
     def _place_first(self, index: int, tries: Iterator[Whimsy | None] | Sequence[Whimsy]) -> bool:
         found = next((whimsy for whimsy in tries if whimsy and self.room.fits(whimsy, self.polygons)), None)
@@ -117,17 +103,36 @@ class _Layout:
             self.polygons.append(polygon_of(found))
         return found is not None
 
+    def _give_size(self, whimsy: Whimsy) -> Whimsy:
+        size = whimsy.size or round(self.room.usual_size(drawn_motif_of(whimsy), len(self.wanted)), 1)
+        return replace(whimsy, size=size)
+
+    def stand_on_edge(self) -> None:
+        """Place the edge figures, evenly round the puzzle where they have no centre."""
+        on_edge = [index for index, whimsy in enumerate(self.wanted) if whimsy.on_edge]
+        for rank, index in enumerate(on_edge):
+            found = place_on_edge(self._give_size(self.wanted[index]), rank / len(on_edge), self.polygons, self.room)
+            if not found or not self._place_first(index, [found]):
+                raise _refuse(self.wanted, [index], added=0)
+            bay = find_bay(found, self.room)
+            self.polygons += [flatten_bay(bay)] if bay is not None and len(bay) else []
+
+    def lay_touching(self, batch: Sequence[int]) -> None:
+        """Place whimsies that may touch. One that has no centre goes against the whimsy before it."""
+        for index in batch:
+            partner = [polygon_of(self.placed[index - 1])] if index - 1 in self.placed else []
+            found = place_touching(self._give_size(self.wanted[index]), [*self.polygons, *partner], self.room)
+            if not found or not self._place_first(index, [found]):
+                raise _refuse(self.wanted, [index], added=0)
+
     def keep_places(self) -> list[Note]:
         """Place the whimsies that have a centre. Returns a note for each that had to move."""
-        count = len(self.wanted)
         sized = {
-            index: replace(whimsy, size=whimsy.size or round(self.room.usual_size(drawn_motif_of(whimsy), count), 1))
+            index: self._give_size(whimsy)
             for index, whimsy in enumerate(self.wanted)
-            if whimsy.centre
+            if whimsy.centre and not (whimsy.touches or whimsy.on_edge)
         }
-        # Those that touch come last, so that the figures which they lie against stay where they are.
-        in_order = sorted(sized, key=lambda index: sized[index].touches)
-        misfits = [index for index in in_order if not self._place_first(index, [sized[index]])]
+        misfits = [index for index in sized if not self._place_first(index, [sized[index]])]
         notes = []
         for index in sorted(misfits, key=lambda index: -polygon_of(sized[index]).area):
             if not self._place_first(index, self._list_nudges(sized[index])):
@@ -183,20 +188,11 @@ def _settle(whimsy: Whimsy, room: Room, seed: int) -> Whimsy:
     if whimsy.centred:
         whimsy = replace(whimsy, centre=whimsy.centre or room.middle, centred=False, locked=True)
     whimsy = settle_figure(settle_text(whimsy, room) if whimsy.text else whimsy, room.neck, seed)
-    if whimsy.file and not whimsy.size:
-        whimsy = replace(whimsy, size=_find_true_size(whimsy, whimsy.file))
+    if whimsy.file and not whimsy.size and (true_size := drawn_motif_of(whimsy).true_size):
+        whimsy = replace(whimsy, size=round(true_size, 3))
+    if whimsy.is_divided and not whimsy.size:
+        whimsy = replace(whimsy, size=choose_divided_size(whimsy, room))
     return whimsy
-
-
-def _find_true_size(whimsy: Whimsy, file: Asset) -> float | None:
-    """The length of a file's figure, if the file states its units."""
-    silhouette = load_silhouette(file)
-    if silhouette.drawing.guessed:
-        return None
-    material = silhouette.material
-    if drawn_motif_of(whimsy).dropped:
-        material = material.with_parts(np.array([join_near_parts(shapely.multipolygons(material.parts))]))
-    return round(float(material.size.max()), 3)
 
 
 def _check_ranges(whimsy: Whimsy) -> None:
@@ -204,6 +200,8 @@ def _check_ranges(whimsy: Whimsy) -> None:
         raise InputError(f"a whimsy's size must be from 1 to {LONGEST_SIDE:,.0f} mm, not {whimsy.size:g}")
     if not all(abs(number) < 1e9 for number in (whimsy.angle, *(whimsy.centre or ()))):
         raise InputError("a whimsy's place and angle must be ordinary numbers")
+    if not 0 <= whimsy.pieces <= MOST_PIECES:
+        raise InputError(f"a whimsy is divided into from 1 to {MOST_PIECES:,} pieces, not {whimsy.pieces:,}")
 
 
 def _count_added(packing: Packing, room: Room, present: int) -> int:
@@ -215,7 +213,7 @@ def _count_added(packing: Packing, room: Room, present: int) -> int:
 
 def _refuse(wanted: Sequence[Whimsy], missing: Sequence[int], added: int) -> InputError:
     first = wanted[missing[0]]
-    if added and not (first.text or first.divide):
+    if added and first.theme is not None:
         most = max(int(_SURE_SHARE * (len(wanted) - len(missing))) - (len(wanted) - added), 0)
         fit = "none fits" if not most else "1 fits" if most == 1 else f"{most} fit"
         more = "more " * (added < len(wanted))

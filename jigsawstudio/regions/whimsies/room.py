@@ -38,7 +38,7 @@ class Room:
 
     def __init__(self, area: shapely.Geometry, kept_whole: shapely.Geometry, pitch: float, neck: float) -> None:
         self.size, self.pitch, self.neck = math.sqrt(area.area), pitch, neck
-        self.material = area
+        self.material, self.kept_whole = area, kept_whole
         self.area = area.simplify(neck / 50).difference(kept_whole)
         self._insets: dict[float, shapely.Geometry] = {}
 
@@ -61,9 +61,9 @@ class Room:
         return math.ceil(10 * max(motif.least_necks * self.neck, min(not_a_sliver, _MOST_SPAN * self.size))) / 10
 
     def fits(self, whimsy: Whimsy, others: Sequence[shapely.Geometry]) -> bool:
-        """Whether a whimsy keeps the least gap where it is. One that `touches` needs only to lie on the material."""
+        """Whether a whimsy keeps the least gap where it is. One that may touch walls needs only to reach the room."""
         polygon = polygon_of(whimsy)
-        if whimsy.touches:
+        if whimsy.touches or whimsy.on_edge:
             return bool(self.area.intersects(polygon))
         gap = 0.98 * LEAST_GAP * self.neck  # a little under what a search keeps, so that what it has placed fits
         near = np.array(others, object)

@@ -38,8 +38,10 @@ _GROWING = (0.4, 0.7, 0.9, 1.0)
 _MOST_SPREAD_COVER = 0.33
 """Figures that are spread over more than this would cross, and crossed limbs do not push each other apart."""
 _SPREADING_STEPS, _SWEEP_STEPS, _SETTLING_STEPS = 6, 8, 10
-_MOST_SWEEPS, _LEAST_SWEEPS, _REFITS = 11, 4, 700
+_MOST_SWEEPS, _LEAST_SWEEPS, _REFITS = 16, 4, 720
 """Many figures get fewer sweeps, so that all together are refitted about so often."""
+_SURE_AFTER, _SURE_GAP = 0.45, 1.12
+"""After this share of the sweeps, figures that have their area with this many times the least gap need no more."""
 _RESERVE = 1.08
 """Until they settle, figures stay this many times their least size, so that a wedged one can still give way."""
 _TRIALS = 900
@@ -91,7 +93,8 @@ def nest_figures(task: Task, watch: Watcher) -> Slots:
     sweeps = min(max(_REFITS // len(task.groups), _LEAST_SWEEPS), _MOST_SWEEPS)
     for sweep, softness in enumerate(np.geomspace(_FIRST_SOFTNESS, _LAST_SOFTNESS, sweeps)):
         watch(packer.slots, sweep / sweeps)
-        if packer.sweep(sweep, softness) >= task.easy_gap:
+        clearance = packer.sweep(sweep, softness)
+        if clearance >= task.easy_gap or (sweep >= _SURE_AFTER * sweeps and packer.has_room_to_spare()):
             break
     packer.settle()
     return packer.slots
@@ -198,6 +201,10 @@ class _Packer:
         price = self.forces.solidity_price + _PRICE_GAIN * (2 * _SOLIDITY_MARGIN - slack)
         self.forces = self.forces._replace(solidity_price=max(price, 0.0))
         return float(clearances.min())
+
+    def has_room_to_spare(self) -> bool:
+        gap = self.forces.reach - _USUAL_PRESS * self.forces.softness
+        return gap >= _SURE_GAP * self.task.least_gap and self.areas.sum() >= self.wanted_area
 
     def _refit(self, number: int, into_pockets: Indices, in_place: Indices) -> None:
         trials = rng.uniform(self.task.seed, "whimsy trial", number, np.arange(_TRIALS)[:, None], np.arange(5))

@@ -5,14 +5,14 @@ import re
 import numpy as np
 
 from jigsawstudio.geometry import rng
-from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.library.catalogue import list_figures, list_themes, search_figures
 from jigsawstudio.regions.whimsies.library.entry import Entry, Source
 
 _OWN_SOURCES = (Source.USER, Source.DRAWN, Source.GENERATED)
+_OTHER_SOURCES = (Source.ICON, Source.GLYPH)
 
 
-def list_theme(words: str, seed: int, wanted: int) -> list[Whimsy]:
+def list_theme(words: str, seed: int, wanted: int) -> list[Entry]:
     """The different figures of some themes or search words, shuffled by `seed`. No words mean all of the studio's own.
 
     Icons come last, and only as far as the others are fewer than `wanted`. Raises InputError for an unknown word.
@@ -21,8 +21,11 @@ def list_theme(words: str, seed: int, wanted: int) -> list[Whimsy]:
     entries = entries or [entry for entry in list_figures() if entry.source is not Source.USER]
     order = np.argsort(rng.uniform(seed, "theme", np.arange(len(entries))))
     own = [entries[index] for index in order if entries[index].source in _OWN_SOURCES]
-    icons = [entry for entry in entries if entry.source not in _OWN_SOURCES]
-    return [entry.whimsy(seed) for entry in own + icons[: max(wanted - len(own), 0)]]
+    # The icons of a search come best match first. Those of no theme are in no useful order.
+    icons = [
+        entry for entry in (entries if words else map(entries.__getitem__, order)) if entry.source in _OTHER_SOURCES
+    ]
+    return own + icons[: max(wanted - len(own), 0)]
 
 
 def _split_terms(words: str) -> list[str]:

@@ -14,6 +14,7 @@ from jigsawstudio.geometry.arrays import Floats
 from jigsawstudio.geometry.bezier import as_complex
 from jigsawstudio.model.packing import Packing
 from jigsawstudio.model.whimsy import Whimsy
+from jigsawstudio.regions.whimsies.library.entry import Source
 from jigsawstudio.regions.whimsies.motifs import drawn_motif_of
 from jigsawstudio.regions.whimsies.packing.fields import sample_shapes
 from jigsawstudio.regions.whimsies.packing.moves import Choices, Slots
@@ -44,8 +45,8 @@ def draw_from_theme(theme: str, count: int, present: Sequence[Whimsy], seed: int
     """`count` whimsies without places. None repeats another, or one `present`, while the theme has unused ones."""
     uses = Counter(whimsy.name for whimsy in present)
     offered = list_theme(theme, seed, count + sum(whimsy.theme == theme for whimsy in present))
-    rarest_first = sorted(offered, key=lambda whimsy: uses[whimsy.name])
-    return [replace(whimsy, theme=theme) for whimsy in islice(cycle(rarest_first), count)]
+    rarest_first = sorted(offered, key=lambda entry: uses[entry.name])
+    return [replace(entry.whimsy(seed), theme=theme) for entry in islice(cycle(rarest_first), count)]
 
 
 def pack_whimsies(
@@ -94,13 +95,12 @@ def pack_whimsies(
         if (group := group_of.get(Whimsy(theme=whimsy.theme))) is not None:
             allowed[group, shape] = True
     own_sizes = np.array([wish.size or np.nan for wish in group_of])[:, None]
-    leeway = _UPRIGHT if packing.upright else math.pi
     choices = Choices(
         allowed,
         least_radii=np.where(np.isnan(own_sizes), least_sizes, own_sizes) * library.radii,
         most_radii=np.where(np.isnan(own_sizes), most_sizes, own_sizes) * library.radii,
         angles=np.radians([wish.angle for wish in group_of]),
-        leeways=np.array([0.0 if wish.angle or wish.text else leeway for wish in group_of]),
+        leeways=np.array([_find_leeway(wish, packing) for wish in group_of]),
         flips=np.array([-1.0 if wish.mirrored else 0.0 if _may_mirror(wish) else 1.0 for wish in group_of]),
     )
 
@@ -142,7 +142,13 @@ def _identify(whimsy: Whimsy) -> object:
 
 
 def _is_exchangeable(whimsy: Whimsy) -> bool:
-    return whimsy.theme is not None and not (whimsy.size or whimsy.angle or whimsy.mirrored or whimsy.divide)
+    return whimsy.theme is not None and not (whimsy.size or whimsy.angle or whimsy.mirrored or whimsy.is_divided)
+
+
+def _find_leeway(whimsy: Whimsy, packing: Packing) -> float:
+    if whimsy.angle or whimsy.text or whimsy.is_divided:
+        return 0.0
+    return _UPRIGHT if packing.upright else math.pi
 
 
 def _may_mirror(whimsy: Whimsy) -> bool:
@@ -156,7 +162,9 @@ def _list_figures(loose: Sequence[Whimsy], fixed: Sequence[Whimsy], seed: int, w
     used = {whimsy.name for whimsy in (*loose, *fixed)}
     themes = Counter(whimsy.theme or "" for whimsy in loose if with_spares and _is_exchangeable(whimsy))
     for theme in themes:
-        for spare in [whimsy for whimsy in list_theme(theme, seed, 1) if whimsy.name not in used][:_MOST_SPARE]:
+        # A generated figure takes too long to draw for the small chance that it is chosen.
+        entries = (entry for entry in list_theme(theme, seed, 1) if entry.source is not Source.GENERATED)
+        for spare in [entry.whimsy() for entry in entries if entry.name not in used][:_MOST_SPARE]:
             figures[_identify(spare)] = replace(spare, theme=theme)
             used.add(spare.name)
     return list(figures.values())

@@ -1,0 +1,29 @@
+"""Whether what is left of a figure, or of the material beside it, can be a sound piece."""
+
+import shapely
+
+from jigsawstudio.geometry.polygons import polygons_in
+
+_NECK_MARGIN = 1.1
+_LONGEST_TIP = 0.85
+"""In necks: how far a tip may stick out of the part that a disc of a neck's width can reach. A wedge of 45° may."""
+_NEAR = 0.05
+"""In necks."""
+
+
+def is_sound_near(area: shapely.Geometry, zone: shapely.Geometry, neck: float, least_area: float) -> bool:
+    """Whether `area` has no thin neck, sharp wedge or part under `least_area` in `zone`, by a morphological opening."""
+    parts = polygons_in(area)
+    parts = parts[shapely.intersects(parts, zone)]
+    if (shapely.area(parts) < least_area).any():
+        return False
+    radius = _NECK_MARGIN * neck / 2
+    local = shapely.multipolygons(parts).intersection(zone.buffer(4 * neck, quad_segs=2))
+    opened = local.buffer(-radius, quad_segs=5).buffer(radius + _NEAR * neck, quad_segs=5)
+    thin = polygons_in(local.difference(opened))
+    for part in thin[shapely.intersects(thin, zone)]:
+        is_neck = len(polygons_in(part.buffer(_NEAR * neck, quad_segs=1).intersection(opened))) != 1
+        corners = shapely.points(shapely.get_coordinates(part))
+        if is_neck or not shapely.dwithin(opened, corners, _LONGEST_TIP * neck).all():
+            return False
+    return True

@@ -1,0 +1,169 @@
+"""Figures that lie against another figure or the edge, and figures that stand on the edge and shape the outline.
+
+Where two contours cross at a flat angle they leave a wedge too thin to cut. So such a figure takes the nearest place
+at which all its crossings are sound.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shapely
+from msgspec.structs import replace
+
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arrays import Curves
+from jigsawstudio.geometry.polygons import polygons_in
+from jigsawstudio.model.whimsy import Whimsy
+from jigsawstudio.regions.whimsies.motifs import polygon_of
+from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
+from jigsawstudio.regions.whimsies.soundness import is_sound_near
+
+_LEAST_PIECES = 0.35
+"""The least area of material that two contours may close off between them."""
+_LEAST_SHOWN = 0.5
+"""Of a figure's area."""
+_NUDGES, _NUDGE_NECKS = 80, 0.6
+"""The places that are tried lie on a sunflower spiral, about this far apart."""
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_DIRECTIONS = np.exp(1j * np.radians([0, 180, 20, 160, -20, 200, 45, 135, -45, 225, 90, -90]))
+"""From the figure that one is laid against: side by side is best."""
+_OVERLAP_NECKS = (2.0, 3.0, 1.2, 4.0)
+_BAY_DEPTHS = (1.3, 1.45, 1.15, 1.6, 1.0, 0.85, 0.7, 0.55, 0.4)
+"""What is tried, in distances from the edge to the figure's centre."""
+_BAY_HALF_WIDTH = 1.1
+"""In lengths of the figure."""
+_EDGE_SHIFTS = (0, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5, 1, -1, 1.5, -1.5)
+"""In lengths of the figure: where along the edge it is tried."""
+_FLATNESS = 0.01
+_SAME_PLACE = 0.3
+"""In mm: a figure that is this near to where it belongs on the edge stays as it is."""
+
+
+def place_touching(whimsy: Whimsy, others: Sequence[shapely.Polygon], room: Room) -> Whimsy | None:
+    """A sized whimsy at or near its centre; with no centre, against the last of the `others`, or against the edge."""
+    taken = shapely.union_all(others)
+    free = room.area.difference(taken)
+    tries = _list_nudges(whimsy, room) if whimsy.centre else _list_contacts(whimsy, others, room)
+    return next((each for each in tries if _crosses_soundly(polygon_of(each), free, room)), None)
+
+
+def _list_nudges(whimsy: Whimsy, room: Room) -> Iterator[Whimsy]:
+    yield whimsy
+    for rank in range(1, _NUDGES):
+        shift = _NUDGE_NECKS * room.neck * math.sqrt(rank) * np.exp(1j * _GOLDEN_ANGLE * rank)
+        yield _move_to(whimsy, complex(*whimsy.centre or ()) + shift)
+
+
+def _list_contacts(whimsy: Whimsy, others: Sequence[shapely.Polygon], room: Room) -> Iterator[Whimsy]:
+    """Slide the figure up to its partner from each direction, and then a little into it."""
+    partner = others[-1] if others else room.material.boundary
+    middle = complex(*partner.envelope.centroid.coords[0]) if others else complex(*room.middle)
+    span = (whimsy.size or 0) + math.dist(partner.bounds[:2], partner.bounds[2:]) / 2
+    for direction in _DIRECTIONS:
+        start, heading = (middle + span * direction, -direction) if others else (middle, direction)
+        travel = 0.0
+        while travel < span:
+            gap = partner.distance(polygon_of(_move_to(whimsy, start + travel * heading)))
+            if gap < 0.1 * room.neck:
+                for overlap in _OVERLAP_NECKS:
+                    yield _move_to(whimsy, start + (travel + overlap * room.neck) * heading)
+                break
+            travel += gap
+
+
+def _move_to(whimsy: Whimsy, centre: complex) -> Whimsy:
+    return replace(whimsy, centre=(round(float(centre.real), 2), round(float(centre.imag), 2)))
+
+
+def _crosses_soundly(figure: shapely.Polygon, free: shapely.Geometry, room: Room) -> bool:
+    """Whether the figure less what it overlaps, and the material round it, are sound wherever it nears another wall."""
+    shown = polygons_in(figure.intersection(free))
+    if len(shown) != 1 or shown[0].area < _LEAST_SHOWN * figure.area or shown[0].interiors:
+        return False
+    contact = free.boundary.intersection(figure.buffer(LEAST_GAP * room.neck, quad_segs=3))
+    if contact.is_empty:
+        return True
+    zone, least_area = contact.buffer(room.neck, quad_segs=2), _LEAST_PIECES * room.pitch**2
+    return all(is_sound_near(area, zone, room.neck, least_area) for area in (shown[0], free.difference(figure)))
+
+
+def place_on_edge(whimsy: Whimsy, share: float, others: Sequence[shapely.Polygon], room: Room) -> Whimsy | None:
+    """A sized whimsy on the edge nearest to its centre; with no centre, `share` of the way round from the top middle.
+
+    It stands out as far as the puzzle's box allows, so the puzzle keeps its size.
+    """
+    edge = _find_edge(room.material)
+    left, top, right, _ = edge.bounds
+    start = edge.project(shapely.Point(whimsy.centre or ((left + right) / 2, top)))
+    start += 0 if whimsy.centre else share * edge.length
+    tries = [_stand_at(whimsy, edge, start + shift * (whimsy.size or 0)) for shift in _EDGE_SHIFTS]
+    if whimsy.centre and _depth_of(whimsy, edge) < _depth_of(tries[0], edge) + _SAME_PLACE:
+        tries.insert(0, whimsy)
+    for each in tries:
+        figure = polygon_of(each)
+        is_in_box = edge.envelope.buffer(_FLATNESS).covers(figure)
+        if is_in_box and (bay := find_bay(each, room)) is not None:
+            claimed = figure.union(flatten_bay(bay)) if len(bay) else figure
+            is_off_kept = not claimed.intersects(room.kept_whole)
+            if is_off_kept and not shapely.dwithin(claimed, others, LEAST_GAP * room.neck).any():
+                return each
+    return None
+
+
+def _find_edge(material: shapely.Geometry) -> shapely.LinearRing:
+    parts = polygons_in(material)
+    return shapely.orient_polygons(parts[shapely.area(parts).argmax()]).exterior
+
+
+def _depth_of(whimsy: Whimsy, edge: shapely.LinearRing) -> float:
+    return float(edge.distance(shapely.Point(whimsy.centre)))
+
+
+def _stand_at(whimsy: Whimsy, edge: shapely.LinearRing, along: float) -> Whimsy:
+    """The whimsy with its centre on a point of the edge, then moved into the edge's box."""
+    point = shapely.get_coordinates(edge.interpolate(along % edge.length))[0]
+    low, high = np.reshape(edge.bounds, (2, 2)) - np.reshape(polygon_of(replace(whimsy, centre=None)).bounds, (2, 2))
+    return _move_to(whimsy, complex(*np.minimum(np.maximum(point, low + _FLATNESS), high - _FLATNESS)))
+
+
+def find_bay(whimsy: Whimsy, room: Room) -> Curves | None:
+    """The closed curve that takes a shallow bite out of the material, so that an edge figure stands half clear of it.
+
+    It has no curves if the figure stands clear without one. None means that no depth leaves sound pieces.
+    """
+    edge, figure, size = _find_edge(room.material), polygon_of(whimsy), whimsy.size or 0
+    centre = complex(*whimsy.centre or ())
+    foot = complex(*edge.interpolate(edge.project(shapely.Point(whimsy.centre))).coords[0])
+    depth = abs(centre - foot)
+    stands_clear = figure.difference(room.material).area > figure.area / 4
+    bays = [np.empty((0, 4, 2))] if stands_clear else []
+    if depth > _SAME_PLACE:
+        inward = (centre - foot) / depth
+        bays += [_draw_bay(foot, inward, _BAY_HALF_WIDTH * size, share * depth) for share in _BAY_DEPTHS]
+    for bay in bays:
+        body = room.material.difference(flatten_bay(bay)) if len(bay) else room.material
+        rest = body.difference(figure)
+        is_joined = len(polygons_in(rest)) == len(polygons_in(room.material)) and body.intersects(figure)
+        leaves_no_hole = _count_holes(body.union(figure)) == _count_holes(room.material)
+        zone = body.boundary.intersection(figure.buffer(LEAST_GAP * room.neck)).buffer(room.neck, quad_segs=2)
+        if is_joined and leaves_no_hole and is_sound_near(rest, zone, room.neck, 0.0):
+            return bay
+    return None
+
+
+def _count_holes(area: shapely.Geometry) -> int:
+    return int(shapely.get_num_interior_rings(polygons_in(area)).sum())
+
+
+def _draw_bay(foot: complex, inward: complex, half_width: float, depth: float) -> Curves:
+    """A bowl with a level floor, closed by straight lines outside the edge."""
+    across = np.array([[-1.15, -0.9, -0.8, -0.3], [-0.3, -0.1, 0.1, 0.3], [0.3, 0.8, 0.9, 1.15]]) * half_width
+    down = np.array([[-0.4, 0.1, 1, 1], [1, 1, 1, 1], [1, 1, 0.1, -0.4]]) * depth
+    bowl = bezier.as_pairs(foot + inward * (down + 1j * across))
+    loop = np.concatenate([bowl, bezier.lines(bowl[-1, 3], bowl[0, 0]).reshape(-1, 4, 2)])
+    return bezier.reverse(loop)  # so that the material is on its left
+
+
+def flatten_bay(bay: Curves) -> shapely.Polygon:
+    return shapely.Polygon(bezier.flatten(bay, _FLATNESS))
