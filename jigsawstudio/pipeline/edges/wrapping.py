@@ -50,7 +50,7 @@ def add_tabs_across_joins(style: Style, plan: Plan, repeat: Box, cut: Cut, seams
         return style.add_tabs(cut, seams, job)
     is_fixed = ~(cut.seams.free | (cut.seams.kinds == SeamKind.OUTLINE)) | find_seams_along(cut, plan.tab_lines)
     fixed = shapely.geometrycollections([*flatten_to_lines(cut.chains.take(is_fixed)), job.obstacles])
-    torus = glue(_open_corners(cut, repeat))
+    torus = glue(mark_repeat(cut, repeat))
     torus = bend_joins(torus, tile_area(fixed, repeat), job.pitch, job.seed)
     of_other_zones = np.setdiff1d(cut.seams.ids[cut.seams.inner], cut.seams.ids[seams])
     waiting = np.setdiff1d(torus.seams.ids[torus.seams.free], of_other_zones)
@@ -68,15 +68,16 @@ def add_tabs_across_joins(style: Style, plan: Plan, repeat: Box, cut: Cut, seams
 
 def fill_across_joins(cut: Cut, plan: Plan, repeat: Box, phases: Sequence[Phase]) -> Cut:
     """The cut of the rectangle with the pieces along its sides made again, across one join and then the other."""
-    cut, job = _open_corners(cut, repeat), plan.zones[0].job
+    cut, job = mark_repeat(cut, repeat), plan.zones[0].job
     if job is None:
         return cut
-    job = _repeat_job(job, repeat)
+    job, count = _repeat_job(job, repeat), int(cut.is_plain.sum())
     for turn, shares in enumerate(_FILLING_ROLLS):
         cut = roll(cut, shares)
         cleared = cut.piece_mask(cut.pieces_of(_find_straight_seams(cut, repeat, job))) & _are_replaceable(cut, job)
         if cleared.any():
-            cut = _fill_again(cut, cleared, plan, replace(job, seed=rng.subseed(job.seed, "join", turn)), phases)
+            job = replace(job, seed=rng.subseed(job.seed, "join", turn))
+            cut = _fill_again(cut, cleared, count, plan, job, phases)
     return forget_join_tabs(roll(cut, (0, 0)))
 
 
@@ -88,7 +89,7 @@ def _find_straight_seams(cut: Cut, repeat: Box, job: Job) -> Indices:
     )
 
 
-def _open_corners(cut: Cut, repeat: Box) -> Cut:
+def mark_repeat(cut: Cut, repeat: Box) -> Cut:
     """The cut with a repeat, and with a junction in each corner, where the two joins cross."""
     left, top, right, bottom = repeat
     outline = np.flatnonzero(cut.seams.kinds == SeamKind.OUTLINE)
@@ -112,15 +113,15 @@ def _are_replaceable(cut: Cut, job: Job) -> Mask:
     return replaceable if job.obstacles.is_empty else replaceable & ~shapely.intersects(job.obstacles, cut.polygons())
 
 
-def _fill_again(cut: Cut, cleared: Mask, plan: Plan, job: Job, phases: Sequence[Phase]) -> Cut:
-    """The cut with as many new pieces in place of the cleared ones."""
+def _fill_again(cut: Cut, cleared: Mask, total: int, plan: Plan, job: Job, phases: Sequence[Phase]) -> Cut:
+    """The cut with new pieces in place of the cleared ones, which bring its plain pieces to `total`."""
     stays = ~(cut.on_sides(cleared, False).all(axis=1) & cut.seams.free)
     walls, kept = cut.seams.take(stays & ~cut.seams.inner), cut.seams.take(stays & cut.seams.inner)
     skeleton = build_skeleton(walls, kept, cut, cut.engravings, job.pitch)
     region = skeleton.build_region(skeleton.is_open & skeleton.cut.is_plain)
     if not len(region.walls):
         return cut
-    count = int(cut.is_plain.sum() - (skeleton.cut.is_plain & ~skeleton.is_open).sum())
+    count = max(total - int((skeleton.cut.is_plain & ~skeleton.is_open).sum()), 1)
     # The pattern runs on under the pieces that stay and past the outline, and stops only at whimsies and holes.
     walled = flatten_to_lines(cut.chains.take(~cut.seams.inner & (cut.seams.kinds != SeamKind.OUTLINE)))
     gaps = shapely.build_area(shapely.multilinestrings(walled)) if len(walled) else shapely.Polygon()

@@ -49,7 +49,7 @@ class OutlineChooser(QObject):
 
     def reshape(self, step: str, outline: Outline, own_size: bool = False) -> None:
         design = self._document.design
-        work = partial(fit_to_outline, design.but(outline=outline, size=None if own_size else design.size))
+        work = partial(_fit_design, design.but(outline=outline, size=None if own_size else design.size))
         self._queue.submit(work, partial(self._take, step), self._refuse)
 
     def ask_for_file(self) -> None:
@@ -62,7 +62,7 @@ class OutlineChooser(QObject):
 
     def _take(self, step: str, result: tuple[Design, list[str]]) -> None:
         fitted, remarks = result
-        design = self._document.design.but(**{name: getattr(fitted, name) for name in _FITTED})
+        design = drop_idle_blend(self._document.design.but(**{name: getattr(fitted, name) for name in _FITTED}))
         self._document.change_design(step, design)
         if self._document.design == design:
             self._workspace.open_section("outline")
@@ -78,14 +78,36 @@ class OutlineChooser(QObject):
         self._notifier.complain(error)
 
 
+def drop_idle_blend(design: Design) -> Design:
+    """The design with its picture not blended unless it wraps, since only then does the window show that switch."""
+    if design.picture and design.picture.blend and design.outline.edge != "wrap":
+        return design.but(picture=replace(design.picture, blend=False))
+    return design
+
+
+def _stop_wrapping(design: Design) -> tuple[Design, list[str]]:
+    """The design with a plain edge if it wraps and its outline cannot, and a remark on that."""
+    outline = design.outline
+    if outline.edge != "wrap" or (outline.shape == "rectangle" and not outline.file):
+        return design, []
+    return design.but(outline=replace(outline, edge="plain")), ["The edge is now plain, since only a rectangle wraps"]
+
+
+def _fit_design(design: Design, progress: Progress) -> tuple[Design, list[str]]:
+    design, remarks = _stop_wrapping(design)
+    design, more_remarks = fit_to_outline(design, progress)
+    return design, remarks + more_remarks
+
+
 def _load_outline(design: Design, path: Path, progress: Progress) -> tuple[Design, list[str]]:
     asset = Asset.read(path, MOST_MEGABYTES)
     design = design.but(size=None, outline=replace(design.outline, file=asset, scale=1.0, whimsy_holes=()))
+    design, remarks = _stop_wrapping(design)
     try:
         notes = ResolvedDesign(design).border.region.notes
     except InputError as error:
         if error.place:
             raise _Gap(error, read_outline(asset).cuts) from None
         raise
-    design, remarks = fit_to_outline(design, progress)
-    return design, [notes[0].text, *remarks]
+    design, more_remarks = fit_to_outline(design, progress)
+    return design, [notes[0].text, *remarks, *more_remarks]

@@ -8,13 +8,14 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from jigsawstudio.gui.document.document import Document
-from jigsawstudio.gui.features.outline.choosing import OutlineChooser
+from jigsawstudio.gui.features.outline.choosing import OutlineChooser, drop_idle_blend
 from jigsawstudio.gui.forms.form import Forms, step_name
 from jigsawstudio.gui.services.actions import Actions
 from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.widgets.controls import hint, labelled, push_button, stack, tile, tile_grid, wrapped_tip
 from jigsawstudio.gui.widgets.icons import icon
 from jigsawstudio.model.outline import Outline
+from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.model.settings import Value
 from jigsawstudio.regions.shapes import SHAPES
@@ -34,7 +35,9 @@ class OutlinePanel(QWidget):
         self._document = document
         self._chooser = chooser
         self.thumbnails = {name: self._make_thumbnail(name) for name in (*SHAPES, FILE)}
-        self.form = forms.make_form(Outline, (*_ONLY_FOR, "frame"))
+        self.form = forms.make_form(Outline, (*_ONLY_FOR, "edge", "frame"))
+        self.blend_form = forms.make_form(Picture, ("blend",))
+        self.blend_form.edited.connect(self._change_blend)
         self.form.edited.connect(self._change)
         self.fonts = QComboBox()
         self.fonts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -51,7 +54,7 @@ class OutlinePanel(QWidget):
         self.own_size.clicked.connect(self._restore_size)
         self.holes = push_button("Switch holes and whimsies", _HOLES_TIP, lambda: actions["tool-whimsy"].trigger())
         shapes = tile_grid(self.thumbnails.values(), _COLUMNS)
-        stack(self, shapes, self.form, self.size_note, self.own_size, self.holes, spacing=8)
+        stack(self, shapes, self.form, self.blend_form, self.size_note, self.own_size, self.holes, spacing=8)
         self._section = workspace.add_section("outline", "Outline", self)
         self._document.design_changed.connect(self._refresh)
         self._document.changed.connect(self._refresh)
@@ -75,7 +78,13 @@ class OutlinePanel(QWidget):
             self._chooser.reshape(step, replace(outline, whimsy_holes=()))
             return
         size = None if name == "scale" else design.size
-        self._document.change_design(step, design.but(outline=outline, size=size), gesture)
+        self._document.change_design(step, drop_idle_blend(design.but(outline=outline, size=size)), gesture)
+
+    def _change_blend(self, name: str, value: Value, gesture: object) -> None:
+        design = self._document.design
+        if design.picture:
+            picture = replace(design.picture, **{name: value})
+            self._document.change_design(step_name(self.blend_form.fields[name]), design.but(picture=picture), gesture)
 
     def _change_font(self) -> None:
         outline = replace(self._document.design.outline, font=self.fonts.currentData(), whimsy_holes=())
@@ -96,6 +105,12 @@ class OutlinePanel(QWidget):
         self.form.show_values(outline)
         for name, shape in _ONLY_FOR.items():
             self.form.set_row_visible(name, shape == chosen)
+        wraps = outline.edge == "wrap"
+        self.form.set_row_visible("corner_radius", chosen == "rectangle" and not wraps)
+        self.form.set_row_visible("frame", not wraps)
+        self.blend_form.setVisible(wraps and design.picture is not None)
+        if design.picture:
+            self.blend_form.show_values(design.picture)
         self._font_row.setVisible(chosen == "text")
         if chosen == "text":
             self._show_font(outline.font)
