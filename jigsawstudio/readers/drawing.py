@@ -66,6 +66,8 @@ class Drawing:
     page: Box | None = None
     omissions: frozenset[Omission] = frozenset()
     painted: bool = True
+    origin: tuple[float, float] = (0.0, 0.0)
+    """Where the origin of the file's own coordinates now lies."""
 
     def having(self, role: str) -> list[DrawnShape]:
         """The shapes of one role: "cut", "engrave", "mark", "picture" or "guide"."""
@@ -153,7 +155,9 @@ def _make_drawing(name: str, contents: FileContents) -> Drawing:
 
 def _place(drawing: Drawing, scale: float, shift: np.ndarray) -> Drawing:
     page = drawing.page and tuple((np.reshape(drawing.page, (2, 2)) * scale + shift).ravel().tolist())
-    return replace(drawing, shapes=scale_shapes(drawing.shapes, scale, shift), unit=drawing.unit * scale, page=page)
+    x, y = (np.multiply(drawing.origin, scale) + shift).tolist()
+    shapes = scale_shapes(drawing.shapes, scale, shift)
+    return replace(drawing, shapes=shapes, unit=drawing.unit * scale, page=page, origin=(x, y))
 
 
 def _refuse_if_empty(drawing: Drawing) -> None:
