@@ -10,7 +10,8 @@ from jigsawstudio.gui.features.outline.panel import OutlinePanel
 from jigsawstudio.gui.features.whimsies.adding import WhimsyAdder
 from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
 from jigsawstudio.gui.features.whimsies.handles import knobs_of
-from jigsawstudio.gui.features.whimsies.library import Shelf, WhimsyLibrary
+from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
+from jigsawstudio.gui.features.whimsies.shelf import Shelf
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
@@ -18,7 +19,6 @@ from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.updating import update
-from jigsawstudio.regions.whimsies.motifs import library_names
 
 PLATE = '<rect width="180" height="120" rx="10"/><circle fill="white" cx="90" cy="60" r="20"/>'
 
@@ -33,7 +33,7 @@ def panel(window):
 def library(qtbot, window):
     window.studio.workspace.open_section("whimsies")
     library = window.findChild(WhimsyLibrary)
-    qtbot.waitUntil(lambda: library.shelf.count() == len(library_names()))
+    qtbot.waitUntil(lambda: library.browser.shelf.count() > 0)
     return library
 
 
@@ -149,12 +149,14 @@ def test_a_gap_is_shown_and_the_design_stays(window, file_of, settle):
 
 
 def test_a_click_in_the_library_adds_and_a_drop_places(qtbot, window, library, settle):
-    item = library.shelf.item(library_names().index("duck"))
-    drop(window, library.shelf.mimeData([item]), 45, 60)
+    shelf = library.browser.shelf
+    item = shelf.item([entry.name for entry in shelf.entries].index("duck"))
+    shelf.scrollToItem(item)
+    drop(window, shelf.mimeData([item]), 45, 60)
     settle()
     assert window.document.design.whimsies[0].centre == pytest.approx((45, 60), abs=0.5)
     assert kind_at(window, 45, 65) == PieceKind.WHIMSY
-    qtbot.mouseClick(library.shelf.viewport(), LEFT, pos=library.shelf.visualItemRect(item).center())
+    qtbot.mouseClick(shelf.viewport(), LEFT, pos=shelf.visualItemRect(item).center())
     settle()
     assert (window.document.puzzle.cut.pieces["kind"] == PieceKind.WHIMSY).sum() == 2
     assert window.canvas.tool.chosen == window.document.design.whimsies[1]
@@ -222,11 +224,11 @@ def click_shelf(qtbot, window, count):
     qtbot.waitUntil(lambda: shelf.count() >= count)
     for index in range(count):
         qtbot.mouseClick(shelf.viewport(), LEFT, pos=shelf.visualItemRect(shelf.item(index)).center())
-    return library_names()[:count]
+    return [entry.name for entry in shelf.entries[:count]]
 
 
 def test_whimsies_clicked_quickly_all_get_their_turn_and_those_left_out_are_name_some(qtbot, window, settle):
-    slowly = generate(Design(size=(70.0, 50.0), pieces=8))
+    slowly = generate(Design(size=(90.0, 60.0), pieces=8))
     window.document.open(slowly)
     names = click_shelf(qtbot, window, 5)
     settle()
