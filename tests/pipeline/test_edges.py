@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,9 +16,10 @@ from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.fault import FaultKind
 from jigsawstudio.pictures.rendering.artwork import face_image
 from jigsawstudio.pipeline.checking import checked
+from jigsawstudio.pipeline.edges.corners import draw_corner_lines
 from jigsawstudio.pipeline.edges.sharing import measure_edge_lengths
 from jigsawstudio.pipeline.edges.torus import forget_join_tabs, glue, roll
-from jigsawstudio.pipeline.edges.wrapping import mark_repeat
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.writers.pdf.printing import Print
 
 WIDTH, HEIGHT = 160, 120
@@ -76,7 +78,7 @@ def test_every_seam_of_a_classic_join_locks(wrapped):
 
 def test_joins_that_do_not_lock_are_a_fault_and_both_copies_are_mended():
     plain = studio.generate(design_of("plain", size=(80, 60), pieces=12))
-    bare = checked(design_of("wrap", size=(80, 60), pieces=12), mark_repeat(plain.cut, (0, 0, 80, 60)))
+    bare = checked(design_of("wrap", size=(80, 60), pieces=12), replace(plain.cut, repeat=(0, 0, 80, 60)))
     assert {fault.kind for fault in bare.faults} == {FaultKind.UNLOCKED}
     mended = studio.check(bare, repair=True)
     assert not mended.faults
@@ -183,6 +185,7 @@ def test_a_disguised_edge_has_split_corners_and_short_sides(style):
     assert disguised.piece_count == pytest.approx(80, abs=4)
 
 
-def test_a_point_too_sharp_to_split_stays_whole():
-    cut = studio.generate(design_of("disguised", size=200, outline=Outline(shape="star", edge="disguised"))).cut
-    assert cut.chains.ends[cut.seams.inner][..., 1].min() > 3
+@pytest.mark.parametrize(("shape", "count"), [("rectangle", 4), ("hexagon", 6), ("star", 0), ("circle", 0)])
+def test_only_corners_whose_halves_are_sound_are_split(shape, count):
+    region = ResolvedDesign(Design(outline=Outline(shape=shape))).region
+    assert len(draw_corner_lines(region, 20, is_tabbed=True)) == count

@@ -8,7 +8,7 @@ from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 
 EDGES = ("wavy", "scalloped")
-KEY = '<path d="M0 0H120V46H220V54H120V100H0Z"/><circle fill="white" cx="60" cy="50" r="9"/><circle cx="250" cy="50" r="6"/>'
+KEY = '<path d="M0 0H120V46H220V54H120V100H0Z"/><circle fill="white" cx="60" cy="50" r="9"/><circle cx="180" cy="85" r="6"/>'
 
 
 def region_of(edge, pieces=150, size=(300, 200), **outline):
@@ -47,9 +47,9 @@ def test_any_shape_gets_a_sound_edge_within_its_size(edge, shape):
 
 @pytest.mark.parametrize("edge", EDGES)
 def test_a_narrow_limb_a_small_hole_and_a_small_part_survive(edge):
-    region = region_of(edge, 60, size=256, file=svg(KEY))
+    region = region_of(edge, 60, size=220, file=svg(KEY))
     assert sorted(region.walls.kinds) == [SeamKind.OUTLINE, SeamKind.OUTLINE, SeamKind.HOLE]
-    widths = [region.area.intersection(shapely.LineString([(x, 0), (x, 100)])).length for x in range(130, 210, 2)]
+    widths = [region.area.intersection(shapely.LineString([(x, 0), (x, 70)])).length for x in range(130, 190, 2)]
     assert min(widths) > 6
     assert -region.walls.chains.swept_areas.min() == pytest.approx(np.pi * 81, rel=0.03)
 

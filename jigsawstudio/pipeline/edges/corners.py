@@ -13,24 +13,26 @@ _SIDE = 0.6
 """In pitches: a corner's angle is taken between the points this far along the outline on both sides."""
 _SHARPEST, _BLUNTEST = np.radians(80), np.radians(130)
 """Each half of a sharper corner would be a spike, and a blunter one does not look like a corner."""
-_LENGTH = 1.1
-"""In pitches: nearly to the far corner of the piece that would have been there."""
-_LEAST_ROOM = 0.5
-"""In pitches, from the end of a line to the walls."""
+_TABBED_LENGTH, _BARE_LENGTH = 1.1, 0.55
+"""In pitches. A line that takes a tab nearly crosses the piece that would have been there. Among winding seams a
+straight one is kept short."""
+_LEAST_ROOM = 0.45
+"""As a share of its length, from the end of a line to the walls."""
 _LEAST_GAP = 2.0
 """In pitches, between the ends of two lines."""
 _SAMPLES_PER_PITCH = 12
 
 
-def draw_corner_lines(region: Region, pitch: float) -> list[DrawnLine]:
+def draw_corner_lines(region: Region, pitch: float, is_tabbed: bool) -> list[DrawnLine]:
     """A short seam from each convex corner of the region's parts along its bisector, where there is room for one."""
     outlines = region.walls.chains.take(np.isin(region.walls.kinds, (SeamKind.OUTLINE, SeamKind.FRAME)))
+    length = pitch * (_TABBED_LENGTH if is_tabbed else _BARE_LENGTH)
     lines, tips = [], shapely.MultiPoint()
     for ring in outlines.flatten(FLATNESS).linestrings():
         for corner, inward in _find_corners(ring, pitch):
-            end = corner + _LENGTH * pitch * inward
+            end = corner + length * inward
             tip = shapely.Point(end)
-            has_room = region.area.contains(tip) and region.area.boundary.distance(tip) > _LEAST_ROOM * pitch
+            has_room = region.area.contains(tip) and region.area.boundary.distance(tip) > _LEAST_ROOM * length
             if has_room and not tips.dwithin(tip, _LEAST_GAP * pitch):
                 lines.append(DrawnLine(bezier.lines(corner, end), takes_tabs=True))
                 tips = tips.union(tip)

@@ -13,7 +13,7 @@ from jigsawstudio.model.region import FLATNESS, Region
 from jigsawstudio.styles.common.sites import spread_sites
 from jigsawstudio.styles.contract import Count, Job
 
-_DEEPEST = 1.75
+_DEEPEST = 2.0
 """In pitches: how far in an edge piece reaches. Its side on the edge is the inverse of that."""
 _DEPTH_SHARES = np.array([0.5, 0.4, 0.3, 0.2, 0.12])
 """Of that reach: how far in a site lies. Beside a corner and in a limb there is room only for the later ones."""

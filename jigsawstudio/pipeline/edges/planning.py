@@ -9,6 +9,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry.arrays import Indices
+from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.region import Region
@@ -20,7 +21,8 @@ from jigsawstudio.pipeline.edges.sharing import are_on_edge, share_edge
 from jigsawstudio.pipeline.edges.torus import period_of
 from jigsawstudio.pipeline.edges.wrapping import add_tabs_across_joins, fill_across_joins, has_straight_sides
 from jigsawstudio.pipeline.plan.filling import fill_plan
-from jigsawstudio.pipeline.plan.noding import flatten_to_lines, join_runs
+from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines, join_runs
+from jigsawstudio.pipeline.plan.skeleton import find_seams_along
 from jigsawstudio.pipeline.plan.zones import DrawnLine, Plan, Zone
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.contract import Job, Sites, Style
@@ -35,7 +37,7 @@ def draw_edge_lines(resolved: ResolvedDesign) -> list[DrawnLine]:
     """The fixed seams that the edge needs."""
     if resolved.asked.outline.edge != "disguised":
         return []
-    return draw_corner_lines(resolved.border.region, resolved.pitch)
+    return draw_corner_lines(resolved.border.region, resolved.pitch, resolved.style.draws_tabs)
 
 
 def plan_edge(plan: Plan, resolved: ResolvedDesign) -> Plan:
@@ -52,7 +54,11 @@ def plan_edge(plan: Plan, resolved: ResolvedDesign) -> Plan:
                 main, style=replace(main.style, add_tabs=partial(add_tabs_across_joins, main.style, plan, repeat))
             )
     elif edge == "disguised":
-        main = _disguise(main, plan.skeleton)
+        skeleton, lines = plan.skeleton, Chains.of([line.chain for line in draw_edge_lines(resolved)])
+        to_corners = find_seams_along(skeleton, lines)
+        main = _disguise(main, skeleton, skeleton.chains.take(to_corners))
+        # Marked as exact until the tabs go on, the seams into the corners are not merged away with the offcuts.
+        plan = replace(plan, skeleton=skeleton.with_seams(skeleton.seams.set_fields(to_corners, pinned=True)))
     return replace(plan, zones=(main, *others))
 
 
@@ -101,12 +107,12 @@ def would_cross_join(cut: Cut, figures: Sequence[shapely.Polygon], margin: float
     return not shapely.contains(inside.buffer(-margin), figures).all()
 
 
-def _disguise(zone: Zone, skeleton: Cut) -> Zone:
+def _disguise(zone: Zone, skeleton: Cut, corner_lines: Chains) -> Zone:
     style, job = zone.style, zone.job
     if job is None:
         return zone
     if style.add_tabs:
-        return replace(zone, style=replace(style, add_tabs=partial(_share_edge_and_add_tabs, style)))
+        return replace(zone, style=replace(style, add_tabs=partial(_share_edge_and_add_tabs, style, corner_lines)))
     if not style.grow:
         return zone
     edge = skeleton.chains.take(are_on_edge(skeleton))
@@ -115,6 +121,9 @@ def _disguise(zone: Zone, skeleton: Cut) -> Zone:
     )
 
 
-def _share_edge_and_add_tabs(style: Style, cut: Cut, seams: Indices, job: Job) -> Cut:
+def _share_edge_and_add_tabs(style: Style, corner_lines: Chains, cut: Cut, seams: Indices, job: Job) -> Cut:
     assert style.add_tabs
-    return style.add_tabs(*share_edge(cut, seams, job.pitch, job.material.min_neck, job.obstacles), job)
+    cut, seams = share_edge(cut, seams, job.pitch, job.material.min_neck, job.obstacles)
+    to_corners = np.flatnonzero(cut.seams.inner & are_on_lines(find_middles(cut.chains), corner_lines))
+    cut = cut.with_seams(cut.seams.set_fields(to_corners, pinned=False))
+    return style.add_tabs(cut, np.union1d(seams, to_corners), job)

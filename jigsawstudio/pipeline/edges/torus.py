@@ -76,7 +76,11 @@ class Torus:
         """
         places = (self.flat.centroids - self.repeat[:2]) / period_of(self.repeat)
         starts = [_find_widest_gap(at % 1, share) if share else 0 for at, share in zip(places.T, shares, strict=True)]
-        return self._gather_strays(-np.floor(places - starts).astype(np.int64))
+        offsets = -np.floor(places - starts).astype(np.int64)
+        walls = self.seams.kinds == SeamKind.WHIMSY
+        neighbours, whimsies = self.flat.piece_index(self.seams.side_ids[walls]).T
+        offsets[neighbours] = offsets[whimsies] - self.steps[walls]
+        return self._gather_strays(offsets)
 
     def _gather_strays(self, offsets: Steps) -> Steps:
         """Iterated conditional modes: each piece on the outside takes the offset that joins most of its boundary."""
@@ -176,7 +180,7 @@ def glue(cut: Cut) -> Torus:
 
 
 def _node_opposite_sides(seams: Seams, period: Floats) -> Seams:
-    """The seams with the outline divided wherever its copy has a junction."""
+    """The seams with the outline divided wherever its copy has a junction, and where three or four copies meet."""
     from scipy.spatial import KDTree
 
     outline = np.flatnonzero(seams.kinds == SeamKind.OUTLINE)
@@ -185,6 +189,7 @@ def _node_opposite_sides(seams: Seams, period: Floats) -> Seams:
     copies = (junctions + AROUND[:, None] * period).reshape(-1, 2)
     low, high = chains.boxes[:, :2].min(axis=0) - _SAME_LINE, chains.boxes[:, 2:].max(axis=0) + _SAME_LINE
     copies = copies[((copies >= low) & (copies <= high)).all(axis=1)]
+    copies = np.concatenate([copies, _find_meeting_points(chains.curves[:, 0], period)])
     copies = copies[KDTree(junctions).query(copies)[0] > _SAME_JUNCTION]
     if not len(copies):
         return seams
@@ -192,6 +197,14 @@ def _node_opposite_sides(seams: Seams, period: Floats) -> Seams:
     seam, parameters, distances = chains.nearest(copies)
     lands = distances < _SAME_JUNCTION
     return split(seams, outline[seam[lands]], parameters[lands])[0] if lands.any() else seams
+
+
+def _find_meeting_points(joints: Points, period: Floats) -> Points:
+    """Those joints of an outline that lie on more than one copy of it, as a rectangle's corners do."""
+    labels = _label_same_junctions(joints, np.arange(len(joints)), period)
+    steps = np.rint((joints - joints[labels]) / period).astype(np.int64)
+    distinct = np.unique(np.column_stack([labels, steps]), axis=0)[:, 0]
+    return joints[np.bincount(distinct)[labels] > 2]
 
 
 def _wrap_into(points: Points, period: Floats) -> Points:

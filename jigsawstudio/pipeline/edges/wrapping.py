@@ -15,7 +15,6 @@ from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.arrays import Box, Indices, Mask
 from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.geometry.polygons import polygons_in
-from jigsawstudio.model.assembly import assemble, split
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Phase
 from jigsawstudio.model.region import Region
@@ -50,7 +49,7 @@ def add_tabs_across_joins(style: Style, plan: Plan, repeat: Box, cut: Cut, seams
         return style.add_tabs(cut, seams, job)
     is_fixed = ~(cut.seams.free | (cut.seams.kinds == SeamKind.OUTLINE)) | find_seams_along(cut, plan.tab_lines)
     fixed = shapely.geometrycollections([*flatten_to_lines(cut.chains.take(is_fixed)), job.obstacles])
-    torus = glue(mark_repeat(cut, repeat))
+    torus = glue(replace(cut, repeat=repeat))
     torus = bend_joins(torus, tile_area(fixed, repeat), job.pitch, job.seed)
     of_other_zones = np.setdiff1d(cut.seams.ids[cut.seams.inner], cut.seams.ids[seams])
     waiting = np.setdiff1d(torus.seams.ids[torus.seams.free], of_other_zones)
@@ -68,7 +67,7 @@ def add_tabs_across_joins(style: Style, plan: Plan, repeat: Box, cut: Cut, seams
 
 def fill_across_joins(cut: Cut, plan: Plan, repeat: Box, phases: Sequence[Phase]) -> Cut:
     """The cut of the rectangle with the pieces along its sides made again, across one join and then the other."""
-    cut, job = mark_repeat(cut, repeat), plan.zones[0].job
+    cut, job = replace(cut, repeat=repeat), plan.zones[0].job
     if job is None:
         return cut
     job, count = _repeat_job(job, repeat), int(cut.is_plain.sum())
@@ -87,15 +86,6 @@ def _find_straight_seams(cut: Cut, repeat: Box, job: Job) -> Indices:
     return np.flatnonzero(
         cut.seams.free & (misses < _ON_SIDE).any(axis=1) & (cut.chains.lengths > job.material.min_neck)
     )
-
-
-def mark_repeat(cut: Cut, repeat: Box) -> Cut:
-    """The cut with a repeat, and with a junction in each corner, where the two joins cross."""
-    left, top, right, bottom = repeat
-    outline = np.flatnonzero(cut.seams.kinds == SeamKind.OUTLINE)
-    corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-    seam, parameters, _ = cut.chains.take(outline).nearest(corners)
-    return replace(assemble(split(cut.seams, outline[seam], parameters)[0], cut), repeat=repeat)
 
 
 def _repeat_job(job: Job, repeat: Box) -> Job:
