@@ -3,7 +3,7 @@ from contextlib import suppress
 import pytest
 from drawings import LINE, svg
 from gui_aids import LEFT, SHIFT, drop, type_in
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 from jigsawstudio.gui.features.outline.gap import GapDialog
 from jigsawstudio.gui.features.outline.panel import OutlinePanel
@@ -15,8 +15,10 @@ from jigsawstudio.gui.features.whimsies.shelf import Shelf
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.model.whimsy import Whimsy
+from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.updating import update
 
@@ -86,6 +88,47 @@ def test_a_frame_goes_around_and_whimsies_stay_where_they_were(qtbot, window, pa
     assert window.document.puzzle.cut.size == pytest.approx((180, 140))
     assert kind_at(window, 5, 70) == PieceKind.FRAME
     assert frog().centre == (90, 70)
+
+
+def choose_edge(qtbot, panel, settle, edge):
+    combo = panel.form.controls["edge"]
+    qtbot.keyClicks(combo, edge[:2])
+    settle()
+    assert combo.isVisible()
+
+
+def test_a_scalloped_edge_is_one_undo_step(qtbot, window, panel, settle):
+    choose_edge(qtbot, panel, settle, "scalloped")
+    assert window.document.puzzle.cut.size == pytest.approx((160, 120))
+    assert kind_at(window, 1, 1) is None
+    window.document.undo()
+    assert panel.form.controls["edge"].currentText() == "Plain"
+    assert kind_at(window, 1, 1) == PieceKind.PIECE
+
+
+def test_a_puzzle_that_wraps_offers_to_blend_its_picture_until_it_gets_another_outline(qtbot, window, panel, settle):
+    document, blend = window.document, panel.blend_form.controls["blend"]
+    wraps = document.design.but(size=(160, 120), picture=Picture(gallery_asset("koi")))
+    document.change_design("Add a picture", wraps)
+    settle()
+    assert not blend.isVisible()
+    combo = panel.form.controls["edge"]
+    qtbot.keyClick(combo, Qt.Key.Key_End)
+    settle()
+    assert document.puzzle.cut.repeat == (0, 0, 160, 120)
+    assert not panel.form.controls["frame"].isVisible()
+    qtbot.mouseClick(blend, LEFT, pos=QPoint(8, blend.height() // 2))
+    settle()
+    assert document.puzzle.design.picture.blend
+    qtbot.mouseClick(panel.thumbnails["circle"], LEFT)
+    settle()
+    design = document.puzzle.design
+    assert (design.outline.shape, design.outline.edge, design.picture.blend) == ("circle", "plain", False)
+    combo.setFocus()
+    qtbot.keyClick(combo, Qt.Key.Key_End)
+    with suppress(InputError):
+        settle()
+    assert combo.currentText() == "Plain"
 
 
 def test_text_in_a_chosen_font(qtbot, window, panel, settle):

@@ -14,6 +14,7 @@ from jigsawstudio.editing.changes import CutChange
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.fault import FaultKind
+from jigsawstudio.model.region import Region
 from jigsawstudio.pictures.rendering.artwork import face_image
 from jigsawstudio.pipeline.checking import checked
 from jigsawstudio.pipeline.edges.corners import draw_corner_lines
@@ -107,7 +108,7 @@ def test_what_cannot_wrap_is_refused_with_the_cause(outline, pieces, cause):
 
 
 @pytest.mark.parametrize("edge", ["wavy", "scalloped", "disguised", "wrap"])
-@pytest.mark.parametrize(("style", "place"), [("classic", (80, 60)), ("classic", (8, 60)), ("starfish", (8, 60))])
+@pytest.mark.parametrize(("style", "place"), [("classic", (80, 60)), ("classic", (4, 4)), ("starfish", (8, 60))])
 def test_an_edge_survives_pins_a_new_seed_a_resize_and_a_file(edge, style, place, tmp_path):
     puzzle, pin = pin_nearest_seam(studio.generate(design_of(edge, style)), *place)
     studio.save(puzzle, tmp_path / "design.jigsaw")
@@ -185,7 +186,12 @@ def test_a_disguised_edge_has_split_corners_and_short_sides(style):
     assert disguised.piece_count == pytest.approx(80, abs=4)
 
 
-@pytest.mark.parametrize(("shape", "count"), [("rectangle", 4), ("hexagon", 6), ("star", 0), ("circle", 0)])
-def test_only_corners_whose_halves_are_sound_are_split(shape, count):
+@pytest.mark.parametrize(("shape", "count"), [("rectangle", 4), ("hexagon", 6), ("circle", 0)])
+def test_each_corner_gets_one_line(shape, count):
     region = ResolvedDesign(Design(outline=Outline(shape=shape))).region
     assert len(draw_corner_lines(region, 20, is_tabbed=True)) == count
+
+
+def test_a_point_too_sharp_to_halve_gets_no_line():
+    wedge = Region.of_polygons(np.array([shapely.Polygon([(0, 0), (200, 0), (0, 150)])]))
+    assert [line.chain[0, 0].tolist() for line in draw_corner_lines(wedge, 20, is_tabbed=True)] == [[0, 0]]

@@ -8,7 +8,8 @@ from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 
 EDGES = ("wavy", "scalloped")
-KEY = '<path d="M0 0H120V46H220V54H120V100H0Z"/><circle fill="white" cx="60" cy="50" r="9"/><circle cx="180" cy="85" r="6"/>'
+KEY = '<path d="M0 0H120V46H220V54H120V100H0Z"/>'
+KEY += '<circle fill="white" cx="60" cy="50" r="9"/><circle cx="180" cy="85" r="6"/>'
 
 
 def region_of(edge, pieces=150, size=(300, 200), **outline):

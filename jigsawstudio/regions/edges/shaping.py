@@ -36,10 +36,8 @@ def shape_edge(contours: Contours, outline: Outline, sizing: Sizing, min_neck: f
     """
     loops = contours.loops
     if outline.edge == "wrap":
-        return loops, replace(
-            contours,
-            size_reason=f"{contours.size_reason}; it repeats at that size, and the pieces along its sides reach past it",
-        )
+        reason = f"{contours.size_reason}; it repeats at that size, and the pieces along its sides reach past it"
+        return loops, replace(contours, size_reason=reason)
     if outline.edge not in PROFILES:
         return loops, contours
     profile, area = PROFILES[outline.edge], float(loops.swept_areas.sum())
