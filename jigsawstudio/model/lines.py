@@ -1,11 +1,14 @@
 """The recipe for the lines that the user draws."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, field
 
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.settings import Settings, Value, about
+
+if TYPE_CHECKING:
+    from jigsawstudio.geometry.arrays import Curves
 
 MOST_LINES = 500
 MOST_POINTS = 60_000
@@ -39,6 +42,20 @@ class Line(Settings, frozen=True):
     @property
     def is_loop(self) -> bool:
         return self.points[0] == self.points[-1]
+
+    @property
+    def chain(self) -> "Curves":
+        """The control points of each curve, in shape (n, 4, 2)."""
+        import numpy as np
+
+        points = np.array(self.points, float)
+        return points[3 * np.arange(len(points) // 3)[:, None] + np.arange(4)]
+
+
+def points_of(chain: "Curves") -> tuple[tuple[float, float], ...]:
+    """The `points` of the Line along a chain, to the nearest nanometre."""
+    points = [chain[0, 0].round(6).tolist(), *chain[:, 1:].reshape(-1, 2).round(6).tolist()]
+    return tuple((x, y) for x, y in points)
 
 
 def check_lines(lines: tuple[Line, ...]) -> None:

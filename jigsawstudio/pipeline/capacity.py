@@ -1,5 +1,8 @@
 """How many pieces a design has room for."""
 
+import math
+
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 
@@ -20,11 +23,26 @@ def count_asked(resolved: ResolvedDesign) -> int:
 def count_most(resolved: ResolvedDesign) -> int:
     """How many pieces of this style the region has room for in this material, whimsies included."""
     least_pitch = resolved.style.least_pitch(resolved.job.settings, resolved.job.material)
-    return max(1, int(resolved.region.area.area / least_pitch**2 + 1e-6)) + resolved.region.whimsy_count
+    reserved_area, reserved_count = resolved.drawn_lines.reserved
+    area = max(resolved.region.area.area - reserved_area, 0)
+    return max(1, int(area / least_pitch**2 + 1e-6) + reserved_count) + resolved.region.whimsy_count
+
+
+def _refuse_crowded_areas(resolved: ResolvedDesign) -> None:
+    material = resolved.asked.material
+    for area in resolved.drawn_lines.inlays:
+        style, settings = resolved.find_area_style(area.id)
+        if area.piece_size and area.piece_size < (least := style.least_pitch(settings, material)):
+            raise InputError(
+                f"the pieces of an area would be too small: {style.name} pieces need {math.ceil(least)} mm in "
+                f"{material.title}, not {area.piece_size:g}",
+                tuple(area.contour[0, 0].tolist()),
+            )
 
 
 def refuse_crowding(resolved: ResolvedDesign) -> None:
     """Raises `TooManyPieces` if more are asked for than there is room for."""
+    _refuse_crowded_areas(resolved)
     design, most = resolved.asked, count_most(resolved)
     if count_asked(resolved) <= most:
         return

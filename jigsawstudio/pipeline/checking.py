@@ -13,13 +13,13 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pictures.placement import picture_bounds, print_warnings
-from jigsawstudio.pipeline.edges.joins import inspect_with_joins, repair_with_joins
+from jigsawstudio.pipeline.edges.joins import repair_with_joins
 from jigsawstudio.pipeline.edges.planning import fill_to_edge
 from jigsawstudio.pipeline.normalising import find_idle_settings
-from jigsawstudio.pipeline.plan.filling import merge_rules
+from jigsawstudio.pipeline.plan.filling import release_exact_lines
 from jigsawstudio.pipeline.plan.zones import Plan
 from jigsawstudio.pipeline.resolving import ResolvedDesign
-from jigsawstudio.repair.mending import repair
+from jigsawstudio.pipeline.sections import has_sections, inspect_sections, repair_sections
 from jigsawstudio.styles.registry import find_style
 
 
@@ -34,7 +34,7 @@ def checked(design: Design, cut: Cut, earlier: object = None) -> Puzzle:
     `earlier` is the `resolved` of a puzzle with a like design, which saves reading the outline again.
     """
     resolved = ResolvedDesign(design, earlier)
-    return _make_puzzle(resolved, cut, *inspect_with_joins(cut, design.material, resolved.rules))
+    return _make_puzzle(resolved, cut, *inspect_sections(cut, resolved, resolved.rules))
 
 
 def recheck(puzzle: Puzzle, cut: Cut, resolved: ResolvedDesign) -> Puzzle:
@@ -54,11 +54,12 @@ def complete_plan(resolved: ResolvedDesign, plan: Plan, progress: Progress = sil
 
     Pinned seams stay as they are, unless a whimsy has left too little of a pinned piece for it to be sound.
     """
-    rules = merge_rules(plan)
+    rules = resolved.rules
     puzzle = _check_and_repair(resolved, fill_to_edge(plan, resolved), rules, progress)
     if plan.covered_pins:
         puzzle = _mend_covered_pins(puzzle, resolved, plan, rules, progress)
-    return Puzzle.with_findings(resolved.design, puzzle.cut, puzzle.faults, puzzle.notes, resolved)
+    cut = release_exact_lines(puzzle.cut, plan)
+    return Puzzle.with_findings(resolved.design, cut, puzzle.faults, puzzle.notes, resolved)
 
 
 def _mend_covered_pins(
@@ -66,8 +67,8 @@ def _mend_covered_pins(
 ) -> Puzzle:
     text = f"{number_of(plan.covered_pins, 'pinned seam')} lost the part that a whimsy now covers"
     if faults := _find_faults_beside_whimsies(puzzle, plan):
-        cut = repair(puzzle.cut, puzzle.design.material, rules.with_margins(), faults, progress=progress)
-        puzzle = _make_puzzle(resolved, cut, *inspect_with_joins(cut, puzzle.design.material, rules))
+        cut = repair_sections(puzzle.cut, resolved, rules.with_margins(), faults, progress=progress).cut
+        puzzle = _make_puzzle(resolved, cut, *inspect_sections(cut, resolved, rules))
         text += ", and what was too weak beside it is mended"
     return replace(puzzle, notes=(*puzzle.notes, Note(text, code="covered pins", measure=plan.covered_pins)))
 
@@ -75,10 +76,13 @@ def _mend_covered_pins(
 def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress: Progress) -> Puzzle:
     progress("Checking", 0)
     material = resolved.asked.material
-    faults, notes = inspect_with_joins(cut, material, rules.with_margins())
+    faults, notes = inspect_sections(cut, resolved, rules.with_margins())
     if faults:
-        cut = repair_with_joins(cut, material, rules.with_margins(), faults, progress)
-        faults, notes = inspect_with_joins(cut, material, rules)
+        if has_sections(resolved):
+            cut = repair_sections(cut, resolved, rules.with_margins(), spare_pins=True, progress=progress).cut
+        else:
+            cut = repair_with_joins(cut, material, rules.with_margins(), faults, progress)
+        faults, notes = inspect_sections(cut, resolved, rules)
     return _make_puzzle(resolved, cut, faults, notes)
 
 

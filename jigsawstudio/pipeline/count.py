@@ -25,7 +25,7 @@ _HOPELESS_SHARE = 0.5
 """Of the count. Where repair leaves fewer, smaller pieces would only be merged the more."""
 _MOST_JOINING_ROUNDS = 12
 _ACROSS_LINE = 100.0
-"""A factor on the cost of joining across a drawn line or a colour edge, which makes that the last resort."""
+"""A factor on the cost of joining across a colour edge, which makes that the last resort."""
 
 
 def complete_to_count(
@@ -78,6 +78,7 @@ def _choose_joins(cut: Cut, resolved: ResolvedDesign, plan: Plan, wanted: int, r
         return np.empty(0, np.int64)
     pairs = cut.sides.min(axis=1) * len(cut.pieces) + cut.sides.max(axis=1)
     must_stay = ~cut.seams.free | np.isin(cut.seams.ids, list(refused_ids)) | plan.find_kept_seams(cut)
+    must_stay |= resolved.drawn_lines.find_seams(cut)
     left_zone, right_zone = cut.on_sides(cut.piece_zones, -1).T
     seams = np.flatnonzero(~np.isin(pairs, pairs[must_stay]) & (left_zone == right_zone))
     costs = _measure_join_costs(cut, seams, pairs[seams], resolved)

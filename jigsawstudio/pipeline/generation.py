@@ -19,6 +19,7 @@ from jigsawstudio.pipeline.checking import checked
 from jigsawstudio.pipeline.count import complete_to_count
 from jigsawstudio.pipeline.edges.planning import fill_to_edge
 from jigsawstudio.pipeline.normalising import normalise
+from jigsawstudio.pipeline.plan.filling import release_exact_lines
 from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines
 from jigsawstudio.pipeline.plan.planning import plan_puzzle
 from jigsawstudio.pipeline.plan.zones import Plan
@@ -49,7 +50,8 @@ def generate(
         refuse_crowding(resolved)
     if crowding > 1:
         # Repair would only merge the pieces that were insisted on.
-        puzzle = checked(resolved.design, fill_to_edge(plan_puzzle(resolved, progress, keep), resolved), resolved)
+        plan = plan_puzzle(resolved, progress, keep)
+        puzzle = checked(resolved.design, release_exact_lines(fill_to_edge(plan, resolved), plan), resolved)
     elif keep is not None and len(pins):
         puzzle = _review_count(_generate_around_pins(resolved, keep, progress), resolved, may_refuse=False)
     else:

@@ -18,8 +18,9 @@ from jigsawstudio.pipeline.checking import check_and_repair, checked
 from jigsawstudio.pipeline.count import complete_to_count
 from jigsawstudio.pipeline.edges.planning import would_cross_join
 from jigsawstudio.pipeline.generation import generate_anyway
+from jigsawstudio.pipeline.plan.noding import flatten_to_lines
 from jigsawstudio.pipeline.plan.planning import plan_patch
-from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, label_zones
+from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, MAIN_ZONE, label_zones
 from jigsawstudio.pipeline.resolving import ResolvedDesign, make_whimsy_inlays
 from jigsawstudio.styles.registry import find_style
 
@@ -43,10 +44,19 @@ def redo_pieces(puzzle: Puzzle, pieces: ArrayLike, seed: int, progress: Progress
     if not len(seams):
         seams = cut.seams_of(pieces)
     seams = seams[cut.seams.free[seams]]
-    if add_tabs := resolved.style.add_tabs:
-        job = replace(resolved.job, seed=seed, progress=progress)
-        return check_and_repair(puzzle.design, add_tabs(cut, seams[cut.seams.has_base[seams]], job), progress, resolved)
-    cleared = cut.piece_mask(cut.pieces_of(seams)) & cut.is_plain
+    zones = cut.on_sides(cut.piece_zones, MAIN_ZONE)[seams].max(axis=1)
+    is_tabbed = np.zeros(len(seams), bool)
+    for zone in np.unique(zones).tolist():
+        style, settings = resolved.find_area_style(zone)
+        if style.add_tabs:
+            is_tabbed |= zones == zone
+            job = replace(resolved.job, settings=settings, seed=seed, progress=progress)
+            cut = style.add_tabs(cut, seams[(zones == zone) & cut.seams.has_base[seams]], job)
+    if is_tabbed.all():
+        return check_and_repair(puzzle.design, cut, progress, resolved)
+    cleared = (
+        cut.piece_mask(cut.pieces_of(seams[~is_tabbed])) & cut.is_plain & np.isin(cut.piece_zones, zones[~is_tabbed])
+    )
     cleared &= ~cut.piece_mask(cut.pieces_of(np.flatnonzero(cut.seams.inner & cut.seams.pinned)))
     return _fill_patch(resolved, puzzle, cut, cleared, seed, progress)
 
@@ -66,12 +76,16 @@ def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -
     leaving = np.flatnonzero(np.isin(cut.piece_zones, leaving_ids))
     arriving = [inlay.polygon for inlay, whimsy in zip(resolved.inlays, new, strict=True) if whimsy not in old]
     if not len(leaving) and not arriving:
-        return checked(resolved.design, label_zones(cut, resolved.inlays), resolved)
+        return checked(resolved.design, label_zones(cut, resolved.all_inlays), resolved)
 
-    if would_cross_join(cut, arriving, design.material.min_neck):
+    departed = cut.polygons(leaving) if len(leaving) else np.empty(0, object)
+    uncovers_line = shapely.dwithin(
+        shapely.multilinestrings(flatten_to_lines(resolved.drawn_lines.chains)), departed, 2 * design.material.min_neck
+    ).any()
+    if uncovers_line or would_cross_join(cut, arriving, design.material.min_neck):
         return generate_anyway(resolved.design, progress, cut, resolved)
 
-    figures = np.array([*(cut.polygons(leaving) if len(leaving) else ()), *arriving], object)
+    figures = np.array([*departed, *arriving], object)
     cleared = _find_pieces_near(cut, figures, _CLEARING * resolved.pitch) | cut.piece_mask(leaving)
     for _ in range(_MOST_WIDENINGS + 1):
         cleared = _close_pinches(cut, cleared)

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
+from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Box, Floats, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Stroke
+from jigsawstudio.model.lines import Line
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
@@ -75,7 +77,7 @@ def keeps_shape(puzzle: Puzzle, design: Design) -> bool:
 
 
 def carry_design(puzzle: Puzzle, design: Design) -> Design:
-    """`design`, with each whimsy, stroke and picture that it shares with the puzzle moved to its place on the new size.
+    """`design`, with each whimsy, line, stroke and picture that it shares with the puzzle moved to the new size.
 
     What differs from the puzzle's design is taken to be placed for the new size already.
     """
@@ -90,6 +92,19 @@ def carry_design(puzzle: Puzzle, design: Design) -> Design:
         x, y = mapping.apply(np.array(whimsy.centre)).round(6).tolist()
         return replace(whimsy, centre=(x, y), size=round(whimsy.size * mapping.scale, 6))
 
+    def move_line(line: Line) -> Line:
+        """A loop within the puzzle keeps its proportions, as a whimsy does. Other lines keep to the outline."""
+        if line not in old.lines:
+            return line
+        points = np.array(line.points)
+        low, high = np.reshape(bezier.bounds(line.chain), (2, 2))
+        if line.is_loop and (low > old_bounds[:2]).all() and (high < old_bounds[2:]).all():
+            middle = (low + high) / 2
+            points = mapping.apply(middle) + (points - middle) * mapping.scale
+        else:
+            points = mapping.apply(points)
+        return replace(line, points=tuple(map(tuple, points.round(6).tolist())))
+
     def anchor(strokes: tuple[Stroke, ...]) -> tuple[Stroke, ...]:
         """A stroke follows the size by itself, once it knows the bounds that it was painted on."""
         return tuple(replace(stroke, painted_on=stroke.painted_on or old_bounds) for stroke in strokes)
@@ -99,6 +114,7 @@ def carry_design(puzzle: Puzzle, design: Design) -> Design:
         picture = replace(picture, offset=tuple((mapping.stretch * picture.offset).tolist()))
     return design.but(
         whimsies=tuple(map(move, design.whimsies)),
+        lines=tuple(map(move_line, design.lines)),
         guides=replace(guides, keep_whole=anchor(guides.keep_whole), size_strokes=anchor(guides.size_strokes)),
         picture=picture,
     )
@@ -107,14 +123,15 @@ def carry_design(puzzle: Puzzle, design: Design) -> Design:
 def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
     """The puzzle's inner seams, with their tabs and pins, on the outline of `design`, for which `keeps_shape` holds.
 
-    The result is not yet checked, and has the puzzle's own whimsies.
+    The result is not yet checked, and has the puzzle's own whimsies and lines.
     """
+    from jigsawstudio.pipeline.plan.skeleton import lay_inlay_walls
     from jigsawstudio.pipeline.plan.zones import label_zones
     from jigsawstudio.pipeline.resolving import ResolvedDesign
 
     cut, mapping = puzzle.cut, _map_onto(puzzle, design)
-    own_whimsies = carry_design(puzzle, design.but(whimsies=puzzle.design.whimsies)).whimsies
-    resolved = ResolvedDesign(design.but(whimsies=own_whimsies), puzzle.resolved)
+    own = carry_design(puzzle, design.but(whimsies=puzzle.design.whimsies, lines=puzzle.design.lines))
+    resolved = ResolvedDesign(design.but(whimsies=own.whimsies, lines=own.lines), puzzle.resolved)
     region = resolved.region
 
     inner = cut.seams.take(cut.seams.inner)
@@ -128,10 +145,11 @@ def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
         cut = dataclasses.replace(assemble(Seams.joined(walls, carried), cut, region.engravings), repeat=region.bounds)
         return Puzzle(resolved.design, cut, resolved=resolved)
     on_wall = np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner])
-    walls = region.walls.set_fields(slice(None), id=NOTHING)
+    figures = [inlay for inlay in resolved.drawn_lines.inlays if inlay.is_wall]
+    walls = lay_inlay_walls(region.walls, region.area, figures).set_fields(slice(None), id=NOTHING)
     frame = Seams.of(region.frame, kind=SeamKind.OUTLINE)
     cut = assemble(Seams.joined(frame, attach(walls, carried, on_wall)), cut, region.engravings)
-    return Puzzle(resolved.design, label_zones(cut, resolved.inlays), resolved=resolved)
+    return Puzzle(resolved.design, label_zones(cut, resolved.all_inlays), resolved=resolved)
 
 
 def _has_same_source(old: Design, new: Design) -> bool:

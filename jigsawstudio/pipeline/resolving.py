@@ -15,6 +15,7 @@ from jigsawstudio.geometry.arrays import Floats, Points
 from jigsawstudio.geometry.cells import centres_of, grid_of, rasterize
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design, check_count
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.limits import LARGEST_FOREIGN_SLIVER
 from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.packing import NO_PACKING
@@ -22,6 +23,7 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.region import Region
 from jigsawstudio.pictures.segmentation.sampling import brushed_area
 from jigsawstudio.pictures.size_map import size_field
+from jigsawstudio.pipeline.drawn_lines import DrawnLines, resolve_lines
 from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, Inlay, Role
 from jigsawstudio.regions.building import add_whimsies, find_outline, find_pitch
 from jigsawstudio.regions.outline import Border, build_border
@@ -34,6 +36,9 @@ from jigsawstudio.styles.registry import find_style, settings_of, style_named
 Result = TypeVar("Result")
 
 _AVERAGING_CELLS = 4_000
+_MOST_RESERVED = 0.98
+"""Of the material. Where areas with their own piece size cover more, no other pieces can make up the count."""
+_LEAST_CROWDING = 0.1
 
 
 class ResolvedDesign:
@@ -82,9 +87,18 @@ class ResolvedDesign:
         return area
 
     @cached_property
+    def drawn_lines(self) -> DrawnLines:
+        inputs = tuple(self.asked.lines), self.border, self.pitch, self.asked.material
+        return self.reuse(
+            "lines", lambda lines, border, *rest: resolve_lines(lines, border.region.area, *rest), *inputs
+        )
+
+    @cached_property
     def room(self) -> Room:
         """Where whimsies may lie."""
-        inputs = self.border, self.obstacles, self.pitch, self.asked.material.min_neck
+        undivided = self.drawn_lines.undivided_area
+        taken = self.obstacles if undivided.is_empty else self.obstacles.union(undivided)
+        inputs = self.border, taken, self.pitch, self.asked.material.min_neck
         return self.reuse("room", lambda border, *others: Room(border.region.area, *others), *inputs)
 
     @cached_property
@@ -93,8 +107,15 @@ class ResolvedDesign:
         if not wanted and packing.count == 0:
             return self.border.region, wanted
         are_placed = packing.count == 0 and all(whimsy.centre for whimsy in wanted)
-        choices = (0, NO_CHAINS, NO_PACKING) if are_placed else (self.asked.seed, self._pins, packing)
+        choices = (0, NO_CHAINS, NO_PACKING) if are_placed else (self.asked.seed, self._kept_off, packing)
         return self.reuse("whimsies", add_whimsies, self.border, self.room, wanted, *choices)
+
+    @property
+    def _kept_off(self) -> Chains:
+        """The lines that a whimsy with no place yet keeps off where it can."""
+        if not len(self.drawn_lines.chains):
+            return self._pins
+        return self.reuse("kept off", lambda *both: Chains.joined(both), self._pins, self.drawn_lines.chains)
 
     @property
     def region(self) -> Region:
@@ -113,11 +134,27 @@ class ResolvedDesign:
     def inlays(self) -> tuple[Inlay, ...]:
         return self.reuse("inlays", make_whimsy_inlays, self._with_whimsies[1])
 
+    @property
+    def all_inlays(self) -> tuple[Inlay, ...]:
+        """Those of the user's loops, and then those of the whimsies."""
+        return *self.drawn_lines.inlays, *self.inlays
+
     # The pieces
+
+    @property
+    def has_style(self) -> bool:
+        return find_style(self.asked.style) is not None
 
     @property
     def style(self) -> Style:
         return style_named(self.asked.style)
+
+    def find_area_style(self, zone_id: int) -> tuple[Style, Any]:
+        """The style of a zone, and its settings."""
+        for inlay in self.drawn_lines.inlays:
+            if inlay.id == zone_id and inlay.style:
+                return inlay.style, inlay.settings
+        return self.style, self.job.settings
 
     @property
     def is_exact(self) -> bool:
@@ -168,12 +205,31 @@ class ResolvedDesign:
 
     def piece_area(self, points: Points) -> Floats:
         """The area that a piece is meant to have at each of some points."""
-        if self.size_field is None:
-            return np.full(len(points), self.pitch**2)
-        return self.pitch**2 * self._usual_density * self.size_field(points) ** 2
+        areas = np.full(len(points), self.pitch**2 / self._crowding)
+        if self.size_field:
+            areas *= self._usual_density * self.size_field(points) ** 2
+        return self.drawn_lines.apply_piece_sizes(points, areas)
 
-    def measure_share(self, part: Region) -> float:
-        """The share of the job's pieces that belong in a part of its region."""
+    def measure_count(self, part: Region) -> float:
+        """How many pieces belong in a part of the region that has no piece size of its own."""
+        return self.job.count * self._crowding * self._measure_share(part)
+
+    @cached_property
+    def _crowding(self) -> float:
+        """How many times as dense the usual pieces are, to make up the count beside the user's holes and areas."""
+        design, (area, count) = self.asked, self.drawn_lines.reserved
+        whole_area = self.border.region.area.area
+        if not area or design.grid or design.piece_size or area > _MOST_RESERVED * whole_area:
+            return 1.0
+        crowding = (1 - count / design.pieces) / (1 - area / whole_area)
+        if crowding < _LEAST_CROWDING:
+            raise InputError(
+                f"your areas and loops take {count:,} pieces, which leaves too few of the {design.pieces:,} for the "
+                "rest: ask for more pieces, or give the areas larger ones"
+            )
+        return crowding
+
+    def _measure_share(self, part: Region) -> float:
         share = part.area.difference(self.obstacles).area / max(self.region.area.difference(self.obstacles).area, 1e-9)
         return share if self.size_field is None else share * self._average_density(part) / self._usual_density
 
@@ -203,9 +259,9 @@ class ResolvedDesign:
                 margins=Margins(pinches=True),
             )
         return Rules(
-            locks=style.locks,
+            locks=style.locks and all(inlay.style.locks for inlay in self.drawn_lines.inlays if inlay.style),
             unique=style.locks and style.is_unique(settings_of(design)),
-            asked_area=self.piece_area if self.size_field else None,
+            asked_area=self.piece_area if self.size_field or design.lines else None,
             keep_out=None if self.obstacles.is_empty else self.obstacles,
         )
 
@@ -227,7 +283,9 @@ class ResolvedDesign:
         def find(*inputs: object) -> Chains:
             return find_colour_edges(segments, design.guides.follow, region.area, self.obstacles, self.piece_area)
 
-        return self.reuse("colour edges", find, segments, self.border, design.guides, self.pitch, self.size_field)
+        return self.reuse(
+            "colour edges", find, segments, self.border, design.guides, self.pitch, self.size_field, self.drawn_lines
+        )
 
 
 def make_whimsy_inlays(whimsies: tuple[Whimsy, ...]) -> tuple[Inlay, ...]:

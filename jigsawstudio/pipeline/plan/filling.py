@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.geometry.arrays import Floats, Mask, Points
+from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Phase
 from jigsawstudio.model.progress import Progress
@@ -17,7 +17,7 @@ from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatte
 from jigsawstudio.pipeline.plan.skeleton import find_seams_along
 from jigsawstudio.pipeline.plan.stitching import merge_across, stitch
 from jigsawstudio.pipeline.plan.tab_bases import lay_tab_bases
-from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, Plan, Zone, label_zones
+from jigsawstudio.pipeline.plan.zones import Plan, Zone, label_zones
 from jigsawstudio.styles.contract import Growth, Job
 from jigsawstudio.styles.lattices.tabbing import add_tabs
 from jigsawstudio.styles.tabs.settings import TabSettings
@@ -58,7 +58,7 @@ class Filling:
         cut = label_zones(cuts[0] if is_whole and len(cuts) == 1 else stitch(plan, cuts, pitch), plan.inlays)
         for job in jobs[:1]:
             cut = _clear_obstacles(cut, job.obstacles)
-        return _restore_pins(_add_all_tabs(cut, plan), plan)
+        return _keep_pins_on(_add_all_tabs(cut, plan), Chains.joined([plan.pins, plan.exact_lines]))
 
 
 def fill_plan(plan: Plan, phases: Sequence[Phase] = ()) -> Cut:
@@ -68,23 +68,9 @@ def fill_plan(plan: Plan, phases: Sequence[Phase] = ()) -> Cut:
     return filling.cut()
 
 
-def merge_rules(plan: Plan) -> Rules:
-    """One set of rules for a Plan's cut: it must lock if every zone does, and each zone has its own piece size."""
-    rules = plan.zones[0].rules
-    own = [zone for zone in plan.zones[1:] if zone.job and zone.rules.asked_area]
-    main_job = plan.zones[0].job
-    if not own or not main_job:
-        return rules
-
-    def asked_area(points: Points) -> Floats:
-        areas = np.zeros(len(points)) + (rules.asked_area(points) if rules.asked_area else main_job.pitch**2)
-        for zone in own:
-            assert zone.job and zone.rules.asked_area
-            near = shapely.dwithin(zone.job.region.area, shapely.points(points), zone.job.pitch / 2)
-            areas[near] = np.minimum(areas[near], zone.rules.asked_area(points[near]))
-        return areas
-
-    return replace(rules, locks=all(zone.rules.locks for zone in plan.zones), asked_area=asked_area)
+def release_exact_lines(cut: Cut, plan: Plan) -> Cut:
+    """The cut with only the user's own pins, so that a line leaves no seam behind when it is moved."""
+    return _keep_pins_on(cut, plan.pins) if len(plan.exact_lines) else cut
 
 
 def _has_own_walls(job: Job, skeleton: Cut) -> bool:
@@ -125,14 +111,15 @@ def _clear_obstacles(cut: Cut, obstacles: shapely.Geometry) -> Cut:
 
 
 def _add_all_tabs(cut: Cut, plan: Plan) -> Cut:
-    """Tabs for each zone's own seams, and for the fixed seams that may take them. An area tabs its own contour."""
+    """Tabs for each zone's own seams, and for the fixed seams that may take them."""
     for zone in plan.zones:
-        if zone.job is None or not (zone.style.add_tabs or (zone.style.locks and len(plan.tab_lines))):
+        if zone.job is None or not (zone.style.add_tabs or len(plan.tab_lines)):
             continue
         own = _find_own_seams(cut, zone, plan)
         fixed = own & find_seams_along(cut, plan.tab_lines)
         if not zone.style.add_tabs:
-            fixed &= _are_beside_armless_pieces(cut, fixed)
+            is_asked = find_seams_along(cut, plan.drawn_lines)
+            fixed &= is_asked | (_are_beside_armless_pieces(cut, fixed) & zone.style.locks)
         style_ids = cut.seams.ids[own & ~fixed]
         pitches = _find_pitches(zone.job, find_middles(cut.chains)[fixed], cut)
         cut, base_ids = lay_tab_bases(cut, np.flatnonzero(fixed), pitches)
@@ -144,10 +131,16 @@ def _add_all_tabs(cut: Cut, plan: Plan) -> Cut:
 
 
 def _find_own_seams(cut: Cut, zone: Zone, plan: Plan) -> Mask:
-    """The free seams in a zone, and those round it unless the zone beyond comes later and is filled too."""
-    filled = np.isin(cut.piece_zones, [other.id for other in plan.zones if other.job])
-    owners = cut.on_sides(np.where(filled, cut.piece_zones, MAIN_ZONE), MAIN_ZONE).max(axis=1)
-    return cut.seams.free & (owners == zone.id)
+    """The free seams in a zone, and those round it that are its to tab.
+
+    Between two zones that are both filled, that is the one with connectors of its own, or else the later.
+    """
+    filled = sorted((other for other in plan.zones if other.job), key=lambda other: other.style.draws_tabs)
+    ranks = np.full(len(cut.pieces), -1)
+    for rank, other in enumerate(filled):
+        ranks[cut.piece_zones == other.id] = rank
+    owners = cut.on_sides(ranks, -1).max(axis=1).clip(min=0)
+    return cut.seams.free & (owners == filled.index(zone))
 
 
 def _are_beside_armless_pieces(cut: Cut, fixed: Mask) -> Mask:
@@ -163,10 +156,10 @@ def _find_pitches(job: Job, points: Points, cut: Cut) -> Floats:
     return job.pitch * job.size_field(points) / np.sqrt(np.mean(job.size_field(cut.centroids) ** 2))
 
 
-def _restore_pins(cut: Cut, plan: Plan) -> Cut:
-    """Of the exact seams, which were all marked as pinned for the filling, leave that mark on the user's own."""
+def _keep_pins_on(cut: Cut, lines: Chains) -> Cut:
+    """Of the seams that were marked as pinned for the filling, leave that mark on those along some lines."""
     exact = np.flatnonzero(cut.seams.pinned)
     if not len(exact):
         return cut
-    pinned = are_on_lines(find_middles(cut.chains)[exact], plan.pins)
+    pinned = are_on_lines(find_middles(cut.chains)[exact], lines)
     return cut.with_seams(cut.seams.set_fields(exact, pinned=pinned))

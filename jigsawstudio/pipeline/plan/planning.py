@@ -1,6 +1,5 @@
 """Drawing up the Plan of a new puzzle, or of a patch of an existing one."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -9,28 +8,23 @@ import shapely
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry.arrays import Box, Indices, Mask
-from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.pictures.segmentation.edges import LEAST_AREA, LEAST_HALF_WIDTH
 from jigsawstudio.pipeline.edges.planning import choose_border, draw_edge_lines, plan_edge
+from jigsawstudio.pipeline.plan.allotting import COUNT_TOLERANCE, make_zones
 from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines, join_runs
 from jigsawstudio.pipeline.plan.skeleton import Skeleton, build_skeleton, lay_inlay_walls, uncover_seams
-from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, DrawnLine, Inlay, Plan, Role, Zone, label_zones
+from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, Inlay, Plan, Role, label_zones, sort_by_priority
 from jigsawstudio.pipeline.resolving import ResolvedDesign
-from jigsawstudio.styles.common.sites import spread_sites
-from jigsawstudio.styles.contract import Amount, Count, Grid, Job, LatticeFrame, Sites
+from jigsawstudio.styles.contract import Amount, Count, Grid, Job, Sites
 
 _MARGIN_NECKS = 1.25
 """No fixed seam runs along nearer than this to a wall or to another."""
 _SAME_CONTOUR = 0.1
 """In mm: a whimsy whose contour is this near to one of an earlier cut has not moved."""
-_COUNT_TOLERANCE = 0.2
-"""How far a region's count may be from what fits, to make up the puzzle's count or to keep its pieces' places."""
-_EXACT_COUNT_TOLERANCE = 0.6
-"""The same where the very count is asked for."""
 _GRID_TOLERANCE = 0.3
 """In pitches: how far the median piece may lie from the middle of its row and column. Bricks are staggered by 0.25."""
 
@@ -40,27 +34,27 @@ def plan_puzzle(
     progress: Progress = silent,
     keep: Cut | None = None,
     inlays: Sequence[Inlay] = (),
-    lines: Sequence[DrawnLine] = (),
     held: ArrayLike = (),
     extra: int = 0,
 ) -> Plan:
-    """The Plan of a whole puzzle, with any `inlays` and `lines` besides the design's own whimsies.
+    """The Plan of a whole puzzle, with any `inlays` besides the design's own.
 
     Of `keep`, only the pinned seams are used, and the inner seams of any `held` pieces, so its outline need not be the
     design's. A piece that they enclose stays. The styles aim for `extra` pieces more than the design's count.
     """
     bare, held = choose_border(resolved, keep, held)
-    inlays = (*resolved.inlays, *inlays)
+    inlays = (*resolved.all_inlays, *inlays)
     figures = [inlay for inlay in inlays if inlay.is_wall]
     walls = Seams.joined(Seams.of(bare.frame, kind=SeamKind.OUTLINE), lay_inlay_walls(bare.walls, bare.area, figures))
     if keep is None or not keep.seams.pinned.any():
-        return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, lines, extra)
+        return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, extra, draws_lines=True)
 
     of_held = np.isin(np.arange(len(keep.seams)), keep.seams_of(held))
     of_held[of_held] = ~shapely.intersects(resolved.obstacles, flatten_to_lines(keep.chains.take(of_held)))
     pins = keep.seams.take(keep.seams.inner & (keep.seams.pinned | of_held))
     pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
-    plan = _plan_around(resolved, progress, walls, pins, keep, _find_arriving(figures, keep), inlays, lines, extra)
+    arriving = _find_arriving(figures, keep)
+    plan = _plan_around(resolved, progress, walls, pins, keep, arriving, inlays, extra, draws_lines=True)
     grid = _recover_grid(keep, resolved.border.region.bounds, resolved.pitch)
     return _change_main_job(plan, lambda job: replace(job, frame=replace(job.frame, grid=grid)))
 
@@ -68,25 +62,27 @@ def plan_puzzle(
 def plan_patch(
     resolved: ResolvedDesign, cut: Cut, cleared: Mask, seed: int, progress: Progress = silent, extra: int = 0
 ) -> Plan:
-    """The Plan that makes the `cleared` pieces of a cut again, and keeps every other seam and every pin.
+    """The Plan that makes the `cleared` pieces of a cut again, and keeps every other seam, pin and drawn line.
 
     A cleared whimsy goes. Each whimsy of the design that the rest of the cut lacks comes. `extra` is as for
     `plan_puzzle`.
     """
     left, right = cut.on_sides(cleared, False).T
-    stays = ~((left & right & cut.seams.free) | (right & (cut.seams.kinds == SeamKind.WHIMSY)))
+    free = cut.seams.free & ~resolved.drawn_lines.find_seams(cut)
+    stays = ~((left & right & free) | (right & (cut.seams.kinds == SeamKind.WHIMSY)))
     walls, kept = cut.seams.take(stays & ~cut.seams.inner), cut.seams.take(stays & cut.seams.inner)
     arriving = _find_arriving(resolved.inlays, cut, ~cleared)
     walls = lay_inlay_walls(walls, resolved.border.region.area, arriving)
-    plan = _plan_around(resolved, progress, walls, kept, cut, arriving, resolved.inlays, (), extra)
+    plan = _plan_around(resolved, progress, walls, kept, cut, arriving, resolved.all_inlays, extra, draws_lines=False)
     # The patch continues the pattern around it, unless other lines than the pattern's own divide it.
-    continues = not resolved.follows_picture and not plan.covered_pins
+    continues = not (resolved.follows_picture or plan.covered_pins or resolved.asked.lines)
 
     def fit_to_surroundings(job: Job) -> Job:
         frame = replace(job.frame, region=resolved.region) if continues else job.frame
-        return replace(job, seed=seed, frame=frame, amount=_match_amount(job, cut, cleared & cut.is_plain, continues))
+        return replace(job, frame=frame, amount=_match_amount(job, cut, cleared & cut.is_plain, continues))
 
-    return _change_main_job(plan, fit_to_surroundings)
+    reseeded = (replace(zone, job=zone.job and replace(zone.job, seed=seed)) for zone in plan.zones)
+    return _change_main_job(replace(plan, zones=tuple(reseeded)), fit_to_surroundings)
 
 
 def _change_main_job(plan: Plan, change: Callable[[Job], Job]) -> Plan:
@@ -102,19 +98,20 @@ def _plan_around(
     before: Cut | None,
     arriving: Sequence[Inlay],
     inlays: Sequence[Inlay],
-    lines: Sequence[DrawnLine],
     extra: int,
+    draws_lines: bool,
 ) -> Plan:
-    """Fix the kept seams, then the drawn lines and the contours of areas, then the picture's edges; and make zones."""
+    """Fix the kept seams, then the user's lines if it `draws_lines`, then the picture's edges; and make zones."""
     margin, pitch = _MARGIN_NECKS * resolved.design.material.min_neck, resolved.pitch
     kept, covered_pins = uncover_seams(kept, arriving, margin)
-    lines = [*lines, *(DrawnLine(inlay.contour, inlay.takes_tabs) for inlay in inlays if not inlay.is_wall)]
-    lines += draw_edge_lines(resolved)
+    loops = [inlay for inlay in inlays if draws_lines and not inlay.is_wall]
+    lines = [*(resolved.drawn_lines.seams if draws_lines else ()), *draw_edge_lines(resolved)]
     if resolved.follows_picture:
         progress("Finding the colour edges", 0)
 
     def lay_fixed_seams(*_: object) -> Skeleton:
         skeleton = build_skeleton(walls, kept, before, resolved.region.engravings, pitch)
+        skeleton = _lay_loops(skeleton, loops, margin)
         for line in lines:
             skeleton = skeleton.lay_lines(Seams.of([line.chain], pinned=not line.takes_tabs), margin)
         if resolved.follows_picture:
@@ -128,13 +125,32 @@ def _plan_around(
         skeleton = resolved.reuse("skeleton", lay_fixed_seams, *inputs)
     else:
         skeleton = lay_fixed_seams()
-    zones = [_make_zone(resolved, skeleton, inlay, progress, extra) for inlay in (None, *inlays)]
+    zones = make_zones(resolved, skeleton, inlays, progress, extra)
     free = skeleton.cut.seams.free
-    tab_lines = skeleton.cut.chains.take(free) if lines or resolved.follows_picture else NO_CHAINS
-    exact_lines = Chains.of([line.chain for line in lines if not line.takes_tabs])
-    pins = Chains.joined([kept.chains.take(kept.pinned), exact_lines])
+    tab_lines = (
+        skeleton.cut.chains.take(free) if lines or resolved.asked.lines or resolved.follows_picture else NO_CHAINS
+    )
+    pins, drawn = kept.chains.take(kept.pinned), resolved.drawn_lines
     cover = shapely.union_all([figure.polygon for figure in arriving]) if covered_pins else None
-    return plan_edge(Plan(skeleton.cut, tuple(zones), tuple(inlays), tab_lines, pins, covered_pins, cover), resolved)
+    plan = Plan(
+        skeleton.cut, zones, tuple(inlays), tab_lines, pins, covered_pins, cover, drawn.exact_chains, drawn.chains
+    )
+    return plan_edge(plan, resolved)
+
+
+def _lay_loops(skeleton: Skeleton, loops: Sequence[Inlay], margin: float) -> Skeleton:
+    """Lay the contours of single pieces, which are then finished, and of areas. None enters one that has priority."""
+    laid: list[Inlay] = []
+    for loop in sort_by_priority(loops):
+        outside = label_zones(skeleton.cut, laid).piece_zones == MAIN_ZONE if laid else None
+        skeleton = skeleton.lay_lines(Seams.of([loop.contour], pinned=not loop.takes_tabs), margin, outside)
+        laid.append(loop)
+        if loop.role is Role.ONE_PIECE:
+            cut = label_zones(skeleton.cut, [loop])
+            skeleton = replace(
+                skeleton, finished=np.union1d(skeleton.finished, cut.piece_ids[cut.piece_zones == loop.id])
+            )
+    return skeleton
 
 
 def _find_arriving(figures: Sequence[Inlay], cut: Cut, pieces: Mask | None = None) -> list[Inlay]:
@@ -175,51 +191,6 @@ def _choose_borders(cut: Cut, faces: Indices, optional: Mask) -> Mask:
     return chosen
 
 
-def _make_zone(
-    resolved: ResolvedDesign, skeleton: Skeleton, inlay: Inlay | None, progress: Progress, extra: int
-) -> Zone:
-    """The zone of an inlay, or with None the main zone."""
-    zone = Zone(inlay.id if inlay else MAIN_ZONE, inlay.role if inlay else Role.PIECES, resolved.rules, resolved.style)
-    cut, whole = skeleton.cut, replace(resolved.job, progress=progress)
-    faces = skeleton.is_open & (cut.piece_zones == zone.id) & (True if inlay else cut.is_plain)
-    if zone.role is not Role.PIECES or not faces.any():
-        return zone
-    is_undivided = len(cut.seams) == len(whole.region.walls) + len(whole.region.frame) and not len(skeleton.finished)
-    if inlay is None and is_undivided and not cut.seams.inner.any():
-        return replace(zone, job=replace(whole, amount=resolved.scale_amount(whole.count + extra)))
-
-    region = resolved.reuse(f"zone {zone.id}", lambda _: skeleton.build_region(faces), skeleton)
-    if not len(region.walls):
-        return zone
-    count = max(1, round(whole.count * resolved.measure_share(region)))
-    job = replace(whole, region=region, frame=replace(whole.frame, region=region))
-    if inlay is None:
-        wanting = whole.count - int((cut.is_plain & ~skeleton.is_open).sum())
-        is_only_zone = not (cut.is_plain & (cut.piece_zones != MAIN_ZONE)).any()
-        tolerance = _EXACT_COUNT_TOLERANCE if whole.exact else _COUNT_TOLERANCE
-        if is_only_zone and wanting > 0 and abs(wanting - count) <= tolerance * count:
-            count = wanting
-        job = replace(job, amount=resolved.scale_amount(count + extra))
-        if zone.style.grow and cut.seams.free.any():
-            # Its raster loses the cells along every line, and would give narrow areas too few pieces.
-            job = replace(job, amount=Sites(spread_sites(job)))
-        return replace(zone, job=job)
-    return _give_own_style(zone, job, inlay, region, count)
-
-
-def _give_own_style(zone: Zone, job: Job, inlay: Inlay, region: Region, count: int) -> Zone:
-    """An inlay's zone is a small puzzle of its own, with its own lattice frame."""
-    style = inlay.style or zone.style
-    settings = inlay.settings or (inlay.style.defaults if inlay.style else job.settings)
-    if inlay.piece_size:
-        count = max(1, round(region.area.area / inlay.piece_size**2))
-    piece_area = region.area.area / count
-    frame = LatticeFrame(region.bounds, math.sqrt(piece_area), region)
-    job = replace(job, settings=settings, amount=Count(count), frame=frame, size_field=None)
-    rules = replace(zone.rules, locks=style.locks, asked_area=lambda _: piece_area)
-    return replace(zone, style=style, job=job, rules=rules)
-
-
 def _match_amount(job: Job, cut: Cut, cleared: Mask, keeps_sites: bool) -> Amount:
     """The amount for a patch that gives pieces like those that it replaces, in the same rows or the same places."""
     old = np.flatnonzero(cleared)
@@ -231,7 +202,7 @@ def _match_amount(job: Job, cut: Cut, cleared: Mask, keeps_sites: bool) -> Amoun
         middles = middles[shapely.contains_xy(job.region.area, *middles.T)]
         parts = shapely.get_parts(job.region.area)
         in_every_part = shapely.intersects(parts, shapely.multipoints(middles)).all()
-        if in_every_part and abs(len(middles) - count) <= (0 if job.exact else _COUNT_TOLERANCE * count):
+        if in_every_part and abs(len(middles) - count) <= (0 if job.exact else COUNT_TOLERANCE * count):
             return Sites(middles)
     return job.amount if isinstance(job.amount, Sites) else Count(count)
 

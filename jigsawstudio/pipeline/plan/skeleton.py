@@ -54,9 +54,9 @@ class Skeleton:
         parts = shapely.get_parts(shapely.union_all(polygons).difference(shapely.union_all(gaps)))
         return Region.of_polygons(parts[shapely.area(parts) > width * self.pitch])
 
-    def lay_lines(self, lines: Seams, margin: float) -> "Skeleton":
-        """The skeleton with lines laid through its open plain faces, clear of what is there by `margin`."""
-        faces = self.is_open & self.cut.is_plain
+    def lay_lines(self, lines: Seams, margin: float, within: Mask | None = None) -> "Skeleton":
+        """The skeleton with lines laid through its open plain faces, or those `within`, `margin` clear of others."""
+        faces = self.is_open & self.cut.is_plain & (True if within is None else within)
         if not len(lines) or not faces.any():
             return self
         parts, landing = clip_seams(lines, self.build_region(faces).area, margin)

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 import shapely
 
-from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Curves, Mask
-from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import FLATNESS
 from jigsawstudio.styles.contract import Job, Style
@@ -74,7 +73,6 @@ class Zone:
 
     id: int
     role: Role
-    rules: Rules
     style: Style
     job: Job | None = None
 
@@ -95,10 +93,20 @@ class Plan:
     """How many pinned seams have lost a part under a whimsy."""
     cover: shapely.Geometry | None = None
     """The whimsies that have newly come among the pins, if they cover any."""
+    exact_lines: Chains = NO_CHAINS
+    """The user's lines without tabs. Their seams are pinned only until the cut has been repaired."""
+    drawn_lines: Chains = NO_CHAINS
+    """All the user's lines. Those with tabs get them even in a style that has none of its own."""
 
     def find_kept_seams(self, cut: Cut) -> Mask:
         """Which seams of the Plan's cut were there before it was filled, and are to stay as they are."""
         return np.isin(cut.seams.ids, self.skeleton.seams.ids[self.skeleton.seams.pinned])
+
+
+def sort_by_priority(inlays: Sequence[Inlay]) -> list[Inlay]:
+    """The inlays, each before those over which it has what they share: walled ones, single pieces, then areas."""
+    unwalled = [inlay for inlay in reversed(inlays) if not inlay.is_wall]
+    return [inlay for inlay in inlays if inlay.is_wall] + sorted(unwalled, key=lambda inlay: inlay.role is Role.PIECES)
 
 
 def label_zones(cut: Cut, inlays: Sequence[Inlay]) -> Cut:
@@ -107,7 +115,6 @@ def label_zones(cut: Cut, inlays: Sequence[Inlay]) -> Cut:
     pieces = np.flatnonzero(cut.is_whimsy if only_figures else ~cut.is_frame)
     zones = np.full(len(pieces), MAIN_ZONE)
     x, y = cut.inner_points(pieces).T
-    areas, walled = [i for i in inlays if not i.is_wall], [i for i in inlays if i.is_wall]
-    for inlay in areas + walled[::-1]:
+    for inlay in reversed(sort_by_priority(inlays)):
         zones[shapely.contains_xy(inlay.polygon, x, y)] = inlay.id
     return cut.with_piece_fields(pieces, zone=zones)
