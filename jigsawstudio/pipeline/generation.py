@@ -19,6 +19,7 @@ from jigsawstudio.pipeline.checking import checked
 from jigsawstudio.pipeline.count import complete_to_count
 from jigsawstudio.pipeline.edges.planning import fill_to_edge
 from jigsawstudio.pipeline.normalising import normalise
+from jigsawstudio.pipeline.photos import study_photo
 from jigsawstudio.pipeline.plan.filling import release_exact_lines
 from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines
 from jigsawstudio.pipeline.plan.planning import plan_puzzle
@@ -44,7 +45,7 @@ def generate(
     which saves working out again what the two designs share.
     """
     pins = NO_CHAINS if keep is None else keep.chains.take(keep.seams.inner & keep.seams.pinned)
-    resolved = ResolvedDesign(normalise(design), earlier, pins)
+    resolved = ResolvedDesign(study_photo(normalise(design), progress), earlier, pins)
     crowding = count_asked(resolved) / count_most(resolved)
     if not force or crowding > _MOST_FORCED_CROWDING:
         refuse_crowding(resolved)
@@ -110,7 +111,7 @@ def _review_count(puzzle: Puzzle, resolved: ResolvedDesign, may_refuse: bool) ->
     tolerance = 0 if resolved.is_exact else _COUNT_TOLERANCE
     if ((design.grid or design.piece_size) and not resolved.is_exact) or abs(made - asked) <= tolerance * asked:
         return puzzle
-    if made < _LEAST_SHARE * asked and may_refuse and not design.guides.keep_whole:
+    if made < _LEAST_SHARE * asked and may_refuse and resolved.obstacles.is_empty:
         raise FaultsRemain(
             f"the outline is too narrow for pieces that lock in {design.material.title}: only {made:,} of {asked:,} "
             "came out sound, so make it larger"

@@ -21,7 +21,7 @@ from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.packing import NO_PACKING
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.region import Region
-from jigsawstudio.pictures.segmentation.sampling import brushed_area
+from jigsawstudio.pictures.faces.areas import KeptAreas, find_kept_areas
 from jigsawstudio.pictures.size_map import size_field
 from jigsawstudio.pipeline.drawn_lines import DrawnLines, resolve_lines
 from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, Inlay, Role
@@ -78,11 +78,15 @@ class ResolvedDesign:
         return find_pitch(self.asked, self.border)
 
     @cached_property
+    def _kept_areas(self) -> KeptAreas:
+        guides = self.asked.guides
+        picture = self.asked.picture if guides.keep_faces else None
+        return self.reuse("kept areas", find_kept_areas, guides, picture, self.border.region.bounds, self.pitch)
+
+    @cached_property
     def obstacles(self) -> shapely.Geometry:
         """The areas that are kept whole."""
-        if not self.asked.guides.keep_whole:
-            return shapely.Polygon()
-        area = self.reuse("obstacles", brushed_area, self.asked.guides.keep_whole, self.border.region.bounds)
+        area = self._kept_areas.obstacles
         shapely.prepare(area)
         return area
 
@@ -96,8 +100,8 @@ class ResolvedDesign:
     @cached_property
     def room(self) -> Room:
         """Where whimsies may lie."""
-        undivided = self.drawn_lines.undivided_area
-        taken = self.obstacles if undivided.is_empty else self.obstacles.union(undivided)
+        kept, undivided = self._kept_areas.free_of_whimsies, self.drawn_lines.undivided_area
+        taken = kept if undivided.is_empty else kept.union(undivided)
         inputs = self.border, taken, self.pitch, self.asked.material.min_neck
         return self.reuse("room", lambda border, *others: Room(border.region.area, *others), *inputs)
 

@@ -12,6 +12,7 @@ from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pipeline.normalising import normalise
+from jigsawstudio.pipeline.photos import find_picture_stage, study_photo
 from jigsawstudio.pipeline.resizing import bare_size, carry_cut, carry_design, keeps_shape, stretches
 from jigsawstudio.styles.registry import find_style
 
@@ -61,7 +62,7 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
     from jigsawstudio.pipeline.generation import generate_anyway
     from jigsawstudio.pipeline.patches import move_whimsies
 
-    change = plan_change(puzzle, design)
+    change = plan_change(puzzle, study_photo(normalise(design), progress))
     design, effect = change.design, change.effect
     if effect is Effect.NONE:
         return ensure_checked(puzzle.with_design(design))
@@ -111,6 +112,7 @@ def _find_differences(puzzle: Puzzle, design: Design) -> dict[str, Stage]:
             differences["picture"] = Stage.REGION
         elif design.guides.follow > 0 or design.guides.size_map == "detail":
             differences["picture"] = Stage.FILL
+        differences["picture"] = min(differences["picture"], find_picture_stage(old, design))
     if "tab_shapes" in differences and not ((style := find_style(design.style)) and style.draws_tabs):
         del differences["tab_shapes"]
     # Styles size their tabs and arms by the material's limits. An edited cut is only checked, so that no work is lost.
