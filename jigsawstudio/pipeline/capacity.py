@@ -17,7 +17,7 @@ class TooManyPieces(FaultsRemain):
 
 def count_asked(resolved: ResolvedDesign) -> int:
     """The pieces that the job is for, whimsies included."""
-    return resolved.job.count + resolved.region.whimsy_count
+    return resolved.job.count + resolved.whimsy_pieces
 
 
 def count_most(resolved: ResolvedDesign) -> int:
@@ -25,7 +25,7 @@ def count_most(resolved: ResolvedDesign) -> int:
     least_pitch = resolved.style.least_pitch(resolved.job.settings, resolved.job.material)
     reserved_area, reserved_count = resolved.drawn_lines.reserved
     area = max(resolved.region.area.area - reserved_area, 0)
-    return max(1, int(area / least_pitch**2 + 1e-6) + reserved_count) + resolved.region.whimsy_count
+    return max(1, int(area / least_pitch**2 + 1e-6) + reserved_count) + resolved.whimsy_pieces
 
 
 def _refuse_crowded_areas(resolved: ResolvedDesign) -> None:

@@ -1,12 +1,10 @@
 """Lowering a design's counts to what a new outline or style can hold, so that choosing one always shows it."""
 
-from msgspec.structs import replace
-
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.whimsy import unplace
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.registry import find_style, settings_of, style_named
 
@@ -50,8 +48,3 @@ def fit_to_style(design: Design, cut: Cut) -> Design:
     if not 1 <= most < asked:
         return design
     return design.but(pieces=max(1, int(_STYLE_FILL * most)), grid=None, piece_size=None)
-
-
-def unplace(whimsies: tuple[Whimsy, ...]) -> tuple[Whimsy, ...]:
-    """The same whimsies, with their places, sizes and angles left to the studio."""
-    return tuple(replace(whimsy, centre=None, size=None, angle=0.0) for whimsy in whimsies)

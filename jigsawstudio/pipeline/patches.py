@@ -12,6 +12,7 @@ from jigsawstudio.geometry.arrays import Geometries, Indices, Mask
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pipeline.checking import check_and_repair, checked
@@ -20,8 +21,9 @@ from jigsawstudio.pipeline.edges.planning import would_cross_join
 from jigsawstudio.pipeline.generation import generate_anyway
 from jigsawstudio.pipeline.plan.noding import flatten_to_lines
 from jigsawstudio.pipeline.plan.planning import plan_patch
-from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, MAIN_ZONE, label_zones
-from jigsawstudio.pipeline.resolving import ResolvedDesign, make_whimsy_inlays
+from jigsawstudio.pipeline.plan.whimsies import can_patch, is_among, make_whimsy_inlays
+from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, label_zones
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.registry import find_style
 
 _CLEARING = 0.3
@@ -70,11 +72,13 @@ def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -
     cut, old = puzzle.cut, puzzle.design.whimsies
     resolved = ResolvedDesign(design, puzzle.resolved, cut.chains.take(cut.seams.inner & cut.seams.pinned))
     new = resolved.design.whimsies
+    if not can_patch(old, new):
+        return generate_anyway(resolved.design, progress, cut, resolved)
     if np.count_nonzero(cut.piece_zones >= FIRST_WHIMSY_ZONE) < len(old):
-        cut = label_zones(cut, make_whimsy_inlays(old))  # a file of format 1 has no zones
-    leaving_ids = [FIRST_WHIMSY_ZONE + index for index, whimsy in enumerate(old) if whimsy not in new]
+        cut = label_zones(cut, make_whimsy_inlays(old, resolved.pitch))  # a file of format 1 has no zones
+    leaving_ids = [FIRST_WHIMSY_ZONE + index for index, whimsy in enumerate(old) if not is_among(whimsy, new)]
     leaving = np.flatnonzero(np.isin(cut.piece_zones, leaving_ids))
-    arriving = [inlay.polygon for inlay, whimsy in zip(resolved.inlays, new, strict=True) if whimsy not in old]
+    arriving = [inlay.polygon for inlay in resolved.inlays if not is_among(new[inlay.id - FIRST_WHIMSY_ZONE], old)]
     if not len(leaving) and not arriving:
         return checked(resolved.design, label_zones(cut, resolved.all_inlays), resolved)
 

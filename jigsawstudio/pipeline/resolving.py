@@ -24,10 +24,11 @@ from jigsawstudio.model.region import Region
 from jigsawstudio.pictures.faces.areas import KeptAreas, find_kept_areas
 from jigsawstudio.pictures.size_map import size_field
 from jigsawstudio.pipeline.drawn_lines import DrawnLines, resolve_lines
-from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, Inlay, Role
+from jigsawstudio.pipeline.plan.whimsies import make_whimsy_inlays
+from jigsawstudio.pipeline.plan.zones import Inlay
 from jigsawstudio.regions.building import add_whimsies, find_outline, find_pitch
 from jigsawstudio.regions.outline import Border, build_border
-from jigsawstudio.regions.whimsies.motifs import wall_of
+from jigsawstudio.regions.whimsies.dividing import count_pieces
 from jigsawstudio.regions.whimsies.room import Room
 from jigsawstudio.styles.contract import Count, Grid, Job, LatticeFrame, PieceSize, SizeField, Style
 from jigsawstudio.styles.lattices.rows import fills_bounds
@@ -136,7 +137,13 @@ class ResolvedDesign:
 
     @cached_property
     def inlays(self) -> tuple[Inlay, ...]:
-        return self.reuse("inlays", make_whimsy_inlays, self._with_whimsies[1])
+        return self.reuse("inlays", make_whimsy_inlays, self._with_whimsies[1], self.pitch)
+
+    @cached_property
+    def whimsy_pieces(self) -> int:
+        """How many of the puzzle's pieces are whimsies or parts of them."""
+        own = sum(count_pieces(whimsy, self.pitch) for whimsy in self._with_whimsies[1])
+        return own + self.border.region.whimsy_count
 
     @property
     def all_inlays(self) -> tuple[Inlay, ...]:
@@ -198,14 +205,14 @@ class ResolvedDesign:
     def _find_amount(self) -> Count | Grid | PieceSize:
         design, region = self.asked, self.region
         if design.grid and (not design.exact or fills_bounds(region, region.bounds)):
-            return Grid(*design.grid, max(1, math.prod(design.grid) - region.whimsy_count))
+            return Grid(*design.grid, max(1, math.prod(design.grid) - self.whimsy_pieces))
         if design.grid:
-            return Count(max(1, math.prod(design.grid) - region.whimsy_count))
+            return Count(max(1, math.prod(design.grid) - self.whimsy_pieces))
         if design.piece_size:
             count = max(1, round(region.area.area / design.piece_size**2))
             check_count(count)
             return PieceSize(design.piece_size, count)
-        return Count(max(1, design.pieces - region.whimsy_count))
+        return Count(max(1, design.pieces - self.whimsy_pieces))
 
     def piece_area(self, points: Points) -> Floats:
         """The area that a piece is meant to have at each of some points."""
@@ -287,14 +294,5 @@ class ResolvedDesign:
         def find(*inputs: object) -> Chains:
             return find_colour_edges(segments, design.guides.follow, region.area, self.obstacles, self.piece_area)
 
-        return self.reuse(
-            "colour edges", find, segments, self.border, design.guides, self.pitch, self.size_field, self.drawn_lines
-        )
-
-
-def make_whimsy_inlays(whimsies: tuple[Whimsy, ...]) -> tuple[Inlay, ...]:
-    """The zones of whimsies that have their places."""
-    return tuple(
-        Inlay(FIRST_WHIMSY_ZONE + index, wall_of(whimsy), Role.ONE_PIECE, is_whimsy=True)
-        for index, whimsy in enumerate(whimsies)
-    )
+        inputs = segments, self.border, design.guides, self.pitch, self.size_field, self.drawn_lines
+        return self.reuse("colour edges", find, *inputs)

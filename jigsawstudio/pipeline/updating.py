@@ -11,6 +11,7 @@ from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
+from jigsawstudio.model.whimsy import unplace
 from jigsawstudio.pipeline.normalising import normalise
 from jigsawstudio.pipeline.photos import find_picture_stage, study_photo
 from jigsawstudio.pipeline.resizing import bare_size, carry_cut, carry_design, keeps_shape, stretches
@@ -45,6 +46,8 @@ class Change:
 def plan_change(puzzle: Puzzle, design: Design) -> Change:
     """Decide what `update` will do, without doing it. Raises `InputError` for a design that the puzzle cannot take."""
     design = normalise(design)
+    if design.whimsies == puzzle.design.whimsies and design.packing != puzzle.design.packing:
+        design = design.but(whimsies=unplace(design.whimsies))  # more figures or another cover need them packed again
     if _is_pinned(puzzle) and _takes_picture_proportions(puzzle.design, design):
         design = design.but(size=bare_size(puzzle.cut))  # a picture's proportions are not worth the hand edits
     effect = _find_effect(puzzle, design)
@@ -96,6 +99,7 @@ def _find_effect(puzzle: Puzzle, design: Design) -> Effect:
         return Effect.START_OVER
     if resized:
         same_pieces = stages.isdisjoint({Stage.FILL, Stage.WHIMSIES}) and not design.piece_size
+        same_pieces &= not any(whimsy.touches or whimsy.on_edge for whimsy in design.whimsies)
         return Effect.CARRY if same_pieces else Effect.REGENERATE
     effects = {Stage.FILL: Effect.REGENERATE, Stage.WHIMSIES: Effect.MOVE_WHIMSIES, Stage.CHECK: Effect.CHECK}
     return effects.get(min(stages, default=Stage.OUTPUT), Effect.NONE)

@@ -8,11 +8,12 @@ from steering_aids import scene, steered
 import jigsawstudio as js
 from jigsawstudio import Design, Outline, Whimsy
 from jigsawstudio.geometry import bezier
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.pictures.segmentation import superpixels
 from jigsawstudio.pipeline import resolving
 from jigsawstudio.pipeline.checking import complete_plan
 from jigsawstudio.pipeline.plan.planning import plan_puzzle
-from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, Inlay, Role
+from jigsawstudio.pipeline.plan.zones import Inlay, Role
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 
 

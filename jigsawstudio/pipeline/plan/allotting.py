@@ -8,10 +8,11 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry.arrays import Mask
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.region import Region
 from jigsawstudio.pipeline.plan.skeleton import Skeleton
-from jigsawstudio.pipeline.plan.zones import FIRST_WHIMSY_ZONE, MAIN_ZONE, Inlay, Role, Zone
+from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, Inlay, Role, Zone
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.common.sites import apportion, spread_sites
 from jigsawstudio.styles.contract import Count, Job, LatticeFrame, Sites
@@ -78,7 +79,7 @@ def _share_count(
 
     cut, whole = skeleton.cut, resolved.job
     is_made = ~cut.is_frame & ~np.any([_find_faces(skeleton, place) for place in regions], axis=0)
-    wanting = whole.count + whole.region.whimsy_count - is_made.sum() - counts[~is_flexible].sum()
+    wanting = whole.count + resolved.whimsy_pieces - is_made.sum() - counts[~is_flexible].sum()
     fitting = counts[is_flexible].sum()
     tolerance = _EXACT_COUNT_TOLERANCE if whole.exact else COUNT_TOLERANCE
     total = wanting if wanting > 0 and abs(wanting - fitting) <= tolerance * fitting else fitting
@@ -91,5 +92,5 @@ def _make_area_job(job: Job, area: Inlay, count: int) -> Job:
     """An area is a small puzzle of its own, with its own lattice frame."""
     bounds = shapely.intersection(area.polygon, shapely.box(*job.frame.bounds)).bounds
     frame = LatticeFrame(bounds, math.sqrt(job.region.area.area / count), job.region)
-    settings = area.settings if area.style else job.settings
+    settings = (area.settings or area.style.defaults) if area.style else job.settings
     return replace(job, settings=settings, amount=Count(count), frame=frame, size_field=None)

@@ -17,6 +17,7 @@ from jigsawstudio.pipeline.edges.planning import choose_border, draw_edge_lines,
 from jigsawstudio.pipeline.plan.allotting import COUNT_TOLERANCE, make_zones
 from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines, join_runs
 from jigsawstudio.pipeline.plan.skeleton import Skeleton, build_skeleton, lay_inlay_walls, uncover_seams
+from jigsawstudio.pipeline.plan.whimsies import lay_figure_walls
 from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, Inlay, Plan, Role, label_zones, sort_by_priority
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.contract import Amount, Count, Grid, Job, Sites
@@ -45,7 +46,10 @@ def plan_puzzle(
     bare, held = choose_border(resolved, keep, held)
     inlays = (*resolved.all_inlays, *inlays)
     figures = [inlay for inlay in inlays if inlay.is_wall]
-    walls = Seams.joined(Seams.of(bare.frame, kind=SeamKind.OUTLINE), lay_inlay_walls(bare.walls, bare.area, figures))
+    walls = Seams.joined(
+        Seams.of(bare.frame, kind=SeamKind.OUTLINE),
+        lay_figure_walls(bare, figures, resolved.design.whimsies, resolved.room),
+    )
     if keep is None or not keep.seams.pinned.any():
         return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, extra, draws_lines=True)
 

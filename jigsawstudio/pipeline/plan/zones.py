@@ -18,8 +18,6 @@ from jigsawstudio.styles.contract import Job, Style
 
 MAIN_ZONE = 0
 """The id of what the design's own style fills."""
-FIRST_WHIMSY_ZONE = 1000
-"""Whimsy `i` of a design is the zone with this id plus `i`. The ids in between are for areas."""
 
 
 class Role(Enum):
