@@ -13,8 +13,8 @@ from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import choose
 from jigsawstudio.model.whimsy import ALONG_LINES
+from jigsawstudio.pictures.faces.areas import find_kept_areas
 from jigsawstudio.pictures.loading import pixel_size
-from jigsawstudio.pictures.segmentation.sampling import brushed_area
 from jigsawstudio.regions.edges.shaping import add_piece_scale
 from jigsawstudio.regions.outline import Border, build_border
 from jigsawstudio.regions.shapes import SHAPES, STRETCHING
@@ -43,8 +43,9 @@ def border_of(design: Design) -> Border:
 
 def room_of(design: Design) -> Room:
     border = border_of(design)
-    kept_whole = brushed_area(design.guides.keep_whole, border.region.bounds)
-    return Room(border.region.area, kept_whole, find_pitch(design, border), design.material.min_neck)
+    pitch = find_pitch(design, border)
+    kept = find_kept_areas(design.guides, design.picture, border.region.bounds, pitch)
+    return Room(border.region.area, kept.free_of_whimsies, pitch, design.material.min_neck)
 
 
 def find_outline(design: Design) -> tuple[Outline, Sizing]:
