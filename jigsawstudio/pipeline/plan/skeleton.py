@@ -106,7 +106,8 @@ def build_skeleton(walls: Seams, kept: Seams, before: Cut | None, engravings: Ch
     landing = np.zeros((len(kept), 2), bool)
     if len(kept):
         ends = kept.chains.ends
-        landing = ~np.isin(bezier.as_complex(ends), bezier.as_complex(walls.chains.ends))
+        # The start of a loop is no junction to rely on: the loop is opened wherever a seam first lands on it.
+        landing = ~np.isin(bezier.as_complex(ends), bezier.as_complex(walls.chains.ends[~walls.chains.closed]))
         landing[landing] = are_on_lines(ends[landing], walls.chains, _ON_WALL)
     is_link = (kept.side_ids == NOTHING).all(axis=1)
     seams = number_seams(node_ends(walls, kept.set_fields(~is_link, pinned=True), landing), before)
