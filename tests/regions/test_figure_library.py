@@ -69,6 +69,11 @@ def test_every_icon_is_in_its_font_and_a_sample_is_cuttable():
         assert figure.is_valid and is_cuttable(figure, 2 / 36), icon.name
 
 
+@pytest.mark.parametrize("name", ["ph-crown-simple", "mdi-tram"])
+def test_a_crack_in_a_glyph_leaves_no_loop_in_the_figure(name):
+    assert entry_named(name).motif().loop.flatten(1e-6).rings()[0].is_simple
+
+
 @pytest.mark.parametrize("family", ["dancer", "snowflake", "leaf", "blossom"])
 def test_each_seed_gives_a_new_member_of_a_family(family):
     entry = entry_named(family)

@@ -29,6 +29,7 @@ _SPARE_NECKS = (1.0, 1.04, 1.1)
 # These are shares of the figure's length.
 _FLATNESS = 0.0003
 _FIT_SPACING, _FIT_TOLERANCE = 0.004, 0.0008
+_CRACK_RADIUS, _HAIR_RADIUS = 0.003, 0.0008
 EDGE_MARGIN = 0.002
 """A line this near the figure's edge repeats it."""
 _MENDED_MARGIN = 0.012
@@ -89,10 +90,9 @@ class Motif:
     def _mend(self, necks: float) -> "Motif":
         if self._is_cuttable(necks):
             return self
-        uncracked = find_largest_shell(self.polygon.buffer(_FIT_SPACING).buffer(-_FIT_SPACING, join_style="mitre"))
         # Fitting curves moves the edge a little, which can undo a narrow pass, so it is the curves that are tried.
         for spare in _SPARE_NECKS:
-            mended = Motif(fit_loop(make_cuttable(uncracked, spare / necks)), NO_CHAINS)
+            mended = Motif(fit_loop(make_cuttable(self.polygon, spare / necks)), NO_CHAINS)
             if mended._is_cuttable(necks):
                 break
         body = mended.polygon
@@ -122,7 +122,10 @@ def make_motif(body: shapely.Polygon, lines: Chains = NO_CHAINS) -> Motif:
 
 def fit_loop(body: shapely.Polygon) -> Chains:
     """Smooth curves round a figure of unit length."""
-    ring = shapely.get_coordinates(shapely.orient_polygons(body).exterior)
+    # The edge doubles back in a crack or on a hair, where a smooth curve would cross itself.
+    closed = body.buffer(_CRACK_RADIUS, quad_segs=4)
+    opened = find_largest_shell(closed.buffer(-_CRACK_RADIUS - _HAIR_RADIUS).buffer(_HAIR_RADIUS, quad_segs=4))
+    ring = shapely.get_coordinates(shapely.orient_polygons(opened).exterior)
     return fit_lines(Polylines.of([ring]).resampled(_FIT_SPACING, least=16), _FIT_TOLERANCE, longest=48)
 
 
