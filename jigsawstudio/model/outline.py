@@ -26,6 +26,15 @@ class Outline(Settings, frozen=True):
     spacing: Annotated[float, about("Letter spacing", "Below zero, letters join into one puzzle.", -1, 1)] = 0.0
     scale: Annotated[float, about("Scale", "Multiplies the outline's own size.", 0.0001, 10000)] = 1.0
     frame: Annotated[float, about("Frame", "A solid border of this width makes a tray.", 0, 500, "mm")] = 0.0
+    frame_shape: Annotated[
+        Literal["follow", "rectangle", "rounded"],
+        about(
+            "Frame shape", "The frame follows the outline, or is a rectangle around it, with sharp or round corners."
+        ),
+    ] = "follow"
+    whole_parts: Annotated[
+        bool, about("One piece to a letter", "Leaves each letter, or each part of a drawing, whole: a name puzzle.")
+    ] = False
     whimsy_holes: tuple[int, ...] = ()
     """The inner contours, numbered from 0 in reading order, that are figure pieces and not holes."""
     edge: Annotated[Edge, about("Edge", _EDGE_HELP)] = "plain"
