@@ -7,6 +7,7 @@ import numpy as np
 
 from jigsawstudio.analysis.boundaries import FlatSeams
 from jigsawstudio.analysis.locking import BlockingGraphs
+from jigsawstudio.analysis.small_parts import measure_oversize
 from jigsawstudio.analysis.throats import Breaks, measure_throats
 from jigsawstudio.analysis.turning import measure_play
 from jigsawstudio.geometry.arrays import Floats, Points
@@ -35,6 +36,8 @@ class PieceMeasures:
     piece has a weak arm."""
     breaking_point: Points
     """Where it would break, or nan."""
+    oversize: Floats
+    """In mm: by how much it is too large for the 31.7 mm small-parts cylinder. At 0 or under, it may fit."""
 
 
 def measure_pieces(cut: Cut, material: Material) -> PieceMeasures:
@@ -51,6 +54,7 @@ def measure_pieces(cut: Cut, material: Material) -> PieceMeasures:
         play=spread(measure_play(flat, pieces, limits.grip, limits.neck)),
         breaking_force=spread(throats.weakest.forces),
         breaking_point=spread(throats.weakest.points),
+        oversize=spread(measure_oversize(cut, material.kerf)[pieces]),
     )
 
 

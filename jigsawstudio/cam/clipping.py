@@ -26,6 +26,11 @@ class Engravings:
     def take(self, which: Mask) -> "Engravings":
         return Engravings(self.paths.take(which), self.pieces[which])
 
+    @staticmethod
+    def joined(*groups: "Engravings") -> "Engravings":
+        paths = Chains.joined([group.paths for group in groups])
+        return Engravings(paths, np.concatenate([group.pieces for group in groups]))
+
 
 NO_ENGRAVINGS = Engravings(NO_CHAINS, np.empty(0, np.int64))
 

@@ -1,6 +1,6 @@
-"""What is scored on the pieces, and on which side: the design's details, and piece numbers."""
+"""What is scored on the pieces: details, the design's text and line art, and piece numbers."""
 
-from typing import Literal
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -9,20 +9,20 @@ from jigsawstudio.cam.arrangement import snake_order
 from jigsawstudio.cam.batches import map_batches
 from jigsawstudio.cam.clipping import NO_ENGRAVINGS, Engravings, clip_to_pieces, join_touching
 from jigsawstudio.cam.digits import draw_numbers, find_inscribed_discs
+from jigsawstudio.cam.lettering.placing import Inscription, place_engravings
+from jigsawstudio.cam.sides import SIDES, Side, details_side, engraving_side
 from jigsawstudio.cam.transforms import Transform, Transforms, reflection_matrix
+from jigsawstudio.cam.tray.notches import add_notches
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import apply, transform_chains
 from jigsawstudio.geometry.arrays import Floats, Indices
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.outline import Whimsy
-from jigsawstudio.model.progress import Progress
+from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING
-
-Side = Literal["front", "back", "none"]
 
 _FLATNESS = 0.05
 """mm; fine enough to find room for a number."""
@@ -32,22 +32,40 @@ _WHOLE = 0.999
 """The share of a drawing's length that must stay on its piece for the drawing to count as fitting."""
 
 
-def details_side(design: Design) -> Side:
-    """Where the details go. Left to us, that is the side that faces the beam, unless it carries the picture."""
-    machine = design.machine
-    if machine.details != "auto":
-        return machine.details
-    if machine.mirror:
-        return "back"
-    return "none" if design.picture else "front"
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """All that is to be scored but the numbers, divided among the pieces, and what the user should know of it."""
+
+    details: dict[Side, Engravings]
+    text: dict[Side, Engravings]
+    notes: list[Note]
 
 
-def numbers_side(design: Design) -> Side:
-    """Where the piece numbers go: on the side that faces the beam, but on a picture only if the details are too."""
-    machine = design.machine
-    if not machine.numbers:
-        return "none"
-    return "back" if machine.mirror or (design.picture and machine.details != "front") else "front"
+def plan_scores(puzzle: Puzzle, progress: Progress = silent) -> Scores:
+    """The details and the design's engravings, for the front and for the back. The cut has its notch already."""
+    design = puzzle.design
+    details, notes = plan_details(puzzle)
+    inscriptions, more_notes = place_engravings(design, puzzle.cut, progress)
+    notes += more_notes
+    text = {side: clip_to_pieces(_join_side(inscriptions, side), puzzle.cut) for side in SIDES}
+    if design.picture and design.machine.text_side == "auto" and any(e.side == "auto" for e in design.engravings):
+        notes.append(Note("Text is engraved on the back, off the picture; set its side to front to have it there"))
+    if design.machine.base and puzzle.cut.is_frame[text["back"].pieces].any():
+        notes.append(Note("The base will hide what is engraved on the back of the frame"))
+    return Scores({side: details if side == details_side(design) else NO_ENGRAVINGS for side in SIDES}, text, notes)
+
+
+def front_engravings(puzzle: Puzzle) -> Chains:
+    """The details, text and line art that show on the front of the finished puzzle, in the Cut's coordinates."""
+    details = puzzle.cut.engravings if details_side(puzzle.design) == "front" else NO_CHAINS
+    if not any(engraving_side(engraving, puzzle.design) == "front" for engraving in puzzle.design.engravings):
+        return details
+    inscriptions, _ = place_engravings(puzzle.design, add_notches(puzzle)[0].cut)
+    return Chains.joined([details, _join_side(inscriptions, "front")])
+
+
+def _join_side(inscriptions: list[Inscription], side: Side) -> Chains:
+    return Chains.joined([NO_CHAINS, *(each.paths for each in inscriptions if each.side == side)])
 
 
 def plan_details(puzzle: Puzzle) -> tuple[Engravings, list[Note]]:
@@ -82,8 +100,7 @@ def _keep_readable_from_behind(details: Engravings, puzzle: Puzzle) -> tuple[Eng
                 text = "An engraving fits the back only in mirror image; if it must be read, put the details in front"
                 notes.append(Note(text, *drawing.paths.curves[0, 0].tolist()))
         drawings.append(drawing)
-    paths = Chains.joined([drawing.paths for drawing in drawings])
-    return Engravings(paths, np.concatenate([drawing.pieces for drawing in drawings])), notes
+    return Engravings.joined(*drawings), notes
 
 
 def _find_whimsy(puzzle: Puzzle, piece: int) -> Whimsy | None:

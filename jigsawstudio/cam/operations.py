@@ -35,6 +35,7 @@ class Role(StrEnum):
     """
 
     DETAILS = "score"
+    TEXT = "score-text"
     NUMBERS = "score-numbers"
     MARKS = "regmarks"
     HOLES = "holes"

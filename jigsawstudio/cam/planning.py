@@ -8,17 +8,20 @@ import numpy as np
 from jigsawstudio.cam.arrangement import Arrangement
 from jigsawstudio.cam.beams import apply_beams
 from jigsawstudio.cam.beds import bed_of
-from jigsawstudio.cam.clipping import NO_ENGRAVINGS, Engravings
-from jigsawstudio.cam.engraving import details_side, numbers_side, place_details, place_numbers, plan_details
+from jigsawstudio.cam.clipping import Engravings
+from jigsawstudio.cam.engraving import Scores, place_details, place_numbers, plan_scores
 from jigsawstudio.cam.job import MachineJob, Part, PartKind, Sheet
 from jigsawstudio.cam.nesting.spaced import arrange_spaced, note_loose_fit
 from jigsawstudio.cam.operations import COARSE, Kind, Operation, Role
-from jigsawstudio.cam.registration import Margins, draw_jig, draw_marks, draw_trim_lines
+from jigsawstudio.cam.registration import Margins, draw_jig, draw_marks, draw_trim_lines, note_flip
 from jigsawstudio.cam.shared_seams import arrange_shared
+from jigsawstudio.cam.sides import Side, numbers_side
 from jigsawstudio.cam.transforms import UNMOVED, Transform, Transforms, mirror_matrix, translation_matrices
+from jigsawstudio.cam.tray.base import make_base, trace_base_lines
+from jigsawstudio.cam.tray.notches import add_notches
 from jigsawstudio.geometry.affine import transform_chains, translate_chains
 from jigsawstudio.geometry.arrays import Indices
-from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.machine import Machine, change_machine
@@ -54,24 +57,37 @@ def lay_out(
     bridge = machine.bridges + cut_width if machine.bridges else 0.0
 
     progress("Laying out", 0)
-    details, notes = plan_details(puzzle)
-    if arrange:
-        arrangements = arrange(pieces, room)
-    elif machine.layout == "spaced":
-        arrangements = arrange_spaced(puzzle, pieces, room, bridge, progress)
-        notes += note_loose_fit(puzzle)
-    else:
-        arrangements = arrange_shared(puzzle.cut, pieces, room, bridge)
+    notched, notes = add_notches(puzzle)
+    scores = plan_scores(notched, progress)
+    notes += scores.notes
 
-    pages = _Pages(puzzle, margins, details, progress)
-    sheets = pages.draw_sheets(arrangements, len(pieces))
+    def arrange_cut(subject: Puzzle, chosen: Indices) -> Iterable[Arrangement]:
+        if machine.layout == "spaced":
+            return arrange_spaced(subject, chosen, room, bridge, progress)
+        return arrange_shared(subject.cut, chosen, room, bridge)
+
+    if machine.layout == "spaced" and not arrange:
+        notes += note_loose_fit(puzzle)
+    pages = _Pages(notched, margins, scores, progress)
+    sheets = pages.draw_sheets(arrange(pieces, room) if arrange else arrange_cut(notched, pieces), len(pieces))
+    undersides = tuple(map(pages.draw_underside, sheets))
     if len(sheets) > 1:
         notes.append(Note(f"The pieces take {len(sheets)} sheets"))
+    if not arrange and any(sheet.operations for sheet in undersides):
+        notes.append(note_flip(sheets[0], margins, machine))
+
+    bases: tuple[Sheet, ...] = ()
+    if machine.base and not puzzle.cut.is_frame.any():
+        notes.append(Note("There is no base, since the puzzle has no frame", code="base"))
+    elif machine.base and piece is None:
+        (board,) = arrange_cut(puzzle.with_cut(make_base(puzzle.cut)), np.array([0]))
+        bases = (_draw_base(board, trace_base_lines(puzzle.cut) if machine.base_lines else NO_CHAINS, margins),)
 
     parts = (
         Part(PartKind.JIG, (draw_jig(sheets[0], margins, cut_width),) if machine.jig else ()),
-        Part(PartKind.FRONT if machine.mirror else PartKind.BACK, tuple(map(pages.draw_underside, sheets))),
+        Part(PartKind.FRONT if machine.mirror else PartKind.BACK, undersides),
         Part(PartKind.PUZZLE, sheets),
+        Part(PartKind.BASE, bases),
         Part(PartKind.MARKS, tuple(map(_draw_guide, sheets))),
     )
     needed = tuple(part for part in parts if any(sheet.operations for sheet in part.sheets))
@@ -107,19 +123,23 @@ class _Pages:
 
     puzzle: Puzzle
     margins: Margins
-    details: Engravings
+    scores: Scores
     progress: Progress
 
     def draw_sheets(self, arrangements: Iterable[Arrangement], piece_count: int) -> tuple[Sheet, ...]:
-        sheets: list[Sheet] = []
+        found: list[Arrangement] = []
         placed = 0
         for arrangement in arrangements:
-            if len(sheets) == MOST_SHEETS:
+            if len(found) == MOST_SHEETS:
                 raise InputError(f"this would take more than {MOST_SHEETS:,} sheets: choose a larger bed")
-            sheets.append(self._draw_sheet(arrangement))
+            found.append(arrangement)
             placed += len(arrangement.pieces)
             self.progress("Laying out", placed / piece_count)
-        return tuple(sheets)
+        if self._scores_underside:
+            # The flip is about the middle of the page. With one size of page, one jig and one size of board serve all.
+            width, height = np.max([arrangement.size for arrangement in found], axis=0).tolist()
+            found = [replace(arrangement, size=(width, height)) for arrangement in found]
+        return tuple(map(self._draw_sheet, found))
 
     def _draw_sheet(self, arrangement: Arrangement) -> Sheet:
         """Add margins, marks and engraving, and turn the page over if it is cut from behind."""
@@ -147,18 +167,30 @@ class _Pages:
 
     @property
     def _scores_underside(self) -> bool:
-        design = self.puzzle.design
-        underside = "front" if design.machine.mirror else "back"
-        return numbers_side(design) == underside or (details_side(design) == underside and len(self.details.paths) > 0)
+        design, scores = self.puzzle.design, self.scores
+        side: Side = "front" if design.machine.mirror else "back"
+        return numbers_side(design) == side or len(scores.details[side].paths) + len(scores.text[side].paths) > 0
 
     def _score_side(self, pieces: Indices, transforms: Transforms, width: float, face_down: bool) -> list[Operation]:
-        """The details and numbers of the side that is up when the board lies `face_down`, or face up."""
-        design, side, view = self.puzzle.design, "back" if face_down else "front", _view_of(width, face_down)
-        details = self.details if details_side(design) == side else NO_ENGRAVINGS
-        scores = {Role.DETAILS: place_details(details, pieces, transforms, view)}
-        if numbers_side(design) == side:
-            scores[Role.NUMBERS] = place_numbers(self.puzzle.cut, pieces, transforms, view, details, self.progress)
+        """What is scored on the side that is up when the board lies `face_down`, or face up."""
+        side: Side = "back" if face_down else "front"
+        view = _view_of(width, face_down)
+        lines = {Role.DETAILS: self.scores.details[side], Role.TEXT: self.scores.text[side]}
+        scores = {role: place_details(each, pieces, transforms, view) for role, each in lines.items()}
+        if numbers_side(self.puzzle.design) == side:
+            avoided = Engravings.joined(*lines.values())
+            scores[Role.NUMBERS] = place_numbers(self.puzzle.cut, pieces, transforms, view, avoided, self.progress)
         return [Operation(Kind.SCORE, role, paths, COARSE) for role, paths in scores.items()]
+
+
+def _draw_base(board: Arrangement, lines: Chains, margins: Margins) -> Sheet:
+    """The base lies face up, with the same margins as the puzzle, so that it can be cut in the same jig."""
+    margin = margins.total
+    (transform,) = translation_matrices(board.transforms, margin)
+    score = Operation(Kind.SCORE, Role.DETAILS, transform_chains(lines, transform), COARSE)
+    cuts = (replace(cut, paths=translate_chains(cut.paths, margin)) for cut in board.cuts)
+    width, height = (side + 2 * margin for side in board.size)
+    return Sheet(width, height, _drop_empty([score, *(replace(cut, role=Role.OUTLINE) for cut in cuts)]))
 
 
 def _draw_guide(sheet: Sheet) -> Sheet:

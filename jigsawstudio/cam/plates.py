@@ -20,6 +20,7 @@ from jigsawstudio.cam.operations import COARSE, Kind, Operation, Role
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.cam.solids import Plate, build_solids, fill_holes
 from jigsawstudio.cam.transforms import Transforms, translation_matrices
+from jigsawstudio.cam.tray.notches import add_notches
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.affine import apply, transform_chains
 from jigsawstudio.geometry.arrays import Geometries, Indices
@@ -29,6 +30,7 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.tray import Tray
 from jigsawstudio.storage.beds import Size
 from jigsawstudio.storage.machines import NO_MACHINE, choose_machine
 
@@ -52,11 +54,13 @@ def lay_out_plates(puzzle: Puzzle, piece: int | None = None, progress: Progress 
     printer = choose_machine(puzzle.design.machine, "printer")
     puzzle = replace(puzzle, design=_adapt_design(puzzle.design, printer.bed))
     _refuse_loose_fit(puzzle)
+    puzzle, notch_notes = add_notches(puzzle)
+    puzzle = puzzle.with_design(puzzle.design.but(tray=Tray()))
     job = lay_out(puzzle, piece, progress, partial(_arrange_plates, puzzle, progress))
     backs = job.sheets_of(PartKind.BACK) or (None,) * len(job.sheets)
     plates = tuple(_add_solids(puzzle, *sides, progress) for sides in zip(job.sheets, backs, strict=True))
     machine = puzzle.design.machine
-    notes = [*job.notes, Note(f"Printed pieces have a clearance of {machine.clearance:g} mm")]
+    notes = [*notch_notes, *job.notes, Note(f"Printed pieces have a clearance of {machine.clearance:g} mm")]
     if not machine.bed:
         notes.append(Note("With no bed and no printer of yours, all the solids are on one plate"))
     return replace(job, parts=(Part(PartKind.PUZZLE, plates),), notes=tuple(notes), machine=printer)

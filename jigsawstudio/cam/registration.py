@@ -14,6 +14,8 @@ from jigsawstudio.geometry.affine import transform_chains
 from jigsawstudio.geometry.arrays import Curves
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.fault import Note
+from jigsawstudio.model.machine import Machine
 from jigsawstudio.storage.beds import Size
 
 MARK_RADIUS = 2.5
@@ -82,6 +84,17 @@ def draw_trim_lines(width: float, height: float, margins: Margins, face_down: bo
         corners.append((right, bottom))
     lines = Chains.of([bezier.polyline(corners)])
     return transform_chains(lines, mirror_matrix(width)) if face_down else lines
+
+
+def note_flip(sheet: Sheet, margins: Margins, machine: Machine) -> Note:
+    """How to work a board on both sides. It is flipped about its middle, so the sides meet only at one width."""
+    width = sheet.width - 2 * margins.edge if machine.jig else sheet.width
+    place = "the jig" if machine.jig else "the page's top left corner (a corner jig makes that easy)"
+    text = (
+        f"Engrave the {'front' if machine.mirror else 'back'} first, on a board exactly {width:.1f} mm wide that lies "
+        f"in {place}; then turn it over left for right, put it in the same corner, and cut"
+    )
+    return Note(text, code="flip", measure=width)
 
 
 def draw_jig(sheet: Sheet, margins: Margins, kerf: float) -> Sheet:

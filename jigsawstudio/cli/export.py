@@ -8,7 +8,7 @@ import click
 
 from jigsawstudio.cli import options
 from jigsawstudio.cli.delivery import check_outputs, deliver
-from jigsawstudio.cli.design import picture
+from jigsawstudio.cli.design import engraving, picture
 from jigsawstudio.cli.options import Command, Option, Typed
 from jigsawstudio.cli.picture import change_picture
 from jigsawstudio.cli.waiting import compile_once, progress_bar
@@ -36,6 +36,7 @@ _FOR_COUPONS = {f"machine_{field}" for field in _COUPON_FIELDS}
         *options.make_options("Machine", Machine),
         *(option for option in options.material_options() if option.name in _FOR_EXPORTS),
         *picture.list_options(),
+        *engraving.list_options(),
         options.output_option(),
         Option("Output", "--piece", type=Typed("N", parse_count), help="Only this piece, to replace a lost one."),
         *options.sprite_options(),
@@ -60,6 +61,7 @@ def export(file: Path, **given: Any) -> int:
     design = design.but(
         machine=options.read_machine(given, design.machine), material=options.apply_options(design.material, given)
     )
+    design = engraving.change_engravings(design, given)
     compile_once()
     with progress_bar() as progress:
         report = deliver(replace(puzzle, design=design), given, progress)

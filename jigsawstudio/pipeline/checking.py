@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.analysis.rules import Rules
+from jigsawstudio.analysis.small_parts import note_small_parts
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Fault, Note
@@ -106,6 +107,8 @@ def _make_puzzle(resolved: ResolvedDesign, cut: Cut, faults: tuple[Fault, ...], 
             Note(f"The setting {name} has no effect: {reason}", code="idle setting")
             for name, reason in find_idle_settings(design).items()
         ]
+    if design.tray.small_parts:
+        of_design.append(note_small_parts(cut, design.material.kerf))
     if design.picture:
         of_design += map(Note, print_warnings(design.picture, picture_bounds(cut)))
     return Puzzle.with_findings(design, cut, faults, (*of_design, *notes), resolved)

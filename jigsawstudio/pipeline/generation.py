@@ -107,6 +107,8 @@ def _generate_around_pins(resolved: ResolvedDesign, keep: Cut, progress: Progres
 def _review_count(puzzle: Puzzle, resolved: ResolvedDesign, may_refuse: bool) -> Puzzle:
     """Say so if the count is off, and refuse if most pieces had to be merged away."""
     design, made = puzzle.design, puzzle.cut.piece_count
+    if design.outline.whole_parts:
+        return puzzle
     asked = max(math.prod(design.grid) if design.grid else design.pieces, count_asked(resolved))
     tolerance = 0 if resolved.is_exact else _COUNT_TOLERANCE
     if ((design.grid or design.piece_size) and not resolved.is_exact) or abs(made - asked) <= tolerance * asked:

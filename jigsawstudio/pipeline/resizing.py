@@ -12,6 +12,7 @@ from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.engraving import Engraving
 from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.lines import Line
 from jigsawstudio.model.outline import Whimsy
@@ -109,6 +110,10 @@ def carry_design(puzzle: Puzzle, design: Design) -> Design:
         """A stroke follows the size by itself, once it knows the bounds that it was painted on."""
         return tuple(replace(stroke, painted_on=stroke.painted_on or old_bounds) for stroke in strokes)
 
+    def anchor_engraving(engraving: Engraving) -> Engraving:
+        is_placed = engraving in old.engravings and (engraving.centre or engraving.height)
+        return replace(engraving, placed_on=engraving.placed_on or old_bounds) if is_placed else engraving
+
     guides, picture = design.guides, design.picture
     if picture and picture == old.picture:
         picture = replace(picture, offset=tuple((mapping.stretch * picture.offset).tolist()))
@@ -117,6 +122,7 @@ def carry_design(puzzle: Puzzle, design: Design) -> Design:
         lines=tuple(map(move_line, design.lines)),
         guides=replace(guides, keep_whole=anchor(guides.keep_whole), size_strokes=anchor(guides.size_strokes)),
         picture=picture,
+        engravings=tuple(map(anchor_engraving, design.engravings)),
     )
 
 
@@ -153,7 +159,8 @@ def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
 
 
 def _has_same_source(old: Design, new: Design) -> bool:
-    return replace(new.outline, frame=old.outline.frame, scale=old.outline.scale) == old.outline
+    was = old.outline
+    return replace(new.outline, frame=was.frame, frame_shape=was.frame_shape, scale=was.scale) == was
 
 
 def _map_onto(puzzle: Puzzle, design: Design) -> _Mapping:

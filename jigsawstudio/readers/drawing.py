@@ -88,14 +88,21 @@ class Drawing:
         return tuple(Note(f"In {self.name}, {omission.value}", code=omission.code) for omission in omissions)
 
 
-def read_drawing(asset: Asset, megabytes: int = MOST_MEGABYTES, most_curves: int = MOST_CURVES) -> Drawing:
+def read_drawing(
+    asset: Asset, megabytes: int = MOST_MEGABYTES, most_curves: int = MOST_CURVES, engraved: bool = False
+) -> Drawing:
     """Every visible shape of the file, less a rectangle that only colours the page.
 
     There is at least one shape to cut. A file that is damaged or past a limit raises an InputError that names it.
+    In a drawing that is `engraved` as a whole, the shapes of an engraving layer count as cuts like the rest.
     """
     try:
         with np.errstate(all="ignore"):
-            return _make_drawing(asset.name, _read_contents(asset, Budget(most_curves, megabytes * MEGABYTE)))
+            contents = _read_contents(asset, Budget(most_curves, megabytes * MEGABYTE))
+            if engraved:
+                shapes = [replace(shape, layers=()) if shape.role == "engrave" else shape for shape in contents.shapes]
+                contents = replace(contents, shapes=shapes)
+            return _make_drawing(asset.name, contents)
     except InputError as error:
         raise InputError(f"cannot use {asset.name}: {error}") from None
 

@@ -67,7 +67,7 @@ def _set_letters(outline: Outline) -> CurvedArea:
         from jigsawstudio.regions.text import set_text
     except ImportError as error:
         raise InputError(f"a text outline needs Qt's system libraries ({error}): install them") from None
-    return set_text(outline.text, outline.font, outline.weight, outline.spacing)
+    return set_text(outline.text, outline.font, outline.weight, outline.spacing, outline.whole_parts)
 
 
 def _read_file(file: Asset, sizing: Sizing, min_neck: float) -> Contours:

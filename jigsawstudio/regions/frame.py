@@ -1,9 +1,13 @@
-"""The solid border that makes a tray: an offset of the outline, with its bays closed."""
+"""The solid border that makes a tray: an offset of the outline with its bays closed, or a rectangle around it."""
 
 import shapely
 
+from jigsawstudio.geometry import primitives
+from jigsawstudio.geometry.affine import translate_chains
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.polygons import polygons_in, shells_of
+from jigsawstudio.model.outline import Outline
+from jigsawstudio.readers.shapes import corner_and_size
 from jigsawstudio.regions.fitting import fit_walls
 
 _FLATNESS = 0.001
@@ -13,13 +17,25 @@ _ARC_STEPS = 64
 _DETAILED = 2000
 """An outline with more curves is simplified first, by _SIMPLIFY_SHARE of the width, or its offset takes seconds."""
 _SIMPLIFY_SHARE = 1 / 50
+_SHARP_FRAMED = ("rectangle", "hexagon")
+"""The shapes whose frame has mitred corners."""
+
+
+def draw_frame(parts: Chains, outline: Outline) -> Chains:
+    """One loop around all the parts, in the outline's `frame_shape`, and nowhere nearer to them than its `frame`."""
+    width = outline.frame
+    if outline.frame_shape == "follow":
+        return build_frame(parts, width, sharp=not outline.file and outline.shape in _SHARP_FRAMED)
+    corner, size = corner_and_size(parts)
+    is_rectangle = not outline.file and outline.shape == "rectangle"
+    # Around round corners, the frame's are concentric with them.
+    radius = width + (min(outline.corner_radius, size.min() / 2) if is_rectangle else 0.0)
+    loop = primitives.rectangle(*(size + 2 * width), radius if outline.frame_shape == "rounded" else 0.0)
+    return translate_chains(Chains.of([loop]), corner - width)
 
 
 def build_frame(parts: Chains, width: float, sharp: bool) -> Chains:
-    """One loop at least `width` from the parts, which bridges the narrow bays and the spaces between them.
-
-    A `sharp` frame has mitred corners.
-    """
+    """The offset also bridges the narrow bays, and the spaces between the parts."""
     inside = shapely.union_all([shapely.Polygon(loop) for loop in parts.flatten(_FLATNESS)])
     if len(parts.curves) > _DETAILED:
         inside = inside.simplify(_SIMPLIFY_SHARE * width).buffer(_SIMPLIFY_SHARE * width)

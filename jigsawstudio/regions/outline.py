@@ -17,10 +17,8 @@ from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.readers.shapes import corner_and_size
 from jigsawstudio.regions.contours import draw_contours
 from jigsawstudio.regions.edges.shaping import shape_edge
-from jigsawstudio.regions.frame import build_frame
+from jigsawstudio.regions.frame import draw_frame
 from jigsawstudio.regions.sizing import Sizing, check_size, size_note
-
-_SHARP_FRAMED = ("rectangle", "hexagon")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +56,7 @@ def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
     if outline.frame:
         is_outermost = ~np.isin(np.arange(len(loops)), inner)
         kinds[is_outermost] = SeamKind.FRAME
-        sharp = not outline.file and outline.shape in _SHARP_FRAMED
-        frame = build_frame(contours.loops.take(is_outermost), outline.frame, sharp)
+        frame = draw_frame(contours.loops.take(is_outermost), outline)
 
     corner, whole_size = corner_and_size(frame if len(frame) else loops)
     stated_size = size_note(size, contours.size_reason, whole_size if len(frame) else None)

@@ -2,14 +2,16 @@
 
 import sys
 import threading
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import shapely
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication, QPainterPath, QRawFont, QTextLayout
 
-from jigsawstudio.geometry.affine import translate_chains
-from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.affine import scale_chains, translate_chains
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.settings import choose
 from jigsawstudio.readers.drawing import Drawing
@@ -20,6 +22,7 @@ from jigsawstudio.regions.fattening import fatten_letter
 from jigsawstudio.regions.fitting import fit_walls
 from jigsawstudio.regions.silhouette import find_silhouette
 from jigsawstudio.regions.tracing import CurvedArea
+from jigsawstudio.regions.whole_letters import make_letter_whole
 
 MOST_LETTERS = 100
 _EM = 1000
@@ -28,30 +31,65 @@ _FATTEST = 0.11 * _EM
 _SPACING_RANGE = 0.3 * _EM
 """What a spacing of 1 adds between letters."""
 _LINE_GAP = 0.06 * _EM
+_BOARD_GAP = 0.1 * _EM
+"""The least that is added between whole letters, so that the board between them is sound."""
 _FLATNESS, _FIT_TOLERANCE = 5e-6 * _EM, 5e-5 * _EM
+_OVERLAP_FLATNESS = 1e-3 * _EM
+_USUAL_CAP_HEIGHT = 0.7 * _EM
 _HEAVY_FONTS = ("Arial Black", "Verdana", "Liberation Sans", "Arial", "Helvetica", "DejaVu Sans")
 _one_at_a_time = threading.Lock()
 
 
-def set_text(text: str, family: str, weight: float, spacing: float) -> CurvedArea:
+def set_text(text: str, family: str, weight: float, spacing: float, whole: bool = False) -> CurvedArea:
     """The letters in the family's heaviest weight, at no particular size. Lines are centred under each other.
 
-    `weight` and `spacing` are those of an Outline.
+    `weight` and `spacing` are those of an Outline. `whole` letters are one part each, and stand apart for a board.
     """
     if len(text) > MOST_LETTERS:
         raise InputError(f"the text takes at most {MOST_LETTERS} letters, not {len(text):,}")
     offset = weight * _FATTEST
     with _one_at_a_time, _font_access():
         # Neighbours grow towards each other, so they start twice the offset further apart.
-        font = _make_font(_choose_family(family), 2 * offset + _SPACING_RANGE * spacing)
-        letters = _set_lines(text, font, 2 * offset + _LINE_GAP)
+        letter_gap = _BOARD_GAP + _SPACING_RANGE * max(spacing, 0) if whole else _SPACING_RANGE * spacing
+        font = _make_font(_choose_family(family), 2 * offset + letter_gap)
+        letters = _set_lines(unicodedata.normalize("NFC", text), font, 2 * offset + _LINE_GAP + whole * _BOARD_GAP)
     if not letters:
         raise InputError("the text outline has no letters: type some")
-    if offset:
+    if offset or whole:
         areas = (fill_shape(DrawnShape(letter), _FLATNESS) for letter in letters)
-        fattened = [fatten_letter(area, offset, _EM) for area in areas if not area.is_empty]
+        fattened = [fatten_letter(area, offset, _EM) if offset else area for area in areas if not area.is_empty]
+        fattened = [make_letter_whole(area, _EM) for area in fattened] if whole else fattened
         letters = [fit_walls(shapely.union_all(fattened), _FIT_TOLERANCE)]
     return find_silhouette(Drawing("the text", (DrawnShape(Chains.joined(letters), fill=BLACK),))).material
+
+
+def set_plain_lines(lines: Sequence[str], family: str) -> list[Chains]:
+    """The contours of each line in the family's regular weight, with capitals 1 tall and the baseline at y = 0.
+
+    Other installed fonts stand in for letters that the family lacks. Raises InputError for a letter that none has.
+    """
+    with _one_at_a_time, _font_access():
+        font = _make_font(_choose_family(family), 0)
+        font.setWeight(QFont.Weight.Normal)
+        metrics = QFontMetricsF(font)
+        cap_height = metrics.capHeight() or _USUAL_CAP_HEIGHT
+        for letter in dict.fromkeys("".join(lines)):
+            # A colour emoji is in a font, but has no outline.
+            has_ink = unicodedata.category(letter)[0] in "LNPS"
+            if has_ink and not (metrics.inFontUcs4(ord(letter)) and _set_line(letter, font)):
+                raise InputError(f"no installed font has an outline for {letter!r}: leave it out, or install one")
+        rows = [_set_line(line, font) for line in lines]
+    return [scale_chains(_remove_overlaps(row), 1 / cap_height) for row in rows]
+
+
+def _remove_overlaps(glyphs: list[Chains]) -> Chains:
+    """The letters of a script overlap, as do the strokes of a variable font. Only their common edge is kept."""
+    contours = Chains.joined([NO_CHAINS, *glyphs])
+    if not glyphs or shapely.multilinestrings(contours.flatten(_OVERLAP_FLATNESS).linestrings()).is_simple:
+        return contours
+    return fit_walls(
+        shapely.union_all([fill_shape(DrawnShape(glyph), _FIT_TOLERANCE) for glyph in glyphs]), _OVERLAP_FLATNESS
+    )
 
 
 def find_glyphs(characters: str, families: Sequence[str], tries_all: bool) -> dict[str, tuple[str, Chains]]:
@@ -129,7 +167,9 @@ def _set_lines(text: str, font: QFont, line_gap: float) -> list[Chains]:
 def _set_line(line: str, font: QFont) -> list[Chains]:
     layout = QTextLayout(line, font)
     layout.beginLayout()
-    layout.createLine()
+    row = layout.createLine()
+    row.setNumColumns(len(line.encode("utf-16-le")))
+    row.setPosition(QPointF(0, -row.ascent()))  # so that the baseline is at 0, whichever fonts stand in
     layout.endLayout()
     glyphs = (
         _convert_path(run.rawFont().pathForGlyph(index).translated(position))

@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from jigsawstudio.cam.engraving import details_side
+from jigsawstudio.cam.engraving import front_engravings
+from jigsawstudio.cam.tray.notches import add_notches
 from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.geometry.arrays import Box, Indices, Points
 from jigsawstudio.geometry.chains import Chains
@@ -53,6 +54,8 @@ _BATCH_PIECES = 200
 
 def png_bytes(puzzle: Puzzle) -> bytes:
     """An RGB image of one of `SIZES`. The same puzzle always gives the same picture."""
+    engravings = front_engravings(puzzle)
+    puzzle, _ = add_notches(puzzle)
     cut = puzzle.cut
     loose, diameter = _choose_loose_pieces(cut)
     scene = np.add(cut.size, (_LOOSE_COLUMN_WIDTH * diameter, 0))
@@ -60,7 +63,7 @@ def png_bytes(puzzle: Puzzle) -> bytes:
     scale = _SCENE_FILL * float((size / scene).min())
     corner = (size - scene * scale) / 2
 
-    table = _Table(puzzle, size, scale)
+    table = _Table(puzzle, engravings, size, scale)
     assembled = np.delete(np.arange(len(cut.pieces)), loose)
     table.put_down(assembled, corner + np.multiply(cut.size, scale / 2), 0, cut.bounds)
     for rank, piece in enumerate(loose):
@@ -90,9 +93,9 @@ def _choose_loose_pieces(cut: Cut) -> tuple[Indices, float]:
 class _Table:
     """Lit from the top left, and seen from a little in front, so that the pieces' near edges show."""
 
-    def __init__(self, puzzle: Puzzle, size: tuple[int, int], scale: float) -> None:
+    def __init__(self, puzzle: Puzzle, engravings: Chains, size: tuple[int, int], scale: float) -> None:
         material = puzzle.design.material
-        self.puzzle, self.scale = puzzle, scale
+        self.puzzle, self.engravings, self.scale = puzzle, engravings, scale
         surface = surface_of(material)
         self.edge_colour = EDGE_COLOURS[surface]
         is_printed_acrylic = surface == Surface.ACRYLIC and puzzle.design.picture
@@ -112,8 +115,10 @@ class _Table:
         raster = Raster.around(tuple(np.add(box or bezier.bounds(seams.curves), margin)), self.scale)
         solid = _draw_cover(cut, pieces, raster)
         face = face_image(self.puzzle, raster)
-        if len(cut.engravings) and details_side(self.puzzle.design) == "front":
-            face.paste(self.groove_colour, mask=_draw_lines(cut.engravings, raster, _ENGRAVING_WIDTH * self.line_width))
+        if len(self.engravings):
+            face.paste(
+                self.groove_colour, mask=_draw_lines(self.engravings, raster, _ENGRAVING_WIDTH * self.line_width)
+            )
         grooves = _draw_lines(seams, raster, self.line_width)
         face, solid, grooves = (
             image.rotate(angle, Image.Resampling.BICUBIC, expand=True) for image in (face, solid, grooves)

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from jigsawstudio.cli.design import guides, machine, material, outline, picture, puzzle, whimsies
+from jigsawstudio.cli.design import engraving, guides, machine, material, outline, picture, puzzle, tray, whimsies
 from jigsawstudio.cli.options import Given, Option
 from jigsawstudio.model.design import Design
 
@@ -16,7 +16,7 @@ class Group(Protocol):
         """The design with the group's options read into it. Raises `InputError` for one that would do nothing."""
 
 
-GROUPS: tuple[Group, ...] = (puzzle, material, picture, outline, guides, whimsies, machine)
+GROUPS: tuple[Group, ...] = (puzzle, material, picture, outline, guides, whimsies, engraving, machine, tray)
 """In the order of `--help`, and of reading: a group may rely on those before it."""
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from jigsawstudio.cam.digits import find_inscribed_discs
-from jigsawstudio.cam.engraving import details_side
+from jigsawstudio.cam.engraving import front_engravings
 from jigsawstudio.cam.transforms import UNMOVED, Transform, translation_matrices
 from jigsawstudio.geometry.affine import transform_chains
 from jigsawstudio.geometry.arrays import Floats, Geometries, Indices, Points
@@ -64,8 +64,8 @@ def draw_solution(canvas: Canvas, puzzle: Puzzle) -> None:
     if puzzle.design.picture:
         _draw_faded_picture(page, cut, pieces, puzzle.design.picture, transform)
     line_width = min(_WIDEST_LINE, math.sqrt(cut.usual_area) * scale / _LINES_TO_A_PIECE)
-    if details_side(puzzle.design) == "front":
-        page.stroke(transform_chains(cut.engravings, transform), GREY, line_width / 2)
+    if len(engravings := front_engravings(puzzle)):
+        page.stroke(transform_chains(engravings, transform), GREY, line_width / 2)
     page.stroke(transform_chains(cut.chains, transform), _INK, line_width)
     _draw_numbers(page, pieces + 1, centres * scale + corner, fitting_sizes * scale)
     page.finish()

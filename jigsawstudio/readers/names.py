@@ -1,0 +1,83 @@
+"""A list of names from a text file, or from a spreadsheet's CSV."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from jigsawstudio.model.asset import read_file
+from jigsawstudio.model.errors import InputError
+
+SUFFIXES = (".txt", ".csv", ".tsv")
+_MOST_MEGABYTES = 2
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""What editors and spreadsheets save. A list of names is too short to tell other code pages apart."""
+_DELIMITERS = ",;\t|"
+_HEADER_ROWS = 10
+"""A title and blank rows may stand above the header."""
+_WHOLE_NAME = re.compile(r"(full|guest|guests)?names?|guests?(list)?")
+_FIRST_NAME, _LAST_NAME = re.compile(r"(first|given|fore)(name)?s?"), re.compile(r"(last|family|sur)(name)?s?")
+
+Rows = list[list[str]]
+
+
+def read_names(path: Path | str) -> list[str]:
+    """The names in order. A text file has one to a line; a table has one column, or a header that says which.
+
+    Raises `InputError` for a file that cannot be read, has no names, or leaves the column in doubt.
+    """
+    path = Path(path)
+    data = read_file(path, _MOST_MEGABYTES)
+    if path.suffix.lower() not in ("", *SUFFIXES):
+        raise InputError(f"cannot read names from {path.name}: save it as {' or '.join(SUFFIXES[:2])}")
+    if (decoded := from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()) is None:
+        raise InputError(f"cannot read the letters in {path.name}: save it as UTF-8")
+    text = str(decoded).lstrip("\ufeff")
+    try:
+        names = _choose_names(text, is_table=path.suffix.lower() in SUFFIXES[1:] or "\t" in text.strip())
+    except (InputError, csv.Error) as error:
+        raise InputError(f"cannot use {path.name}: {error}") from None
+    if not (names := [name for cell in names if (name := " ".join(cell.split()))]):
+        raise InputError(f"{path.name} has no names: put one on each line")
+    return names
+
+
+def _choose_names(text: str, is_table: bool) -> list[str]:
+    if not is_table:
+        lines = [line for line in text.splitlines() if line.strip()]
+        return lines[1:] if lines and _find_columns(lines[:1]) else lines
+    tables = [
+        list(csv.reader(io.StringIO(text, newline=None), delimiter=d, skipinitialspace=True)) for d in _DELIMITERS
+    ]
+    for rows in sorted(tables, key=lambda rows: -sum(map(len, rows))):
+        # The last that looks like a header, since a title such as "Guest list" does too.
+        headers = [
+            (number, columns) for number, row in enumerate(rows[:_HEADER_ROWS]) if (columns := _find_columns(row))
+        ]
+        if headers:
+            number, columns = headers[-1]
+            return _take_columns(rows, number, columns)
+    rows = max(tables, key=lambda rows: sum(map(len, rows)))
+    used = {column for row in rows for column, cell in enumerate(row) if cell.strip()}
+    if len(used) > 1:
+        raise InputError("it has several columns: put the heading Name over the one with the names")
+    return ["".join(row) for row in rows]
+
+
+def _take_columns(rows: Rows, header: int, columns: list[int]) -> list[str]:
+    for number, row in enumerate(rows[header + 1 :], header + 2):
+        if "".join(row[len(rows[header]) :]).strip():
+            raise InputError(f"row {number} has more cells than the header: put quotes around a name with a comma")
+    return [" ".join(row[column] for column in columns if column < len(row)) for row in rows[header + 1 :]]
+
+
+def _find_columns(row: list[str]) -> list[int]:
+    """If the row is a header: the columns that make up a name."""
+    words = ["".join(filter(str.isalpha, cell.lower())) for cell in row]
+    whole, first, last = (
+        [column for column, word in enumerate(words) if pattern.fullmatch(word)][:1]
+        for pattern in (_WHOLE_NAME, _FIRST_NAME, _LAST_NAME)
+    )
+    return first + last if first and last else whole + last if whole and last else whole or first

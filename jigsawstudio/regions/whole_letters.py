@@ -1,0 +1,31 @@
+"""Letters that are one part each, for a name puzzle. A loose dot or accent would be a small piece of its own."""
+
+import shapely
+
+from jigsawstudio.geometry.polygons import polygons_in
+
+# In ems.
+_BRIDGE_WIDTH = 0.1
+_FILLET = 0.012
+"""Rounds the corners that a bridge makes, and closes any crack beside it."""
+_SUNK = 0.04
+"""A bridge runs between points this deep in the two parts, so that it does not hang on to a tip."""
+
+
+def make_letter_whole(letter: shapely.Geometry, em: float) -> shapely.Geometry:
+    """The letter with each dot and accent joined to it by a short bridge. Its counters stay open."""
+    body, *marks = sorted(polygons_in(letter), key=lambda part: -part.area)
+    joined = body
+    for mark in marks:
+        # From the mark's middle, so that the bridge to the dot of an i stands under it and not at a corner.
+        spans = shapely.shortest_line(mark.centroid, [_find_core(body, em), _find_core(mark, em)])
+        bridge = shapely.union_all(shapely.buffer(spans, _BRIDGE_WIDTH * em / 2, cap_style="flat"))
+        joined = shapely.union_all([joined, mark, bridge, mark.centroid.buffer(_SUNK * em)])
+        fillets = joined.buffer(_FILLET * em).buffer(-_FILLET * em) & bridge.buffer(3 * _FILLET * em)
+        joined |= fillets.buffer(_FILLET * em / 100)
+    return joined
+
+
+def _find_core(part: shapely.Geometry, em: float) -> shapely.Geometry:
+    core = part.buffer(-_SUNK * em)
+    return part if core.is_empty else core
