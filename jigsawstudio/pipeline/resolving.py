@@ -171,6 +171,8 @@ class ResolvedDesign:
     def is_exact(self) -> bool:
         """Whether the puzzle is to have the very count that is asked for. A piece size asks for none."""
         design = self.asked
+        if design.outline.whole_parts:
+            return False
         return (design.exact or self.style.exact_count) and bool(design.grid or not design.piece_size)
 
     @cached_property
@@ -204,6 +206,8 @@ class ResolvedDesign:
 
     def _find_amount(self) -> Count | Grid | PieceSize:
         design, region = self.asked, self.region
+        if design.outline.whole_parts:
+            return Count(max(1, len(region.area.geoms)))
         if design.grid and (not design.exact or fills_bounds(region, region.bounds)):
             return Grid(*design.grid, max(1, math.prod(design.grid) - self.whimsy_pieces))
         if design.grid:

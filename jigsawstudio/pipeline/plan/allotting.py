@@ -31,7 +31,8 @@ def make_zones(
     zones = [Zone(MAIN_ZONE, Role.PIECES, resolved.style)]
     zones += [Zone(inlay.id, inlay.role, inlay.style or resolved.style) for inlay in inlays]
     has_own_walls = len(cut.seams) == len(whole.region.walls) + len(whole.region.frame) and not cut.seams.inner.any()
-    if has_own_walls and not len(skeleton.finished) and not resolved.drawn_lines.inlays:
+    is_plain = not (len(skeleton.finished) or resolved.drawn_lines.inlays or resolved.asked.outline.whole_parts)
+    if has_own_walls and is_plain:
         return replace(zones[0], job=replace(whole, amount=resolved.scale_amount(whole.count + extra))), *zones[1:]
 
     regions = {zone.id: region for zone in zones if (region := _find_region(resolved, skeleton, zone))}
@@ -49,6 +50,8 @@ def make_zones(
 
 def _find_region(resolved: ResolvedDesign, skeleton: Skeleton, zone: Zone) -> Region | None:
     """What is left to fill of a zone."""
+    if zone.id == MAIN_ZONE and resolved.asked.outline.whole_parts:
+        return None
     if zone.role is not Role.PIECES or not (faces := _find_faces(skeleton, zone.id)).any():
         return None
     region = resolved.reuse(f"zone {zone.id}", lambda _: skeleton.build_region(faces), skeleton)
