@@ -2,16 +2,19 @@
 
 import io
 import math
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import shapely
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from jigsawstudio.cam.engraving import front_engravings
+from jigsawstudio.cam.tray.base import make_base, trace_base_lines
 from jigsawstudio.cam.tray.notches import add_notches
 from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.geometry.arrays import Box, Indices, Points
-from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.puzzle import Puzzle
@@ -40,6 +43,7 @@ _LINES_TO_A_PIECE, _LINE_PIXELS = 60, (0.7, 2.6)
 _ENGRAVING_WIDTH, _ROUNDING_WIDTH = 0.8, 0.7
 """In line widths."""
 _GROOVE_OPACITY = 0.78
+_BASE_SHADE = 0.2
 
 _FEWEST_FOR_LOOSE, _PIECES_TO_A_LOOSE_ONE, _MOST_LOOSE = 9, 45, 5
 # In diameters of the largest loose piece.
@@ -55,7 +59,7 @@ _BATCH_PIECES = 200
 def png_bytes(puzzle: Puzzle) -> bytes:
     """An RGB image of one of `SIZES`. The same puzzle always gives the same picture."""
     engravings = front_engravings(puzzle)
-    puzzle, _ = add_notches(puzzle)
+    whole, (puzzle, _) = puzzle, add_notches(puzzle)
     cut = puzzle.cut
     loose, diameter = _choose_loose_pieces(cut)
     scene = np.add(cut.size, (_LOOSE_COLUMN_WIDTH * diameter, 0))
@@ -65,7 +69,10 @@ def png_bytes(puzzle: Puzzle) -> bytes:
 
     table = _Table(puzzle, engravings, size, scale)
     assembled = np.delete(np.arange(len(cut.pieces)), loose)
-    table.put_down(assembled, corner + np.multiply(cut.size, scale / 2), 0, cut.bounds)
+    middle = corner + np.multiply(cut.size, scale / 2)
+    if puzzle.design.machine.base and cut.is_frame.any():
+        table.put_down_base(whole, middle)
+    table.put_down(assembled, middle, 0, cut.bounds)
     for rank, piece in enumerate(loose):
         sway, turn = rng.signed(puzzle.design.seed, "preview", rank, np.arange(2))
         from_bottom_right = np.array([_LOOSE_INSET + _LOOSE_SWAY * sway, 0.5 + _LOOSE_PITCH * rank]) * diameter
@@ -79,7 +86,7 @@ def png_bytes(puzzle: Puzzle) -> bytes:
 def _choose_loose_pieces(cut: Cut) -> tuple[Indices, float]:
     """A few pieces from the bottom right, and the diameter of the largest."""
     pieces = np.flatnonzero(cut.counted & cut.is_plain)
-    if len(pieces) < _FEWEST_FOR_LOOSE:
+    if len(pieces) < (2 if cut.is_frame.any() else _FEWEST_FOR_LOOSE):
         return pieces[:0], 0.0
     polygons = cut.polygons(pieces, _FLATNESS_MM)
     centres = shapely.get_coordinates(shapely.centroid(polygons))
@@ -96,6 +103,7 @@ class _Table:
     def __init__(self, puzzle: Puzzle, engravings: Chains, size: tuple[int, int], scale: float) -> None:
         material = puzzle.design.material
         self.puzzle, self.engravings, self.scale = puzzle, engravings, scale
+        self.shade = 0.0
         surface = surface_of(material)
         self.edge_colour = EDGE_COLOURS[surface]
         is_printed_acrylic = surface == Surface.ACRYLIC and puzzle.design.picture
@@ -115,6 +123,8 @@ class _Table:
         raster = Raster.around(tuple(np.add(box or bezier.bounds(seams.curves), margin)), self.scale)
         solid = _draw_cover(cut, pieces, raster)
         face = face_image(self.puzzle, raster)
+        if self.shade:
+            face.paste(_SHADOW_COLOUR, mask=Image.new("L", face.size, round(255 * self.shade)))
         if len(self.engravings):
             face.paste(
                 self.groove_colour, mask=_draw_lines(self.engravings, raster, _ENGRAVING_WIDTH * self.line_width)
@@ -130,6 +140,14 @@ class _Table:
         self._draw_shadows(solid, left, top)
         self._draw_near_edges(solid, left, top)
         self.image.paste(face, (left, top), solid)
+
+    def put_down_base(self, tray: Puzzle, centre: Points) -> None:
+        """Draw the bare board under a tray whose middle is to be at `centre`. It shows where a piece is out."""
+        board = replace(tray.with_cut(make_base(tray.cut)), design=tray.design.but(picture=None))
+        lines = trace_base_lines(tray.cut) if tray.design.machine.base_lines else NO_CHAINS
+        lower = copy(self)
+        lower.puzzle, lower.engravings, lower.shade = board, lines, _BASE_SHADE
+        lower.put_down(np.array([0]), centre + np.array([self.depth // 3, self.depth]), 0, tray.cut.bounds)
 
     def _round_edges(self, face: Image.Image, tops: Image.Image) -> None:
         """Emboss each piece's edge: light where it faces the lamp, dark where it does not."""
