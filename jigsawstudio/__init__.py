@@ -12,7 +12,7 @@ from importlib import import_module
 TYPE_CHECKING = False  # true for a type checker, without the wait for `typing`
 if TYPE_CHECKING:
     from jigsawstudio import edit
-    from jigsawstudio.api import check, export, export_test_grid, generate, load, measure, save, update
+    from jigsawstudio.api import check, export, export_test_grid, generate, load, measure, read_lines, save, update
     from jigsawstudio.model.asset import Asset
     from jigsawstudio.model.change import Change
     from jigsawstudio.model.cut import Cut
@@ -82,6 +82,7 @@ __all__ = [
     "material_named",
     "measure",
     "own_machines",
+    "read_lines",
     "remove_figure_theme",
     "remove_machine",
     "save",
@@ -91,7 +92,7 @@ __all__ = [
 ]
 
 _NAMES_BY_MODULE = {
-    "api": ("check", "export", "export_test_grid", "generate", "load", "measure", "save", "update"),
+    "api": ("check", "export", "export_test_grid", "generate", "load", "measure", "read_lines", "save", "update"),
     "model.asset": ("Asset",),
     "model.change": ("Change",),
     "model.cut": ("Cut",),

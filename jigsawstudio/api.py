@@ -1,18 +1,20 @@
 """The functions that the package exports. Each loads what it needs when it is first called."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.import_options import ImportOptions
+from jigsawstudio.model.lines import Line, LineRole
 from jigsawstudio.model.machine import Machine, change_machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.power_grid import PowerGrid
 from jigsawstudio.model.progress import Progress, silent
-from jigsawstudio.model.settings import normalise_part
+from jigsawstudio.model.settings import Value, normalise_part
 from jigsawstudio.model.units import parse_size
 from jigsawstudio.writers.registry import Target
 
@@ -35,6 +37,29 @@ def update(puzzle: "Puzzle", design: Design, progress: Progress = silent) -> "Pu
     from jigsawstudio.pipeline import updating
 
     return replace(updating.update(puzzle, design, progress), source=puzzle.source)
+
+
+def read_lines(
+    file: Asset | Path | str,
+    design: Design,
+    role: LineRole = "seam",
+    *,
+    tabs: bool = True,
+    style: str = "",
+    settings: Mapping[str, Value] | None = None,
+    piece_size: float = 0.0,
+) -> tuple[Line, ...]:
+    """The lines of an SVG, DXF or PDF file, placed on the puzzle of `design`, for its `lines`.
+
+    With a `role` of "piece", "hole" or "area", only the closed shapes are read. The last three arguments are an area's.
+    """
+    from jigsawstudio.pipeline import line_files
+    from jigsawstudio.pipeline.normalising import normalise
+
+    asset = file if isinstance(file, Asset) else Asset.read(file)
+    return line_files.read_lines(
+        asset, normalise(design), role, tabs=tabs, style=style, settings=settings, piece_size=piece_size
+    )
 
 
 def check(

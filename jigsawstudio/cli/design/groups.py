@@ -2,7 +2,18 @@
 
 from typing import Protocol
 
-from jigsawstudio.cli.design import engraving, guides, machine, material, outline, picture, puzzle, tray, whimsies
+from jigsawstudio.cli.design import (
+    engraving,
+    guides,
+    lines,
+    machine,
+    material,
+    outline,
+    picture,
+    puzzle,
+    tray,
+    whimsies,
+)
 from jigsawstudio.cli.options import Given, Option
 from jigsawstudio.model.design import Design
 
@@ -16,7 +27,7 @@ class Group(Protocol):
         """The design with the group's options read into it. Raises `InputError` for one that would do nothing."""
 
 
-GROUPS: tuple[Group, ...] = (puzzle, material, picture, outline, guides, whimsies, engraving, machine, tray)
+GROUPS: tuple[Group, ...] = (puzzle, material, picture, outline, guides, lines, whimsies, engraving, machine, tray)
 """In the order of `--help`, and of reading: a group may rely on those before it."""
 
 
