@@ -4,6 +4,9 @@ from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.settings import Settings
 
+KEEP, REMOVE = 1.0, -1.0
+"""The values of a stroke that corrects the subject."""
+
 
 class Subject(Settings, frozen=True):
     """What was found in one picture, kept so that the design needs no model on another machine."""

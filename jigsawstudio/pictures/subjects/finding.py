@@ -13,6 +13,7 @@ from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.pictures.loading import load_image, on_paper, pixel_size
 from jigsawstudio.pictures.network.dinov2 import describe_picture
+from jigsawstudio.pictures.network.weights import find_weights
 from jigsawstudio.pictures.subjects.corrections import apply_strokes
 from jigsawstudio.pictures.subjects.masks import WORKING_PIXELS, Pixels, border_band
 from jigsawstudio.pictures.subjects.plain import find_on_plain
@@ -28,9 +29,9 @@ _LEAST_SUBJECT = 0.002
 """Of the picture's area."""
 
 
-def needs_model(asset: Asset) -> bool:
-    """Whether the picture is a real scene, with a background that is neither transparent nor plain."""
-    return asset.derive(_find_without_model) is None
+def needs_download(asset: Asset) -> bool:
+    """Whether the picture's background is neither transparent nor plain, and the model is not on this machine."""
+    return asset.derive(_find_without_model) is None and find_weights() is None
 
 
 def find_subject(asset: Asset, use_model: bool, progress: Progress) -> Asset:
