@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
     from jigsawstudio.model.tray import Tray
     from jigsawstudio.play.game import Game
+    from jigsawstudio.readers.names import read_names
     from jigsawstudio.regions.whimsies.library.catalogue import list_figures, list_themes, search_figures
     from jigsawstudio.regions.whimsies.library.user import add_figure_folder, remove_figure_theme
     from jigsawstudio.storage.machines import machine_named, own_machines, remove_machine, save_machine
@@ -83,6 +84,7 @@ __all__ = [
     "measure",
     "own_machines",
     "read_lines",
+    "read_names",
     "remove_figure_theme",
     "remove_machine",
     "save",
@@ -113,6 +115,7 @@ _NAMES_BY_MODULE = {
     "model.puzzle": ("FaultsRemain", "Puzzle"),
     "model.tray": ("Tray",),
     "play.game": ("Game",),
+    "readers.names": ("read_names",),
     "regions.whimsies.library.catalogue": ("list_figures", "list_themes", "search_figures"),
     "regions.whimsies.library.user": ("add_figure_folder", "remove_figure_theme"),
     "storage.machines": ("machine_named", "own_machines", "remove_machine", "save_machine"),
