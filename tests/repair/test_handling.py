@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from planted_cuts import with_arm, with_hook
+from tabbed_jobs import filled, rectangle
 
 from jigsawstudio import Design, Guides, Material, Picture, Whimsy, generate
 from jigsawstudio.analysis.faults import find_faults, inspect
@@ -99,3 +100,7 @@ def test_a_cut_of_format_1_is_held_to_strength_once_a_line_has_changed(tmp_path)
     for changed in (shifted, merge_pieces(cut, np.flatnonzero(cut.seams.inner)[:1])):
         save_puzzle(old.with_cut(changed), tmp_path / "changed.jigsaw")
         assert "weak arm" in {fault.kind for fault in ensure_checked(load_puzzle(tmp_path / "changed.jigsaw")).faults}
+
+
+def test_a_tall_tab_gets_a_neck_that_bears_it_with_no_repair():
+    assert find_faults(filled("spline", rectangle(3000, 2000), 150), PLYWOOD) == ()

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from jigsawstudio.geometry.arrays import Floats
+from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.tab_shape import TabShape
 from jigsawstudio.styles.tabs.settings import USUAL_TAB_SIZE, HandCutSettings, TabSettings
 from jigsawstudio.styles.tabs.shapes import KINDS
 
 _NECK_MARGIN = 1.1  # so that flattening and rounding never take a neck under the material's minimum
+_FORCE_MARGIN = 1.2  # a head that leans reaches farther from its neck than it is tall
 _UNDERCUT_KERFS, _UNDERCUT_SPARE = 1.4, 0.1  # the beam takes a kerf off the overhang; the rest (in mm) is the grip
 
 
@@ -28,6 +33,11 @@ class TabContext:
     def least_neck(self) -> float:
         """The width in mm to which a thinner neck is widened."""
         return _NECK_MARGIN * self.material.min_neck
+
+    def find_least_necks(self, heights: Floats) -> Floats:
+        """`least_neck`, or more for a tab so tall in mm that it would break off."""
+        limits = Limits.of(self.material)
+        return np.maximum(self.least_neck, limits.find_least_width(heights, _FORCE_MARGIN * limits.breaking_force))
 
     @property
     def least_undercut(self) -> float:

@@ -106,7 +106,7 @@ def _scale_tabs(name: str, tabs: ComplexPoints, flanks: Flanks, records: Records
     width = width * (1 + _WIDTH_PLAY * jitter * rng.signed(seeds, "tab width"))
     undercut = np.maximum(flanks.undercuts.mean(axis=1) * width, 1e-9)
     width = width * np.clip(context.least_undercut / undercut, 1, _MOST_BROADENING)
-    parting = np.maximum(context.least_neck - flanks.neck_width * width, 0) / 2
+    parting = np.maximum(context.find_least_necks(flanks.height * height) - flanks.neck_width * width, 0) / 2
     lean = _LEAN_PLAY * jitter * rng.signed(seeds, "tab lean")
 
     x = (tabs.real - 0.5) * width[:, None, None] + _find_parting_moves(tabs, flanks) * parting[:, None, None]
