@@ -32,6 +32,7 @@ def make_zones(
     zones += [Zone(inlay.id, inlay.role, inlay.style or resolved.style) for inlay in inlays]
     has_own_walls = len(cut.seams) == len(whole.region.walls) + len(whole.region.frame) and not cut.seams.inner.any()
     is_plain = not (len(skeleton.finished) or resolved.drawn_lines.inlays or resolved.asked.outline.whole_parts)
+    is_plain &= not any(whimsy.is_divided for whimsy in resolved.design.whimsies)
     if has_own_walls and is_plain:
         return replace(zones[0], job=replace(whole, amount=resolved.scale_amount(whole.count + extra))), *zones[1:]
 
