@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QSizePolicy
 from jigsawstudio.gui.widgets.controls import ICON_SIZE, label
 from jigsawstudio.gui.widgets.icons import icon
 
-_ORDER = ("outline", "whimsies", "style", "material", "picture")
+_ORDER = ("outline", "whimsies", "style", "lines", "material", "picture")
 """Ids. Other sections follow these, in the order in which they are added."""
 _WIDTH = 328
 

@@ -1,0 +1,1 @@
+"""Drawing your own lines, and moving the points of the outline."""
