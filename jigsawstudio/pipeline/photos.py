@@ -10,7 +10,10 @@ from jigsawstudio.model.cut_out import CutOut, Subject
 from jigsawstudio.model.design import Design, Stage
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.whimsy import Whimsy, unplace
 from jigsawstudio.pictures.loading import fingerprint
+from jigsawstudio.regions.whimsies.motifs import polygon_of
+from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
 
 
 def study_photo(design: Design, progress: Progress = silent) -> Design:
@@ -47,6 +50,22 @@ def find_picture_stage(old: Design, new: Design) -> Stage:
     return Stage.CHECK
 
 
+def clear_faces(design: Design, room: Room) -> tuple[Whimsy, ...]:
+    """The design's whimsies, with those that have come to lie on a face left to be packed again.
+
+    A set cover leaves no room for them elsewhere, so then all of the packer's own figures are. One that the user
+    chose keeps its place here, and is later moved to the nearest one that fits.
+    """
+    whimsies = tuple(design.whimsies)
+    if not (design.guides.keep_faces and design.guides.faces):
+        return whimsies
+    packed = [each for each in whimsies if each.theme is not None and each.centre and each.size and not each.locked]
+    near = [each for each in packed if polygon_of(each).dwithin(room.kept_whole, LEAST_GAP * room.neck)]
+    in_the_way = [each for each in near if not room.fits(each, ())]
+    freed = packed if in_the_way and design.packing.cover else in_the_way
+    return tuple(unplace((each,))[0] if each in freed else each for each in whimsies)
+
+
 def _find_faces(design: Design, picture: Picture, progress: Progress) -> Design:
     guides, mark = design.guides, fingerprint(picture.file)
     if guides.faces_of == mark:
@@ -59,6 +78,7 @@ def _find_faces(design: Design, picture: Picture, progress: Progress) -> Design:
 
 def _cut_out(design: Design, picture: Picture, cut_out: CutOut, progress: Progress) -> Design:
     found, mark = cut_out.found, fingerprint(picture.file)
+    whimsies = unplace(design.whimsies) if found else design.whimsies  # their places were on the earlier outline
     if found and found.picture != mark:
         found, cut_out = None, replace(cut_out, strokes=())
     if found and found.strokes == cut_out.strokes:
@@ -73,6 +93,7 @@ def _cut_out(design: Design, picture: Picture, cut_out: CutOut, progress: Progre
         cut_out=replace(cut_out, found=found),
         outline=replace(design.outline, file=file, whimsy_holes=()),
         picture=_register(picture, found),
+        whimsies=whimsies,
     )
 
 

@@ -47,7 +47,11 @@ def apply(design: Design, given: Given) -> Design:
     _check_circles(design.picture.file, given)
     if given["cut_out"]:
         design = _cut_out(design, design.picture.file, given)
-    return _mark_faces(design, given) if given["face"] else design
+    if given["face"]:
+        design = _mark_faces(design, given)
+    elif given["guides_keep_faces"]:
+        _warn_of_no_face(design.picture.file)
+    return design
 
 
 def _cut_out(design: Design, file: Asset, given: Given) -> Design:
@@ -78,6 +82,13 @@ def _mark_faces(design: Design, given: Given) -> Design:
         raise InputError("--face marks a face to keep: leave out --no-keep-faces")
     faces = tuple(face_of(*guess_landmarks(complex(x, y), radius)) for x, y, radius in given["face"])
     return design.but(guides=replace(design.guides, keep_faces=True, faces=faces))
+
+
+def _warn_of_no_face(file: Asset) -> None:
+    from jigsawstudio.pictures.faces.people import find_people
+
+    if not find_people(file):
+        click.echo(f"No face was found in {file.name}. Mark an animal's, or one in profile, with --face.", err=True)
 
 
 def _read_circle(text: str) -> Circle:

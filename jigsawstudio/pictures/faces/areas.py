@@ -17,7 +17,7 @@ _EYES_TO_MOUTH = 1.05
 _FACE_RADII = 1.15, 1.5
 _FACE_CENTRE = 0.25
 """The share of the way from the eyes to the mouth."""
-_EYE_RADII = 0.34, 0.23
+_EYE_RADII = 0.38, 0.25
 _MOUTH_RADII = 0.52, 0.29
 
 _MOST_PIECES_IN_ONE = 2.0
@@ -90,6 +90,12 @@ def guess_landmarks(centre: complex, radius: float) -> Landmarks:
     span = radius / _FACE_RADII[0]
     between_eyes = centre - 1j * span * _EYES_TO_MOUTH * _FACE_CENTRE
     return Landmarks(between_eyes - span / 2, between_eyes + span / 2, between_eyes + 1j * span * _EYES_TO_MOUTH)
+
+
+def span_landmarks(between_eyes: complex, mouth: complex) -> Landmarks:
+    """Those of a face, seen from the front, that reaches from one of these points to the other."""
+    across = Landmarks(between_eyes, between_eyes, mouth).across
+    return Landmarks(between_eyes - across / 2, between_eyes + across / 2, mouth)
 
 
 def place_face(face: Face, picture: Picture, bounds: Box) -> Landmarks:

@@ -1,0 +1,1 @@
+"""Keeping the faces of a photo whole, and cutting around its subject."""
