@@ -2,6 +2,7 @@
 
 from jigsawstudio.gui.features.basics import feature as basics
 from jigsawstudio.gui.features.edit import feature as edit
+from jigsawstudio.gui.features.engraving import feature as engraving
 from jigsawstudio.gui.features.filing import feature as filing
 from jigsawstudio.gui.features.guides import feature as guides
 from jigsawstudio.gui.features.machine import feature as machine
@@ -11,6 +12,7 @@ from jigsawstudio.gui.features.play import feature as play
 from jigsawstudio.gui.features.report import feature as report
 from jigsawstudio.gui.features.style import feature as style
 from jigsawstudio.gui.features.tab_designer import feature as tab_designer
+from jigsawstudio.gui.features.tray import feature as tray
 from jigsawstudio.gui.features.whimsies import feature as whimsies
 from jigsawstudio.gui.shell import menus
 from jigsawstudio.gui.shell.window import MainWindow
@@ -21,12 +23,14 @@ FEATURES = (
     menus,
     basics,
     outline,
+    tray,
     whimsies,
     style,
     report,
     edit,
     tab_designer,
     picture,
+    engraving,
     guides,
     machine,
     play,

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
@@ -47,6 +48,18 @@ class Engraving(Settings, frozen=True):
     def names(self) -> list[str]:
         """The lines of the text that are not blank."""
         return [line.strip() for line in self.text.splitlines() if line.strip()]
+
+    def follow_size(self, bounds: tuple[float, float, float, float]) -> "Engraving":
+        """The engraving with its centre and height for pieces that have these bounds."""
+        if self.placed_on is None or self.placed_on == bounds:
+            return replace(self, placed_on=bounds)
+        old = self.placed_on
+        wider, taller = ((bounds[far] - bounds[far - 2]) / max(old[far] - old[far - 2], 1.0) for far in (2, 3))
+        centre = self.centre and (
+            bounds[0] + (self.centre[0] - old[0]) * wider,
+            bounds[1] + (self.centre[1] - old[1]) * taller,
+        )
+        return replace(self, centre=centre, height=self.height * min(wider, taller), placed_on=bounds)
 
 
 def check_engravings(engravings: tuple[Engraving, ...]) -> None:

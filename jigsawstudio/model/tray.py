@@ -10,7 +10,7 @@ USUAL_NOTCH = 20.0
 
 class Tray(Settings, frozen=True):
     notch: Annotated[
-        float, about("Finger notch", "The width of a bite in the frame, to lift the first piece by.", 0, 100, "mm")
+        float, about("Notch width", "The width of a bite in the frame, to lift the first piece by.", 0, 100, "mm")
     ] = 0.0
     small_parts: Annotated[
         bool,

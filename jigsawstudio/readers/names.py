@@ -52,18 +52,26 @@ def _choose_names(text: str, is_table: bool) -> list[str]:
         list(csv.reader(io.StringIO(text, newline=None), delimiter=d, skipinitialspace=True)) for d in _DELIMITERS
     ]
     for rows in sorted(tables, key=lambda rows: -sum(map(len, rows))):
-        # The last that looks like a header, since a title such as "Guest list" does too.
-        headers = [
-            (number, columns) for number, row in enumerate(rows[:_HEADER_ROWS]) if (columns := _find_columns(row))
-        ]
-        if headers:
-            number, columns = headers[-1]
-            return _take_columns(rows, number, columns)
+        if (header := _find_header(rows[:_HEADER_ROWS])) is not None:
+            return _take_columns(rows, header, _find_columns(rows[header]))
     rows = max(tables, key=lambda rows: sum(map(len, rows)))
     used = {column for row in rows for column, cell in enumerate(row) if cell.strip()}
     if len(used) > 1:
         raise InputError("it has several columns: put the heading Name over the one with the names")
     return ["".join(row) for row in rows]
+
+
+def _find_header(rows: Rows) -> int | None:
+    """The widest row that names a column, and the last of those, since a title such as "Guest list" does too."""
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+
+    def is_header(number: int) -> bool:
+        columns = _find_columns(rows[number])
+        # Among the names, "Guest" is somebody's companion.
+        is_companion = columns and _spell(rows[number][columns[0]]) == "guest" and widths[number] in widths[:number]
+        return bool(columns) and not is_companion
+
+    return max(filter(is_header, range(len(rows))), key=lambda number: (widths[number], number), default=None)
 
 
 def _take_columns(rows: Rows, header: int, columns: list[int]) -> list[str]:
@@ -75,9 +83,13 @@ def _take_columns(rows: Rows, header: int, columns: list[int]) -> list[str]:
 
 def _find_columns(row: list[str]) -> list[int]:
     """If the row is a header: the columns that make up a name."""
-    words = ["".join(filter(str.isalpha, cell.lower())) for cell in row]
+    words = [_spell(cell) for cell in row]
     whole, first, last = (
         [column for column, word in enumerate(words) if pattern.fullmatch(word)][:1]
         for pattern in (_WHOLE_NAME, _FIRST_NAME, _LAST_NAME)
     )
     return first + last if first and last else whole + last if whole and last else whole or first
+
+
+def _spell(cell: str) -> str:
+    return "".join(filter(str.isalnum, cell.lower()))

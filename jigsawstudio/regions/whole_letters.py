@@ -8,6 +8,8 @@ from jigsawstudio.geometry.polygons import polygons_in
 _BRIDGE_WIDTH = 0.1
 _FILLET = 0.012
 """Rounds the corners that a bridge makes, and closes any crack beside it."""
+_ROUNDING = 0.015
+"""The radius at the bottom of each crotch, where the board would otherwise end in a sharp point."""
 _SUNK = 0.04
 """A bridge runs between points this deep in the two parts, so that it does not hang on to a tip."""
 
@@ -23,7 +25,14 @@ def make_letter_whole(letter: shapely.Geometry, em: float) -> shapely.Geometry:
         joined = shapely.union_all([joined, mark, bridge, mark.centroid.buffer(_SUNK * em)])
         fillets = joined.buffer(_FILLET * em).buffer(-_FILLET * em) & bridge.buffer(3 * _FILLET * em)
         joined |= fillets.buffer(_FILLET * em / 100)
-    return joined
+    return _round_crotches(joined, _ROUNDING * em)
+
+
+def _round_crotches(letter: shapely.Geometry, radius: float) -> shapely.Geometry:
+    """Unless that would close an opening or a counter."""
+    rounded = letter.buffer(radius).buffer(-radius)
+    is_same = shapely.get_num_interior_rings(rounded) == shapely.get_num_interior_rings(letter)
+    return rounded if is_same else letter
 
 
 def _find_core(part: shapely.Geometry, em: float) -> shapely.Geometry:

@@ -3,9 +3,9 @@ import sys
 import pytest
 import shapely
 from cutting import cut_lines, dxf_paths, svg_paths
-from gui_aids import CONTROL, LEFT, type_in
+from gui_aids import CONTROL, LEFT, pick, tick, type_in
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionButton
+from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.features.machine.feature import Cutting
@@ -35,20 +35,6 @@ def dialog(qtbot, window, cutting, settle):
     settle()
     assert cutting.dialog.isVisible()
     return cutting.dialog
-
-
-def pick(qtbot, combo, text):
-    combo.showPopup()
-    combo.view().setCurrentIndex(combo.model().index(combo.findText(text), 0))
-    qtbot.keyClick(combo.view(), Qt.Key.Key_Return)
-
-
-def tick(qtbot, box):
-    option = QStyleOptionButton()
-    option.initFrom(box)
-    qtbot.mouseClick(
-        box, LEFT, pos=box.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, box).center()
-    )
 
 
 def test_a_preset_is_one_undo_step(qtbot, window, materials, settle):

@@ -55,13 +55,18 @@ class Band:
 
         along = np.arange(len(run)) * self._step
         # Text reads upright, and on a vertical side with its top outwards.
-        upright = -1 if np.interp(middle, along, self._tangents[run]).real < -_UPRIGHT else 1
+        tangent = np.interp(middle, along, self._tangents[run])
+        upright = -1 if tangent.real < -_UPRIGHT else 1
         x, y = np.moveaxis(art.paths.curves * height * upright, -1, 0)
         distances = middle + (-x if from_behind else x)
         points = np.interp(distances, along, self._points[run]) + 1j * y * np.interp(
             distances, along, self._tangents[run]
         )
-        pose = Pose(complex(np.interp(middle, along, self._points[run])), float(height), 0.0)
+        pose = Pose(
+            complex(np.interp(middle, along, self._points[run])),
+            float(height),
+            float(np.angle(upright * tangent, deg=True)),
+        )
         return Chains(np.stack([points.real, points.imag], axis=-1), art.paths.starts), pose
 
     def _choose_place(self, usable: Mask) -> complex:

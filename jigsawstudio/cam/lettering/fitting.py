@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.arrays import ComplexPoints, Floats
+from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Points
 
 _CENTRES = 120
 _SAMPLES_ACROSS = 40
@@ -30,6 +30,10 @@ class Pose:
     centre: complex
     height: float
     angle: float
+
+    @property
+    def point(self) -> Points:
+        return np.array([self.centre.real, self.centre.imag])
 
 
 class Room:

@@ -1,6 +1,5 @@
 """Where each of a design's engravings lies on a cut. It is worked out from the cut, so it suits any seed and size."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,10 +10,12 @@ from msgspec.structs import replace
 from jigsawstudio.cam.lettering.artwork import Artwork, break_name, clean_line, read_line_art, set_lines, stack_lines
 from jigsawstudio.cam.lettering.band import Band
 from jigsawstudio.cam.lettering.fitting import Pose, Room
+from jigsawstudio.cam.lettering.names import fit_names
 from jigsawstudio.cam.sides import Side, details_side, engraving_side
+from jigsawstudio.cam.transforms import reflection_matrix
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import transform_chains
-from jigsawstudio.geometry.arrays import Box, Geometries, Indices
+from jigsawstudio.geometry.arrays import Geometries, Indices
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
@@ -32,13 +33,6 @@ _USUAL_TEXT, _USUAL_DRAWING = 0.09, 0.5
 """The height across pieces if none is asked for, as a share of the puzzle's shorter side."""
 _USUAL_ON_PIECE = 0.25
 """The most that letters take of a piece's side, if no height is asked for."""
-_TILTS = (-20, 20, -45, 45, -90)
-_TILT_GAIN = 1.5
-"""A name is tilted only if that makes it this much larger."""
-_BREAK_GAIN = 1.04
-"""Likewise, for each further line."""
-_EVEN_SHARE = 0.2
-"""The names are all of one height, but for this share of them that have the least room."""
 _CROWDED = 0.7
 """A piece with less than this share of its area free gets a name only if the others do not suffice."""
 _LEGIBLE = 1.5
@@ -63,15 +57,13 @@ class Inscription:
         lines = self.paths.flatten(_FLATNESS)
         return shapely.linestrings(lines.points).convex_hull.buffer(_LEAST_MARGIN, quad_segs=2)
 
-
-def follow_size(engraving: Engraving, bounds: Box) -> Engraving:
-    """The engraving with its centre and height for pieces that have these bounds."""
-    if engraving.placed_on in (None, bounds):
-        return replace(engraving, placed_on=bounds)
-    (old_corner, old_far), (corner, far) = np.reshape(engraving.placed_on, (2, 2)), np.reshape(bounds, (2, 2))
-    stretch = (far - corner) / np.maximum(old_far - old_corner, 1.0)
-    centre = engraving.centre and tuple((corner + (engraving.centre - old_corner) * stretch).tolist())
-    return replace(engraving, centre=centre, height=engraving.height * float(stretch.min()), placed_on=bounds)
+    @property
+    def readable(self) -> Chains:
+        """The paths in the same room, but the right way round even if they are on the back."""
+        if self.side == "front":
+            return self.paths
+        along = np.array([np.cos(angle := np.radians(self.pose.angle)), np.sin(angle)])
+        return transform_chains(self.paths, reflection_matrix(along, along @ self.pose.point))
 
 
 def place_engravings(design: Design, cut: Cut, progress: Progress = silent) -> tuple[list[Inscription], list[Note]]:
@@ -80,7 +72,7 @@ def place_engravings(design: Design, cut: Cut, progress: Progress = silent) -> t
     Raises `InputError` for one that cannot be set or has no room, since none may go missing.
     """
     placer = _Placer(design, cut, progress)
-    engravings = [follow_size(engraving, picture_bounds(cut)) for engraving in design.engravings]
+    engravings = [engraving.follow_size(picture_bounds(cut)) for engraving in design.engravings]
     # What the user has placed comes first, and lists last, since they take whatever pieces are left.
     for source in sorted(range(len(engravings)), key=lambda i: (engravings[i].on == "each", not engravings[i].centre)):
         placer.place(source, engravings[source])
@@ -184,26 +176,15 @@ class _Placer:
         poses = [Room(room).fit(art.size, engraving.angle, tallest) for room in self._find_rooms(pieces, side)]
         return max(poses, key=lambda pose: pose.height)
 
-    def _fit_names(self, engraving: Engraving, side: Side) -> Iterator[tuple[Artwork, Pose]]:
+    def _fit_names(self, engraving: Engraving, side: Side) -> list[tuple[Artwork, Pose]]:
         names = [name for name in map(clean_line, engraving.names) if name]
         ways = [break_name(name) for name in names]
         drawn, notes = set_lines((line for name in ways for lines in name for line in lines), engraving.font)
         self.notes += notes
+        arts = [[stack_lines(lines, drawn) for lines in name] for name in ways]
         tallest = engraving.height or _USUAL_ON_PIECE * np.sqrt(self._cut.usual_area)
-        fits = []
-        for done, (area, name) in enumerate(zip(self._choose_rooms(len(names), side), ways, strict=True)):
-            self._progress("Fitting names", done / len(names))
-            room, arts = Room(area), [stack_lines(lines, drawn) for lines in name]
-            fits.append((room, arts, _fit_name(room, arts, [engraving.angle], tallest)))
-        even = engraving.height or float(np.quantile([pose.height for _, _, (_, pose) in fits], _EVEN_SHARE))
-        for room, arts, (art, pose) in fits:
-            if pose.height >= even:
-                yield _fit_name(room, arts, [engraving.angle], even)
-            elif pose.height * _TILT_GAIN < even:
-                tilted = _fit_name(room, arts, [engraving.angle + tilt for tilt in _TILTS], even)
-                yield tilted if tilted[1].height > _TILT_GAIN * pose.height else (art, pose)
-            else:
-                yield art, pose
+        rooms = self._choose_rooms(len(names), side)
+        return fit_names(arts, rooms, engraving.angle, tallest, bool(engraving.height), self._progress)
 
     def _choose_rooms(self, count: int, side: Side) -> Geometries:
         """The room on `count` pieces in the order of their numbers. Whimsies and crowded pieces are used last."""
@@ -241,19 +222,6 @@ class _Placer:
 def _make_room(area: shapely.Geometry) -> shapely.Geometry:
     room = area.buffer(-np.clip(_MARGIN_SHARE * np.sqrt(area.area), _LEAST_MARGIN, _MOST_MARGIN), quad_segs=3)
     return area if room.is_empty else room
-
-
-def _fit_name(room: Room, arts: list[Artwork], angles: list[float], tallest: float) -> tuple[Artwork, Pose]:
-    """The largest of the ways to set a name, which come with the fewest lines first."""
-    best: tuple[Artwork, Pose] | None = None
-    for art in arts:
-        pose = max((room.fit(art.size, angle, tallest) for angle in angles), key=lambda pose: pose.height)
-        if best is None or room.rate(pose) > _BREAK_GAIN * room.rate(best[1]):
-            best = art, pose
-        if room.rate(best[1]) * _BREAK_GAIN >= tallest:
-            break
-    assert best
-    return best
 
 
 def _slide_towards(room: Room, pose: Pose, art: Artwork, goal: complex) -> Pose:

@@ -4,7 +4,7 @@ import math
 import time
 
 import numpy as np
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
@@ -24,6 +24,8 @@ _WEIGHTS = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19])
 class CutLines(QObject):
     """The seams in square tiles, one path each. Only tiles that changed are built again, a batch at a time."""
 
+    restyled = Signal()
+
     def __init__(self, parent: QObject, layer: QGraphicsItem) -> None:
         super().__init__(parent)
         self._cut: Cut | None = None
@@ -40,6 +42,10 @@ class CutLines(QObject):
     def complete(self) -> bool:
         return self._compared and not self._stale and self._item.sharp
 
+    @property
+    def ink(self) -> QColor:
+        return self._color(0)
+
     def set_ink(self, color: QColor | None) -> None:
         """None is the theme's colour."""
         self._ink = color
@@ -49,7 +55,8 @@ class CutLines(QObject):
         for key, tile in list(self._item.tiles.items()):
             if tile.color != self._color(key):
                 self._item.put(key, Tile(tile.path, self._color(key)))
-        self._engravings.setPen(pen(tinted(self._color(0), 0.5)))
+        self._engravings.setPen(pen(tinted(self.ink, 0.5)))
+        self.restyled.emit()
 
     def show(self, cut: Cut) -> None:
         if cut is self._cut:

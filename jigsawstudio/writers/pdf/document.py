@@ -6,7 +6,7 @@ import numpy as np
 from reportlab import rl_config
 from reportlab.pdfgen.canvas import Canvas
 
-from jigsawstudio.cam.job import MachineJob, Sheet
+from jigsawstudio.cam.job import MachineJob, PartKind, Sheet
 from jigsawstudio.cam.profiles import colour_of, line_width_of, profile_of
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.profiles import Profile
@@ -44,9 +44,21 @@ def pdf_bytes(puzzle: Puzzle, job: MachineJob) -> bytes:
         else:
             _draw_operations(page, sheet, profile_of(puzzle.design.machine))
         page.finish()
+    if not picture_print:
+        _draw_other_parts(canvas, job, profile_of(puzzle.design.machine))
     draw_solution(canvas, puzzle)
     canvas.save()
     return file.getvalue()
+
+
+def _draw_other_parts(canvas: Canvas, job: MachineJob, profile: Profile) -> None:
+    """The other side's engraving, and a tray's base."""
+    for kind in (PartKind.FRONT, PartKind.BACK, PartKind.BASE):
+        for sheet in job.sheets_of(kind):
+            if sheet.operations:
+                page = Page(canvas, sheet.width, sheet.height)
+                _draw_operations(page, sheet, profile)
+                page.finish()
 
 
 def _draw_operations(page: Page, sheet: Sheet, profile: Profile) -> None:

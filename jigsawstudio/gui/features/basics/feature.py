@@ -118,6 +118,10 @@ class Basics(QObject):
         self.seed.show_text(str(design.seed))
         for part in (*self._groups, self._variation):
             part.setEnabled(self._document.style is not None)
+        if design.outline.whole_parts:  # the letters decide the count, and no seam is drawn for a seed to vary
+            self.count.show_text(str(puzzle.cut.piece_count))
+            for part in (*self._groups[1:], self._variation):
+                part.setEnabled(False)
 
 
 def install(studio: Studio) -> None:

@@ -1,0 +1,1 @@
+"""Engraving: text, line art and lists of names, and moving them on the canvas."""

@@ -1,0 +1,1 @@
+"""Trays: the shape of the frame, the base, the finger notch and name puzzles."""
