@@ -108,7 +108,8 @@ def test_pinned_seams_keep_their_tabs_while_the_rest_follow(window, designer, pi
     drag(TabControl(ControlRole.POINT, 3), (0, 0.03))
     after, own = window.document.puzzle.cut, cut.seams_of([5])
     assert set(after.seams.records["tab_shape"][after.seams.free]) == {b"bulb"}
-    assert np.array_equal(after.chains.take(own).curves, cut.chains.take(own).curves)
+    kept = after.seam_index(cut.seams.ids[own])
+    assert np.array_equal(after.chains.take(kept).curves, cut.chains.take(own).curves)
     assert after.length > before.length + 1
 
 
