@@ -24,6 +24,7 @@ from jigsawstudio.model.region import Region
 from jigsawstudio.pictures.faces.areas import KeptAreas, find_kept_areas
 from jigsawstudio.pictures.size_map import size_field
 from jigsawstudio.pipeline.drawn_lines import DrawnLines, resolve_lines
+from jigsawstudio.pipeline.photos import clear_faces
 from jigsawstudio.pipeline.plan.whimsies import make_whimsy_inlays
 from jigsawstudio.pipeline.plan.zones import Inlay
 from jigsawstudio.regions.building import add_whimsies, find_outline, find_pitch
@@ -108,9 +109,10 @@ class ResolvedDesign:
 
     @cached_property
     def _with_whimsies(self) -> tuple[Region, tuple[Whimsy, ...]]:
-        wanted, packing = tuple(self.asked.whimsies), self.asked.packing
-        if not wanted and packing.count == 0:
-            return self.border.region, wanted
+        packing = self.asked.packing
+        if not self.asked.whimsies and packing.count == 0:
+            return self.border.region, ()
+        wanted = clear_faces(self.asked, self.room)
         are_placed = packing.count == 0 and all(whimsy.centre for whimsy in wanted)
         choices = (0, NO_CHAINS, NO_PACKING) if are_placed else (self.asked.seed, self._kept_off, packing)
         return self.reuse("whimsies", add_whimsies, self.border, self.room, wanted, *choices)
