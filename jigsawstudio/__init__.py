@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from jigsawstudio.model.lines import Line
     from jigsawstudio.model.machine import Machine
     from jigsawstudio.model.material import Material
+    from jigsawstudio.model.order import Order
     from jigsawstudio.model.outline import Outline, Whimsy
     from jigsawstudio.model.own_machine import Beam, OwnMachine
     from jigsawstudio.model.packing import Packing
@@ -32,6 +33,10 @@ if TYPE_CHECKING:
     from jigsawstudio.model.power_grid import PowerGrid
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
     from jigsawstudio.model.tray import Tray
+    from jigsawstudio.orders.batch import run_batch
+    from jigsawstudio.orders.personalising import make_order
+    from jigsawstudio.orders.reading import read_orders
+    from jigsawstudio.orders.templates import Template, find_template, list_templates, save_template
     from jigsawstudio.play.game import Game
     from jigsawstudio.readers.names import read_names
     from jigsawstudio.regions.whimsies.library.catalogue import list_figures, list_themes, search_figures
@@ -60,6 +65,7 @@ __all__ = [
     "Machine",
     "Material",
     "Note",
+    "Order",
     "Outline",
     "OwnMachine",
     "Packing",
@@ -68,6 +74,7 @@ __all__ = [
     "PowerGrid",
     "Puzzle",
     "Stroke",
+    "Template",
     "Tray",
     "Whimsy",
     "add_figure_folder",
@@ -75,20 +82,26 @@ __all__ = [
     "edit",
     "export",
     "export_test_grid",
+    "find_template",
     "generate",
     "list_figures",
+    "list_templates",
     "list_themes",
     "load",
     "machine_named",
+    "make_order",
     "material_named",
     "measure",
     "own_machines",
     "read_lines",
     "read_names",
+    "read_orders",
     "remove_figure_theme",
     "remove_machine",
+    "run_batch",
     "save",
     "save_machine",
+    "save_template",
     "search_figures",
     "update",
 ]
@@ -114,6 +127,11 @@ _NAMES_BY_MODULE = {
     "model.power_grid": ("PowerGrid",),
     "model.puzzle": ("FaultsRemain", "Puzzle"),
     "model.tray": ("Tray",),
+    "model.order": ("Order",),
+    "orders.batch": ("run_batch",),
+    "orders.personalising": ("make_order",),
+    "orders.reading": ("read_orders",),
+    "orders.templates": ("Template", "find_template", "list_templates", "save_template"),
     "play.game": ("Game",),
     "readers.names": ("read_names",),
     "regions.whimsies.library.catalogue": ("list_figures", "list_themes", "search_figures"),

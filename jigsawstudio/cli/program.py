@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from jigsawstudio.cli import listings
+from jigsawstudio.cli.batch import batch, templates
 from jigsawstudio.cli.check import check
 from jigsawstudio.cli.export import coupon, export
 from jigsawstudio.cli.generate import generate
@@ -49,7 +50,7 @@ class _Program(click.Group):
 
 @click.group(
     cls=_Program,
-    commands=[generate, export, check, coupon, machines, try_beams, *listings.COMMANDS],
+    commands=[generate, export, check, batch, coupon, machines, try_beams, templates, *listings.COMMANDS],
     invoke_without_command=True,
     subcommand_metavar="[FILE | COMMAND ...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},

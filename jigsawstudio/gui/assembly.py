@@ -6,6 +6,7 @@ from jigsawstudio.gui.features.engraving import feature as engraving
 from jigsawstudio.gui.features.filing import feature as filing
 from jigsawstudio.gui.features.guides import feature as guides
 from jigsawstudio.gui.features.machine import feature as machine
+from jigsawstudio.gui.features.orders import feature as orders
 from jigsawstudio.gui.features.outline import feature as outline
 from jigsawstudio.gui.features.picture import feature as picture
 from jigsawstudio.gui.features.play import feature as play
@@ -33,6 +34,7 @@ FEATURES = (
     engraving,
     guides,
     machine,
+    orders,
     play,
 )
 """Each has `install(studio)`. Their order is that of their buttons, menu entries and tabs."""

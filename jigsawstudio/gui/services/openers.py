@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtCore import QMimeData, QObject, Signal
 
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.model.errors import InputError
@@ -12,6 +12,9 @@ Place = tuple[float, float]
 
 
 class Openers(QObject):
+    puzzle_wanted = Signal(object)
+    """Asks for the open puzzle to be replaced by what a function of `progress` makes, with no work lost."""
+
     def __init__(self, notifier: Notifier) -> None:
         super().__init__(notifier)
         self._notifier = notifier

@@ -89,6 +89,7 @@ class Filing(QObject):
         self._recent = actions.add_submenu("recent", "file", "Open recent", "new")
         self._recent.aboutToShow.connect(self._list_recent)
         openers.add((SUFFIX,), lambda path: self._replace(lambda _: load_puzzle(path), path))
+        openers.puzzle_wanted.connect(self._replace)
         workspace.close_requested.connect(self._on_close_requested)
         workspace.launched.connect(lambda: notifier.attempt(self.offer_recovery))
         self._document.history.cleanChanged.connect(self._show_title)

@@ -1,0 +1,1 @@
+"""Starting from a template, and making a batch of orders."""

@@ -1,0 +1,1 @@
+"""Many puzzles from one template: order lists, templates, and running a batch."""
