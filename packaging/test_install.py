@@ -26,7 +26,7 @@ def contents(folder):
     return {path: (path.lstat().st_size, path.lstat().st_mtime_ns) for path in folder.rglob("*")}
 
 
-@pytest.fixture(scope="module", params=["wheel", "git URL"])
+@pytest.fixture(scope="module", params=["wheel", "git URL", "bundle"])
 def command(request, tmp_path_factory):
     """The installed command, in a read-only environment. Root can write there all the same, so we also look."""
     folder = tmp_path_factory.mktemp("install")
@@ -38,12 +38,18 @@ def command(request, tmp_path_factory):
         (source,) = folder.glob("*.whl")
     run(sys.executable, "-m", "venv", venv)
     run(venv / "bin/pip", "install", source, cwd=folder)
-    run("chmod", "-R", "a-w", venv)
-    before = contents(venv)
-    yield venv / "bin/jigsawstudio"
-    after = contents(venv)
-    run("chmod", "-R", "u+w", venv)
-    run("rm", "-rf", venv)
+    installed, program = venv, venv / "bin/jigsawstudio"
+    if request.param == "bundle":
+        run(venv / "bin/pip", "install", "pyinstaller")
+        run(venv / "bin/pyinstaller", ROOT / "packaging/bundle.spec", cwd=folder)
+        run("rm", "-rf", venv, folder / "build")
+        installed, program = folder / "dist", folder / "dist/jigsawstudio/jigsawstudio"
+    run("chmod", "-R", "a-w", installed)
+    before = contents(installed)
+    yield program
+    after = contents(installed)
+    run("chmod", "-R", "u+w", installed)
+    run("rm", "-rf", installed)
     assert after == before
 
 
@@ -62,14 +68,25 @@ def display():
         server.terminate()
 
 
-def test_it_generates_and_compiles_only_once(command, new_user, tmp_path):
-    job = ["--style", "starfish", "--border", "heart", "--whimsy", "cat", "--picture", "koi", "--pieces", "40"]
-    outputs = [f"--output=a.{suffix}" for suffix in ("svg", "dxf", "pdf", "png", "jigsaw")]
-    first = run(command, "generate", *job, *outputs, "--json", cwd=tmp_path, env=new_user)
+def test_it_makes_a_premium_order_and_compiles_only_once(command, new_user, tmp_path):
+    draw_portrait().save(tmp_path / "portrait.jpg")
+    job = "--style victorian --size 360x250 --pieces 250 --edge wavy --picture portrait.jpg --keep-faces"
+    whimsies = "--whimsies 25 --theme garden --whimsy-text Ada"
+    outputs = [f"--output=a.{suffix}" for suffix in ("svg", "dxf", "pdf", "png", "3mf", "jigsaw")]
+    first = run(command, "generate", *job.split(), *whimsies.split(), *outputs, "--json", cwd=tmp_path, env=new_user)
     second = run(command, "check", "a.dxf", "--json", cwd=tmp_path, env=new_user)
+    made = json.loads(first.stdout)
     assert "Compiling" in first.stderr
     assert second.stderr == ""
-    assert json.loads(first.stdout)["pieces"] == json.loads(second.stdout)["pieces"] > 30
+    assert (made["pieces"], made["whimsies"], json.loads(second.stdout)["pieces"]) == (250, 26, 250)
+
+
+def test_its_child_processes_start(command, new_user, tmp_path):
+    """A batch and the PDF reader each start the program again."""
+    (tmp_path / "orders.csv").write_text("name,pieces\nAnn,12\nBob,20\n")
+    run(command, "batch", "photo-gift", "orders.csv", "--to", "out", "--format", "pdf", cwd=tmp_path, env=new_user)
+    run(command, "generate", "--border", "out/Ann.pdf", "--pieces", "12", "-o", "a.svg", cwd=tmp_path, env=new_user)
+    assert (tmp_path / "out/Bob.pdf").exists() and (tmp_path / "a.svg").exists()
 
 
 def test_the_window_opens_on_a_puzzle(command, new_user, display, tmp_path):

@@ -10,6 +10,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from jigsawstudio.cam.engraving import front_engravings
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.puzzle import Puzzle
@@ -55,8 +56,8 @@ def draw_proof(puzzle: Puzzle) -> bytes:
 
     stroke(cut.chains, _SEAM_HALO, 3)  # so that seams show on a dark photo
     stroke(cut.chains, _SEAM_COLOUR, 1)
-    if len(cut.engravings):
-        stroke(cut.engravings, _ENGRAVING_COLOUR, 1)
+    if len(engravings := front_engravings(puzzle)):
+        stroke(engravings, _ENGRAVING_COLOUR, 1)
     material = raster.inside(cut.chains.take(cut.seams.on_boundary).flatten(raster.cell_width / 2))
     image.paste("white", mask=Image.fromarray(~material))
     file = io.BytesIO()

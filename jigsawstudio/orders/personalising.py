@@ -31,7 +31,15 @@ def make_order(template: Template, order: Order, progress: Progress = silent) ->
         puzzle = generate(design, progress)
     else:
         puzzle = update(Puzzle(template.saved_design, template.cut), design, progress)
+    _refuse_small_parts(puzzle)
     return dataclasses.replace(puzzle, source=template.source)
+
+
+def _refuse_small_parts(puzzle: Puzzle) -> None:
+    """A template that has its pieces measured is for a small child, whatever size and count the order asks for."""
+    for note in puzzle.notes:
+        if note.code == "small parts" and note.measure:
+            raise InputError(f"{note}. Make the puzzle larger, or its pieces fewer")
 
 
 def personalise(template: Template, order: Order) -> Design:

@@ -54,7 +54,12 @@ def test_a_batch_goes_on_past_bad_orders_and_harms_no_file(tmp_path):
 def test_the_childrens_templates_make_no_small_parts(name, text):
     puzzle = js.make_order(js.find_template(name), js.Order("a", text=text))
     assert puzzle.cut.piece_count == (12 if name == "childs-tray" else len(text))
-    assert not puzzle.faults and not [note for note in puzzle.notes if note.code == "small parts"]
+    assert not puzzle.faults and np.nanmin(js.measure(puzzle).oversize) > 0
+
+
+def test_an_order_cannot_give_a_child_small_parts():
+    with pytest.raises(js.InputError, match="small-parts cylinder"):
+        js.make_order(js.find_template("childs-tray"), js.Order("a", pieces=80))
 
 
 def test_a_guest_book_has_a_piece_for_each_name():

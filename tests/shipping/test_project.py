@@ -22,7 +22,7 @@ def test_every_folder_of_code_is_a_package():
 def test_ci_and_the_manual_name_every_library_that_the_run_script_asks_for():
     script = runpy.run_path(str(ROOT / "run"))
     packages = {*script["QT_LIBRARIES"].values(), *script["X11_LIBRARIES"].values()}
-    assert packages <= set((ROOT / ".ci/run").read_text().split())
+    assert packages <= set((ROOT / "packaging/linux-packages.txt").read_text().split())
     assert packages <= set((ROOT / "docs/installing.md").read_text("utf-8").split())
 
 
