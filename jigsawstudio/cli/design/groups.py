@@ -9,6 +9,7 @@ from jigsawstudio.cli.design import (
     machine,
     material,
     outline,
+    photo,
     picture,
     puzzle,
     tray,
@@ -27,7 +28,19 @@ class Group(Protocol):
         """The design with the group's options read into it. Raises `InputError` for one that would do nothing."""
 
 
-GROUPS: tuple[Group, ...] = (puzzle, material, picture, outline, guides, lines, whimsies, engraving, machine, tray)
+GROUPS: tuple[Group, ...] = (
+    puzzle,
+    material,
+    picture,
+    outline,
+    photo,
+    guides,
+    lines,
+    whimsies,
+    engraving,
+    machine,
+    tray,
+)
 """In the order of `--help`, and of reading: a group may rely on those before it."""
 
 
