@@ -13,6 +13,7 @@ NAMES = (
     "matrix",
     "toolpath",
     "machines",
+    "orders",
     "outlines",
     "figures",
     "sprites",

@@ -69,8 +69,7 @@ def display():
 
 
 def test_it_makes_a_premium_order_and_compiles_only_once(command, new_user, tmp_path):
-    draw_portrait().save(tmp_path / "portrait.jpg")
-    job = "--style victorian --size 360x250 --pieces 250 --edge wavy --picture portrait.jpg --keep-faces"
+    job = "--style victorian --size 360x250 --pieces 250 --edge wavy --picture koi --keep-faces"
     whimsies = "--whimsies 25 --theme garden --whimsy-text Ada"
     outputs = [f"--output=a.{suffix}" for suffix in ("svg", "dxf", "pdf", "png", "3mf", "jigsaw")]
     first = run(command, "generate", *job.split(), *whimsies.split(), *outputs, "--json", cwd=tmp_path, env=new_user)

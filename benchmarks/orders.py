@@ -1,0 +1,66 @@
+"""Twenty orders from a list as one command, each with its own 12-megapixel photo and name, and faces kept.
+
+With PHOTOS set to a folder, its photos are enlarged and used in place of the built-in pictures, which have no faces.
+"""
+
+import os
+import secrets
+import subprocess
+import sys
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+from measuring import report, run_parts, timed
+from PIL import Image, ImageOps
+
+from jigsawstudio.storage.files import resource
+
+NAMES = [
+    "Ada",
+    "Ben",
+    "Cleo",
+    "Dev",
+    "Eva",
+    "Finn",
+    "Gus",
+    "Hana",
+    "Ivo",
+    "June",
+    "Kai",
+    "Lena",
+    "Milo",
+    "Nora",
+    "Omar",
+    "Pia",
+    "Quin",
+    "Rosa",
+    "Sam",
+    "Tess",
+]
+PIXELS = (4000, 3000)
+NOISE_LEVELS = 12
+"""A camera's grain makes a file several times as large, and slower to read."""
+
+
+def write_orders(folder):
+    sources = sorted(Path(os.environ.get("PHOTOS") or resource("pictures")).glob("*.jpg"))
+    grain = Image.fromarray(np.random.default_rng().integers(0, 256, (*PIXELS[::-1], 3), np.uint8))
+    rows = ["name,picture,text,seed"]
+    for name, source in zip(NAMES, cycle(sources), strict=False):
+        photo = ImageOps.fit(Image.open(source).convert("RGB"), PIXELS, Image.Resampling.BILINEAR, centering=(0.5, 0.2))
+        Image.blend(photo, grain, NOISE_LEVELS / 256).save(folder / f"{name}.jpg", quality=90)
+        rows.append(f"{name},{name}.jpg,{name},{secrets.randbelow(10**6)}")
+    (folder / "orders.csv").write_text("\n".join(rows))
+
+
+def batches(folder):
+    write_orders(folder)
+    for template in ("photo-gift", "premium"):
+        command = [sys.executable, "-m", "jigsawstudio", "batch", template, "orders.csv", "--to", template]
+        seconds = timed(subprocess.run, command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        report(f"20 orders from {template}: SVG, PDF, PNG and design", seconds, "s", 30)
+
+
+if __name__ == "__main__":
+    run_parts(batches)
