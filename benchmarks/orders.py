@@ -16,28 +16,7 @@ from PIL import Image, ImageOps
 
 from jigsawstudio.storage.files import resource
 
-NAMES = [
-    "Ada",
-    "Ben",
-    "Cleo",
-    "Dev",
-    "Eva",
-    "Finn",
-    "Gus",
-    "Hana",
-    "Ivo",
-    "June",
-    "Kai",
-    "Lena",
-    "Milo",
-    "Nora",
-    "Omar",
-    "Pia",
-    "Quin",
-    "Rosa",
-    "Sam",
-    "Tess",
-]
+NAMES = "Ada Ben Cleo Dev Eva Finn Gus Hana Ivo June Kai Lena Milo Nora Omar Pia Quin Rosa Sam Tess"
 PIXELS = (4000, 3000)
 NOISE_LEVELS = 12
 """A camera's grain makes a file several times as large, and slower to read."""
@@ -47,7 +26,7 @@ def write_orders(folder):
     sources = sorted(Path(os.environ.get("PHOTOS") or resource("pictures")).glob("*.jpg"))
     grain = Image.fromarray(np.random.default_rng().integers(0, 256, (*PIXELS[::-1], 3), np.uint8))
     rows = ["name,picture,text,seed"]
-    for name, source in zip(NAMES, cycle(sources), strict=False):
+    for name, source in zip(NAMES.split(), cycle(sources), strict=False):
         photo = ImageOps.fit(Image.open(source).convert("RGB"), PIXELS, Image.Resampling.BILINEAR, centering=(0.5, 0.2))
         Image.blend(photo, grain, NOISE_LEVELS / 256).save(folder / f"{name}.jpg", quality=90)
         rows.append(f"{name},{name}.jpg,{name},{secrets.randbelow(10**6)}")

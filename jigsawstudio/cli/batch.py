@@ -88,9 +88,12 @@ def _to_json(done: "Batch") -> dict[str, Any]:
 
 
 def _to_lines(done: "Batch") -> list[str]:
+    note_sets = [set(outcome.notes) for outcome in done.outcomes if not outcome.problem]
+    shared = set.intersection(*note_sets) if note_sets else set()
     lines = []
     for outcome in done.outcomes:
         lines.append(f"{outcome.order.name}: {'not made: ' * bool(outcome.problem)}{outcome.describe()}")
-        lines += [f"  Note: {note}" for note in outcome.notes]
+        lines += [f"  Note: {note}" for note in outcome.notes if note not in shared]
+    lines += [f"Note on every order: {note}" for note in sorted(shared)]
     made = len(done.outcomes) - len(done.failed)
     return [*lines, f"Made {made:,} of {number_of(len(done.outcomes), 'order')}. Proof them in {done.contact_sheet}"]

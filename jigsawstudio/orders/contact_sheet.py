@@ -30,6 +30,7 @@ _FONT = "Vera"
 """It comes with reportlab, and has the letters of more languages than the standard PDF fonts."""
 _PROBLEM_COLOUR = "#b3261e"
 _SEAM_COLOUR, _SEAM_HALO, _ENGRAVING_COLOUR = (25, 18, 12, 235), (255, 255, 255, 110), (70, 40, 15, 235)
+_WHIMSY_HALO = (255, 255, 255, 230)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def draw_proof(puzzle: Puzzle) -> bytes:
             pen.line(pixels[start:stop].ravel().tolist(), colour, width)
 
     stroke(cut.chains, _SEAM_HALO, 3)  # so that seams show on a dark photo
+    if (around_whimsies := cut.on_sides(cut.is_whimsy, False).any(axis=1)).any():
+        stroke(cut.chains.take(around_whimsies), _WHIMSY_HALO, 5)  # so that a name can be read
     stroke(cut.chains, _SEAM_COLOUR, 1)
     if len(engravings := front_engravings(puzzle)):
         stroke(engravings, _ENGRAVING_COLOUR, 1)

@@ -30,7 +30,7 @@ PRESETS = {
         "Photo gift",
         "A photo in 120 classic pieces, with no seam across a face.",
         _NAME_PIECE,
-        Design(size=(300.0, 200.0), pieces=120, outline=Outline(corner_radius=4.0), guides=_KEEP_FACES),
+        Design(size=(300.0, 200.0), pieces=120, exact=True, outline=Outline(corner_radius=4.0), guides=_KEEP_FACES),
     ),
     "premium": Preset(
         "Premium with whimsies",
