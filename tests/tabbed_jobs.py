@@ -11,11 +11,10 @@ from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import change_settings
 from jigsawstudio.styles.contract import Count, Job, frame_region
-from jigsawstudio.styles.fractal import filling as fractal
-from jigsawstudio.styles.lattices import presets
+from jigsawstudio.styles.registry import STYLES
+from jigsawstudio.styles.tabs.settings import LatticeSettings, ShatterSettings
 
-TABBED = [style.name for style in presets.STYLES]
-STYLES = {style.name: style for style in (*presets.STYLES, fractal.STYLE)}
+TABBED = [name for name, style in STYLES.items() if isinstance(style.defaults, LatticeSettings | ShatterSettings)]
 PLYWOOD, ACRYLIC = Material(), Material(min_neck=3)
 
 

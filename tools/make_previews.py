@@ -1,5 +1,6 @@
-"""Regenerate the style thumbnails and the welcome puzzle from the presets: python tools/make_previews.py"""
+"""Redraw the thumbnails of some styles, or of all: python tools/make_previews.py [STYLE]..."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,6 @@ import shapely
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.pipeline.generation import generate
-from jigsawstudio.storage.archive import save_puzzle
 from jigsawstudio.storage.files import write_files
 from jigsawstudio.styles.registry import STYLES
 
@@ -67,8 +67,7 @@ def draw_thumbnail(cut: Cut, pieces_across: float) -> str:
 
 
 def main() -> None:
-    save_puzzle(generate(Design()), RESOURCES / "welcome.jigsaw")
-    for name in STYLES:
+    for name in sys.argv[1:] or STYLES:
         cut = generate(SAMPLE.but(style=name, seed=SEEDS.get(name, SAMPLE.seed)), force=True).cut
         drawing = draw_thumbnail(cut, WIDER_VIEWS.get(name, PIECES_ACROSS))
         write_files({RESOURCES / "thumbnails" / f"{name}.svg": drawing.encode()})

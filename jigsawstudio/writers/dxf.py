@@ -46,11 +46,12 @@ def _set_up_document(document: "Drawing", sheet: Sheet, profile: Profile) -> Non
     """Units, the page's extent, a view of the whole page, and the layers."""
     width, height = round(sheet.width, 4), round(sheet.height, 4)
     if profile.dxf == "r12":
-        document.header["$HANDLING"] = 0
+        document.header["$HANDLING"] = 0  # R12 then needs no handles, and the entities are written without
     else:
         document.header["$INSUNITS"], document.header["$MEASUREMENT"] = _MILLIMETRES, _METRIC
     document.modelspace().reset_extents((0, 0, 0), (width, height, 0))
     document.modelspace().reset_limits((0, 0), (width, height))
+    # Readers look in the header, which ezdxf leaves alone when an extent is at the origin.
     document.header["$EXTMIN"], document.header["$EXTMAX"] = (0, 0, 0), (width, height, 0)
     document.set_modelspace_vport(1.1 * max(width, height), (width / 2, height / 2))
     for operation in sheet.operations:

@@ -10,13 +10,13 @@ from jigsawstudio.pipeline.count import complete_to_count
 from jigsawstudio.pipeline.plan.planning import plan_puzzle
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 
-WITH_ROWS = ["classic", "spline", "bulb", "bump", "brick", "hex", "triangle", "rings"]
+WITH_ROWS = [name for name, style in STYLES.items() if not style.exact_count]
 CATS = (Whimsy(name="cat"),) * 2
 FACE = Guides(keep_whole=(Stroke(points=((100, 80),), radius=25),))
 
 
-def test_only_styles_with_rows_need_to_be_asked():
-    assert [name for name, style in STYLES.items() if not style.exact_count] == WITH_ROWS
+def test_styles_with_no_rows_need_not_be_asked():
+    assert not {"voronoi", "shatter", "victorian", "swirl", "starfish", "coral", "maze", "fractal"} & set(WITH_ROWS)
 
 
 @pytest.mark.parametrize("style", STYLES)

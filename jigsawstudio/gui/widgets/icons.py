@@ -47,4 +47,6 @@ def icon(name: str, shade: str = "text") -> QIcon:
 
 @cache
 def thumbnail(style: str) -> QIcon:
-    return QIcon(_Engine(f"thumbnails/{style}", "text", "text"))
+    """A plain piece for a style whose thumbnail has not been drawn yet."""
+    name = f"thumbnails/{style}"
+    return QIcon(_Engine(name, "text", "text")) if resource(f"{name}.svg").exists() else icon("piece")

@@ -47,7 +47,7 @@ class _FindingsModel(QAbstractListModel):
         self._units = units
         self.rows: tuple[Fault | Note, ...] = ()
 
-    def show(self, rows: tuple[Fault | Note, ...]) -> None:
+    def set_rows(self, rows: tuple[Fault | Note, ...]) -> None:
         self.beginResetModel()
         self.rows = rows
         self.endResetModel()
@@ -101,7 +101,7 @@ class FaultsPanel(QWidget):
         self._document.shown_changed.connect(self._show_verdict)
         self._document.activity_changed.connect(self._show_verdict)
         canvas.restyled.connect(self._refresh)
-        units.changed.connect(lambda: self._model.show(self._model.rows))
+        units.changed.connect(lambda: self._model.set_rows(self._model.rows))
         notifier.complained.connect(self._show_refusal)
         notifier.dismissed.connect(lambda: self._refusal_marker.mark([]))
         self._mark()
@@ -123,7 +123,7 @@ class FaultsPanel(QWidget):
         notes = [note for note in puzzle.notes if note.code != "size" or self._document.style is None]
         rows: tuple[Fault | Note, ...] = (*puzzle.faults[:_MOST_LISTED], *notes[:_MOST_LISTED])
         if rows != self._model.rows:
-            self._model.show(rows)
+            self._model.set_rows(rows)
         if self._chosen is None:
             self._go_to_chosen()
         self._show_verdict()
