@@ -1,4 +1,4 @@
-"""Making puzzles through the API: python benchmarks/generation.py [targets] [shaped]"""
+"""Making puzzles through the API: python benchmarks/generation.py [targets] [enlarged] [shaped]"""
 
 import secrets
 import statistics
@@ -25,12 +25,27 @@ def targets(folder):
     written(fresh("starfish", 12), folder)
     report("1,024 starfish pieces, 100 steps, smoothed, ordered, as SVG", median_of(7, unchecked), "s", 0.58)
     for title, style, pieces, settings, target in (
-        ("the same, also checked and repaired", "starfish", 1024, {"steps": 100}, 1),
+        ("the same, also checked and repaired", "starfish", 1024, {"steps": 100}, 0.15),
+        ("1,000 victorian pieces made, checked and written", "victorian", 1000, {}, 0.5),
+        ("1,000 swirl pieces made, checked and written", "swirl", 1000, {}, 0.5),
         ("1,000 classic pieces checked, ordered and written", "classic", 1000, {}, 0.2),
         ("500 maze pieces grown, checked and written", "maze", 500, {}, 3),
     ):
         runs = [timed(written, fresh(style, pieces, settings=settings), folder) for _ in range(7)]
         report(title, statistics.median(runs), "s", target)
+
+
+def enlarged(folder):
+    """Below their usual pitch dendrite and coral grow on fewer cells, so they are timed from 20 mm as well."""
+
+    def median_seconds(style, pitch):
+        return statistics.median(timed(written, fresh(style, 150, pitch), folder) for _ in range(7))
+
+    for style in STYLES:
+        for pitch in sorted({20, PITCHES.get(style, 20)}):
+            small, large = median_seconds(style, pitch), median_seconds(style, 10 * pitch)
+            title = f"150 {style} pieces of {10 * pitch} mm against {pitch} mm"
+            report(title, large / small, "×", 2, f"{large:.3f} s and {small:.3f} s")
 
 
 def shaped(folder):
@@ -42,4 +57,4 @@ def shaped(folder):
 
 
 if __name__ == "__main__":
-    run_parts(targets, shaped)
+    run_parts(targets, enlarged, shaped)

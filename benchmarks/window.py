@@ -60,6 +60,9 @@ def change(window):
         show(window, fresh(name, 150, pitch))
         times = [frame(vary) for _ in range(7)]
         report(f"a change to the new cut on screen, 150 {name}, median", np.median(times), "ms", 100)
+    for name in ("victorian", "swirl"):
+        show(window, fresh(name, 250))
+        report(f"the same, 250 {name}", np.median([frame(vary) for _ in range(7)]), "ms", 100)
     for name in ("voronoi", "starfish", "maze"):
         show(window, fresh(name, 150, picture=Picture(gallery_asset("koi")), guides=Guides(follow=0.7)))
         times = [frame(vary) for _ in range(7)]

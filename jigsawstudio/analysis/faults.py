@@ -85,7 +85,8 @@ class _Inspection:
         judged = None if whole else cut.pieces_of(cut.seams_of(pieces)) if rules.locks else pieces
         flat = FlatSeams.of(cut, self.limits.coarse_flatness, judged)
 
-        findings: list[Finding] = [*self.check_ends(pieces), *self.check_widths(flat, pieces)]
+        untested = pieces[~np.isin(cut.piece_ids[pieces], rules.sound_ids)]
+        findings: list[Finding] = [*self.check_ends(pieces), *self.check_widths(flat, untested)]
         if rules.slivers:
             findings += self.check_areas(pieces)
         if whole:
@@ -93,7 +94,7 @@ class _Inspection:
         if rules.locks:
             findings += self.check_locking(flat, pieces, judged)
         if rules.strength != Severity.IGNORE:
-            findings += self.check_strength(flat, pieces, findings)
+            findings += self.check_strength(flat, untested, findings)
         if rules.unique and whole:
             findings += self.check_lookalikes(flat)
         return findings

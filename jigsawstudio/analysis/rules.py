@@ -61,6 +61,8 @@ class Rules:
     keep_out: shapely.Geometry | None = None
     """Where repair may draw no seam."""
     margins: Margins = Margins()
+    sound_ids: tuple[int, ...] = ()
+    """The pieces whose necks and arms have passed already with the very lines that they have, and need no new test."""
 
     def with_margins(self, margins: Margins = REPAIR_MARGINS) -> "Rules":
         return replace(self, margins=margins)

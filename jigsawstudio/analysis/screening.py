@@ -40,6 +40,8 @@ _AT_CORNER = 1e-7
 """Of a step. Steps that only share a corner do not cross, and a crossing at a corner is counted for one of them."""
 _BLOCK = 6
 """So many steps share a bounding box, by which far ones are passed over together."""
+_GROUP = 8
+"""So many blocks share a bounding box in turn, which keeps the long boundaries of large pieces quick."""
 _THREAD_SHARE = 30
 
 _FINDING = np.dtype(
@@ -105,7 +107,7 @@ def screen(flat: FlatSeams, pieces: Indices, neck: float, widest: float, taper: 
     def work(first: int, last: int) -> None:
         for start, stop in batches(first, last):
             samples, starts = boundaries.sample(start, stop)
-            _screen(samples, starts, gauge, np.empty((len(samples) // _BLOCK + 1, 4)), found[start:stop])
+            _screen(samples, starts, gauge, np.empty((2, len(samples) // _BLOCK + 1, 4)), found[start:stop])
 
     def points(name: str) -> Points:
         return np.stack([found[f"{name}_x"], found[f"{name}_y"]], axis=1)
@@ -122,11 +124,11 @@ def _screen(samples: Records, starts: Starts, gauge: _Gauge, boxes: Boxes, found
         for sample in path:
             if sample.ring_length < _SHORTEST_RING * gauge.neck:
                 found[piece].suspect = True
-        _compare_near_steps(path, gauge, boxes, found[piece])
+        _compare_near_steps(path, gauge, boxes[0], boxes[1], found[piece])
 
 
 @kernel
-def _compare_near_steps(path: Records, gauge: _Gauge, boxes: Boxes, found: _Record) -> None:
+def _compare_near_steps(path: Records, gauge: _Gauge, boxes: Boxes, group_boxes: Boxes, found: _Record) -> None:
     """Step `i` runs from sample `i` to the next."""
     steps = len(path) - 1
     blocks = (steps + _BLOCK - 1) // _BLOCK
@@ -137,19 +139,37 @@ def _compare_near_steps(path: Records, gauge: _Gauge, boxes: Boxes, found: _Reco
             top, bottom = min(top, path[i].y), max(bottom, path[i].y)
         boxes[block, 0], boxes[block, 1], boxes[block, 2], boxes[block, 3] = left, top, right, bottom
 
-    blocks_per_mm = 1 / (_BLOCK * STEP * gauge.neck)
-    for a in range(blocks):
-        left, top, right, bottom = boxes[a, 0], boxes[a, 1], boxes[a, 2], boxes[a, 3]
-        b = a + 2 if _runs_straight(path, a * _BLOCK, min((a + 2) * _BLOCK, steps)) else a
-        while b < blocks:
-            gap_x = max(0.0, left - boxes[b, 2], boxes[b, 0] - right)
-            gap_y = max(0.0, top - boxes[b, 3], boxes[b, 1] - bottom)
-            spare = math.sqrt(gap_x * gap_x + gap_y * gap_y) - gauge.widest
-            if spare < 0:
-                _compare_blocks(path, a, b, gauge, found)
-            elif path[b * _BLOCK].ring == path[steps].ring:
-                b += int(spare * blocks_per_mm)  # the ring cannot come near again in fewer
-            b += 1
+    groups = (blocks + _GROUP - 1) // _GROUP
+    for group in range(groups):
+        left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
+        for block in range(group * _GROUP, min((group + 1) * _GROUP, blocks)):
+            left, right = min(left, boxes[block, 0]), max(right, boxes[block, 2])
+            top, bottom = min(top, boxes[block, 1]), max(bottom, boxes[block, 3])
+        group_boxes[group, 0], group_boxes[group, 1] = left, top
+        group_boxes[group, 2], group_boxes[group, 3] = right, bottom
+
+    near_groups = np.empty(groups, np.int64)
+    for own in range(groups):
+        near_count = 0
+        for group in range(own, groups):
+            near_groups[near_count] = group
+            near_count += _are_near(group_boxes, own, group_boxes, group, gauge.widest)
+        for a in range(own * _GROUP, min((own + 1) * _GROUP, blocks)):
+            first = a + 2 if _runs_straight(path, a * _BLOCK, min((a + 2) * _BLOCK, steps)) else a
+            for slot in range(near_count):
+                group = near_groups[slot]
+                if not _are_near(boxes, a, group_boxes, group, gauge.widest):
+                    continue
+                for b in range(max(first, group * _GROUP), min((group + 1) * _GROUP, blocks)):
+                    if _are_near(boxes, a, boxes, b, gauge.widest):
+                        _compare_blocks(path, a, b, gauge, found)
+
+
+@kernel
+def _are_near(boxes: Boxes, one: int, other_boxes: Boxes, other: int, distance: float) -> bool:
+    gap_x = max(0.0, boxes[one, 0] - other_boxes[other, 2], other_boxes[other, 0] - boxes[one, 2])
+    gap_y = max(0.0, boxes[one, 1] - other_boxes[other, 3], other_boxes[other, 1] - boxes[one, 3])
+    return bool(gap_x * gap_x + gap_y * gap_y < distance * distance)
 
 
 @kernel

@@ -306,8 +306,11 @@ def _find_least_forces(
             continue
 
         x, y = path[i].x + across_x / 2, path[i].y + across_y / 2
-        beyond = max(_measure_reach(path, 0, low, x, y), _measure_reach(path, high, len(path) - 1, x, y))
-        lever = min(_measure_reach(path, low, high, x, y), beyond)
+        # The part with the shorter boundary is quicker to measure, and seldom reaches far enough to matter.
+        inner_first = 2 * (high - low) < len(path)
+        lever = _measure_part(path, low, high, inner_first, x, y)
+        if modulus < wanted * lever:
+            lever = min(lever, _measure_part(path, low, high, not inner_first, x, y))
         known_low, known_high, known_lever = low, high, lever
         is_tip = width < _TIP_WIDTH * neck and lever < (SPIKE_NECKS + 0.5) * neck
         if is_tip or modulus >= wanted * lever:
@@ -319,6 +322,14 @@ def _find_least_forces(
             found.drawn_force, found.drawn_x, found.drawn_y = modulus / lever, x, y
         else:
             found.force, found.x, found.y = modulus / lever, x, y
+
+
+@kernel
+def _measure_part(path: Records, low: int, high: int, inner: bool, x: float, y: float) -> float:
+    """How far from a point the samples between `low` and `high` reach if `inner`, or else all the others."""
+    if inner:
+        return _measure_reach(path, low, high, x, y)
+    return max(_measure_reach(path, 0, low, x, y), _measure_reach(path, high, len(path) - 1, x, y))
 
 
 @kernel

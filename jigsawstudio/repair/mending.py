@@ -14,7 +14,7 @@ import numpy as np
 
 from jigsawstudio.analysis.faults import find_faults, find_unlocked
 from jigsawstudio.analysis.locking import measure_seam_grips
-from jigsawstudio.analysis.rules import ANY_CUT, Margins, Rules
+from jigsawstudio.analysis.rules import ANY_CUT, Margins, Rules, Severity
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Indices, Mask, Points
 from jigsawstudio.model.assembly import remove_seams
@@ -104,6 +104,21 @@ def _find_changed_pieces(before: Cut, after: Cut) -> Indices:
     same = (old != NOTHING) & (before.chains.swept_areas[old] == after.chains.swept_areas)
     same &= (before.seams.side_ids[old] == after.seams.side_ids).all(axis=1)
     return after.pieces_of(np.flatnonzero(~same))
+
+
+def spare_sound_pieces(rules: Rules, before: Cut, faults: Sequence[Fault], after: Cut) -> Rules:
+    """The rules for checking `after`, the repair of a cut that had just these `faults` by the same rules.
+
+    A piece that had no fault and has not changed is sound still. One at a wall is tested again, for its notes.
+    """
+    if rules.strength == Severity.NOTE or after.predates_handling_checks:
+        return rules
+    at_wall = after.pieces_of(np.flatnonzero(~after.seams.inner))
+    tested = np.union1d(at_wall, _find_changed_pieces(before, after))
+    # Of the two pieces that a crossing lies in, only one is named.
+    faulty = before.piece_index([fault.piece for fault in faults])
+    near_faults = before.piece_ids[before.pieces_of(before.seams_of(faulty[faulty != NOTHING]))]
+    return replace(rules, sound_ids=tuple(np.setdiff1d(np.delete(after.piece_ids, tested), near_faults).tolist()))
 
 
 def _points_of(faults: Sequence[Fault]) -> Points:

@@ -13,6 +13,7 @@ from jigsawstudio.analysis.faults import find_faults, inspect
 from jigsawstudio.analysis.measures import measure_pieces
 from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.editing.pieces import merge_pieces
+from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import translate_chains
 from jigsawstudio.model.cut import PieceKind
 from jigsawstudio.model.design import NO_STYLE
@@ -21,7 +22,7 @@ from jigsawstudio.model.seams import Seams
 from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.pipeline.checking import checked, ensure_checked
 from jigsawstudio.regions.whimsies.motifs import library_names
-from jigsawstudio.repair.mending import repair_and_list
+from jigsawstudio.repair.mending import repair_and_list, spare_sound_pieces
 from jigsawstudio.storage.archive import load_puzzle, save_puzzle
 
 PLYWOOD, CARD = Material(), Material(thickness=0.8, kerf=0.08)
@@ -102,5 +103,17 @@ def test_a_cut_of_format_1_is_held_to_strength_once_a_line_has_changed(tmp_path)
         assert "weak arm" in {fault.kind for fault in ensure_checked(load_puzzle(tmp_path / "changed.jigsaw")).faults}
 
 
-def test_a_tall_tab_gets_a_neck_that_bears_it_with_no_repair():
+def test_large_tabs_and_the_corners_between_them_are_strong_with_no_repair():
     assert find_faults(filled("spline", rectangle(3000, 2000), 150), PLYWOOD) == ()
+
+
+def test_the_check_after_a_repair_spares_only_sound_pieces_that_have_not_changed():
+    cut = generate(Design(size=(200, 160), pieces=80)).cut
+    thin = Material(min_neck=3)
+    faults = find_faults(cut, thin)
+    moved = cut.seams_of([44])[0]
+    after = cut.redrawn({int(moved): bezier.lines(*cut.chains.ends[moved])})
+    rules = spare_sound_pieces(Rules(), cut, faults, after)
+    assert faults and rules.sound_ids
+    assert not np.isin(cut.piece_ids[cut.sides[moved]], rules.sound_ids).any()
+    assert inspect(after, thin, rules) == inspect(after, thin, Rules())

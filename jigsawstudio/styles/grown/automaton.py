@@ -45,7 +45,7 @@ class _Cells(NamedTuple):
     kin: Neighbours  # those of its own colony
     outside: Neighbours
     frozen: Mask
-    changed_at: NDArray[np.int32]  # the step
+    active: Mask  # those that may be edible: the rest were not, and nothing near them has changed since
     first_labels: NDArray[np.int32]
     roots: NDArray[np.int32]  # where its arm left the cells that its colony had at first
 
@@ -75,12 +75,13 @@ class Automaton:
         kin, outside = self._find_neighbours(labels, labels), self._find_neighbours(labels, OUTSIDE)
         # Seams reach the edge where the flood left them, so that no piece creeps along it as a long strip.
         frozen = (labels == OUTSIDE) | (outside & _SIDE_NEIGHBOURS > 0) | self.world.held.ravel()
-        never, itself = np.full(len(labels), -1, np.int32), np.arange(len(labels), dtype=np.int32)
-        self._cells = _Cells(labels, kin, outside, frozen, never, labels.copy(), itself)
+        itself = np.arange(len(labels), dtype=np.int32)
+        self._cells = _Cells(labels, kin, outside, frozen, ~frozen, labels.copy(), itself)
         self._relative_widths = np.ones(len(self.world.homes))
         if job.size_field is not None:
             sizes = np.bincount(labels[labels != OUTSIDE])
             self._relative_widths = np.sqrt(sizes / sizes.mean())
+        self._settings, self._rule = settings, self._make_rule(settings)
 
     def _find_neighbours(self, labels: NDArray[np.int32], wanted: NDArray[np.int32] | int) -> Neighbours:
         bits = np.zeros(len(labels), np.uint8)
@@ -89,9 +90,17 @@ class Automaton:
         return bits
 
     def step(self, settings: AutomatonSettings) -> None:
+        if settings != self._settings:
+            self._settings, self._rule = settings, self._make_rule(settings)
+            self._cells.active[:] = True
+        seed = rng.subseed(self.job.seed, "growth", self.steps)
+        _step(self._cells, self._offsets, *_tabulate_neighbours(), self._rule, self.steps, seed)
+        self.steps += 1
+
+    def _make_rule(self, settings: AutomatonSettings) -> _Rule:
         pitch, widths = self.job.pitch, self._relative_widths
         reaches = widths * growth_radius_of(settings, pitch, self.cell) + self.world.held_reach
-        rule = _Rule(
+        return _Rule(
             homes=self.world.homes,
             reaches_squared=reaches**2,
             bodies_squared=(widths * settings.body * pitch / self.cell / 2) ** 2,
@@ -100,9 +109,6 @@ class Automaton:
             thickness=float(settings.thickness),
             crowded=_NEVER_CROWDED if settings.pointy_growth else _CROWDED,
         )
-        seed = rng.subseed(self.job.seed, "growth", self.steps)
-        _step(self._cells, self._offsets, *_tabulate_neighbours(), rule, self.steps, seed)
-        self.steps += 1
 
     def usual_steps(self, settings: AutomatonSettings) -> int:
         return settings.steps
@@ -140,12 +146,14 @@ def _tabulate_neighbours() -> tuple[Indices, Mask]:
 @kernel
 def _step(cells: _Cells, offsets: Indices, counts: Indices, simple: Mask, rule: _Rule, step: int, seed: int) -> None:
     """Give each cell one chance to be eaten. Steps scan the raster to and fro, so that growth favours no direction."""
-    labels, kin, outside, frozen, changed_at, first_labels, roots = cells
+    labels, kin, outside, frozen, active, first_labels, roots = cells
     homes, width = rule.homes, offsets[2]
     for turn in range(len(labels)):
         cell = len(labels) - 1 - turn if step % 2 else turn
-        own = kin[cell]
-        if counts[own] >= rule.crowded or not simple[own] or frozen[cell] or changed_at[cell] == step:
+        if not active[np.uint64(cell)]:
+            continue
+        own, active[cell] = kin[cell], False
+        if counts[own] >= rule.crowded or not simple[own] or frozen[cell]:
             continue
         # The colony's thickness here is the mean number of kin of the cell's kin. A wall counts as kin.
         bulk = 0
@@ -165,9 +173,8 @@ def _step(cells: _Cells, offsets: Indices, counts: Indices, simple: Mask, rule: 
             colony = labels[eater]
             if colony == OUTSIDE or colony == labels[cell] or counts[kin[eater]] < _LEAST_SUPPORT:
                 continue
-            chance = (random_bits >> attempt * _CHANCE_BITS) % 2**_CHANCE_BITS / 2**_CHANCE_BITS
             dx, dy = cell % width - homes[colony, 0], cell // width - homes[colony, 1]
-            if chance >= rule.probability or dx * dx + dy * dy > rule.reaches_squared[colony]:
+            if dx * dx + dy * dy > rule.reaches_squared[colony]:
                 continue
             root = cell if first_labels[cell] == colony else roots[eater]
             dx, dy = cell % width - root % width, cell // width - root // width
@@ -176,11 +183,19 @@ def _step(cells: _Cells, offsets: Indices, counts: Indices, simple: Mask, rule: 
             joined = 0
             for k in range(8):
                 joined |= (labels[cell + offsets[k]] == colony) << k
-            if simple[joined]:
-                labels[cell], kin[cell], changed_at[cell], roots[cell] = colony, joined, step, root
+            if not simple[joined]:
+                continue
+            active[cell] = True
+            chance = (random_bits >> attempt * _CHANCE_BITS) % 2**_CHANCE_BITS / 2**_CHANCE_BITS
+            if chance < rule.probability:
+                labels[cell], kin[cell], roots[cell] = colony, joined, root
                 for k in range(8):
                     opposite = (k + 4) % 8
                     kin[cell + offsets[k]] ^= _has_bit(own ^ joined, k) << opposite
+                # The rule looks two cells away. No cell that near the raster's border is ever eaten.
+                for row in range(cell - 2 * width, cell + 3 * width, width):
+                    for other in range(row - 2, row + 3):
+                        active[np.uint64(other)] = True
                 break
 
 

@@ -23,6 +23,8 @@ _COARSEST_GRID = 8
 _FEWEST_CELLS = 4
 _BRANCHING_GRID = 14
 """With fewer cells across a piece, every setting gives a body with a few stout arms."""
+TOO_SMALL_TO_BRANCH = "too small to branch"
+"""The code of a note, whose measure is the largest count that would branch, if there is one."""
 
 
 class AutomatonSettings(Settings, frozen=True):
@@ -161,7 +163,7 @@ def advise_on_size(job: Job) -> tuple[Note, ...]:
         count += job.region.whimsy_count
         remedy = f"use at most {count:,} pieces, or {remedy}"
     text = f"These pieces are too small to branch in {job.material.title}, so they look like starfish: {remedy}"
-    return (Note(text, code="too small to branch", measure=count if count > 1 else None),)
+    return (Note(text, code=TOO_SMALL_TO_BRANCH, measure=count if count > 1 else None),)
 
 
 def _asked_cell(settings: AutomatonSettings) -> float:

@@ -25,8 +25,9 @@ from jigsawstudio.styles.lattices.tab_placement import (
 from jigsawstudio.styles.tabs.drawing import redraw_tabs
 from jigsawstudio.styles.tabs.variety import Variety, spread_out, wants_variety
 
-_STRENGTH = Rules(locks=False, strength=Severity.IGNORE, slivers=False, margins=REPAIR_MARGINS)
-"""A tab that passes is very seldom a weak arm, so that check is left to the one of the whole cut."""
+_LEVERED_PITCH = 20
+"""In necks. In smaller pieces a tab that leaves no thin neck very seldom leaves a weak arm, so that check is left to
+the one of the whole cut."""
 _MOST_ROUNDS = 40
 _MOST_VARIETY_PASSES = 3
 _ALONG_TAB = np.linspace(0.1, 0.9, 25)
@@ -94,9 +95,11 @@ def _resolve_clashes(cut: Cut, seams: Indices, job: Job) -> Cut:
 
 def _remedy_weak_tabs(cut: Cut, seams: Indices, free: Mask, tries: Indices, job: Job) -> Cut:
     """Check the pieces beside `seams`, and try remedies on the free tabs that weaken them, counting in `tries`."""
+    strength = Severity.FAULT if job.pitch > _LEVERED_PITCH * job.material.min_neck else Severity.IGNORE
+    rules = Rules(locks=False, strength=strength, slivers=False, margins=REPAIR_MARGINS)
     for done in range(_MOST_ROUNDS):
         job.progress("Checking tabs", done / _MOST_ROUNDS)
-        faults = find_faults(cut, job.material, _STRENGTH, cut.pieces_of(seams), worst_only=True)
+        faults = find_faults(cut, job.material, rules, cut.pieces_of(seams), worst_only=True)
         blamed = _blame_tabs(cut, faults, free & cut.seams.has_tab, tries, job.material.min_neck)
         blamed |= _find_intruding_tabs(cut, seams, job.obstacles)
         if not blamed:
