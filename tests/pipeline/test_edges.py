@@ -195,3 +195,11 @@ def test_each_corner_gets_one_line(shape, count):
 def test_a_point_too_sharp_to_halve_gets_no_line():
     wedge = Region.of_polygons(np.array([shapely.Polygon([(0, 0), (200, 0), (0, 150)])]))
     assert [line.chain[0, 0].tolist() for line in draw_corner_lines(wedge, 20, is_tabbed=True)] == [[0, 0]]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_disguised_grid_has_tabs_into_its_corners_and_no_daggers_behind_them(seed):
+    cut = studio.generate(design_of("disguised", size=(300, 200), pieces=60, seed=seed)).cut
+    at_corner = np.isin(bezier.as_complex(cut.chains.ends).round(1), [0, 300, 200j, 300 + 200j]).any(axis=1)
+    assert cut.seams.has_tab[at_corner & cut.seams.inner].sum() >= 3
+    assert np.bincount(cut.origins).max() <= 4

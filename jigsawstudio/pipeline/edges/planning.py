@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from jigsawstudio.geometry.arrays import Indices
+from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arrays import Indices, Mask
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
@@ -125,5 +126,12 @@ def _share_edge_and_add_tabs(style: Style, corner_lines: Chains, cut: Cut, seams
     assert style.add_tabs
     cut, seams = share_edge(cut, seams, job.pitch, job.material.min_neck, job.obstacles)
     to_corners = np.flatnonzero(cut.seams.inner & are_on_lines(find_middles(cut.chains), corner_lines))
+    # Stitching may have left such a straight seam in several cubics, and a tab stands on one.
+    bare = to_corners[~cut.seams.has_base[to_corners] & _are_straight(cut.chains.take(to_corners))].tolist()
+    cut = cut.redrawn({seam: bezier.lines(*cut.chains.ends[seam]) for seam in bare})
     cut = cut.with_seams(cut.seams.set_fields(to_corners, pinned=False))
     return style.add_tabs(cut, np.union1d(seams, to_corners), job)
+
+
+def _are_straight(chains: Chains) -> Mask:
+    return np.isclose(chains.lengths, bezier.norms(np.diff(chains.ends, axis=1)[:, 0]), rtol=1e-3)
