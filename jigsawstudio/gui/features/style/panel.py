@@ -12,15 +12,17 @@ from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.services.units import Units
 from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.tasks.tasks import Tasks
-from jigsawstudio.gui.widgets.controls import hint, row, stack, tile, tile_grid, tool_button
+from jigsawstudio.gui.widgets.controls import hint, push_button, row, stack, tile, tile_grid, tool_button
 from jigsawstudio.gui.widgets.icons import thumbnail
 from jigsawstudio.model.settings import Value
 from jigsawstudio.pipeline.fitting import fit_to_style
 from jigsawstudio.pipeline.resizing import bare_size, pitch_of
+from jigsawstudio.styles.grown.settings import TOO_SMALL_TO_BRANCH
 from jigsawstudio.styles.registry import STYLES, find_style, settings_of
 
 _COLUMNS = 5
 _IMPORTED = "This cut was imported, so it has no style. You can check, fix, edit and export it."
+_TOO_SMALL = "Pieces this small look like starfish. Larger ones have room to branch."
 _MISSING = "This cut was made in the style {}, which this release lacks. You can check, fix, edit and export it."
 
 
@@ -47,13 +49,18 @@ class StylePanel(QWidget):
         self._summary.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.reset = tool_button("restart", "Go back to this style's own settings", self._reset)
         self._world = hint()
-        self._layout = stack(self, self._gallery, row(self._summary, self.reset), self._world, spacing=8)
+        self._too_small, self._offered_count = hint(_TOO_SMALL), 0
+        self.fewer_pieces = push_button("", "The most pieces that have room to branch", self._take_offered_count)
+        heading = row(self._summary, self.reset)
+        self._layout = stack(self, self._gallery, heading, self._too_small, self.fewer_pieces, self._world, spacing=8)
         self._section = workspace.add_section("style", "Style", self)
         self._document.design_changed.connect(self._refresh)
         player.settings_changed.connect(self._refresh)
         for signal in (self._document.changed, units.changed):
             signal.connect(self._show_world)
+        self._document.changed.connect(self._offer_count)
         self._show_world()
+        self._offer_count()
         self._refresh()
         for struct in {type(style.defaults) for style in STYLES.values()}:
             tasks.when_idle(partial(self._form_for, struct))
@@ -115,6 +122,17 @@ class StylePanel(QWidget):
             self._layout.insertWidget(self._layout.indexOf(self._world), form)
             form.ensurePolished()
         return self._built_forms[struct]
+
+    def _offer_count(self) -> None:
+        notes = [note for note in self._document.puzzle.notes if note.code == TOO_SMALL_TO_BRANCH]
+        self._offered_count = int(notes[0].measure or 0) if notes else 0
+        self._too_small.setVisible(bool(notes))
+        self.fewer_pieces.setVisible(bool(self._offered_count))
+        self.fewer_pieces.setText(f"Use {self._offered_count:,} pieces")
+
+    def _take_offered_count(self) -> None:
+        design = self._document.design.but(pieces=self._offered_count, grid=None, piece_size=None)
+        self._document.change_design("Change the piece count", design)
 
     def _show_world(self) -> None:
         puzzle = self._document.puzzle
