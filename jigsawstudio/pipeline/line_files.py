@@ -18,16 +18,18 @@ import shapely
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Box, Curves, Points
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.geometry.polygons import polygons_in, shells_of
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.lines import MOST_LINES, Line, LineRole, check_lines, points_of
 from jigsawstudio.model.region import Region
-from jigsawstudio.model.seams import SeamKind
+from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import Value
-from jigsawstudio.pipeline.plan.noding import are_on_lines, flatten_to_lines
+from jigsawstudio.pipeline.plan.noding import are_on_lines, flatten_to_lines, join_runs
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.readers.drawing import Drawing, read_drawing
+from jigsawstudio.regions.tracing import CurvedArea
 
 _SAME_PROPORTIONS = 0.01
 _SAME_OUTLINE = 0.004
@@ -37,6 +39,10 @@ _MOST_CANDIDATES = 12
 """So many of the largest loops are tried as the outline."""
 _LARGEST_GAP = 0.2
 """In mm. Ends that are nearer to each other were meant to meet."""
+_FINE = 0.005
+"""In mm: the tolerance for finding where a loop crosses itself."""
+_LEAST_AREA = 1.0
+"""In mm²: a loop round less is a speck."""
 _EXPORTED_LAYERS = {"seams", "whimsies"}
 _PROBES = np.linspace(0, 1, 5)
 
@@ -69,22 +75,21 @@ def read_lines(
     area in the design's own style. Raises `InputError` if the file gives no line on the puzzle.
     """
     drawing, region = read_drawing(file), ResolvedDesign(design).border.region
-    chains = _find_placement(drawing, region).apply(_choose_chains(drawing))
+    chains = _join_ends(_find_placement(drawing, region).apply(_choose_chains(drawing)))
     tolerance = _SAME_OUTLINE * _size_of(region.bounds).max()
     outline = Chains.joined([region.walls.chains, region.frame])
     is_outline = are_on_lines(bezier.evaluate(chains.curves[:, None], _PROBES), outline, tolerance).all(axis=1)
     chains = chains.take(~np.logical_and.reduceat(is_outline, chains.starts[:-1]) & (chains.lengths > _LARGEST_GAP))
     if not len(chains):
-        raise InputError(f"{file.name} holds only the puzzle's outline: draw your lines over it")
+        raise InputError(f"{file.name} holds only the puzzle's outline: draw your lines over it, on a new layer")
     if len(chains) > MOST_LINES:
         raise InputError(f"{file.name} has {len(chains):,} lines, and a puzzle takes at most {MOST_LINES} of your own")
 
-    joined = [_close_gap(chain) for chain in chains]
     if role == "seam":
         on_puzzle = shapely.intersects(region.area, flatten_to_lines(chains))
-        lines = [Line(points=points_of(chain), tabs=tabs) for chain, on in zip(joined, on_puzzle, strict=True) if on]
+        lines = [Line(points=points_of(chain), tabs=tabs) for chain, on in zip(chains, on_puzzle, strict=True) if on]
     else:
-        loops = [chain for chain in joined if bezier.is_closed(chain) and abs(Chains.of([chain]).swept_areas[0]) > 0]
+        loops = [loop for chain in chains.take(chains.closed) for loop in _untangle(chain)]
         if not loops:
             raise InputError(f"{file.name} has no closed shape: close its paths")
         own = {"style": style, "settings": dict(settings or {}), "piece_size": piece_size}
@@ -105,7 +110,7 @@ def _choose_chains(drawing: Drawing) -> Chains:
     added = [shape for shape in shapes if _EXPORTED_LAYERS.isdisjoint(name.lower() for name in shape.layers)]
     is_export = any("outline" in (name.lower() for name in shape.layers) for shape in shapes)
     chains = [
-        _close_gap(chain, np.inf) if shape.fill and not shape.stroked else chain
+        _close(chain) if shape.fill and not shape.stroked else chain
         for shape in (added if is_export and added else shapes)
         for chain in shape.chains
     ]
@@ -114,7 +119,7 @@ def _choose_chains(drawing: Drawing) -> Chains:
 
 def _find_placement(drawing: Drawing, region: Region) -> _Placement:
     whole = bezier.bounds(Chains.joined([region.walls.chains, region.frame]).curves)
-    by_outline = list(_match_outline(drawing.cuts, region))
+    by_outline = list(_match_outline(_join_ends(drawing.cuts), region))
     for placement in by_outline:
         if abs(placement.scale - 1) <= _SAME_PROPORTIONS:
             return placement
@@ -165,16 +170,38 @@ def _nest_loops(loops: list[Curves], region: Region) -> list[tuple[Curves, int]]
     return [(loops[loop], int(depths[loop])) for loop in np.flatnonzero(shapely.intersects(region.area, polygons))]
 
 
-def _close_gap(chain: Curves, largest: float = _LARGEST_GAP) -> Curves:
+def _close(chain: Curves) -> Curves:
+    """A filled path closed by a straight line, unless its ends all but meet, or it is itself straight."""
     start, end = chain[0, 0], chain[-1, 3]
-    gap = float(bezier.norms(end - start))
-    if not 0 < gap <= largest:
-        return chain
-    if gap > _LARGEST_GAP:
-        return np.concatenate([chain, bezier.lines(end, start)])
-    closed = chain.copy()
-    closed[-1, 3] = start
-    return closed
+    closed = np.concatenate([chain, bezier.lines(end, start)])
+    encloses = abs(bezier.swept_areas(closed).sum()) > _LEAST_AREA
+    return closed if encloses and bezier.norms(end - start) > _LARGEST_GAP else chain
+
+
+def _join_ends(chains: Chains) -> Chains:
+    """Open chains made one wherever just two ends meet, since a CAD program draws a shape as lines and arcs."""
+    loose = chains.take(~chains.closed & (chains.lengths > _LARGEST_GAP))
+    if not len(loose):
+        return chains
+    ends = loose.ends.reshape(-1, 2)
+    points = shapely.points(ends)
+    end, near = shapely.STRtree(points).query(points, "dwithin", _LARGEST_GAP)
+    first_near = np.arange(len(ends))
+    np.minimum.at(first_near, end, near)
+    seams = Seams.of(loose.with_ends(ends[first_near].reshape(-1, 2, 2)))
+    return Chains.joined([chains.take(chains.closed), join_runs(seams, ~seams.chains.closed).chains])
+
+
+def _untangle(loop: Curves) -> list[Curves]:
+    """The loops round what a loop encloses. A traced one often crosses itself in places too small to see."""
+    points = bezier.flatten(loop, _FINE)
+    if len(points) < 4:
+        return []
+    if shapely.is_simple(shapely.linestrings(points)):
+        return [loop]
+    parts = polygons_in(shapely.make_valid(shapely.polygons(points), method="structure").buffer(-_FINE))
+    parts = shells_of(parts[shapely.area(parts) > _LEAST_AREA])
+    return list(CurvedArea(parts, loop, 2 * _FINE).trace_loops(1.0)) if len(parts) else []
 
 
 def _size_of(box: Box) -> Points:

@@ -85,3 +85,15 @@ def test_the_options_say_what_each_file_is(tmp_path):
     assert lines[3].role == "hole" and np.allclose(lines[3].points, lines[0].points)
     with pytest.raises(InputError, match="say what fills it"):
         options.apply(DESIGN, {"lines": [], "area": [str(path)]})
+
+
+def test_separate_lines_that_meet_are_one_loop():
+    sides = ("M50 50H120", "M120 110V50.1", "M120 110H50", "M50 110V50")
+    (line,) = read_lines(svg("".join(f'<path d="{d}" stroke="black"/>' for d in sides)), DESIGN, "hole")
+    assert line.is_loop and boxes([line]) == [(50, 50, 120, 110)]
+
+
+def test_a_shape_that_crosses_itself_gives_what_it_encloses():
+    lines = js.read_lines(svg('<path d="M50 50L250 150V50L50 150Z"/>'), DESIGN, "area", style="classic")
+    assert sorted(round(bezier.bounds(line.chain)[0]) for line in lines) == [50, 150]
+    assert not js.generate(DESIGN.but(lines=lines)).faults
