@@ -22,6 +22,7 @@ from jigsawstudio.cam.tray.notches import add_notches
 from jigsawstudio.geometry.affine import transform_chains, translate_chains
 from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.machine import Machine, change_machine
@@ -49,9 +50,6 @@ def lay_out(
     machine, material = change_machine(puzzle.design.machine), puzzle.design.material
     puzzle = replace(puzzle, design=puzzle.design.but(machine=machine))
     pieces = _choose_pieces(puzzle, piece)
-    bed = bed_of(machine)
-    margins = Margins.of(puzzle.design, bed)
-    room = _room_inside(bed, margins)
     cut_width = machine.tool or material.kerf
     # The beam or bit eats into a bridge from both ends.
     bridge = machine.bridges + cut_width if machine.bridges else 0.0
@@ -60,6 +58,9 @@ def lay_out(
     notched, notes = add_notches(puzzle)
     scores = plan_scores(notched, progress)
     notes += scores.notes
+    bed = bed_of(machine)
+    margins = Margins.of(puzzle.design, bed, is_flipped=not arrange and _scores_underside(puzzle.design, scores))
+    room = _room_inside(bed, margins)
 
     def arrange_cut(subject: Puzzle, chosen: Indices) -> Iterable[Arrangement]:
         if machine.layout == "spaced":
@@ -107,6 +108,11 @@ def _choose_pieces(puzzle: Puzzle, number: int | None) -> Indices:
     if not 1 <= number <= count:
         raise InputError(f"there is no piece {number}: they are numbered from 1 to {count}")
     return np.array([number - 1])
+
+
+def _scores_underside(design: Design, scores: Scores) -> bool:
+    side: Side = "front" if design.machine.mirror else "back"
+    return numbers_side(design) == side or len(scores.details[side].paths) + len(scores.text[side].paths) > 0
 
 
 def _room_inside(bed: Size | None, margins: Margins) -> Size | None:
@@ -167,9 +173,7 @@ class _Pages:
 
     @property
     def _scores_underside(self) -> bool:
-        design, scores = self.puzzle.design, self.scores
-        side: Side = "front" if design.machine.mirror else "back"
-        return numbers_side(design) == side or len(scores.details[side].paths) + len(scores.text[side].paths) > 0
+        return _scores_underside(self.puzzle.design, self.scores)
 
     def _score_side(self, pieces: Indices, transforms: Transforms, width: float, face_down: bool) -> list[Operation]:
         """What is scored on the side that is up when the board lies `face_down`, or face up."""

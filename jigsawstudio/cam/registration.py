@@ -23,6 +23,7 @@ _MARK_CLEARANCE = 1.0
 """mm kept free on each side of a mark."""
 _UNPRINTABLE = 6.35
 """mm; desktop printers leave up to a quarter of an inch blank along the paper's edges."""
+_WASTE_BORDER = 5.0
 _JIG_WIDTH = 12.0
 _JIG_ARM = 100.0
 _JIG_RELIEF = 2.0
@@ -40,7 +41,8 @@ class Margins:
     edge: float = 0.0
 
     @staticmethod
-    def of(design: Design, bed: Size | None) -> "Margins":
+    def of(design: Design, bed: Size | None, is_flipped: bool = False) -> "Margins":
+        """A board that `is_flipped` is as wide as the page, so the cut must stay off the page's edge."""
         machine, picture = design.machine, design.picture
         marked = machine.jig or machine.marks == "on" or (machine.marks == "auto" and picture is not None)
         bleed = picture.bleed if picture else 0.0
@@ -48,7 +50,9 @@ class Margins:
         if machine.jig:
             return Margins(marks, _JIG_WIDTH)
         printed = marked or picture is not None
-        return Margins(marks, _UNPRINTABLE if printed and bed and is_paper_size(bed) else 0.0)
+        if printed and bed and is_paper_size(bed):
+            return Margins(marks, _UNPRINTABLE)
+        return Margins(marks, _WASTE_BORDER if is_flipped and not marks else 0.0)
 
     @property
     def total(self) -> float:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import shapely
-from cutting import svg_paths
+from cutting import cut_lines, svg_paths
 from gui_aids import CONTROL, LEFT, pick, tick, type_in
 from PySide6.QtCore import Qt
 
@@ -138,7 +138,7 @@ def test_a_tray_with_a_base_and_a_notch(qtbot, window, settle, export):
     assert (arc.left(), arc.width(), arc.height()) == pytest.approx((180, 10, 20), abs=0.05)
     files = export()
     assert {layer for layer, _ in files["a-base.svg"]} == {"score", "outline"}
-    assert "holes" in {layer for layer, _ in files["a.svg"]} and window.document.puzzle.cut.piece_count == 12
+    assert shapely.distance(cut_lines(files["a.svg"]), shapely.Point(190, arc.center().y())).min() < 0.05
 
 
 def test_one_tick_makes_a_name_puzzle_on_a_board(qtbot, window, settle):

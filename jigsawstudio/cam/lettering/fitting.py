@@ -77,8 +77,17 @@ class Room:
     def _measure(self, centres: ComplexPoints, size: Floats, angle: float) -> Floats:
         """The greatest height at each centre."""
         turn = np.exp(-1j * np.radians(angle))
-        boundary, centres = self._boundary * turn, centres[:, None] * turn
+        boundary, centres = (
+            ((points - self.middle) * turn).astype(np.complex64) for points in (self._boundary, centres)
+        )
+        along = self._measure_room(boundary.real, centres.real, size[0])
+        across = self._measure_room(boundary.imag, centres.imag, size[1])
+        return 2 * np.maximum(along, across, out=along).min(axis=1).clip(min=0).astype(float)
+
+    def _measure_room(self, samples: np.ndarray, centres: np.ndarray, side: float) -> np.ndarray:
+        """Along one axis, from each centre to each sample, in the box's sides. Most of the time goes here."""
+        room = samples / float(side) - centres[:, None] / float(side)
+        np.abs(room, out=room)
         # Each sample stands for the boundary up to halfway to the next, or a thin box could slip between the two.
-        along = (np.abs(boundary.real - centres.real) - self._spacing / 2) / size[0]
-        across = (np.abs(boundary.imag - centres.imag) - self._spacing / 2) / size[1]
-        return 2 * np.maximum(along, across).min(axis=1).clip(min=0)
+        room -= self._spacing / 2 / float(side)
+        return room
