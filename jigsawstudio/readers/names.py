@@ -19,6 +19,7 @@ _HEADER_ROWS = 10
 """A title and blank rows may stand above the header."""
 _WHOLE_NAME = re.compile(r"(full|guest|guests)?names?|guests?(list)?")
 _FIRST_NAME, _LAST_NAME = re.compile(r"(first|given|fore)(name)?s?"), re.compile(r"(last|family|sur)(name)?s?")
+_TOTAL = re.compile(r"(grand|sub)?totals?(guests)?\d*")
 
 Rows = list[list[str]]
 
@@ -78,7 +79,8 @@ def _take_columns(rows: Rows, header: int, columns: list[int]) -> list[str]:
     for number, row in enumerate(rows[header + 1 :], header + 2):
         if "".join(row[len(rows[header]) :]).strip():
             raise InputError(f"row {number} has more cells than the header: put quotes around a name with a comma")
-    return [" ".join(row[column] for column in columns if column < len(row)) for row in rows[header + 1 :]]
+    names = [" ".join(row[column] for column in columns if column < len(row)) for row in rows[header + 1 :]]
+    return [name for name in names if not _TOTAL.fullmatch(_spell(name))]
 
 
 def _find_columns(row: list[str]) -> list[int]:

@@ -22,7 +22,7 @@ from jigsawstudio.regions.fattening import fatten_letter
 from jigsawstudio.regions.fitting import fit_walls
 from jigsawstudio.regions.silhouette import find_silhouette
 from jigsawstudio.regions.tracing import CurvedArea
-from jigsawstudio.regions.whole_letters import make_letter_whole
+from jigsawstudio.regions.whole_letters import make_letters_whole
 
 MOST_LETTERS = 100
 _EM = 1000
@@ -58,7 +58,7 @@ def set_text(text: str, family: str, weight: float, spacing: float, whole: bool 
     if offset or whole:
         areas = (fill_shape(DrawnShape(letter), _FLATNESS) for letter in letters)
         fattened = [fatten_letter(area, offset, _EM) if offset else area for area in areas if not area.is_empty]
-        fattened = [make_letter_whole(area, _EM) for area in fattened] if whole else fattened
+        fattened = make_letters_whole(fattened, _EM) if whole else fattened
         letters = [fit_walls(shapely.union_all(fattened), _FIT_TOLERANCE)]
     return find_silhouette(Drawing("the text", (DrawnShape(Chains.joined(letters), fill=BLACK),))).material
 

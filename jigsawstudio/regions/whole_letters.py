@@ -1,9 +1,14 @@
 """Letters that are one part each, for a name puzzle. A loose dot or accent would be a small piece of its own."""
 
+from itertools import compress
+from operator import not_
+
 import shapely
 
 from jigsawstudio.geometry.polygons import polygons_in
 
+_LOWEST_LETTER = 0.48
+"""Of the tallest glyph. One that is lower is punctuation."""
 # In ems.
 _BRIDGE_WIDTH = 0.1
 _FILLET = 0.012
@@ -14,7 +19,17 @@ _SUNK = 0.04
 """A bridge runs between points this deep in the two parts, so that it does not hang on to a tip."""
 
 
-def make_letter_whole(letter: shapely.Geometry, em: float) -> shapely.Geometry:
+def make_letters_whole(glyphs: list[shapely.Geometry], em: float) -> list[shapely.Geometry]:
+    """One part for each letter. A hyphen or an apostrophe is joined to the letter that is nearest."""
+    heights = [glyph.bounds[3] - glyph.bounds[1] for glyph in glyphs]
+    is_letter = [height >= _LOWEST_LETTER * max(heights) for height in heights]
+    letters = list(compress(glyphs, is_letter))
+    for mark in compress(glyphs, map(not_, is_letter)):
+        letters[int(shapely.distance(letters, mark).argmin())] |= mark
+    return [_make_whole(letter, em) for letter in letters]
+
+
+def _make_whole(letter: shapely.Geometry, em: float) -> shapely.Geometry:
     """The letter with each dot and accent joined to it by a short bridge. Its counters stay open."""
     body, *marks = sorted(polygons_in(letter), key=lambda part: -part.area)
     joined = body

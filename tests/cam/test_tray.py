@@ -67,9 +67,9 @@ def test_a_frame_too_narrow_for_a_notch_stays_whole_and_says_so():
     assert notched.cut is puzzle.cut and "widen the frame" in note.text
 
 
-@pytest.mark.parametrize("name", ["Mia", "ZOË", "Jürgen", "Ann Li", "WILLIAM"])
+@pytest.mark.parametrize("name", ["Mia", "ZOË", "Jürgen", "Ann Li", "WILLIAM", "Ava-Mae", "D'Arcy", "Åsa Maj"])
 def test_a_name_puzzle_has_one_sound_piece_to_a_letter(name):
-    letters = len(name.replace(" ", ""))
+    letters = sum(map(str.isalpha, name))
     outline = Outline(shape="text", text=name, whole_parts=True, frame=18.0, frame_shape="rounded")
     puzzle = js.generate(js.Design(outline=outline, size=75.0 * letters))
     assert puzzle.cut.piece_count == letters and puzzle.cut.is_frame.sum() == 1

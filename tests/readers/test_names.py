@@ -14,6 +14,7 @@ NAMES = ["Zoë Müller", "Ann O’Brien"]
         ("a.CSV", "Zoë Müller,,\nAnn O’Brien,,\n,,\n"),
         ("a.csv", 'Guest list;\n;\nTable;Guest\n1,5;"Zoë Müller"\n2;Ann O’Brien\n'),
         ("a.csv", "sep=,\nLast name,First name,Diet\nMüller,Zoë,\nO’Brien,Ann,vegan\n"),
+        ("a.csv", "Name,Seats\nZoë Müller,1\nAnn O’Brien,2\nTotal,3\n"),
     ],
 )
 def test_lists_as_people_save_them(tmp_path, name, text, encoding):
