@@ -8,6 +8,7 @@ from jigsawstudio.gui.features.guides import feature as guides
 from jigsawstudio.gui.features.machine import feature as machine
 from jigsawstudio.gui.features.orders import feature as orders
 from jigsawstudio.gui.features.outline import feature as outline
+from jigsawstudio.gui.features.pen import feature as pen
 from jigsawstudio.gui.features.picture import feature as picture
 from jigsawstudio.gui.features.play import feature as play
 from jigsawstudio.gui.features.report import feature as report
@@ -30,6 +31,7 @@ FEATURES = (
     report,
     edit,
     tab_designer,
+    pen,
     picture,
     engraving,
     guides,
