@@ -30,7 +30,8 @@ def draw_frame(parts: Chains, outline: Outline) -> Chains:
     is_rectangle = not outline.file and outline.shape == "rectangle"
     # Around round corners, the frame's are concentric with them.
     radius = width + (min(outline.corner_radius, size.min() / 2) if is_rectangle else 0.0)
-    loop = primitives.rectangle(*(size + 2 * width), radius if outline.frame_shape == "rounded" else 0.0)
+    across, down = size + 2 * width
+    loop = primitives.rectangle(across, down, radius if outline.frame_shape == "rounded" else 0.0)
     return translate_chains(Chains.of([loop]), corner - width)
 
 

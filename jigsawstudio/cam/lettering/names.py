@@ -30,7 +30,8 @@ def fit_names(
 
     If `tallest` `is_asked` for, every name that has room for it gets that height.
     """
-    rooms, heights = [], []
+    rooms: list[Room] = []
+    heights = []
     for area, name in zip(areas, names, strict=True):
         progress("Fitting names", len(rooms) / len(names) / 2)
         rooms.append(Room(area))

@@ -169,7 +169,7 @@ class _Placer:
         if under != NOTHING and not cut.is_frame[under]:
             pieces = np.array([under])
         else:
-            near = np.reshape(cut.bounds, (2, 2)).mean(axis=0) if centre is None else engraving.centre
+            near = np.reshape(cut.bounds, (2, 2)).mean(axis=0) if centre is None else np.array(engraving.centre)
             order = np.lexsort((bezier.norms(cut.centroids - near), ~cut.is_plain))
             pieces = order[~cut.is_frame[order]][: _PIECES_TRIED if centre is None else 1]
         tallest = engraving.height or (np.inf if engraving.file else _USUAL_ON_PIECE * np.sqrt(cut.usual_area))

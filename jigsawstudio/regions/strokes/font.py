@@ -78,7 +78,7 @@ def _decompose(character: str) -> str:
 
 @cache
 def _draw_letter(character: str) -> _Letter:
-    base, *accents = _decompose(character)
+    base, *accents = list(_decompose(character))
     if any(accent in glyphs.ACCENTS_ABOVE for accent in accents):
         base = glyphs.DOTLESS.get(base, base)
     strokes = _read_strokes(glyphs.GLYPHS[base])
