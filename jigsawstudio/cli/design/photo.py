@@ -42,7 +42,7 @@ def apply(design: Design, given: Given) -> Design:
     if not given["cut_out"]:
         _refuse_any(given, _FOR_CUT_OUT, "is for a cut-out: add --cut-out")
     if design.picture is None:
-        _refuse_any(given, ("cut_out", "face"), "is for a picture: add --picture FILE")
+        _refuse_any(given, ("cut_out", "face", "guides_keep_faces"), "is for a picture: add --picture FILE")
         return design
     _check_circles(design.picture.file, given)
     if given["cut_out"]:

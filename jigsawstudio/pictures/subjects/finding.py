@@ -6,17 +6,19 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from jigsawstudio.geometry.arrays import Box, Mask
+from jigsawstudio.geometry.arrays import Box
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.progress import Progress
+from jigsawstudio.pictures.faces.areas import Landmarks, landmarks_of
+from jigsawstudio.pictures.faces.people import find_people
 from jigsawstudio.pictures.loading import load_image, on_paper, pixel_size
 from jigsawstudio.pictures.network.dinov2 import describe_picture
 from jigsawstudio.pictures.network.weights import find_weights
 from jigsawstudio.pictures.subjects.corrections import apply_strokes
 from jigsawstudio.pictures.subjects.masks import WORKING_PIXELS, Pixels, border_band
-from jigsawstudio.pictures.subjects.plain import find_on_plain
+from jigsawstudio.pictures.subjects.plain import Guess, find_on_plain
 from jigsawstudio.pictures.subjects.scene import find_by_colours, find_in_scene
 from jigsawstudio.pictures.subjects.silhouette import draw_silhouette
 from jigsawstudio.pictures.tracing import draw_outline
@@ -31,16 +33,20 @@ _LEAST_SUBJECT = 0.002
 
 def needs_download(asset: Asset) -> bool:
     """Whether the picture's background is neither transparent nor plain, and the model is not on this machine."""
-    return asset.derive(_find_without_model) is None and find_weights() is None
+    guess = asset.derive(_find_without_model)
+    return not (guess and guess.is_sure) and find_weights() is None
 
 
 def find_subject(asset: Asset, use_model: bool, progress: Progress) -> Asset:
     """A PNG mask of the subject. Raises `ModelMissing` if the model is needed and cannot be fetched."""
     progress("Finding the subject", 0)
-    mask = asset.derive(_find_without_model)
-    if mask is None:
-        pixels = _load_pixels(asset)
-        mask = find_in_scene(pixels, describe_picture(asset, progress)) if use_model else find_by_colours(pixels)
+    guess = asset.derive(_find_without_model)
+    if guess and (guess.is_sure or not use_model):
+        mask = guess.subject
+    elif use_model:
+        mask = find_in_scene(_load_pixels(asset), describe_picture(asset, progress), _list_faces(asset))
+    else:
+        mask = find_by_colours(_load_pixels(asset))
     file = io.BytesIO()
     Image.fromarray(mask).save(file, "PNG")
     return Asset("subject.png", file.getvalue())
@@ -67,10 +73,16 @@ def _load_pixels(asset: Asset) -> Pixels:
     return np.array(image)
 
 
-def _find_without_model(asset: Asset) -> Mask | None:
+def _list_faces(asset: Asset) -> list[Landmarks]:
+    """In the working pixels."""
+    scale = min(WORKING_PIXELS / max(pixel_size(asset)), 1)
+    return [Landmarks(*(scale * point for point in landmarks_of(face))) for face in find_people(asset)]
+
+
+def _find_without_model(asset: Asset) -> Guess | None:
     pixels, image = _load_pixels(asset), load_image(asset, WORKING_PIXELS)
     if image.mode == "RGBA":
         is_opaque = np.asarray(image.getchannel("A")) > 127
         if np.mean(~is_opaque[border_band(is_opaque.shape, 1)]) >= _LEAST_CLEAR_BORDER:
-            return is_opaque
+            return Guess(is_opaque, is_sure=True)
     return find_on_plain(pixels)

@@ -13,6 +13,8 @@ WORKING_PIXELS = 640
 """The longer side of every mask. On a puzzle of 300 mm, a pixel is half a millimetre."""
 _GRABCUT_ROUNDS = 2
 _LEAST_SAMPLES = 10
+_LEAST_PART = 0.2
+"""Of the largest part's area. A smaller one is clutter."""
 
 
 def grow(mask: Mask, distance: float) -> Mask:
@@ -29,6 +31,12 @@ def label_parts(mask: Mask) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     """The number of each pixel's connected part, and the area of each. Number 0 is what lies outside, with area 0."""
     labels = cv2.connectedComponents(mask.astype(np.uint8), connectivity=4)[1].astype(np.int32)
     return labels, np.bincount(labels.ravel(), mask.ravel()).astype(np.int64)
+
+
+def choose_parts(mask: Mask) -> Mask:
+    """The largest connected part, and those of a like size."""
+    labels, areas = label_parts(mask)
+    return mask & (areas >= _LEAST_PART * areas.max())[labels]
 
 
 def parts_touching(mask: Mask, seeds: Mask) -> Mask:

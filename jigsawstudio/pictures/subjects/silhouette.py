@@ -5,7 +5,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry.arrays import Mask
-from jigsawstudio.pictures.subjects.masks import grow, label_parts, parts_touching, shrink
+from jigsawstudio.pictures.subjects.masks import choose_parts, grow, parts_touching, shrink
 from jigsawstudio.pictures.tracing import trace_mask
 
 _SIDE_PIXELS = 500
@@ -21,13 +21,11 @@ _GAP = 6.0
 _SMOOTHING = 3.5
 _PADDING = 40
 _FLATNESS = 0.02
-_LEAST_PART = 0.2
-"""Of the largest part's area. Smaller parts are left out, unless a stroke keeps them."""
 
 
 def draw_silhouette(subject: Mask, kept: Mask, removed: Mask) -> shapely.MultiPolygon:
     """The outline in the mask's pixels. It has holes only where strokes `removed` something, and may be empty."""
-    subject = _choose_parts(subject, kept)
+    subject = choose_parts(subject) | parts_touching(subject, kept)
     if not subject.any():
         return shapely.MultiPolygon()
     left, top, width, height = cv2.boundingRect(subject.astype(np.uint8))
@@ -42,7 +40,8 @@ def draw_silhouette(subject: Mask, kept: Mask, removed: Mask) -> shapely.MultiPo
     on_picture = enlarge(np.ones_like(subject), cv2.BORDER_CONSTANT)
     body = enlarge(subject, cv2.BORDER_CONSTANT)
     opened = _open(body, _HAIR)
-    body = _choose_parts(opened, enlarge(kept, cv2.BORDER_CONSTANT)) if opened.any() else body
+    if opened.any():
+        body = choose_parts(opened) | parts_touching(opened, enlarge(kept, cv2.BORDER_CONSTANT))
     body = _fatten_limbs(grow(body, _MARGIN))
     body = _fill_holes(shrink(grow(body, _GAP), _GAP), enlarge(removed, cv2.BORDER_CONSTANT))
     # The outline stays on the picture, so that no part of the puzzle is blank.
@@ -54,11 +53,6 @@ def draw_silhouette(subject: Mask, kept: Mask, removed: Mask) -> shapely.MultiPo
 def _open(mask: Mask, radius: float) -> Mask:
     """Without what is too narrow for a disc of this radius."""
     return grow(shrink(mask, radius), radius) & mask
-
-
-def _choose_parts(mask: Mask, kept: Mask) -> Mask:
-    labels, areas = label_parts(mask)
-    return (mask & (areas >= _LEAST_PART * areas.max())[labels]) | parts_touching(mask, kept)
 
 
 def _fatten_limbs(body: Mask) -> Mask:
