@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from jigsawstudio.cam.sides import SIDES, Side
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Box, Points
-from jigsawstudio.gui.canvas.paths import path_of, pen
+from jigsawstudio.gui.canvas.paths import path_of, pen, rect_of
 from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.events import Cause, PuzzleChange
@@ -22,6 +22,8 @@ from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 
 _BACK = QColor("#2f7df6")
+_VEIL = QColor(255, 255, 255, 215)
+"""Under what is on the back of a picture, which could be of any colour."""
 _INPUTS = {"engravings", "machine", "picture", "tray", "material"}
 """The fields that can move an engraving while the cut stays."""
 
@@ -53,6 +55,10 @@ class EngravingOverlay(QObject):
         super().__init__(document)
         self._document, self._canvas, self._queue = document, canvas, tasks.new_queue(kernels=True)
         self.placed = Placed()
+        self._veil = canvas.add(QGraphicsPathItem(), CanvasLayer.CUT)
+        self._veil.setZValue(-1)
+        self._veil.setPen(Qt.PenStyle.NoPen)
+        self._veil.setBrush(_VEIL)
         self.items = {side: canvas.add(QGraphicsPathItem(), CanvasLayer.CUT) for side in SIDES}
         document.changed.connect(self._on_changed)
         canvas.lines.restyled.connect(self._restyle)
@@ -88,11 +94,21 @@ class EngravingOverlay(QObject):
                 if shown.side == side:
                     path.addPath(shown.path)
             item.setPath(path)
+        self._veil.setPath(_draw_veil(placed.shown) if self._document.puzzle.design.picture else QPainterPath())
         self.changed.emit()
 
     def _restyle(self) -> None:
         self.items["front"].setPen(pen(self._canvas.lines.ink))
         self.items["back"].setPen(pen(_BACK))
+
+
+def _draw_veil(engravings: list[Shown]) -> QPainterPath:
+    veil = QPainterPath()
+    veil.setFillRule(Qt.FillRule.WindingFill)
+    for shown in engravings:
+        if shown.side == "back":
+            veil.addRoundedRect(rect_of(shown.bounds).adjusted(-1.5, -1.5, 1.5, 1.5), 1.5, 1.5)
+    return veil
 
 
 def _place(puzzle: Puzzle, progress: Progress) -> Placed:
