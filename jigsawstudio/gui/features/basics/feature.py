@@ -20,7 +20,7 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.units import parse_count, parse_grid, parse_length, parse_size
 from jigsawstudio.pipeline.resizing import bare_size, pitch_of
 
-_WAYS = {"pieces": "Pieces", "grid": "Columns × rows", "piece_size": "Piece size"}
+_WAYS = {"pieces": "Pieces", "grid": "Columns × rows", "piece_size": "Piece size", "exact": "Exact count"}
 _SEEDS = 100_000
 _SIZE_TIP = "Such as 300x200, 12x8in, or the longer side alone. Leave it empty to follow the outline or picture."
 _COUNT_TIP = (
@@ -86,10 +86,11 @@ class Basics(QObject):
             return self._divide_by("grid", parse_grid(text))
         if self.way.currentData() == "piece_size" or text.strip().lower().endswith(("mm", "cm", "in", '"')):
             return self._divide_by("piece_size", parse_length(text, self._units.unit))
-        return self._divide_by("pieces", parse_count(text))
+        return self._divide_by("exact" if self._way_in_use == "exact" else "pieces", parse_count(text))
 
     def _divide_by(self, way: str, value: Any) -> Design:
-        return self._document.design.but(**{"grid": None, "piece_size": None, way: value})
+        field = "pieces" if way == "exact" else way
+        return self._document.design.but(**{"grid": None, "piece_size": None, "exact": way == "exact", field: value})
 
     def _change_way(self) -> None:
         """Say the present division in the other terms."""
@@ -98,13 +99,14 @@ class Basics(QObject):
             return
         pitch = pitch_of(cut)
         grid = tuple(max(1, round(side / pitch)) for side in bare_size(cut))
-        value = {"pieces": cut.piece_count, "grid": grid, "piece_size": round(pitch, 1)}[way]
+        count = self._document.design.pieces if self._way_in_use == "pieces" else cut.piece_count
+        value = {"pieces": count, "exact": count, "grid": grid, "piece_size": round(pitch, 1)}[way]
         self._document.change_design("Change piece count", self._divide_by(way, value))
 
     @property
     def _way_in_use(self) -> str:
         design = self._document.design
-        return "grid" if design.grid else "piece_size" if design.piece_size else "pieces"
+        return "grid" if design.grid else "piece_size" if design.piece_size else "exact" if design.exact else "pieces"
 
     def _refresh(self) -> None:
         design, puzzle, units = self._document.design, self._document.puzzle, self._units
