@@ -22,8 +22,5 @@ class _Inline:
 
 
 def inline(function: Function) -> Function:
-    """Run `function` as plain Python, without loading numba, and let a kernel of any file call it too.
-
-    The cache of such a kernel would not notice a change to `function`, so this is only for fixed conventions.
-    """
+    """Run `function` as plain Python, on numbers or whole arrays, and let a kernel call it too."""
     return cast(Function, _Inline(function))
