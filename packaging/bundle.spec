@@ -30,7 +30,7 @@ analysis = Analysis(
     datas=collect_data_files("jigsawstudio") + copy_metadata("jigsawstudio"),
     # The wheels of pillow-heif are under the GPL.
     excludes=["matplotlib", "pillow_heif", "pytest", "tkinter"],
-    # The kernels' cache is keyed on their source files.
+    # The kernels' cache is keyed on source files.
     module_collection_mode={"jigsawstudio": "py"},
 )
 modules = PYZ(analysis.pure)

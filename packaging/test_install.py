@@ -73,10 +73,11 @@ def test_it_makes_a_premium_order_and_compiles_only_once(command, new_user, tmp_
     whimsies = "--whimsies 25 --theme garden --whimsy-text Ada"
     outputs = [f"--output=a.{suffix}" for suffix in ("svg", "dxf", "pdf", "png", "3mf", "jigsaw")]
     first = run(command, "generate", *job.split(), *whimsies.split(), *outputs, "--json", cwd=tmp_path, env=new_user)
+    again = run(command, "generate", *job, *outputs, cwd=tmp_path, env=new_user)
     second = run(command, "check", "a.dxf", "--json", cwd=tmp_path, env=new_user)
     made = json.loads(first.stdout)
     assert "Compiling" in first.stderr
-    assert second.stderr == ""
+    assert again.stderr == ""
     assert (made["pieces"], made["whimsies"], json.loads(second.stdout)["pieces"]) == (250, 26, 250)
 
 

@@ -9,7 +9,7 @@ import click
 from jigsawstudio.cli import options
 from jigsawstudio.cli.options import Command, Option
 from jigsawstudio.cli.report import FAULTS_REMAIN
-from jigsawstudio.cli.waiting import compile_once, progress_bar
+from jigsawstudio.cli.waiting import progress_bar
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.units import number_of
@@ -50,7 +50,6 @@ def batch(template: str, orders: Path, **given: Any) -> int:
     design = design.but(
         material=options.read_material(given, design.material), machine=options.read_machine(given, design.machine)
     )
-    compile_once()
     with progress_bar() as progress:
         done = run_batch(chosen.with_design(design), listed, given["to"], given["format"], progress)
     if listed.ignored:

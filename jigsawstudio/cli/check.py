@@ -10,7 +10,7 @@ from jigsawstudio.cli import options
 from jigsawstudio.cli.delivery import check_outputs, deliver
 from jigsawstudio.cli.options import Command, Given, Option, Typed
 from jigsawstudio.cli.report import Report
-from jigsawstudio.cli.waiting import compile_once, progress_bar
+from jigsawstudio.cli.waiting import progress_bar
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.import_options import ImportOptions, parse_colour
 from jigsawstudio.model.machine import Machine
@@ -82,7 +82,6 @@ def _check_design(file: Path, given: Given) -> Report:
     saved = load_puzzle(file)
     design = saved.design.but(material=options.read_material(given, saved.design.material))
     design = design.but(machine=design.machine.for_material(saved.design.material, design.material))
-    compile_once()
     puzzle = checked(design, saved.cut)
     return Report(puzzle, lay_out_for(puzzle, (), None, silent))
 
@@ -96,7 +95,6 @@ def _check_cut_file(file: Path, given: Given) -> Report:
     scale = 1.0 if given["scale"] is None else given["scale"]
     asked = ImportOptions(given["size"], scale, given["cut_colour"], given["engrave_colour"], given["tray"])
     drawing = read_cut_file(file)
-    compile_once()
     with progress_bar() as progress:
         imported = import_drawing(drawing, material, progress, asked)
     return Report(imported.puzzle, job_as_drawn(imported.drawn, imported.puzzle.cut.size, material))

@@ -8,7 +8,7 @@ from jigsawstudio.cli.delivery import check_outputs, deliver
 from jigsawstudio.cli.design.groups import design_options, read_design
 from jigsawstudio.cli.options import Command, force_option, json_option, output_option, sprite_options
 from jigsawstudio.cli.report import show_no_puzzle
-from jigsawstudio.cli.waiting import compile_once, progress_bar
+from jigsawstudio.cli.waiting import progress_bar
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.progress import silent
 
@@ -46,7 +46,6 @@ def generate(**given: Any) -> int:
         count_most(resolved)
         if not given["force"]:
             refuse_crowding(resolved)
-        compile_once()
         with progress_bar() as progress:
             report = deliver(generation.generate(design, progress, given["force"], earlier=resolved), given, progress)
     except FaultsRemain as error:

@@ -1,25 +1,39 @@
 """What the user sees during long work."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import click
 
+from jigsawstudio.geometry.kernel import CORES, before_compiling
 from jigsawstudio.model.progress import Progress, silent
 
 _QUIET_SECONDS = 0.3
-_ERASE_LAST_LINE = "\033[F\033[K"
+_ERASE_LAST_LINE, _ERASE_THIS_LINE = "\033[F\033[K", "\033[G\033[K"
 
 
 def compile_once() -> None:
-    """Compile the kernels if this copy has not yet, and say so, since it takes a while."""
-    from jigsawstudio.pipeline.warmup import is_warm, warm_up
+    """Nothing is compiled ahead of a command. See `attend_to_compiling`."""
 
-    if not is_warm():
-        click.echo("Compiling for this machine. This takes some seconds, and happens only once.", err=True)
-        warm_up()
+
+def attend_to_compiling() -> None:
+    """When the work first meets a kernel that is not compiled yet, say so, and have a second core compile ahead."""
+    is_first = threading.Lock()
+
+    def attend(_file: Path) -> None:
+        from jigsawstudio.pipeline.warmup import start_process, warm_up_checks
+
+        if is_first.acquire(blocking=False):
+            message = "Compiling for this machine. This takes some seconds, once for each kind of work."
+            click.echo(_ERASE_THIS_LINE + message, err=True)
+            if CORES > 1:
+                start_process(warm_up_checks)
+
+    before_compiling(attend)
 
 
 @contextmanager

@@ -56,9 +56,12 @@ class Kernel:
 
     def _compile(self, signature: Signature, file: Path) -> "MachineCode":
         from jigsawstudio.geometry.native.compiler import compile_kernel
+        from jigsawstudio.geometry.native.machine_code import MachineCode, claim
 
-        code = compile_kernel(self._dispatcher, signature, file.name)
-        code.write(file.parent)
+        with claim(file):
+            if not (code := MachineCode.read(file)):
+                code = compile_kernel(self._dispatcher, signature, file.name)
+                code.write(file.parent)
         return code
 
     @cached_property

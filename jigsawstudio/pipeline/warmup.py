@@ -1,18 +1,29 @@
 """Compiling every kernel ahead of the work, once for each installed copy."""
 
+import gc
 import hashlib
 import json
+import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from jigsawstudio.geometry import native
 from jigsawstudio.geometry.kernel import KERNEL_FILES, cache_folder
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.limits import COARSE_FLATNESS
 from jigsawstudio.model.settings import Settings, Value, describe
-from jigsawstudio.storage.files import write_files
+from jigsawstudio.storage.files import resource, write_files
+
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
+
+    from jigsawstudio.model.puzzle import Puzzle
 
 _SAMPLE_SIZE, _SAMPLE_PIECES = (90.0, 60.0), 6
 """The least that has seams meeting inside it, at a piece size that every style can make."""
@@ -32,27 +43,97 @@ def warm_up() -> None:
 
     Each style makes a small puzzle, so a new style needs nothing here. Any other new kernel needs a call.
     """
+    for step in _list_steps():
+        step()
+    _write_stamp()
+
+
+def warm_up_backwards() -> None:
+    """For a second process beside `warm_up`. Each finds in the cache what the other has compiled."""
+    warm_up_checks()
+    for step in reversed(_list_steps()):
+        step()
+
+
+def warm_up_checks() -> None:
+    """For a second process beside any work: the slowest of the kernels that every puzzle needs once it is cut."""
     import numpy as np
 
+    from jigsawstudio.analysis.boundaries import FlatSeams
     from jigsawstudio.analysis.measures import measure_pieces
+    from jigsawstudio.analysis.turning import measure_play
     from jigsawstudio.cam.planning import lay_out
-    from jigsawstudio.cam.timeline import Timeline
+
+    puzzle = load_welcome_puzzle()
+    cut, material = puzzle.cut, puzzle.design.material
+    measure_play(FlatSeams.of(cut, COARSE_FLATNESS), np.arange(len(cut.pieces)), material.kerf, material.min_neck)
+    lay_out(puzzle)
+    measure_pieces(cut, material)
+
+
+def load_welcome_puzzle() -> "Puzzle":
+    """The window's first puzzle. It is shipped finished, so it needs no kernel."""
+    from jigsawstudio.storage.archive import SUFFIX, load_puzzle
+
+    return load_puzzle(resource(f"welcome{SUFFIX}"))
+
+
+def start_process(work: Callable[[], object]) -> "BaseProcess":
+    """Run `work` on another core. It ends with this process, if not before."""
+    import multiprocessing
+
+    child = multiprocessing.get_context("spawn").Process(target=_work_quietly, args=[work], daemon=True)
+    child.start()
+    return child
+
+
+def _work_quietly(work: Callable[[], object]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a terminal sends Ctrl+C to children too
+    gc.disable()  # compiling makes little garbage among very many objects
+    work()
+
+
+def _list_steps() -> list[Callable[[], object]]:
+    from jigsawstudio.styles.registry import STYLES
+
+    return [*(partial(_make_sample, style) for style in STYLES), _lay_out_sample, _segment_sample, _pack_sample]
+
+
+def _make_sample(style: str, **changes: Any) -> "Puzzle":
     from jigsawstudio.model.design import Design
-    from jigsawstudio.model.machine import Machine
-    from jigsawstudio.model.packing import Packing
-    from jigsawstudio.pictures.segmentation.superpixels import find_superpixels
     from jigsawstudio.pipeline.generation import generate
     from jigsawstudio.styles.registry import STYLES
 
-    for name, style in STYLES.items():
-        design = Design(style=name, settings=_switch_on(style.defaults), size=_SAMPLE_SIZE, pieces=_SAMPLE_PIECES)
-        puzzle = generate(design, force=True)
+    settings = _switch_on(STYLES[style].defaults)
+    return generate(
+        Design(style=style, settings=settings, size=_SAMPLE_SIZE, pieces=_SAMPLE_PIECES, **changes), force=True
+    )
+
+
+def _lay_out_sample() -> None:
+    from jigsawstudio.analysis.measures import measure_pieces
+    from jigsawstudio.cam.planning import lay_out
+    from jigsawstudio.cam.timeline import Timeline
+    from jigsawstudio.model.machine import Machine
+
+    puzzle = _make_sample("classic")
     Timeline.of(lay_out(puzzle))
     lay_out(replace(puzzle, design=puzzle.design.but(machine=Machine(layout="spaced"))))
-    generate(Design(size=_SAMPLE_SIZE, pieces=_SAMPLE_PIECES, packing=Packing(count=2, cover=0.4)), force=True)
     measure_pieces(puzzle.cut, puzzle.design.material)
+
+
+def _segment_sample() -> None:
+    import numpy as np
+
+    from jigsawstudio.pictures.segmentation.superpixels import find_superpixels
+
     find_superpixels(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
-    _write_stamp()
+
+
+def _pack_sample() -> None:
+    from jigsawstudio.model.packing import Packing
+
+    _make_sample("classic", packing=Packing(count=2, cover=0.4))
 
 
 def _switch_on(defaults: Settings) -> dict[str, Value]:
@@ -68,9 +149,10 @@ def _stamp_file() -> Path:
 
 
 def _write_stamp() -> None:
-    """List the files whose change makes numba compile again, each with its date."""
+    """List the files whose change may call for compiling again, each with its date."""
     numba = find_spec("numba")
-    files = [*KERNEL_FILES, __file__, sys.executable, *([numba.origin] if numba and numba.origin else [])]
+    compiler = map(str, Path(native.__file__).parent.glob("*.py"))
+    files = [*KERNEL_FILES, *compiler, __file__, sys.executable, *([numba.origin] if numba and numba.origin else [])]
     stamp = json.dumps(_date_files(files)).encode()
     with suppress(InputError):
         write_files({_stamp_file(): stamp}, folders=[cache_folder()], durable=False)

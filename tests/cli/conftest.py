@@ -4,7 +4,6 @@ from dataclasses import dataclass
 import pytest
 
 from jigsawstudio.cli import main
-from jigsawstudio.cli.waiting import compile_once
 
 
 @dataclass
@@ -16,12 +15,6 @@ class Outcome:
     @property
     def json(self):
         return json.loads(self.out)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def compiled():
-    """Keeps the line about compiling out of what the tests read."""
-    compile_once()
 
 
 @pytest.fixture

@@ -82,7 +82,12 @@ def test_what_a_kernel_allocates_is_freed():
 
 @pytest.mark.parametrize(
     ("argument", "error", "words"),
-    [(-1, ValueError, "negative"), (2**59, MemoryError, "Allocation"), (2**64, OverflowError, "int"), ("1", TypeError, "str")],
+    [
+        (-1, ValueError, "negative"),
+        (2**59, MemoryError, "Allocation"),
+        (2**64, OverflowError, "int"),
+        ("1", TypeError, "str"),
+    ],
 )
 def test_errors_reach_the_caller(argument, error, words):
     with pytest.raises(error, match=words):
@@ -103,7 +108,9 @@ def run(folder, code):
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     start = "import sys, pathlib, jigsawstudio.geometry.kernel as k; k.cache_folder = lambda: pathlib.Path('cache')"
     command = [sys.executable, "-c", f"{start}\n{code}\nprint('numba' in sys.modules)"]
-    return subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout.split()
+    return subprocess.run(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, check=True
+    ).stdout.split()
 
 
 def test_the_cache_is_used_until_what_a_kernel_names_changes_or_its_file_is_damaged(tmp_path):

@@ -2,13 +2,12 @@ import os
 import subprocess
 import sys
 
-from jigsawstudio.geometry.kernel import cache_folder
 from jigsawstudio.pipeline import warmup
 
 SCRIPT = """
 import gc
 from jigsawstudio import Design, generate
-from jigsawstudio.geometry.kernel import _Kernel
+from jigsawstudio.geometry.kernel import Kernel
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.gallery import gallery_asset
@@ -16,8 +15,8 @@ from jigsawstudio.pipeline.warmup import warm_up
 from jigsawstudio.styles.registry import STYLES
 
 def compiled():
-    kernels = [thing for thing in gc.get_objects() if isinstance(thing, _Kernel)]
-    return {kernel.function: len(kernel.compiled.signatures) for kernel in kernels}
+    kernels = [thing for thing in gc.get_objects() if isinstance(thing, Kernel)]
+    return {kernel.__wrapped__: len(kernel._entries) for kernel in kernels}
 
 warm_up()
 before = compiled()
@@ -44,12 +43,3 @@ def test_it_is_warm_until_a_kernels_file_changes(tmp_path, monkeypatch):
     assert warmup.is_warm()
     os.utime(source, (0, 0))
     assert not warmup.is_warm()
-
-
-def test_the_two_programs_of_a_bundle_keep_their_kernels_apart(monkeypatch):
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    folders = set()
-    for program in ("Jigsaw Studio.exe", "jigsawstudio.exe"):
-        monkeypatch.setattr(sys, "executable", program)
-        folders.add(cache_folder())
-    assert len(folders) == 2

@@ -36,6 +36,21 @@ done:
   ret %Record* %record
 }
 
+define %Record* @NRT_MemInfo_alloc(i64 %size) {
+  %record = call %Record* @NRT_MemInfo_alloc_aligned(i64 %size, i32 16)
+  ret %Record* %record
+}
+
+define i8* @NRT_Allocate(i64 %size) {
+  %block = call i8* @PyMem_RawMalloc(i64 %size)
+  ret i8* %block
+}
+
+define void @NRT_Free(i8* %block) {
+  call void @PyMem_RawFree(i8* %block)
+  ret void
+}
+
 define %Record* @NRT_MemInfo_new_varsize_dtor(i64 %size, void (i8*)* %release) {
   %record = call %Record* @NRT_MemInfo_alloc_aligned(i64 0, i32 1)
   %has_record = icmp ne %Record* %record, null

@@ -32,7 +32,8 @@ _NDARRAY = ir.LiteralStructType(
 """How an array starts in numpy's binary interface: Python's header, the data, `ndim`, the shape and the strides."""
 _DATA, _SHAPE, _STRIDES = 1, 3, 4
 
-_NUMBERS = {
+_TUPLES: Any = types.BaseTuple
+_NUMBERS: dict[Any, tuple[str, Any]] = {
     types.Boolean: ("p", types.int32),
     types.Integer: ("L", types.int64),
     types.Float: ("d", types.float64),
@@ -43,7 +44,8 @@ _NUMBERS = {
 
 def make_dispatcher(function: Callable[..., Any]) -> Any:
     """What numba compiles, and other kernels call. Python must never call it, since it has no way in."""
-    return numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    without_wrappers: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(function, error_model="numpy", **without_wrappers)
 
 
 def load_numba_runtime() -> None:
@@ -121,7 +123,7 @@ class _Entry:
 
     def _reserve(self, kind: Any, slots: list[ir.Value]) -> str:
         """The format of an argument. Adds a slot for each number and array in it."""
-        if isinstance(kind, types.BaseTuple):
+        if isinstance(kind, _TUPLES):
             return f"({''.join(self._reserve(member, slots) for member in kind)})"
         letter, read_as = _NUMBERS.get(type(kind), ("O", types.voidptr))
         slots.append(cgutils.alloca_once(self.builder, self.context.get_value_type(read_as)))
@@ -129,7 +131,7 @@ class _Entry:
 
     def _unbox(self, kind: Any, parsed: Iterator[ir.Value]) -> ir.Value:
         context, builder = self.context, self.builder
-        if isinstance(kind, types.BaseTuple):
+        if isinstance(kind, _TUPLES):
             return context.make_tuple(builder, kind, [self._unbox(member, parsed) for member in kind])
         if kind == types.boolean:
             return cgutils.as_bool_bit(builder, next(parsed))
@@ -137,7 +139,9 @@ class _Entry:
             return context.cast(builder, next(parsed), _NUMBERS[type(kind)][1], kind)
         ndarray = builder.load(builder.bitcast(next(parsed), _NDARRAY.as_pointer()))
         data, *lists = (builder.extract_value(ndarray, field) for field in (_DATA, _SHAPE, _STRIDES))
-        shape, strides = ([builder.load(cgutils.gep(builder, each, axis)) for axis in range(kind.ndim)] for each in lists)
+        shape, strides = (
+            [builder.load(cgutils.gep(builder, each, axis)) for axis in range(kind.ndim)] for each in lists
+        )
         array = context.make_array(kind)(context, builder)
         item_size = _WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
         # The caller holds the array until the kernel returns, so its references need no counting.

@@ -9,7 +9,9 @@ _OWN_PACKAGE = __name__.partition(".")[0]
 
 def spell_out(value: Any) -> str:
     """The same in every process and every installed copy, for a kernel, a signature or a constant."""
-    if isinstance(function := getattr(value, "__wrapped__", None), FunctionType) and hasattr(type(value), "_numba_type_"):
+    if isinstance(function := getattr(value, "__wrapped__", None), FunctionType) and hasattr(
+        type(value), "_numba_type_"
+    ):
         named = tuple(_find_named(function.__globals__, _list_names(function.__code__)))
         return spell_out((function.__code__, function.__defaults__, named))
     if isinstance(value, CodeType):

@@ -7,8 +7,8 @@ import pickle
 import sys
 import threading
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,6 +20,8 @@ import numpy as np
 
 _ENTRY = ctypes.PYFUNCTYPE(*[ctypes.py_object] * 4)
 """`entry(copy_array, raise_error, arguments)`, as `compiler.py` builds it."""
+_LONGEST_WAIT = 60
+"""Seconds. A process that holds a claim for longer has probably been paused."""
 _loading = threading.Lock()
 
 
@@ -62,6 +64,17 @@ class MachineCode(NamedTuple):
                 engine.add_object_file(llvm.ObjectFileRef.from_data(self.object_file))
                 engine.finalize_object()
             return partial(_ENTRY(engine.get_function_address(self.name)), _copy_array, _raise_error)
+
+
+@contextmanager
+def claim(file: Path) -> Iterator[None]:
+    """Wait for any other process that is compiling `file`. This only saves work, so failing to lock stops nothing."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with suppress(OSError, NotImplementedError):
+            held.enter_context(FileLock(file.parent / "locks" / file.name, timeout=_LONGEST_WAIT))
+        yield
 
 
 def name_code(function_name: str, fingerprint: str) -> str:

@@ -32,7 +32,7 @@ class Tasks(QObject):
         self._kernel_pool = ThreadPoolExecutor(2, "kernels")
         self._general_pool = ThreadPoolExecutor(2, "general")
         self._queues: list[TaskQueue] = []
-        self.updates = self._add(TaskQueue(self, self._document_thread, prepare=self.kernels.wait))
+        self.updates = self._add(TaskQueue(self, self._document_thread, prepare=self.kernels.report_waits))
         """The document's own queue."""
         self.files = self._add(TaskQueue(self, self._file_thread, newest_wins=False))
         """For reading and writing the user's files, in the order asked."""
@@ -44,9 +44,9 @@ class Tasks(QObject):
         return any(queue.busy for queue in self._queues)
 
     def new_queue(self, kernels: bool = False, newest_wins: bool = True) -> TaskQueue:
-        """A queue for one purpose. Work that needs `kernels` waits while they are first compiled."""
+        """A queue for one purpose. Work that needs `kernels` may wait while they are first compiled."""
         if kernels:
-            return self._add(TaskQueue(self, self._kernel_pool, newest_wins, self.kernels.wait))
+            return self._add(TaskQueue(self, self._kernel_pool, newest_wins, self.kernels.report_waits))
         return self._add(TaskQueue(self, self._general_pool, newest_wins))
 
     def show_progress(self, queue: TaskQueue, cancel: Callable[[], None]) -> None:
@@ -54,9 +54,9 @@ class Tasks(QObject):
         self.progress_wanted.emit(queue, cancel)
 
     def warm_up(self, then: Callable[[], object]) -> None:
-        """Load the kernels ahead of the first change."""
-        queue = self._add(TaskQueue(self, self._document_thread, prepare=self.kernels.wait))
-        queue.submit(load_kernels, lambda _: then())
+        """Load the kernels ahead of the first change, once they are compiled."""
+        loader = self._add(TaskQueue(self, self._document_thread))
+        self.new_queue(kernels=True).submit(self.kernels.wait, lambda _: loader.submit(load_kernels, lambda _: then()))
 
     def when_idle(self, chore: Callable[[], object]) -> None:
         """For building ahead, in the GUI thread, what would stall the window at its first use."""
@@ -66,6 +66,7 @@ class Tasks(QObject):
     def close(self) -> None:
         """Return when every thread has ended. Files that are being written are finished first."""
         self._idle.stop()
+        self.kernels.close()
         for queue in self._queues:
             queue.close()
         for workers in (self._document_thread, self._file_thread, self._kernel_pool, self._general_pool):
