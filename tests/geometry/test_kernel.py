@@ -123,7 +123,7 @@ def test_the_cache_is_used_until_what_a_kernel_names_changes_or_its_file_is_dama
     assert run(tmp_path, call) == ["2", "True"]
     (tmp_path / "inner.py").write_text("# A comment moves every line.\n" + inner.format(1))
     assert run(tmp_path, call) == ["2", "False"]
-    [file] = (tmp_path / "cache").iterdir()
+    [file] = (tmp_path / "cache").glob("twice*")
     file.write_bytes(file.read_bytes()[:-9])
     assert run(tmp_path, call) == ["2", "True"]
     (tmp_path / "inner.py").write_text(inner.format(5))
