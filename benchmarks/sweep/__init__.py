@@ -1,0 +1,1 @@
+"""Random designs, each made, edited, changed, written and read back. `python -m benchmarks.sweep --help` says more."""

@@ -1,0 +1,83 @@
+"""What must hold of a puzzle, whatever made it."""
+
+import math
+
+import numpy as np
+import shapely
+
+import jigsawstudio as studio
+from jigsawstudio import STYLES, Design, Puzzle
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
+from jigsawstudio.pictures.faces.areas import find_kept_areas
+from jigsawstudio.pictures.placement import picture_bounds
+from jigsawstudio.pipeline.resolving import ResolvedDesign
+
+from .findings import require
+
+FLATNESS = 0.005
+_SIZE_TOLERANCE = 0.1
+_KEPT_TOLERANCE = 0.3
+"""mm that a seam may graze an area which is kept whole."""
+
+
+def inspect_geometry(puzzle: Puzzle) -> None:
+    """The pieces are simple polygons, which fill the outline with no gap or overlap."""
+    cut = puzzle.cut
+    require(shapely.is_valid(cut.polygons(tolerance=FLATNESS)).all(), "a piece is not a simple polygon")
+    outline_area = cut.chains.swept_areas[cut.seams.on_boundary].sum()
+    is_filled = (cut.areas > 0).all() and math.isclose(cut.areas.sum(), outline_area, rel_tol=1e-9)
+    require(is_filled, "the pieces do not add up to the outline")
+
+
+def inspect_verdict(puzzle: Puzzle) -> None:
+    """A fresh check, which shares nothing with the work that made the puzzle, finds no fault either."""
+    faults = studio.check(puzzle).faults
+    require(not faults, "a fresh check finds a fault", faults[:1])
+
+
+def find_exact_count(design: Design) -> int | None:
+    """The count that the design must have, if it asks for one."""
+    if design.outline.whole_parts or (design.piece_size and not design.grid):
+        return None
+    is_exact = design.exact or STYLES[design.style].exact_count
+    return (math.prod(design.grid) if design.grid else design.pieces) if is_exact else None
+
+
+def inspect_promises(puzzle: Puzzle) -> None:
+    """The puzzle has the size and the whimsies of its design."""
+    design, cut = puzzle.design, puzzle.cut
+    if not any(whimsy.on_edge for whimsy in design.whimsies):
+        left, top, right, bottom = picture_bounds(cut)
+        spare = np.subtract(design.size, (right - left, bottom - top))
+        require(abs(spare.min()) <= _SIZE_TOLERANCE, "the size is wrong", f"by {spare.min():.2f} mm")
+    missing = set(range(len(design.whimsies))) - set((cut.piece_zones - FIRST_WHIMSY_ZONE).tolist())
+    require(not missing, "a whimsy has no piece", missing)
+
+
+def inspect_kept_areas(puzzle: Puzzle) -> None:
+    """No seam of a style enters a face or a brushed area. The user's own lines and pins may."""
+    design, cut = puzzle.design, puzzle.cut
+    if design.lines or not (design.guides.keep_whole or design.guides.faces):
+        return
+    pitch = ResolvedDesign.of(puzzle).pitch
+    kept = find_kept_areas(design.guides, design.picture, picture_bounds(cut), pitch).obstacles
+    seams = cut.chains.take(cut.seams.free).flatten(FLATNESS).linestrings()
+    require(not shapely.intersects(kept.buffer(-_KEPT_TOLERANCE), seams).any(), "a seam enters a kept area")
+
+
+def inspect_pins(before: Puzzle, after: Puzzle) -> None:
+    """Every pinned seam is still cut where it was."""
+    pins = before.cut.chains.take(before.cut.seams.inner & before.cut.seams.pinned)
+    if len(pins):
+        lines = shapely.multilinestrings(after.cut.chains.flatten(FLATNESS).linestrings())
+        shapely.prepare(lines)
+        is_kept = shapely.dwithin(lines, shapely.points(pins.curves[:, 0]), 4 * FLATNESS)
+        require(is_kept.all(), "a pinned seam is lost", pins.curves[~is_kept, 0][:1])
+
+
+def inspect_reopened(saved: Puzzle, opened: Puzzle) -> None:
+    require(opened.design == saved.design, "the design opens changed", list(opened.design.differences(saved.design)))
+    old, new = saved.cut, opened.cut
+    is_same = np.array_equal(old.chains.curves, new.chains.curves) and np.array_equal(old.pieces, new.pieces)
+    is_same &= np.array_equal(old.seams.records, new.seams.records) and old.repeat == new.repeat
+    require(is_same and np.array_equal(old.engravings.curves, new.engravings.curves), "the cut opens changed")
