@@ -10,7 +10,7 @@ from .inputs import picture_named
 
 
 class Step(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`kind` is a key of `steps.EDITS` or `steps.CHANGES`, or "reopen". Numbers are from 0 to 1, and so suit any cut."""
+    """`kind` is a key of `steps.EDITS` or `steps.CHANGES`, or "reopen". Numbers are from 0 to 1, to suit any cut."""
 
     kind: str
     at: tuple[float, float] = (0.5, 0.5)

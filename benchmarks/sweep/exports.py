@@ -32,6 +32,8 @@ from .reading import Layers, read_layers, read_triangles
 
 _TOLERANCE = 0.05
 """mm; a format without curves strays up to 0.02 mm, and so does the sweep's own flattening of both lines."""
+_CHORD_LOSS = 0.005
+"""The share by which a polyline may be shorter than its curves."""
 _MOST_SAMPLES = 400
 _CUTS = ("holes", "whimsies", "seams", "tray", "outline")
 _PRINT_PIXELS = 700
@@ -143,9 +145,8 @@ class Export:
             wanted = self._cut.chains.lengths[self._cut.seams_of(sheet.pieces)].sum()
         share = _measure(lines) / ((passes or 1) if suffix == ".gcode" else 1) / wanted
         slack = 0.002 + 0.05 * sheet.spaced + 0.2 * bool(machine.tool)
-        require(
-            1 - slack - 0.2 * bool(gap) < share < 1 + slack, "the cut length is wrong", f"{share:.3f} × in {suffix}"
-        )
+        least = 1 - slack - _CHORD_LOSS - 0.2 * bool(gap)
+        require(least < share < 1 + slack, "the cut length is wrong", f"{share:.3f} × in {suffix}")
 
     def _inspect_base(self, target: Path) -> None:
         (sheet,) = self.job.sheets_of(PartKind.BASE)

@@ -40,7 +40,7 @@ class Outcome(msgspec.Struct, frozen=True):
 
 
 def judge(case: Case, folder: Path) -> Outcome:
-    """Files go in `folder`. It adds a laser to the user's machines for a moment, so give it a user folder of its own."""
+    """Files go in `folder`. It adds a laser to the user's machines for a moment, so give it its own user folder."""
     trial, started = _Trial(case, folder), time.process_time()
     try:
         with warnings.catch_warnings(action="error", category=RuntimeWarning):

@@ -46,7 +46,8 @@ def find_exact_count(design: Design) -> int | None:
 def inspect_promises(puzzle: Puzzle) -> None:
     """The puzzle has the size and the whimsies of its design."""
     design, cut = puzzle.design, puzzle.cut
-    if not any(whimsy.on_edge for whimsy in design.whimsies):
+    is_of_whole_pieces = design.piece_size and design.outline.shape == "rectangle" and not design.outline.file
+    if not is_of_whole_pieces and not any(whimsy.on_edge for whimsy in design.whimsies):
         left, top, right, bottom = picture_bounds(cut)
         spare = np.subtract(design.size, (right - left, bottom - top))
         require(abs(spare.min()) <= _SIZE_TOLERANCE, "the size is wrong", f"by {spare.min():.2f} mm")
