@@ -82,8 +82,9 @@ def _find_loops(seams: Seams, origins: Indices, faces: Indices, on_outer_ring: M
     tray = find_far_sides(SeamKind.FRAME) & np.isin(faces, beyond[outline])
     holes, whimsies = find_far_sides(SeamKind.HOLE), find_far_sides(SeamKind.WHIMSY)
 
-    # A loop can go first only if it frees nothing else: it is empty, and touches no other such loop.
-    touches_none = np.bincount(origins, holes | whimsies | outline | tray)[origins] == 1
+    # A loop can go first only if it frees nothing else: it is empty, and touches no other such loop. A finger notch
+    # touches the tray's, which is cut last.
+    touches_none = np.bincount(origins, holes | whimsies | outline)[origins] == 1
 
     def keep_free_standing(chosen: Mask) -> Mask:
         objections_by_face = np.bincount(faces, ~(chosen & touches_none & on_outer_ring))
