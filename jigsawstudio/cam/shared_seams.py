@@ -34,8 +34,9 @@ def arrange_shared(cut: Cut, pieces: Indices, room: Size | None, bridge: float) 
 
 def _select_seams(cut: Cut, pieces: Indices) -> Seams:
     chosen = cut.seams_of(pieces)
-    if len(pieces) == len(cut.pieces):  # an imported file may have stray lines beside no piece
-        chosen = np.union1d(chosen, np.flatnonzero((cut.sides == NOTHING).all(axis=1)))
+    if len(pieces) == len(cut.pieces):
+        # An imported file may have stray lines beside no piece. A wall beside none lies in a hole, and is left out.
+        chosen = np.union1d(chosen, np.flatnonzero(cut.seams.inner & (cut.sides == NOTHING).all(axis=1)))
     return cut.seams if len(chosen) == len(cut.seams) else cut.seams.take(chosen)
 
 

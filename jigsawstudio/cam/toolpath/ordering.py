@@ -80,7 +80,8 @@ def _find_loops(seams: Seams, origins: Indices, faces: Indices, on_outer_ring: M
 
     outline = (faces == SHEET) & bounds_material
     tray = find_far_sides(SeamKind.FRAME) & np.isin(faces, beyond[outline])
-    holes, whimsies = find_far_sides(SeamKind.HOLE), find_far_sides(SeamKind.WHIMSY)
+    whimsies = find_far_sides(SeamKind.WHIMSY)
+    holes = np.isin(faces, faces[find_far_sides(SeamKind.HOLE) & (faces != SHEET)]) & bounds_material
 
     # A loop can go first only if it frees nothing else: it is empty, and touches no other such loop. A finger notch
     # touches the tray's, which is cut last.
@@ -90,10 +91,11 @@ def _find_loops(seams: Seams, origins: Indices, faces: Indices, on_outer_ring: M
         objections_by_face = np.bincount(faces, ~(chosen & touches_none & on_outer_ring))
         return objections_by_face[faces] == 0
 
+    holes = keep_free_standing(holes)
     return {
-        Role.HOLES: keep_free_standing(holes),
+        Role.HOLES: holes,
         Role.WHIMSIES: keep_free_standing(whimsies),
-        Role.TRAY: tray,
+        Role.TRAY: tray & ~holes[twin(edges)],
         Role.OUTLINE: outline,
     }
 
