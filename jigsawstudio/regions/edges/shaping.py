@@ -50,7 +50,7 @@ def shape_edge(contours: Contours, outline: Outline, sizing: Sizing, min_neck: f
 
     scales = corner_and_size(loops)[1] / corner_and_size(carved)[1]
     if outline.file or outline.shape not in STRETCHING:
-        scales[:] = scales.min()
+        scales[:] = sizing.factor(corner_and_size(carved)[1], 1, "")[0] if sizing.size else scales.min()
     return _stretch(carved, scales), replace(
         contours,
         loops=_stretch(loops, scales),
