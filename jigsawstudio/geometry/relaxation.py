@@ -34,8 +34,6 @@ _EVENING = 0.25
 """How strongly a point slides to the middle between its neighbours."""
 _JUNCTION_PULL = 0.5
 """The share of the way to the middle of its neighbours that a free junction goes."""
-_REPEL_EVERY = 2
-"""Repulsion is the dearest force and the slowest to change, so it serves for more than one iteration."""
 _THREAD_SHARE = 60_000
 
 
@@ -46,6 +44,7 @@ class Forces:
     Lines lengthen and buckle when `tension` is negative. Ends on a wall follow their line by `sliding`.
     `combing` turns lines along `flow`, an angle in radians that swings by `swing` over each `wavelength`.
     `sparse` lets only every second point repel, which is three times as quick where lines keep well apart.
+    Repulsion is the dearest force and the slowest to change, so it serves for `repel_every` iterations.
     """
 
     spacing: float
@@ -60,6 +59,7 @@ class Forces:
     swing: float = 0.0
     wavelength: float = 1.0
     sparse: bool = False
+    repel_every: int = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +106,7 @@ def relax(network: PolylineNetwork, forces: Forces, iterations: int, mobility: F
         _move(here, there, velocity, freedom, inside, bends, pushes, *stiffness, first, last)
 
     for iteration in range(iterations):
-        if iteration % _REPEL_EVERY == 0:
+        if iteration % forces.repel_every == 0:
             repulsion.push(here, pushes)
             if flow is not None:
                 _comb(here, flow, pushes)

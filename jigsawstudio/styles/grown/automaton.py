@@ -125,7 +125,13 @@ class Automaton:
         for done, tension in zip(range(0, iterations, _ITERATIONS), _TENSIONS, strict=False):
             self.job.progress("Smoothing", done / iterations)
             forces = Forces(
-                self.cell, _REACH * self.cell, bending=0.09, tension=tension, wall_repulsion=0.5, sliding=0.1
+                self.cell,
+                _REACH * self.cell,
+                bending=0.09,
+                tension=tension,
+                wall_repulsion=0.5,
+                sliding=0.1,
+                repel_every=3,
             )
             network = relax(network.resample_evenly(self.cell), forces, min(_ITERATIONS, iterations - done))
         return cut_smoothly(network, self.job, self.cell)
