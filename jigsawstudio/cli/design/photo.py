@@ -71,8 +71,11 @@ def _cut_out(design: Design, file: Asset, given: Given) -> Design:
         for name, value in (("cut_out_keep", KEEP), ("cut_out_remove", REMOVE))
         for x, y, radius in given[name]
     )
-    with progress_bar() as progress:
-        return study_photo(design.but(cut_out=CutOut(strokes=strokes, use_model=not given["no_model"])), progress)
+    try:
+        with progress_bar() as progress:
+            return study_photo(design.but(cut_out=CutOut(strokes=strokes, use_model=not given["no_model"])), progress)
+    except weights.ModelMissing as error:
+        raise InputError(f"{error} with --model-folder, or do without it with --no-model") from None
 
 
 def _mark_faces(design: Design, given: Given) -> Design:

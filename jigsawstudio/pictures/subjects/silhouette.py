@@ -5,7 +5,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry.arrays import Mask
-from jigsawstudio.pictures.subjects.masks import choose_parts, grow, parts_touching, shrink
+from jigsawstudio.pictures.subjects.masks import choose_parts, grow, label_parts, parts_touching, shrink
 from jigsawstudio.pictures.tracing import trace_mask
 
 _SIDE_PIXELS = 500
@@ -16,6 +16,7 @@ _HAIR = 2.2
 """The radius of whiskers and blades of grass, which are left out."""
 _LIMB = 10.0
 """The least radius of a leg or a tail, which is fattened to it: 12 mm wide on a puzzle of 300."""
+_LONGEST_CORNER = 2 * _LIMB
 _GAP = 6.0
 """The radius of the narrowest gap that is cut into the outline."""
 _SMOOTHING = 3.5
@@ -60,8 +61,19 @@ def _fatten_limbs(body: Mask) -> Mask:
     radii = cv2.distanceTransform(body.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     # On a ridge of the distance field, no neighbour is a whole step further from the edge.
     is_ridge = body & (cv2.dilate(radii, np.ones((3, 3), np.uint8)) - radii < 0.6)
-    is_limb = ~grow(_open(body, _LIMB), _MARGIN)
-    return body | grow(is_ridge & is_limb & (radii > _MARGIN), _LIMB)
+    return body | grow(is_ridge & _find_limbs(body) & (radii > _MARGIN), _LIMB)
+
+
+def _find_limbs(body: Mask) -> Mask:
+    """The thin parts that are long or join two thick ones. The rest are corners, such as the tip of an ear."""
+    thick = grow(_open(body, _LIMB), _MARGIN)
+    thin = body & ~thick
+    limbs = parts_touching(thin, ~grow(thick, _LONGEST_CORNER))
+    labels, areas = label_parts(thick)
+    if len(areas) > 2:
+        parts_met = sum(parts_touching(thin, grow(labels == label, 1)).astype(int) for label in range(1, len(areas)))
+        limbs |= np.greater(parts_met, 1)
+    return limbs
 
 
 def _fill_holes(body: Mask, removed: Mask) -> Mask:
