@@ -61,6 +61,15 @@ def test_the_notch_and_the_base_come_with_any_layout(machine):
     assert job.cut_length > plain.cut_length + 8 and len(job.sheets_of(PartKind.BASE)) == 1
 
 
+@pytest.mark.parametrize(("style", "pieces"), [("classic", 12), ("classic", 150), ("voronoi", 150)])
+def test_the_notch_is_cut_first_as_a_hole_so_check_takes_it_for_no_piece(tmp_path, style, pieces):
+    puzzle = puzzle_of(style, pieces, (200.0, 150.0), outline=Outline(frame=25.0), tray=Tray(notch=30.0))
+    (sheet,) = js.export(puzzle, tmp_path / "a.svg").layout.sheets
+    assert paths_of(sheet, "holes").closed.tolist() == [True] and not cut_while_loose(cuts_of(sheet))
+    checked = js.check(tmp_path / "a.svg")
+    assert checked.cut.piece_count == puzzle.cut.piece_count and not checked.faults
+
+
 def test_a_frame_too_narrow_for_a_notch_stays_whole_and_says_so():
     puzzle = tray(frame=8.0)
     notched, (note,) = add_notches(puzzle)
