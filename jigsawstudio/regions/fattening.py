@@ -42,8 +42,15 @@ def _stays_open(letter: shapely.Geometry, offset: float, em: float) -> bool:
     grown = letter.buffer(offset, quad_segs=4)
     if _count_parts_and_holes(grown) != _count_parts_and_holes(letter):
         return False
-    corners = shapely.points(shapely.get_coordinates(letter))
-    return bool(shapely.dwithin(grown.boundary, corners, offset + _LOST_DEPTH * em).all())
+    ink = letter.buffer(_FLATNESS * em, quad_segs=2)
+    fills = polygons_in(grown.buffer(-offset, quad_segs=4) - letter)
+    return all(_measure_depth(fill, ink) <= _LOST_DEPTH * em for fill in fills)
+
+
+def _measure_depth(fill: shapely.Polygon, ink: shapely.Geometry) -> float:
+    """Of a filled gap, from its own mouth. The far side of a thin stem may well be nearer."""
+    mouth = fill.boundary - ink
+    return 0.0 if mouth.is_empty else float(shapely.distance(mouth, shapely.points(fill.exterior.coords)).max())
 
 
 def _count_parts_and_holes(area: shapely.Geometry) -> tuple[int, int]:
