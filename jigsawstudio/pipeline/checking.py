@@ -21,6 +21,7 @@ from jigsawstudio.pipeline.plan.filling import release_exact_lines
 from jigsawstudio.pipeline.plan.zones import Plan
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.pipeline.sections import has_sections, inspect_sections, repair_sections
+from jigsawstudio.repair.mending import spare_sound_pieces
 from jigsawstudio.styles.registry import find_style
 
 
@@ -79,11 +80,12 @@ def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress
     material = resolved.asked.material
     faults, notes = inspect_sections(cut, resolved, rules.with_margins())
     if faults:
+        before = cut
         if has_sections(resolved):
             cut = repair_sections(cut, resolved, rules.with_margins(), spare_pins=True, progress=progress).cut
         else:
             cut = repair_with_joins(cut, material, rules.with_margins(), faults, progress)
-        faults, notes = inspect_sections(cut, resolved, rules)
+        faults, notes = inspect_sections(cut, resolved, spare_sound_pieces(rules, before, faults, cut))
     return _make_puzzle(resolved, cut, faults, notes)
 
 
