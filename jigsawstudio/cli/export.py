@@ -11,7 +11,7 @@ from jigsawstudio.cli.delivery import check_outputs, deliver
 from jigsawstudio.cli.design import engraving, picture
 from jigsawstudio.cli.options import Command, Option, Typed
 from jigsawstudio.cli.picture import change_picture
-from jigsawstudio.cli.waiting import compile_once, progress_bar
+from jigsawstudio.cli.waiting import progress_bar
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import BEAM_OVERRIDES, Machine
 from jigsawstudio.model.material import Material
@@ -62,7 +62,6 @@ def export(file: Path, **given: Any) -> int:
         machine=options.read_machine(given, design.machine), material=options.apply_options(design.material, given)
     )
     design = engraving.change_engravings(design, given)
-    compile_once()
     with progress_bar() as progress:
         report = deliver(replace(puzzle, design=design), given, progress)
     return report.show(given["json"])
