@@ -19,6 +19,8 @@ from jigsawstudio.pipeline.resizing import bare_size, stretches
 from jigsawstudio.pipeline.updating import update
 from jigsawstudio.styles.registry import find_style
 
+_GROWTH, _MOST_GROWTH_STEPS = 1.06, 12
+
 
 def make_order(template: Template, order: Order, progress: Progress = silent) -> Puzzle:
     """The checked puzzle of one order. A saved template keeps as much of its cut and its hand edits as can stay.
@@ -31,8 +33,19 @@ def make_order(template: Template, order: Order, progress: Progress = silent) ->
         puzzle = generate(design, progress)
     else:
         puzzle = update(Puzzle(template.saved_design, template.cut), design, progress)
+    if design.outline.whole_parts and order.size is None:
+        puzzle = _outgrow_small_parts(puzzle, progress)
     _refuse_small_parts(puzzle)
     return dataclasses.replace(puzzle, source=template.source)
+
+
+def _outgrow_small_parts(puzzle: Puzzle, progress: Progress) -> Puzzle:
+    """Accents and descenders take room from a name's small letters, so the board grows until they are large enough."""
+    for _ in range(_MOST_GROWTH_STEPS):
+        if not any(note.code == "small parts" and note.measure for note in puzzle.notes):
+            break
+        puzzle = update(puzzle, puzzle.design.but(size=round(_GROWTH * max(bare_size(puzzle.cut)))), progress)
+    return puzzle
 
 
 def _refuse_small_parts(puzzle: Puzzle) -> None:

@@ -50,7 +50,7 @@ def test_a_batch_goes_on_past_bad_orders_and_harms_no_file(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["childs-tray", "name-puzzle"])
-@pytest.mark.parametrize("text", ["MIA", "Maximilian"])
+@pytest.mark.parametrize("text", ["MIA", "Maximilian", "Priya", "Élodie"])
 def test_the_childrens_templates_make_no_small_parts(name, text):
     puzzle = js.make_order(js.find_template(name), js.Order("a", text=text))
     assert puzzle.cut.piece_count == (12 if name == "childs-tray" else len(text))
