@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.arrays import Box, Floats, Points
+from jigsawstudio.geometry import bezier, ragged
+from jigsawstudio.geometry.arrays import Box, Floats, Mask, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
@@ -25,6 +25,8 @@ Pair = tuple[float, float]
 
 _PROPORTION_TOLERANCE = 0.005
 """Sides typed to the nearest mm still count as the same proportions."""
+_BENDING_REACH = 12.0
+"""How far a seam bends to follow its end, in lengths of that end's shift."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,8 +156,29 @@ def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
     figures = [inlay for inlay in resolved.drawn_lines.inlays if inlay.is_wall]
     walls = lay_inlay_walls(region.walls, region.area, figures).set_fields(slice(None), id=NOTHING)
     frame = Seams.of(region.frame, kind=SeamKind.OUTLINE)
-    cut = assemble(Seams.joined(frame, attach(walls, carried, on_wall)), cut, region.engravings)
+    cut = assemble(
+        Seams.joined(frame, attach(walls, _bend_to_walls(carried, on_wall, walls), on_wall)), cut, region.engravings
+    )
     return Puzzle(resolved.design, label_zones(cut, resolved.all_inlays), resolved=resolved)
+
+
+def _bend_to_walls(seams: Seams, landing: Mask, walls: Seams) -> Seams:
+    """The seams with their landing ends drawn onto the walls. A shaped edge differs a little from size to size."""
+    if not landing.any():
+        return seams
+    ends = seams.chains.ends
+    shifts = np.zeros_like(ends)
+    wall, parameters, _ = walls.chains.nearest(ends[landing])
+    feet = [bezier.point_at(walls.chains[index], at) for index, at in zip(wall, parameters, strict=True)]
+    shifts[landing] = feet - ends[landing]
+    curves, owners = seams.chains.curves, ragged.owners(seams.chains.starts)
+    moved = curves.copy()
+    for end, shift in zip(ends[owners].swapaxes(0, 1), shifts[owners].swapaxes(0, 1), strict=True):
+        reach = np.minimum(_BENDING_REACH * bezier.norms(shift), bezier.norms(np.diff(ends, axis=1)[owners, 0]))
+        weights = 1 - bezier.norms(curves - end[:, None]) / np.maximum(reach, 1e-9)[:, None]
+        moved += weights.clip(0)[..., None] * shift[:, None]
+    ends = np.where(landing[..., None], ends + shifts, ends)
+    return Seams(Chains(moved, seams.chains.starts).with_ends(ends), seams.records)
 
 
 def _has_same_source(old: Design, new: Design) -> bool:
