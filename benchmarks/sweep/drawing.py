@@ -340,7 +340,8 @@ class _Draw:
             pose = {"angle": self._number(-180, 180), "mirrored": self.pick([False, True])}
             return replace(whimsy, centre=self._anywhere(), size=size, locked=self.pick([False, True]), **pose)
         if kind == "divided":
-            return replace(whimsy, divide=self.pick(["lines", self.pick(list(STYLES))]), pieces=self.pick([0, 0, 3]))
+            divide = "lines" if self._demand(0.4, "a figure may have no inner lines") else self.pick(list(STYLES))
+            return replace(whimsy, divide=divide, pieces=self.pick([0, 0, 3]))
         return replace(whimsy, centred=kind == "centred", touches=kind == "touches", on_edge=kind == "on edge")
 
     def _add_packing(self) -> None:

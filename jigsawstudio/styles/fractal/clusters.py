@@ -129,7 +129,7 @@ class _Clusters:
 
     def halve(self, largest: float) -> None:
         """Cut each cluster of more than `largest` discs at its middle link."""
-        for cluster in [cluster for cluster, members in enumerate(self.members) if len(members) > largest]:
+        for cluster in [cluster for cluster, members in enumerate(self.members) if len(members) > max(largest, 1)]:
             tree = self._walk_tree(cluster)
             branches = list(tree)[1:]
             subtree_sizes = dict.fromkeys(tree, 1)
