@@ -1,6 +1,6 @@
-"""Regenerate docs/styles.md and its pictures from the presets: python tools/make_gallery.py"""
+"""Regenerate docs/reference/styles.md and its pictures from the presets: python tools/make_gallery.py"""
 
-from itertools import groupby
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,6 @@ from PIL import Image, ImageDraw
 from jigsawstudio import Design, generate
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.settings import Field, describe
-from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.registry import STYLES
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -20,9 +19,37 @@ LIGHT, DARK, INK = np.array([246, 233, 207]), np.array([214, 178, 126]), (66, 42
 
 INTRODUCTION = """# Styles and settings
 
-Each picture is 300 × 200 mm with 54 pieces asked for, at the style's defaults. Every style works in any outline.
-Change a setting in the Style panel or with `--set name=value`. [Tabs](tabs.md) explains the lattices, the
-hand-cut styles and the tabs, and [Architecture](architecture.md#grown-styles) the grown styles.
+Each picture shows a style at its defaults, at 300 × 200 mm with about 54 pieces.
+[Choosing a cut](../choosing-a-cut.md) explains the kinds of style.
+"""
+SETTINGS_INTRODUCTION = """
+## Settings
+
+Change a setting in the window's **Style** section, or with `--set name=value`. Hover over it in the window to read what
+it does. `jigsawstudio settings STYLE` prints the same explanations, with that style's defaults.
+
+| Styles | Settings and their ranges |
+|---|---|"""
+TABS = """
+## Tab shapes
+
+| `tab` | Shape |
+|---|---|
+| `classic` | Hollow shoulders and a round head, as in a die-cut puzzle |
+| `round` | A round head on straight shoulders, which lets the pattern show |
+| `spline` | A free curve that differs from tab to tab |
+| `bulb` | A broad, flat head. `tab_size` changes only its height. |
+| `bump` | One sweep from each corner to the top |
+| `angular` | Straight lines only |
+| `earlet`, `ear` | A broad head with two lobes, or a leaning head with one |
+| `twin`, `club`, `teardrop` | A round head with two lobes, three or none |
+| `hook`, `curl`, `spiral` | Two arms that wind round each other, by up to a full turn |
+| `arrow`, `clover`, `diamond`, `dovetail`, `heart`, `keyhole`, `mushroom`, `tulip` | A head of that shape |
+| `library` | Each seam takes one of the shapes named in the `library` setting. |
+
+The studio widens each tab's neck to the material's minimum. The shapes from `earlet` to `spiral` are enlarged as a
+whole instead, so they need larger pieces. A seam that is too short for a tab stays plain.
+
 `tools/make_gallery.py` writes this page.
 """
 
@@ -39,33 +66,33 @@ def draw_picture(cut: Cut) -> Image.Image:
     return image.reduce(OVERSAMPLING).quantize(32)
 
 
-def format_value(value: object) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return f"{value:g}" if isinstance(value, float) else str(value)
+def format_setting(field: Field) -> str:
+    if field.low is None:
+        return f"`{field.name}`"
+    return f"`{field.name}` ({f'{field.low:g} to {field.high:g} {field.unit}'.strip()})"
 
 
-def format_row(field: Field, styles: list[Style]) -> str:
-    span = f"{field.low:g} to {field.high:g} {field.unit}" if field.low is not None else ", ".join(field.choices)
-    defaults = [format_value(getattr(style.defaults, field.name)) for style in styles]
-    default = defaults[0] if len(set(defaults)) == 1 else " / ".join(defaults)
-    return f"| `{field.name}` | {default} | {span.strip()} | {'Advanced. ' if field.advanced else ''}{field.help} |"
+def format_settings() -> list[str]:
+    """A row for each set of styles, with the settings that just those styles share."""
+    styles_with = defaultdict(list)
+    for style in STYLES.values():
+        for field in describe(type(style.defaults)):
+            styles_with[format_setting(field)].append(style.name)
+    settings_of = defaultdict(list)
+    for setting, names in styles_with.items():
+        settings_of[", ".join(names)].append(setting)
+    return [f"| {names} | {', '.join(settings)} |" for names, settings in settings_of.items()]
 
 
 def format_page() -> str:
-    cells = [f"![{s.title}](gallery/{s.name}.png)<br>`{s.name}`: {s.summary}" for s in STYLES.values()]
-    lines = [INTRODUCTION, "| | | |", "|---|---|---|"]
-    lines += [f"| {' | '.join(cells[first : first + 3])} |" for first in range(0, len(cells), 3)]
-    for struct, group in groupby(STYLES.values(), lambda style: type(style.defaults)):
-        styles = list(group)
-        lines += ["", f"## {' / '.join(style.name for style in styles)}", ""]
-        lines += ["| Setting | Default | Range | What it does |", "|---|---|---|---|"]
-        lines += [format_row(field, styles) for field in describe(struct)]
-    return "\n".join(lines) + "\n"
+    cells = [f"![{s.title}](../gallery/{s.name}.png)<br>`{s.name}`: {s.summary}" for s in STYLES.values()]
+    gallery = [f"| {' | '.join(cells[first : first + 3])} |" for first in range(0, len(cells), 3)]
+    lines = [INTRODUCTION, "| | | |", "|---|---|---|", *gallery, SETTINGS_INTRODUCTION, *format_settings(), TABS]
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":
     (DOCS / "gallery").mkdir(exist_ok=True)
     for name in STYLES:
         draw_picture(generate(SAMPLE.but(style=name)).cut).save(DOCS / "gallery" / f"{name}.png", optimize=True)
-    (DOCS / "styles.md").write_text(format_page(), encoding="utf-8")
+    (DOCS / "reference" / "styles.md").write_text(format_page(), encoding="utf-8")

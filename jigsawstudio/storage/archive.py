@@ -1,4 +1,4 @@
-"""The .jigsaw file: a zip of JSON, to_plain arrays and the user's own files. docs/file-formats.md has the layout."""
+"""The .jigsaw file: a zip of JSON, plain arrays and the user's files, laid out in docs/reference/file-formats.md."""
 
 import io
 import zipfile

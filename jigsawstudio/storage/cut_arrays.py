@@ -17,7 +17,7 @@ _WIDEST_JOINT = 0.01  # mm between the end of one curve and the start of the nex
 
 
 def cut_to_arrays(cut: Cut) -> dict[str, np.ndarray]:
-    """Every array of the cut, little-endian, under the names that docs/file-formats.md lists."""
+    """Every array of the cut, little-endian, under the names that docs/reference/file-formats.md lists."""
     arrays = {
         "seams.curves": cut.chains.curves,
         "seams.starts": cut.chains.starts,

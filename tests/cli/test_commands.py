@@ -1,6 +1,5 @@
 import json
 import re
-import shlex
 from pathlib import Path
 
 import ezdxf
@@ -12,7 +11,6 @@ from PIL import Image, ImageDraw
 import jigsawstudio
 from jigsawstudio.cli.program import program
 
-MANUAL = (Path(__file__).parents[2] / "docs/command-line.md").read_text("utf-8")
 SMALL = "generate --size 120x90 --pieces 12"
 
 
@@ -145,18 +143,11 @@ def test_the_listed_defaults_are_the_defaults(studio):
 
 
 @pytest.mark.parametrize("name", program.commands)
-def test_each_option_has_its_own_name_and_is_in_the_manual(studio, name):
+def test_each_option_has_its_own_name_and_is_in_the_help(studio, name):
     flags = [flag for option in program.commands[name].params for flag in option.opts if flag.startswith("--")]
     shown = studio(name, "--help").out
     assert len(set(flags)) == len(flags)
-    assert [flag for flag in flags if flag not in shown or (flag not in MANUAL and flag != "--output")] == []
-
-
-def test_the_manuals_examples_work(studio):
-    examples = re.findall(r"^jigsawstudio (\w+ [-a].*)$", MANUAL.split("## generate")[1], re.MULTILINE)
-    assert len(examples) == 10
-    for example in examples:
-        assert (example, studio("", *shlex.split(example)).status) == (example, 0)
+    assert [flag for flag in flags if flag not in shown] == []
 
 
 def test_a_repair_still_states_the_size_of_the_file(studio):

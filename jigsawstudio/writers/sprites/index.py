@@ -1,4 +1,4 @@
-"""The JSON file that describes the piece images. docs/pictures.md explains each field."""
+"""The JSON file that describes the piece images. docs/reference/file-formats.md explains each field."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
