@@ -86,7 +86,7 @@ class Export:
             ending = f"-{number:0{len(str(len(sheets)))}}" if len(sheets) > 1 else ""
             upper = self._read(target, ending, sheet, machine.mirror)
             lower = self._read(target, ("-front" if machine.mirror else "-back") + ending, sheet, not machine.mirror)
-            self._inspect_cut_lines(sheet, upper, self.job.sheets[0].operations[-1].passes, target.suffix)
+            self._inspect_cut_lines(sheet, upper, target.suffix)
             for side, layers in zip(
                 ("back", "front") if machine.mirror else ("front", "back"), (upper, lower), strict=True
             ):
@@ -123,10 +123,11 @@ class Export:
         pairs = zip(self._polygons[sheet.pieces], sheet.transforms, strict=True)
         return np.array([shapely.transform(each, lambda xy, m=move: xy @ m[:, :2].T + m[:, 2]) for each, move in pairs])
 
-    def _inspect_cut_lines(self, sheet: Sheet, layers: Layers, passes: int | None, suffix: str) -> None:
+    def _inspect_cut_lines(self, sheet: Sheet, layers: Layers, suffix: str) -> None:
         design, machine = self.puzzle.design, self.puzzle.design.machine
         lines = [line for name in _CUTS for line in layers.get(name, [])]
         require(lines, "a sheet has no cut file")
+        repeats = machine.passes if suffix == ".gcode" else 1
         pieces = self._place_pieces(sheet)
         edges = [shapely.get_coordinates(ring) @ (1, 1j) for ring in shapely.get_rings(pieces)]
         gap = machine.bridges and (machine.bridges + (machine.tool or design.material.kerf)) / 2
@@ -136,14 +137,18 @@ class Export:
         if not offset:
             require(_lie_on(edges, lines, _TOLERANCE + gap), "a piece's edge is not cut", suffix)
         if sheet.spaced:
-            first, second = shapely.STRtree(pieces).query(
-                pieces, "dwithin", machine.spacing / 2 - offset * bool(machine.clearance) - 0.01
-            )
-            require((first == second).all() or machine.tool, "spaced pieces are too near")
+            overlaps = shapely.STRtree(pieces).query(shapely.point_on_surface(pieces), "within")
+            require(overlaps.shape[1] == len(pieces), "spaced pieces lie on each other")
+            if not gap:
+                loops = [shapely.linestrings(_as_pairs(line)) for line in lines[::repeats]]
+                least = min(machine.spacing + design.material.kerf, design.material.min_neck / 2) - _TOLERANCE
+                require(
+                    shapely.STRtree(loops).query(loops, "dwithin", least).shape[1] == len(loops), "cuts are too near"
+                )
             wanted = shapely.length(pieces).sum()
         else:
             wanted = self._cut.chains.lengths[self._cut.seams_of(sheet.pieces)].sum()
-        share = _measure(lines) / ((passes or 1) if suffix == ".gcode" else 1) / wanted
+        share = _measure(lines) / repeats / wanted
         slack = 0.002 + 0.05 * sheet.spaced + 0.2 * bool(machine.tool)
         least = 1 - slack - _CHORD_LOSS - 0.2 * bool(gap)
         require(least < share < 1 + slack, "the cut length is wrong", f"{share:.3f} × in {suffix}")

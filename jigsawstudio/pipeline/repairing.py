@@ -12,7 +12,7 @@ from jigsawstudio.pipeline.checking import checked, ensure_checked
 from jigsawstudio.pipeline.edges.joins import repair_joins
 from jigsawstudio.pipeline.importing import IMPORT_NOTES
 from jigsawstudio.pipeline.resolving import ResolvedDesign
-from jigsawstudio.repair.mending import repair_and_list
+from jigsawstudio.pipeline.sections import has_sections, repair_sections
 
 _MOST_PASSES = 3
 """Mending one piece can tip a neighbour that only just passed over the limit, which another pass then mends."""
@@ -24,22 +24,23 @@ def repair_puzzle(puzzle: Puzzle, only: Sequence[Fault] | None = None, progress:
     Its `changes` list what was done, and its `faults` what could not be. A cut with no fault comes back as it is.
     """
     puzzle = ensure_checked(puzzle)
-    design, rules = puzzle.design, ResolvedDesign.of(puzzle).rules
+    design, resolved = puzzle.design, ResolvedDesign.of(puzzle)
+    rules = resolved.rules
     # While an import still lists faults that it has already mended, what it did is part of this repair.
     changes = puzzle.changes if any(fault.piece == NOTHING for fault in puzzle.faults) else ()
     if only:
-        repair = repair_and_list(puzzle.cut, design.material, rules, only, progress=progress)
+        repair = repair_sections(puzzle.cut, resolved, rules, only, progress=progress)
         repaired, changes = checked(design, repair.cut, puzzle.resolved), changes + repair.changes
     else:
         repaired = checked(design, puzzle.cut, puzzle.resolved) if changes else puzzle
         for _ in range(_MOST_PASSES):
             if not (faults := repaired.faults):
                 break
-            repair = repair_and_list(repaired.cut, design.material, rules.with_margins(), faults, progress=progress)
+            repair = repair_sections(repaired.cut, resolved, rules.with_margins(), faults, progress=progress)
             repaired, changes = checked(design, repair.cut, puzzle.resolved), changes + repair.changes
             if {fault.piece for fault in repaired.faults} <= {fault.piece for fault in faults}:
                 break
-    if repaired.faults and repaired.cut.repeat:
+    if repaired.faults and repaired.cut.repeat and not has_sections(resolved):
         cut = repair_joins(repaired.cut, design.material, rules.with_margins(), spare_pins=False, progress=progress)
         repaired = checked(design, cut, puzzle.resolved)
     about_file = [note for note in puzzle.notes if note.code in IMPORT_NOTES]

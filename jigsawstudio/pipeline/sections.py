@@ -20,7 +20,7 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
-from jigsawstudio.pipeline.edges.joins import inspect_with_joins
+from jigsawstudio.pipeline.edges.joins import find_join_faults, inspect_with_joins, repair_joins
 from jigsawstudio.pipeline.plan.zones import Role, label_zones
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.repair.mending import Repair, repair_and_list
@@ -31,8 +31,8 @@ _OF_LOCKING = (FaultKind.UNLOCKED, FaultKind.TWISTS_OUT)
 
 
 def has_sections(resolved: ResolvedDesign) -> bool:
-    """Whether the design's cut is judged in sections. One that wraps has no outside, and is always judged whole."""
-    if not resolved.asked.lines or not resolved.has_style or resolved.asked.outline.edge == "wrap":
+    """Whether the design's cut is judged in sections."""
+    if not resolved.asked.lines or not resolved.has_style:
         return False
     return bool(len(resolved.drawn_lines.exact_chains)) or _mixes_locking(resolved)
 
@@ -53,6 +53,8 @@ def inspect_sections(cut: Cut, resolved: ResolvedDesign, rules: Rules) -> tuple[
         is_examined |= pieces
         locking_count += locks
     found, noted = inspect(cut, material, replace(rules, locks=False), np.flatnonzero(~is_examined))
+    if cut.repeat:  # rolled, it is parted anew by the lines, so only the pieces themselves can be judged
+        found += find_join_faults(cut, material, replace(rules, locks=False), (*faults, *found))
     if locking_count > len(np.unique(cut.parts[cut.is_plain])):
         text = f"Your lines part the puzzle into {locking_count} sections, which each lock by themselves"
         notes.append(Note(text, code="sections", measure=locking_count))
@@ -78,6 +80,7 @@ def repair_sections(
         if mended.cut is not section:
             cut = _put_back(cut, section, mended.cut)
             changes += mended.changes
+    cut = repair_joins(cut, material, replace(rules, locks=False), spare_pins, progress)
     return Repair(cut, tuple(changes))
 
 

@@ -39,17 +39,24 @@ def inspect_with_joins(cut: Cut, material: Material, rules: Rules) -> tuple[tupl
     faults, notes = inspect(cut, material, rules)
     if not cut.repeat:
         return faults, notes
+    faults += find_join_faults(cut, material, rules, faults)
+    # To the flat cut a join is the user's own drawing, in which a weak place is only noted.
+    return faults, tuple(note for note in notes if not _is_about_join(note, faults, material))
+
+
+def find_join_faults(cut: Cut, material: Material, rules: Rules, flat_faults: Sequence[Fault]) -> tuple[Fault, ...]:
+    """The further faults that a cut which wraps has with its pieces moved round."""
     try:
         torus = glue(cut)
     except BrokenJoin as error:
-        return (*faults, Fault(FaultKind.CROSSING, *error.place.tolist(), detail="the opposite side differs")), notes
-    known = {(fault.kind, fault.piece) for fault in faults}
+        return (Fault(FaultKind.CROSSING, *error.place.tolist(), detail="the opposite side differs"),)
+    faults: tuple[Fault, ...] = ()
+    known = {(fault.kind, fault.piece) for fault in flat_faults}
     for offsets in map(torus.find_offsets, _ROLLS):
         found = _find_rolled_faults(torus, torus.lay_out(offsets), material, _adapt_rules(rules, cut.repeat))
         faults += tuple(_move_back(found, torus, offsets, known))
         known |= {(fault.kind, fault.piece) for fault in found}
-    # To the flat cut a join is the user's own drawing, in which a weak place is only noted.
-    return faults, tuple(note for note in notes if not _is_about_join(note, faults, material))
+    return faults
 
 
 def repair_with_joins(cut: Cut, material: Material, rules: Rules, faults: Sequence[Fault], progress: Progress) -> Cut:
