@@ -36,6 +36,7 @@ def test_faces_are_kept_and_a_picture_without_one_says_so(studio):
         ("--keep-faces", "add --picture"),
         ("--picture cat.jpg --cut-out --border heart", "--border makes an outline"),
         ("--picture cat.jpg --cut-out --picture-zoom 2", "off its cut-out"),
+        ("--picture cat.jpg --cut-out --edge wavy", "off the subject"),
         ("--picture cat.jpg --cut-out-keep 5,5,5", "add --cut-out"),
         ("--picture cat.jpg --face 5000,5,5", "1200 × 800 pixels"),
         ("--picture cat.jpg --face 5,5", "is not X,Y,R"),

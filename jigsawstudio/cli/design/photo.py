@@ -44,13 +44,14 @@ def apply(design: Design, given: Given) -> Design:
     if design.picture is None:
         _refuse_any(given, ("cut_out", "face", "guides_keep_faces"), "is for a picture: add --picture FILE")
         return design
-    _check_circles(design.picture.file, given)
+    file = design.picture.file
+    _check_circles(file, given)
     if given["cut_out"]:
-        design = _cut_out(design, design.picture.file, given)
+        design = _cut_out(design, file, given)
     if given["face"]:
         design = _mark_faces(design, given)
     elif given["guides_keep_faces"]:
-        _warn_of_no_face(design.picture.file)
+        _warn_of_no_face(file)
     return design
 
 
@@ -61,6 +62,8 @@ def _cut_out(design: Design, file: Asset, given: Given) -> Design:
     from jigsawstudio.pipeline.photos import study_photo
 
     _refuse_any(given, _OTHER_OUTLINES, "makes an outline, and so does --cut-out: leave out one")
+    if design.outline.edge != "plain":
+        raise InputError("--edge would take the outline off the subject: leave it out with --cut-out")
     _refuse_any(given, _PLACINGS, "would move the picture off its cut-out: leave it out")
     if given["model_folder"]:
         weights.choose_model_folder(given["model_folder"])

@@ -23,7 +23,7 @@ _SQUARES = 900
 _MOST_SQUARES_ACROSS = 90
 _SQUARE_PIXELS, _TRAINED_SQUARES_ACROSS = 14, 37
 _LAYERS, _HEADS = 12, 6
-_MEAN, _DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+_MEAN, _DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 """Of red, green and blue in the pictures that it was trained on."""
 
 
@@ -55,7 +55,7 @@ def _run_network(asset: Asset, weights: Weights, progress: Progress) -> Descript
     sides = np.array(image.size) * np.sqrt(_SQUARES / (image.width * image.height))
     columns, rows = sides.round().clip(2, _MOST_SQUARES_ACROSS).astype(int).tolist()
     pixels = np.asarray(image.resize((columns * _SQUARE_PIXELS, rows * _SQUARE_PIXELS)), np.float32)
-    tokens = _embed((pixels / 255 - _MEAN) / _DEVIATION, rows, columns, weights)
+    tokens = _embed(((pixels / 255 - _MEAN) / _DEVIATION).astype(np.float32), rows, columns, weights)
     for layer in range(_LAYERS):
         progress("Studying the picture", layer / _LAYERS)
         tokens, attention = _run_layer(tokens, weights, f"encoder.layer.{layer}")

@@ -19,6 +19,7 @@ _WATCHED_SHARE, _IGNORED_SHARE = 0.1, 0.3
 """Of all squares: those that are examples of the subject, and those that may be of the background."""
 _BORDER_SHARE = 0.75
 """Of the squares along the top and the sides. The rest may show the subject leaving the picture."""
+_HEAD = 1.5, 1.5, 1.5
 _CHEST, _BODY, _REACH = (0.9, 1.0, 4.5), (4.0, 3.0, np.inf), (7.5, np.inf, np.inf)
 """In spans of a face, to each side, up and down: where a person surely is, may be, and can reach with an arm."""
 _RIDGE = 0.02
@@ -37,7 +38,12 @@ def find_in_scene(pixels: Pixels, description: Description, faces: Sequence[Land
     height, width = pixels.shape[:2]
     rows, columns = description.attention.shape
     centres = (np.arange(columns) + 0.5) * width / columns + 1j * (np.arange(rows)[:, None] + 0.5) * height / rows
-    scores = _score_squares(description, *(_cover_people(centres, faces, *box) for box in (_CHEST, _BODY, _REACH)))
+    # A median takes out the lone squares of background that the network uses as scratch space.
+    attention = cv2.medianBlur(description.attention, 3).ravel()
+    # A face that the network pays no heed to is a bystander's, or none at all.
+    heeded = [face for face in faces if (_find_watched(attention) & _cover_people(centres, [face], *_HEAD)).any()]
+    people = (_cover_people(centres, heeded, *box) for box in (_CHEST, _BODY, _REACH))
+    scores = _score_squares(description, attention, *people)
     guess = cv2.resize(scores, (width, height), interpolation=cv2.INTER_CUBIC) > 0
     band = _UNSURE_SQUARES * width / columns
     return settle_by_colour(pixels, guess, grow(guess, band) & ~shrink(guess, band))
@@ -46,7 +52,7 @@ def find_in_scene(pixels: Pixels, description: Description, faces: Sequence[Land
 def find_by_colours(pixels: Pixels) -> Mask:
     """What is coloured more like the middle of the picture than like its border. It often needs strokes."""
     height, width = pixels.shape[:2]
-    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]  # type: ignore[misc]
+    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
     from_middle = np.hypot(x, y)
     unsure = (from_middle > _MIDDLE / 2) & ~border_band(pixels.shape, _BORDER_PIXELS)
     return settle_by_colour(pixels, from_middle < 1 - _MIDDLE, unsure)
@@ -61,13 +67,17 @@ def _cover_people(centres: np.ndarray, faces: Sequence[Landmarks], aside: float,
     return covered
 
 
-def _score_squares(description: Description, on_chests: Mask, on_bodies: Mask, in_reach: Mask) -> Singles:
+def _find_watched(attention: np.ndarray) -> Mask:
+    return attention >= np.quantile(attention, 1 - _WATCHED_SHARE)
+
+
+def _score_squares(
+    description: Description, attention: np.ndarray, on_chests: Mask, on_bodies: Mask, in_reach: Mask
+) -> Singles:
     """Above zero for the squares of the subject."""
     shape = description.attention.shape
     features = description.features.reshape(-1, description.features.shape[-1])
-    # A median takes out the lone squares of background that the network uses as scratch space.
-    attention = cv2.medianBlur(description.attention, 3).ravel()
-    is_watched = attention >= np.quantile(attention, 1 - _WATCHED_SHARE)
+    is_watched = _find_watched(attention)
     is_subject = on_chests | (is_watched & on_bodies) if on_chests.any() else is_watched
     likeness = (features @ features[is_subject].T).max(axis=1)
 
