@@ -55,9 +55,8 @@ def place_whimsies(
     others do if they can. Raises `InputError` if there is no room for one.
     """
     wanted = [_settle(whimsy, room, rng.subseed(seed, "figure", index)) for index, whimsy in enumerate(whimsies)]
-    added = _count_added(packing, room, len(wanted))
-    if added:
-        wanted += [settle_figure(each, room.neck, seed) for each in draw_from_theme(packing.theme, added, wanted, seed)]
+    own, added = len(wanted), _count_added(packing, room, len(wanted))
+    wanted += draw_from_theme(packing.theme, added, wanted, room, seed) if added else []
     layout = _Layout(wanted, packing, room, seed, watch)
     layout.stand_on_edge()
     notes = layout.keep_places()
@@ -74,14 +73,22 @@ def place_whimsies(
         missing = layout.pack(batch, pin_areas, makes_cover)
         if missing and pin_areas and not added:
             missing = layout.pack(missing, [], makes_cover)
+        if added and makes_cover and len(layout.placed) < own + added:
+            raise _refuse_count(added, own, len(layout.placed))
         if missing:
-            raise _refuse(wanted, missing, added if makes_cover else 0)
+            raise _refuse(wanted, missing[0])
         layout.lay_touching([index for index in touching if index not in layout.placed])
 
     placed = [layout.placed[index] for index in range(len(wanted))]
     if packing.cover and (added or 2 * len(loose) > len(wanted)):
         notes += _note_cover(layout.area / room.size**2, packing.cover, len(placed))
     return tuple(part for whimsy in placed for part in split_letters(whimsy)), notes
+
+
+def count_for_cover(cover: float, room: Room) -> int:
+    """How many figures of a good size give this cover."""
+    each = max(_SUITED_PIECES * room.pitch**2, (_SUITED_NECKS * room.neck) ** 2)
+    return min(math.ceil(cover * room.size**2 / each), MOST_WHIMSIES)
 
 
 class _Layout:
@@ -113,7 +120,7 @@ class _Layout:
         for rank, index in enumerate(on_edge):
             found = place_on_edge(self._give_size(self.wanted[index]), rank / len(on_edge), self.polygons, self.room)
             if not found or not self._place_first(index, [found]):
-                raise _refuse(self.wanted, [index], added=0)
+                raise _refuse(self.wanted, index)
             bay = find_bay(found, self.room)
             self.polygons += [flatten_bay(bay)] if bay is not None and len(bay) else []
 
@@ -123,7 +130,7 @@ class _Layout:
             partner = [polygon_of(self.placed[index - 1])] if index - 1 in self.placed else []
             found = place_touching(self._give_size(self.wanted[index]), [*self.polygons, *partner], self.room)
             if not found or not self._place_first(index, [found]):
-                raise _refuse(self.wanted, [index], added=0)
+                raise _refuse(self.wanted, index)
 
     def keep_places(self) -> list[Note]:
         """Place the whimsies that have a centre. Returns a note for each that had to move."""
@@ -136,7 +143,7 @@ class _Layout:
         notes = []
         for index in sorted(misfits, key=lambda index: -polygon_of(sized[index]).area):
             if not self._place_first(index, self._list_nudges(sized[index])):
-                raise _refuse(self.wanted, [index], added=0)
+                raise _refuse(self.wanted, index)
             text = f"The whimsy {title_of(sized[index])} is moved to the nearest place that fits,"
             notes.append(Note(text, *self.placed[index].centre or ()))
         return notes
@@ -207,27 +214,25 @@ def _check_ranges(whimsy: Whimsy) -> None:
 def _count_added(packing: Packing, room: Room, present: int) -> int:
     if packing.count is not None:
         return packing.count
-    each = max(_SUITED_PIECES * room.pitch**2, (_SUITED_NECKS * room.neck) ** 2)
-    return max(min(math.ceil(packing.cover * room.size**2 / each), MOST_WHIMSIES) - present, 0)
+    return max(count_for_cover(packing.cover, room) - present, 0)
 
 
-def _refuse(wanted: Sequence[Whimsy], missing: Sequence[int], added: int) -> InputError:
-    first = wanted[missing[0]]
-    if added and first.theme is not None:
-        most = max(int(_SURE_SHARE * (len(wanted) - len(missing))) - (len(wanted) - added), 0)
-        fit = "none fits" if not most else "1 fits" if most == 1 else f"{most} fit"
-        more = "more " * (added < len(wanted))
-        return TooManyWhimsies(
-            f"there is no room for {added} {more}whimsies: {fit} this size and material, so ask for fewer or make the "
-            "puzzle larger",
-            most,
-        )
-    size = f", {first.size:.0f} mm" if first.size else ""
-    return InputError(
-        f"there is no room for whimsy {missing[0] + 1} ({title_of(first)}{size}): "
-        "make the puzzle larger, or use fewer or smaller whimsies",
-        first.centre,
-    )
+def _refuse_count(added: int, own: int, placed: int) -> TooManyWhimsies:
+    """`placed` found room, of the design's `own` whimsies and the `added` ones together."""
+    most = max(int(_SURE_SHARE * (placed - own)), 0)
+    fit = "none fits" if not most else "1 fits" if most == 1 else f"{most} fit"
+    asked = f"{added}{' more' if own else ''} {'whimsy' if added == 1 else 'whimsies'}"
+    advice = "ask for fewer, or make the puzzle larger"
+    return TooManyWhimsies(f"there is no room for {asked}: {fit} at this size, so {advice}", most)
+
+
+def _refuse(wanted: Sequence[Whimsy], index: int) -> InputError:
+    whimsy = wanted[index]
+    size = f", {whimsy.size:.0f} mm" if whimsy.size else ""
+    advice = "make the puzzle larger, or use fewer or smaller whimsies"
+    if whimsy.touches or whimsy.on_edge:
+        advice = "it leaves a part too thin to cut wherever it was tried, so move or turn it"
+    return InputError(f"there is no room for whimsy {index + 1} ({title_of(whimsy)}{size}): {advice}", whimsy.centre)
 
 
 def _note_cover(reached: float, asked: float, count: int) -> list[Note]:

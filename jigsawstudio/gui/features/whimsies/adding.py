@@ -51,7 +51,7 @@ class WhimsyAdder(QObject):
         self._batch = None
         added = max(len(self._document.design.whimsies) - batch.present_before, 0)
         if batch.asked > 1 and added < batch.asked:
-            advice = "choose Spread evenly to make room, or make the puzzle larger"
+            advice = "choose Pack again to make room, or make the puzzle larger"
             self._notifier.complain(InputError(f"there was room for {added} of the {batch.asked} whimsies: {advice}"))
 
     def _on_changed(self, change: PuzzleChange) -> None:

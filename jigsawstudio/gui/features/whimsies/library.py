@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.whimsies.adding import WhimsyAdder
 from jigsawstudio.gui.features.whimsies.browser import FigureBrowser
-from jigsawstudio.gui.features.whimsies.shelf import WHIMSY_TYPE as WHIMSY_TYPE
+from jigsawstudio.gui.features.whimsies.packing import Packer, PackingPanel
+from jigsawstudio.gui.forms.form import Forms
 from jigsawstudio.gui.services.dialogs import Dialogs
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.shell.workspace import Workspace
@@ -16,13 +17,14 @@ from jigsawstudio.gui.widgets.controls import push_button, row, stack
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Whimsy
-from jigsawstudio.pipeline.fitting import unplace
 from jigsawstudio.readers.drawing import SUFFIXES
 from jigsawstudio.regions.silhouette import MOST_MEGABYTES
+from jigsawstudio.regions.whimsies.lettering import MOST_LETTERS
 from jigsawstudio.regions.whimsies.motifs import motif_of
 
 _FILE_TIP = "Your own vector drawing. Lines inside the figure are engraved."
-_SPREAD_TIP = "Gives every whimsy a new place, and the size that suits the pieces."
+_SPREAD_TIP = "Gives every whimsy that is not locked a new place and size."
+_TEXT_TIP = "Type a name or a date and press Enter, to add it as a whimsy."
 
 
 class WhimsyLibrary(QWidget):
@@ -33,7 +35,9 @@ class WhimsyLibrary(QWidget):
         notifier: Notifier,
         dialogs: Dialogs,
         workspace: Workspace,
+        forms: Forms,
         adder: WhimsyAdder,
+        packer: Packer,
     ) -> None:
         super().__init__()
         self._document, self._notifier, self._dialogs = document, notifier, dialogs
@@ -42,8 +46,13 @@ class WhimsyLibrary(QWidget):
         self.browser = FigureBrowser(tasks, notifier, dialogs)
         self.browser.shelf.picked.connect(lambda name: adder.add(Whimsy(name=name)))
         self.from_file = push_button("From a file…", _FILE_TIP, self.ask_for_file)
-        self.spread = push_button("Spread evenly", _SPREAD_TIP, self._spread)
-        stack(self, self.browser, row(self.from_file, self.spread))
+        self.spread = push_button("Pack again", _SPREAD_TIP, lambda: packer.pack_again("Pack the whimsies again"))
+        self.packing = PackingPanel(document, forms, self.browser, packer)
+        self.text = QLineEdit(placeholderText="Add a name or date", maxLength=MOST_LETTERS, toolTip=_TEXT_TIP)
+        self.text.setAccessibleName("Name or date")
+        self.text.returnPressed.connect(self._add_text)
+        self.letters = QCheckBox("Separate letters", toolTip="Cuts a piece for each letter.")
+        stack(self, self.browser, self.packing, row(self.text, self.letters), row(self.from_file, self.spread))
         self._section = workspace.add_section("whimsies", "Whimsies", self)
         self._document.design_changed.connect(self._refresh)
         self._refresh()
@@ -55,9 +64,10 @@ class WhimsyLibrary(QWidget):
     def _refuse(self, error: Exception) -> None:
         self._notifier.complain(InputError(str(error)) if isinstance(error, InputError) else error)
 
-    def _spread(self) -> None:
-        design = self._document.design
-        self._document.change_design("Spread the whimsies", design.but(whimsies=unplace(design.whimsies)))
+    def _add_text(self) -> None:
+        if text := self.text.text().strip():
+            self._adder.add(Whimsy(text=text, letters=self.letters.isChecked()))
+            self.text.clear()
 
     def _refresh(self) -> None:
         count = len(self._document.design.whimsies)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.gui.canvas.annotation import Annotation, StyledPath
+from jigsawstudio.gui.canvas.annotation import Annotation, Mark, MarkShape, StyledPath
 from jigsawstudio.gui.canvas.paths import pen, polyline_path
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
@@ -24,6 +24,7 @@ from jigsawstudio.gui.features.whimsies.handles import (
     shift_whimsy,
     turn_whimsy,
 )
+from jigsawstudio.gui.features.whimsies.kinds import add_kind_commands
 from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.keys import ARROWS, ENTER, with_shift
 from jigsawstudio.gui.widgets.theme import colors, tinted
@@ -75,7 +76,7 @@ class WhimsyTool(Tool):
         self._drag: tuple[Whimsy, WhimsyHandle, Pointer] | None = None
         self._found: _Survey | None = None
         self._keying = object()
-        self._frame, self._highlight = (self._canvas.add(Annotation(), CanvasLayer.TOOL) for _ in range(2))
+        self._locks, self._frame, self._highlight = (self._canvas.add(Annotation(), CanvasLayer.TOOL) for _ in range(3))
         self._queue = tasks.new_queue()
         self._document.changed.connect(self._look_around)
         self._document.replaced.connect(lambda: self.choose(None))
@@ -111,6 +112,10 @@ class WhimsyTool(Tool):
         if whimsy := self.chosen:
             self.change("Mirror whimsy", turn_whimsy(replace(whimsy, mirrored=not whimsy.mirrored), -whimsy.angle))
 
+    def switch_lock(self) -> None:
+        if whimsy := self.chosen:
+            self.change("Unlock whimsy" if whimsy.locked else "Lock whimsy", replace(whimsy, locked=not whimsy.locked))
+
     def delete(self) -> None:
         self.change("Delete whimsy")
 
@@ -126,6 +131,7 @@ class WhimsyTool(Tool):
     def deactivate(self) -> None:
         self.leave()
         self.choose(None)
+        self._locks.clear()
 
     def leave(self) -> None:
         self._highlight.clear()
@@ -199,7 +205,9 @@ class WhimsyTool(Tool):
     def context_menu(self, menu: QMenu, pointer: Pointer) -> None:
         self.choose(self._whimsy_under(pointer))
         if self.chosen:
+            menu.addAction("Unlock" if self.chosen.locked else "Lock").triggered.connect(self.switch_lock)
             menu.addAction("Mirror").triggered.connect(self.mirror)
+            add_kind_commands(menu, self.chosen, self.change)
             menu.addAction("Delete").triggered.connect(self.delete)
         elif (contour := self._contour_under(pointer)) is not None:
             menu.addAction(self._switch_step(contour)).triggered.connect(lambda: self.switch(contour))
@@ -236,6 +244,11 @@ class WhimsyTool(Tool):
         self._redraw()
 
     def _redraw(self) -> None:
+        shown = self._document.design.whimsies if self._canvas.tool is self else ()
+        locks = [
+            Mark(w.centre, MarkShape.BADGE, 8, colors().accent, True, "pin") for w in shown if w.locked and w.centre
+        ]
+        self._locks.draw(self._canvas.mm_per_pixel, marks=locks)
         if not self.chosen:
             self._frame.clear()
         elif not self._drag:

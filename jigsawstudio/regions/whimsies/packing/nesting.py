@@ -51,7 +51,8 @@ _MOVED_SHARE = 0.1
 """Of the figures: in each sweep, so many of the worst placed try the largest pockets."""
 _SOLIDITY_MARGIN = 0.003
 _FIRST_PRICE, _PRICE_GAIN = 1.2, 12.0
-_MOST_ADJUSTMENTS = 8
+_MOST_ADJUSTMENTS = 10
+_GIVING_WAY = 0.93
 _TOLERATED = 0.94
 """Of the least gap."""
 _AREA_MARGIN = 1.006
@@ -232,6 +233,21 @@ class _Packer:
         reach = self.forces.reach + 0.3 * self.unit * excess
         self.forces = self.forces._replace(reach=float(max(reach, least)))
 
+    def _free(self, number: int, wedged: Indices, share: float) -> None:
+        """Shrink the figures round the wedged ones to a share of their size, refit those, and grow all again."""
+        slots, forces = self.slots, self.forces
+        least_radii = self.choices.least_radii[slots.groups, slots.shapes]
+        centres, radii = as_complex(slots.poses[:, [X, Y]].copy()), slots.poses[:, RADIUS]
+        is_near = (np.abs(centres[:, None] - centres[wedged]) < radii[:, None] + radii[wedged]).any(axis=1)
+        radii[is_near] = np.maximum(share * radii, least_radii)[is_near]
+        self._refit(number, wedged, wedged)
+        if share < 1:
+            softness = _SETTLING[0] * self.unit
+            self.forces = forces._replace(softness=softness, reach=forces.reach + _DEEPEST_PRESS * softness)
+            self.relax(_SETTLING_STEPS)
+            self.forces = forces
+            self.relax(_SETTLING_STEPS)
+
     def settle(self) -> None:
         """Take the pressure off, so that no tip stays too near, and leave out what even then has no room."""
         gap, self.choices = self.task.least_gap, self.task.choices
@@ -245,7 +261,7 @@ class _Packer:
             if not len(wedged) and not is_short:
                 break
             if len(wedged) and attempt % 2:
-                self._refit(_MOST_SWEEPS + attempt, wedged, wedged)
+                self._free(_MOST_SWEEPS + attempt, wedged, _GIVING_WAY ** (attempt // 2))
             self._steer_reach(gap + _DEEPEST_PRESS * self.forces.softness)
             clearances, _ = self.relax(_SETTLING_STEPS)
         while len(wedged := np.flatnonzero(clearances < _TOLERATED * gap)):

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle, islice
 
 import numpy as np
@@ -41,12 +41,16 @@ Watcher = Callable[[Sequence[Whimsy], float], None]
 """Called between steps with the whimsies as they stand, and the share of the work done. May raise `Cancelled`."""
 
 
-def draw_from_theme(theme: str, count: int, present: Sequence[Whimsy], seed: int) -> list[Whimsy]:
-    """`count` whimsies without places. None repeats another, or one `present`, while the theme has unused ones."""
+def draw_from_theme(theme: str, count: int, present: Sequence[Whimsy], room: Room, seed: int) -> list[Whimsy]:
+    """`count` whimsies without places, or fewer if so many could not possibly fit.
+
+    None repeats another, or one that is `present`, while the theme has unused ones.
+    """
     uses = Counter(whimsy.name for whimsy in present)
     offered = list_theme(theme, seed, count + sum(whimsy.theme == theme for whimsy in present))
     rarest_first = sorted(offered, key=lambda entry: uses[entry.name])
-    return [replace(entry.whimsy(seed), theme=theme) for entry in islice(cycle(rarest_first), count)]
+    drawn = (replace(entry.whimsy(seed), theme=theme, neck=room.neck) for entry in islice(cycle(rarest_first), count))
+    return _take_possible(drawn, room, room.area.area)
 
 
 def pack_whimsies(
@@ -73,7 +77,7 @@ def pack_whimsies(
     figure_areas = np.array([drawn_motif_of(whimsy).polygon.area for whimsy in loose]) * sizes**2
     is_dense = figure_areas.sum() > _SPARE_FROM * area.area
     figures = _list_figures(loose, fixed, seed, is_dense)
-    kept = _count_possible(loose, room, gap, _JAMMED * area.area)
+    kept = len(_take_possible(loose, room, area.area))
     if not kept:
         return [None] * len(loose)
 
@@ -187,13 +191,14 @@ def _choose_sizes(loose: Sequence[Whimsy], room: Room, count: int, wanted_area: 
     return np.clip(np.sqrt(high / unit_areas), least, most)
 
 
-def _count_possible(loose: Sequence[Whimsy], room: Room, gap: float, area: float) -> int:
-    """How many of the first whimsies are worth trying. This keeps the refusal of far too many quick."""
-    needed = 0.0
-    for index, whimsy in enumerate(loose):
+def _take_possible(whimsies: Iterable[Whimsy], room: Room, area: float) -> list[Whimsy]:
+    """As many of the first whimsies as are worth trying in an area. This keeps the refusal of far too many quick."""
+    gap, needed, possible = _GAP_MARGIN * LEAST_GAP * room.neck, 0.0, []
+    for whimsy in whimsies:
         motif = drawn_motif_of(whimsy)
         size = whimsy.size or room.least_size(motif)
         needed += motif.polygon.area * size**2 + motif.polygon.length * size * gap / 2
-        if needed > area:
-            return index
-    return len(loose)
+        if needed > _JAMMED * area:
+            break
+        possible.append(whimsy)
+    return possible

@@ -1,0 +1,105 @@
+import pytest
+from gui_aids import type_in
+from PySide6.QtCore import Qt
+
+from jigsawstudio import Design, generate
+from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
+from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
+from jigsawstudio.gui.features.whimsies.packing import Packer
+from jigsawstudio.model.packing import measure_cover
+from jigsawstudio.regions.whimsies.library.catalogue import list_figures
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(generate(Design(style="victorian", size=(200.0, 140.0), pieces=50)))
+
+
+@pytest.fixture
+def panel(window):
+    window.studio.workspace.open_section("whimsies")
+    return window.findChild(WhimsyLibrary)
+
+
+def add(qtbot, panel, settle, count):
+    panel.packing.count.setValue(count)
+    qtbot.mouseClick(panel.packing.add, LEFT)
+    settle()
+
+
+def choose(menu, title):
+    next(action for action in menu.actions() if action.text() == title).trigger()
+
+
+def test_figures_of_the_chosen_theme_are_added_as_one_undo_step(qtbot, window, panel, settle):
+    panel.browser.choose_theme("cats")
+    add(qtbot, panel, settle, 5)
+    assert panel.packing.add.text() == "Add 5 of this theme"
+    names = {whimsy.name for whimsy in window.document.design.whimsies}
+    assert len(names) == 5 and names <= {entry.name for entry in list_figures("cats")}
+    assert window.document.puzzle.cut.is_whimsy.sum() == 5
+    window.document.undo()
+    assert not window.document.design.whimsies
+
+
+def test_the_slider_packs_a_mosaic_round_a_locked_figure_while_one_watches(qtbot, window, panel, settle, mouse):
+    add(qtbot, panel, settle, 3)
+    bar, packer = window.findChild(WhimsyBar), window.findChild(Packer)
+    bar._tool.take_up(1)
+    lines = window.document.puzzle.cut.chains.curves
+    qtbot.mouseClick(bar.lock, LEFT, pos=bar.lock.rect().adjusted(0, 0, -30, 0).center())
+    settle()
+    locked = window.document.design.whimsies[1]
+    assert locked.locked and (window.document.puzzle.cut.chains.curves == lines).all()
+
+    frames = []
+    packer.moved.connect(lambda figures: frames.append(figures.area))
+    type_in(panel.packing.form.controls["cover"].entry, "45%")
+    qtbot.waitUntil(lambda: len(window.document.design.whimsies) > 3, timeout=180_000)
+    settle()
+    assert locked in window.document.design.whimsies
+    assert measure_cover(window.document.puzzle.cut) == pytest.approx(0.45, abs=0.01)
+    assert len(set(frames)) > 3 and not packer.overlay.strokes
+
+    qtbot.keyClick(panel.packing.form.controls["cover"].slider, Qt.Key.Key_PageDown)
+    qtbot.waitUntil(lambda: window.document.design.packing.cover < 0.4, timeout=180_000)
+    assert measure_cover(window.document.puzzle.cut) == pytest.approx(0.39, abs=0.01)
+
+
+def test_too_many_are_refused_and_leave_the_puzzle(qtbot, window, panel, settle):
+    refusals = []
+    window.document.refused.connect(refusals.append)
+    add(qtbot, panel, settle, 300)
+    assert 10 < refusals[0].most < 60 and not window.document.design.whimsies
+
+
+def test_a_name_is_typed_centred_and_moved_by_its_fields(qtbot, window, panel, settle):
+    type_in(panel.text, "Ada")
+    settle()
+    bar = window.findChild(WhimsyBar)
+    type_in(bar.place[0], "70")
+    settle()
+    assert window.document.design.whimsies[0].centre[0] == 70
+    bar.menu.aboutToShow.emit()
+    choose(bar.menu, "Centre in the puzzle")
+    settle()
+    (name,) = window.document.design.whimsies
+    assert (name.text, name.centre, name.angle) == ("Ada", (100, 70), 0)
+
+
+def test_the_menu_divides_a_figure_and_stands_it_on_the_edge(qtbot, window, panel, settle):
+    panel.browser.shelf.picked.emit("heart")
+    settle()
+    bar = window.findChild(WhimsyBar)
+    bar.menu.aboutToShow.emit()
+    choose(bar.menu, "On the edge")
+    settle()
+    cut = window.document.puzzle.cut
+    assert cut.seams.on_boundary[cut.seams_of(cut.is_whimsy.nonzero()[0])].any()
+    window.document.undo()
+    bar.menu.aboutToShow.emit()
+    choose(next(action.menu() for action in bar.menu.actions() if action.menu()), "Victorian")
+    settle()
+    assert window.document.puzzle.cut.is_whimsy.sum() > 3
