@@ -2,6 +2,7 @@
 
 Narrow places are found on the chordal axis. In a Delaunay triangulation of points along the figure's edge, an edge
 shorter than a neck is a chord across a limb or a gap. It is mended unless all that lies beyond it is a short tip.
+A longer chord is mended too if so much lies beyond it that the limb, or the neighbour's finger in the gap, would snap.
 """
 
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from jigsawstudio.geometry.arrays import Floats, IndexPairs, Mask, Points
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.discs import find_core
 from jigsawstudio.geometry.polygons import polygons_in, shells_of
+from jigsawstudio.model.limits import LEVER_NECKS, Limits
 
 _NECK_MARGIN = 1.09
 """A figure is tried with a neck this much wider, since the checks measure it on other points."""
@@ -35,6 +37,12 @@ _SWELLING = 1.1
 """A limb that gets this much wider again is no tip."""
 _HAIRLINE = 0.4
 """Of the mended width. A narrower gap is closed, and a wider one is widened, which keeps two legs apart."""
+_PLYWOOD = Limits(neck=1.0, kerf=0.1, thickness=1.5)
+"""In necks. Strength is judged in these proportions, since a material's neck already stands for how strong it is."""
+_FORCE_MARGIN, _MENDED_FORCE = 1.06, 1.25
+"""Shares of the least breaking force: what a figure is tried with, and what a mended place bears."""
+_STOUT = 1.55
+"""In necks. A limb this wide is left as it was drawn, however long it is."""
 _SAMPLES_PER_WIDTH, _DISC_SIDES = 5, 24
 _WIDENING_ROUNDS, _CLOSING_ROUNDS = 3, 4
 
@@ -48,9 +56,11 @@ _BRIDGE_WIDTH = 0.02
 
 
 def is_cuttable(figure: shapely.Polygon, neck: float) -> bool:
-    """Whether the figure, and its neighbours' fingers between its limbs, have no thin neck and no long spike."""
+    """Whether the figure, and its neighbours' fingers between its limbs, have no thin neck, spike or weak arm."""
     surround = shapely.box(*figure.bounds).buffer(3 * neck, join_style="mitre")
-    return _is_sound(figure, _NECK_MARGIN * neck) and _is_sound(surround.difference(figure), _NECK_MARGIN * neck)
+    if not (_is_sound(figure, _NECK_MARGIN * neck) and _is_sound(surround.difference(figure), _NECK_MARGIN * neck)):
+        return False
+    return not len(_find_weak_chords(figure, neck, _FORCE_MARGIN)[1])
 
 
 def make_cuttable(figure: shapely.Polygon, neck: float) -> shapely.Polygon:
@@ -61,6 +71,7 @@ def make_cuttable(figure: shapely.Polygon, neck: float) -> shapely.Polygon:
             return figure
         figure = _thicken_limbs(figure, width)
         figure = _mend_gaps(figure, width, may_widen=attempt < _WIDENING_ROUNDS)
+        figure = _strengthen_arms(figure, neck)
     # What is still unsound is too small for its details: give up the narrow gaps altogether.
     figure = _thicken_limbs(figure, width)
     return figure if is_cuttable(figure, neck) else find_largest_shell(figure.buffer(0.8 * width).buffer(-0.6 * width))
@@ -120,7 +131,7 @@ class _Chords(NamedTuple):
         return _Chords(self.ring, self.ends[which])
 
 
-def _find_chords(figure: shapely.Polygon, width: float, inside: bool) -> _Chords:
+def _find_chords(figure: shapely.Polygon, width: float) -> _Chords:
     from scipy.spatial import Delaunay
 
     edge = Polylines.of([shapely.get_coordinates(figure.exterior)])
@@ -129,8 +140,32 @@ def _find_chords(figure: shapely.Polygon, width: float, inside: bool) -> _Chords
     pairs = triangles[:, [0, 1, 1, 2, 0, 2]].reshape(-1, 2)
     first, last = np.divmod(np.unique(pairs[:, 0] * len(ring) + pairs[:, 1]), len(ring))
     is_across = (last - first > 2) & (last - first < len(ring) - 2)
-    chords = _Chords(ring, np.stack([first, last], axis=1)[is_across])
-    return chords.take(shapely.contains_xy(figure, *chords.middles.T) == inside)
+    return _Chords(ring, np.stack([first, last], axis=1)[is_across])
+
+
+def _find_weak_chords(figure: shapely.Polygon, neck: float, force_share: float) -> tuple[Points, Floats]:
+    """The middles of the chords, of limbs and gaps alike, that carry too long a lever, and the widths that would do."""
+    chords = _find_chords(figure, _MENDED_WIDTH * neck)
+    chords = chords.take(chords.lengths < _STOUT * neck)
+    index = np.arange(len(chords.ring))
+    is_between = (chords.ends[:, :1] <= index) & (index <= chords.ends[:, 1:])
+    distances = np.abs(bezier.as_complex(chords.middles)[:, None] - bezier.as_complex(chords.ring)) / neck
+    levers = np.minimum((distances * is_between).max(axis=1), (distances * ~is_between).max(axis=1))
+    widths = neck * _PLYWOOD.find_least_width(levers, force_share * _PLYWOOD.breaking_force)
+    is_weak = (levers > LEVER_NECKS) & (chords.lengths < widths)
+    return chords.middles[is_weak], np.minimum(widths[is_weak], _SWELLING * _STOUT * neck)
+
+
+def _strengthen_arms(figure: shapely.Polygon, neck: float) -> shapely.Polygon:
+    if not len(_find_weak_chords(figure, neck, _NECK_MARGIN * _FORCE_MARGIN)[1]):
+        return figure
+    middles, widths = _find_weak_chords(figure, neck, _MENDED_FORCE)
+    discs = shapely.buffer(shapely.points(middles), widths / 2, quad_segs=_DISC_SIDES // 4)
+    is_limb = shapely.contains_xy(figure, *middles.T)
+    widened = figure.difference(shapely.union_all(discs[~is_limb]))
+    if len(polygons_in(widened)) == 1:  # else widening would cut a limb off
+        figure = widened
+    return _blend(shapely.union_all([figure, *discs[is_limb]]), _MENDED_WIDTH * neck)
 
 
 def _find_narrow_chords(figure: shapely.Polygon, width: float, inside: bool) -> tuple[_Chords, Points]:
@@ -138,7 +173,8 @@ def _find_narrow_chords(figure: shapely.Polygon, width: float, inside: bool) -> 
 
     Also gives, for each, the point that it should taper to: the end of a tip that is near, or else its own middle.
     """
-    chords = _find_chords(figure, width, inside)
+    chords = _find_chords(figure, width)
+    chords = chords.take(shapely.contains_xy(figure, *chords.middles.T) == inside)
     neck = width / _MENDED_WIDTH
     narrow, wide = chords.take(chords.lengths < _THIN * neck), chords.take(chords.lengths > neck)
     index = np.arange(len(chords.ring))
