@@ -188,15 +188,15 @@ def width_across(polygon, x):
 DUMBBELL = '<path d="M0 0H30V19H70V0H100V40H70V21H30V40H0Z"/>'
 
 
-@pytest.mark.parametrize("size", [25, 40, 70])
-def test_a_thin_limb_is_thickened_only_as_far_as_the_neck_needs(size):
+@pytest.mark.parametrize(("size", "least"), [(25, 2.0), (40, 2.45), (70, 3.1)])
+def test_a_thin_limb_is_thickened_only_as_far_as_the_neck_and_its_lever_need(size, least):
     figure, _ = cut_at(DUMBBELL, size)
-    assert 2 <= width_across(figure, 0) * size / 100 < 2.55
+    assert least <= width_across(figure, 0) * size / 100 < least + 0.55
     assert width_across(figure, 35) == pytest.approx(40, abs=0.1)
 
 
 def test_a_figure_that_is_large_enough_keeps_its_very_curves():
-    assert np.array_equal(cut_at(DUMBBELL, 130)[1].loop.curves, motif_of(Whimsy(file=svg(DUMBBELL))).loop.curves)
+    assert np.array_equal(cut_at(DUMBBELL, 160)[1].loop.curves, motif_of(Whimsy(file=svg(DUMBBELL))).loop.curves)
 
 
 def test_a_hairline_gap_is_closed_and_engraved():

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from jigsawstudio.geometry.arrays import Mask
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.assembly import assemble
+from jigsawstudio.model.assembly import remove_dangling_seams
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.region import FLATNESS, Region
@@ -29,6 +29,8 @@ from jigsawstudio.styles.registry import STYLES
 
 _MOST_PATCHED = 16
 """Comings and goings. More are a new packing, which leaves few pieces untouched."""
+_ON_WALL = 0.3
+"""In mm: more than a figure's polygon strays from its curves."""
 
 
 def make_whimsy_inlays(whimsies: tuple[Whimsy, ...], pitch: float) -> tuple[Inlay, ...]:
@@ -54,7 +56,7 @@ def _make_inlay(zone: int, whimsy: Whimsy, pitch: float) -> Inlay:
     if not whimsy.is_divided:
         return Inlay(zone, wall_of(whimsy), Role.ONE_PIECE, is_whimsy=True)
     if whimsy.divide == ALONG_LINES:
-        fill = partial(_fill_with_seams, divide_along_lines(whimsy)[0])
+        fill = partial(_fill_with_seams, divide_along_lines(whimsy).seams)
         style = Style(ALONG_LINES, "Inner lines", "", Settings(), lambda settings, material: 0.0, fill)
     else:
         style = (
@@ -64,12 +66,10 @@ def _make_inlay(zone: int, whimsy: Whimsy, pitch: float) -> Inlay:
     return Inlay(zone, wall_of(whimsy), Role.PIECES, is_whimsy=True, style=style, piece_size=piece_size)
 
 
-def _fill_with_seams(chords: Chains, job: Job) -> Cut:
-    """Each chord ends on the region's wall or on an earlier chord."""
-    seams = job.region.walls
-    for chord in chords:
-        seams = node_ends(seams, Seams.of([chord]), np.ones((1, 2), bool))
-    return assemble(seams)
+def _fill_with_seams(seams: Chains, job: Job) -> Cut:
+    """Each seam ends on the region's wall or on the end of another."""
+    is_on_wall = shapely.dwithin(job.region.area.boundary, shapely.points(seams.ends), _ON_WALL)
+    return remove_dangling_seams(job.region.divide(Seams.of(seams), is_on_wall))
 
 
 def lay_figure_walls(bare: Region, figures: Sequence[Inlay], whimsies: tuple[Whimsy, ...], room: Room) -> Seams:

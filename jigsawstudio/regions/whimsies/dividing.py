@@ -1,18 +1,18 @@
 """Figures of several pieces: how large they are, and the seams that their own inner lines give."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import shapely
-from shapely.ops import split
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.arrays import Points
 from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.geometry.polygons import polygons_in
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.whimsy import ALONG_LINES, Whimsy
+from jigsawstudio.regions.whimsies.figure import keep_inside
 from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, engravings_of, polygon_of, title_of
 from jigsawstudio.regions.whimsies.room import Room
 from jigsawstudio.regions.whimsies.soundness import is_sound_near
@@ -22,11 +22,14 @@ _MOST_SPAN = 0.7
 """Of the shorter side of the material's box."""
 _LEAST_PIECE_NECKS = 5.0
 """An inner line cuts off nothing smaller than a square of this side."""
-_LONGEST_EXTENSION = 0.2
+_SHORTEST_LINE_NECKS = 2.0
+_LONGEST_EXTENSION = 0.3
 """Of the figure's length: how far an inner line is carried on, at each end, to reach a seam."""
-_TURNS = np.radians([0, 20, -20, 40, -40])
-"""The directions in which it is carried on, in order of preference."""
-_FLATNESS, _OVERSHOOT, _FIT_SPACING = 0.02, 1e-4, 1.0
+_TURNS = np.radians(np.arange(-60, 61, 5))
+"""The directions in which it may be carried on."""
+_LEAST_SINE = 0.8
+"""Of the angle at which it then meets another line."""
+_FLATNESS, _OVERSHOOT, _GRID, _FIT_SPACING = 0.02, 0.01, 1e-4, 1.0
 """In mm."""
 
 
@@ -41,61 +44,73 @@ def choose_divided_size(whimsy: Whimsy, room: Room) -> float:
 def count_pieces(whimsy: Whimsy, pitch: float) -> int:
     """How many pieces a placed whimsy is to have."""
     if whimsy.divide == ALONG_LINES:
-        return 1 + len(divide_along_lines(whimsy)[0])
+        return divide_along_lines(whimsy).count
     return (whimsy.pieces or max(2, round(polygon_of(whimsy).area / pitch**2))) if whimsy.is_divided else 1
 
 
-def divide_along_lines(whimsy: Whimsy) -> tuple[Chains, Chains]:
-    """The seams that a placed whimsy's inner lines give, and the lines that are left to engrave.
+class Division(NamedTuple):
+    """`seams` meet only at their ends, and part the figure into `count` pieces. `engravings` are the unused lines."""
 
-    Longest first, each open line is carried on to the figure's contour or to an earlier seam, and is used if it parts
-    two sound pieces. Raises InputError if none does.
+    seams: Chains
+    engravings: Chains
+    count: int
+
+
+def divide_along_lines(whimsy: Whimsy) -> Division:
+    """The pieces that a placed whimsy's inner lines give. Raises InputError if they part no two sound pieces.
+
+    Each open line is carried on to the contour or to another line. A face that would be unsound joins a neighbour.
     """
-    lines, faces = engravings_of(whimsy), [polygon_of(whimsy)]
-    chords: dict[int, Points] = {}
-    flat = lines.flatten(_FLATNESS) if len(lines) else []
-    for index in np.argsort(-lines.lengths, kind="stable").tolist() if len(lines) else []:
-        middle = shapely.LineString(flat[index]).interpolate(0.5, normalized=True)
-        around = np.flatnonzero(shapely.contains(faces, middle))
-        if lines.closed[index] or not len(around):
-            continue
-        if found := _part_face(
-            faces[around[0]], flat[index], _LONGEST_EXTENSION * (whimsy.size or 0), whimsy.neck or 0
-        ):
-            chords[index], faces[around[0] : around[0] + 1] = found
-    if not chords:
+    figure, lines, neck = polygon_of(whimsy), engravings_of(whimsy), whimsy.neck or 0
+    strings = list(lines.flatten(_FLATNESS).linestrings()) if len(lines) else []
+    strings = sorted((line for line in strings if line.length > _SHORTEST_LINE_NECKS * neck), key=lambda s: -s.length)
+    for index, line in enumerate(strings):
+        if not line.is_closed:
+            targets = shapely.multilinestrings([figure.exterior, *strings[:index], *strings[index + 1 :]])
+            strings[index] = _extend_line(line, targets, _LONGEST_EXTENSION * (whimsy.size or 0), neck)
+    faces = polygons_in(shapely.polygonize([shapely.union_all([figure.exterior, *strings], grid_size=_GRID)]))
+    faces = _merge_unsound_faces(list(faces[shapely.contains(figure, shapely.point_on_surface(faces))]), neck)
+    if len(faces) < 2:
         raise InputError(
             f"no inner line of {title_of(whimsy)} parts it into sound pieces: make it larger, or divide it by a style",
             whimsy.centre,
         )
-    seams = fit_lines(Polylines.of(list(chords.values())).resampled(_FIT_SPACING, least=4), 2 * _FLATNESS, longest=24)
-    return seams, lines.take(np.setdiff1d(np.arange(len(lines)), list(chords)))
+    borders = shapely.union_all(shapely.boundary(faces)).difference(shapely.union_all(faces).boundary)
+    runs = Polylines.of([shapely.get_coordinates(run) for run in shapely.get_parts(shapely.line_merge(borders))])
+    seams = fit_lines(runs.resampled(_FIT_SPACING, least=4), 2 * _FLATNESS, longest=24)
+    return Division(seams, keep_inside(lines, figure.difference(borders.buffer(neck / 10)), neck / 10), len(faces))
 
 
-def _part_face(
-    face: shapely.Polygon, line: Points, reach: float, neck: float
-) -> tuple[Points, list[shapely.Polygon]] | None:
-    """The line carried on to the face's boundary both ways, and the two sound faces that it makes."""
-    inside = shapely.get_parts(shapely.LineString(line).intersection(face.buffer(-neck)))
-    if not shapely.length(inside).any():
-        return None
-    line = shapely.get_coordinates(inside[shapely.length(inside).argmax()])
-    starts, ends = (_list_extensions(face, points[-1], points[-2], reach) for points in (line[::-1], line))
-    for start in starts:
-        for end in ends:
-            chord = shapely.LineString([start, *line, end])
-            halves = polygons_in(split(face, chord)) if chord.is_simple else []
-            zone = chord.buffer(2 * neck, quad_segs=2)
-            least_area = (_LEAST_PIECE_NECKS * neck) ** 2
-            if len(halves) == 2 and all(is_sound_near(half, zone, neck, least_area) for half in halves):
-                return shapely.get_coordinates(chord), list(halves)
-    return None
+def _extend_line(line: shapely.LineString, targets: shapely.Geometry, reach: float, neck: float) -> shapely.LineString:
+    """The line carried on, at each end that has a way, to just past one of the targets."""
+    points = shapely.get_coordinates(line)
+    for _ in range(2):
+        tip = shapely.Point(points[-1])
+        heading = complex(*(points[-1] - points[-2]))
+        ways = bezier.as_pairs(heading / abs(heading) * np.exp(1j * _TURNS))
+        rays = shapely.linestrings(np.stack([np.broadcast_to(points[-1], ways.shape), points[-1] + reach * ways], 1))
+        lengths = np.nan_to_num(shapely.distance(tip, shapely.intersection(rays, targets)), nan=2 * reach)
+        # A ray that is still near the targets a little before its end meets them at a flat angle.
+        room = shapely.distance(shapely.points(points[-1] + (lengths - neck)[:, None] * ways), targets)
+        costs = np.where(room > _LEAST_SINE * neck, lengths * (1 + np.abs(_TURNS)), np.inf)
+        if lengths[best := costs.argmin()] <= reach and not tip.intersects(targets):
+            points = np.concatenate([points, [points[-1] + (lengths[best] + _OVERSHOOT) * ways[best]]])
+        points = points[::-1]
+    return shapely.LineString(points)
 
 
-def _list_extensions(face: shapely.Polygon, tip: Points, before: Points, reach: float) -> list[Points]:
-    """The points just past the face's boundary that a line's end can be carried on to."""
-    heading = complex(*(tip - before))
-    ways = bezier.as_pairs(heading / abs(heading) * np.exp(1j * _TURNS))
-    rays = shapely.linestrings(np.stack([np.broadcast_to(tip, ways.shape), tip + reach * ways], axis=1))
-    lengths = shapely.distance(shapely.Point(tip), shapely.intersection(rays, face.exterior))
-    return [tip + (length + _OVERSHOOT) * way for length, way in zip(lengths, ways, strict=True) if length >= 0]
+def _merge_unsound_faces(faces: list[shapely.Polygon], neck: float) -> list[shapely.Polygon]:
+    """Smallest first, join each face that is too small or too thin at a seam to the one that it borders most."""
+    sound: list[shapely.Polygon] = []
+    while faces and len(faces) + len(sound) > 1:
+        face = faces.pop(int(shapely.area(faces).argmin()))
+        others = [*faces, *sound]
+        borders = shapely.intersection(face.boundary, shapely.boundary(others))
+        zone = shapely.union_all(borders).simplify(_FLATNESS).buffer(2 * neck, quad_segs=2)
+        if is_sound_near(face, zone, neck, (_LEAST_PIECE_NECKS * neck) ** 2):
+            sound.append(face)
+        else:
+            neighbour = others[shapely.length(borders).argmax()]
+            faces, sound = ([each for each in group if each is not neighbour] for group in (faces, sound))
+            faces.append(face.union(neighbour))
+    return [*faces, *sound]

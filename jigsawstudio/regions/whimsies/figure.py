@@ -24,7 +24,7 @@ _SIZE_STEP = 1.06
 _TRIAL_SIZES = tuple(STURDY_SIZE * _SIZE_STEP**step for step in range(-14, 1))
 _SMALLEST_MENDED, _LARGEST_MENDED = 3.0, 150.0
 """In minimum necks. A smaller figure is a mere dot, and mending a larger one would take too many points."""
-_SPARE_NECKS = (1.0, 1.04, 1.1)
+_SPARE_NECKS = (1.0, 1.04, 1.1, 1.25, 1.45)
 
 # These are shares of the figure's length.
 _FLATNESS = 0.0003
@@ -35,7 +35,7 @@ EDGE_MARGIN = 0.002
 _MENDED_MARGIN = 0.012
 """A stretch of the drawn edge that mending has buried deeper than this is engraved."""
 _SAME_CURVE = 1 / 20
-"""Of the margin. Curves whose middles are this near are copies."""
+"""Of the margin. Curves whose middles and ends are this near are copies."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +137,8 @@ def keep_inside(lines: Chains, body: shapely.Polygon, margin: float) -> Chains:
     middles = bezier.evaluate(curves, 0.5)
     is_off_edge = shapely.contains_xy(body.buffer(-margin), *middles.T)
     is_inside = shapely.covers(body, Chains.singly(curves).flatten(margin / 4).linestrings())
-    _, first_copies = np.unique(np.rint(middles / (_SAME_CURVE * margin)), axis=0, return_index=True)
+    marks = np.hstack([middles, np.sort(curves[:, [0, 3]] @ (1, 0.5), axis=1)])  # lines may cross at their middles
+    _, first_copies = np.unique(np.rint(marks / (_SAME_CURVE * margin)), axis=0, return_index=True)
     curves = curves[is_off_edge & is_inside & np.isin(np.arange(len(curves)), first_copies)]
     breaks = np.flatnonzero((curves[1:, 0] != curves[:-1, 3]).any(axis=1)) + 1
     return Chains(curves, np.unique([0, *breaks, len(curves)]))

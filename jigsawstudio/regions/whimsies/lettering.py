@@ -30,6 +30,8 @@ _MOST_WIDTH, _MOST_HEIGHT = 0.86, 0.6
 _SHRINKING = 0.85
 _PLINTH_HEIGHTS, _PLINTH_LENGTHS = 0.22, 1 / 20
 """The plinth's thickness: the larger of these shares of the text's height and length. A longer name needs more."""
+_POST_WIDTH = 0.13
+"""Of the text's height: a little narrower than a stem, so that a dot still shows as one."""
 _PLINTH_OVERLAP = 0.04
 """Of the text's height: how far the letters are sunk into the plinth."""
 
@@ -102,11 +104,18 @@ def _join(letters: CurvedArea) -> Motif:
     body = shapely.LineString([(left, middle), (right, middle)]).buffer(radius)
     # A part that floats, such as a dot or a hyphen, gets a post down to what is below it.
     for part in sorted(shells_of(letters.parts), key=lambda part: -part.bounds[3]):
-        post = shapely.shortest_line(part, body).buffer(0.06 * height) if part.disjoint(body) else part
+        post = _draw_post(part, body, _POST_WIDTH * height) if part.disjoint(body) else part
         body = shapely.union_all([body, part, post])
     scale = 100 / (right - left)
     solid = shapely.transform(shells_of(polygons_in(body))[0], lambda points: scale * points)
     return make_motif(solid, letters.trace_loops(scale) if len(letters.parts) else NO_CHAINS)
+
+
+def _draw_post(part: shapely.Polygon, body: shapely.Geometry, width: float) -> shapely.Polygon:
+    """From the part's middle straight down to the body; or, for a part below it, the shortest way."""
+    x, y = part.point_on_surface().coords[0]
+    below = shapely.LineString([(x, y), (x, max(y, body.bounds[3]))]).intersection(body)
+    return shapely.shortest_line(shapely.Point(x, y), body if below.is_empty else below).buffer(width / 2)
 
 
 def _choose_size(whimsy: Whimsy, room: Room) -> float:

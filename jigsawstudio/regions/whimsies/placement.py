@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import shapely
 from msgspec.structs import replace
 
@@ -28,6 +29,9 @@ _SURE_SHARE = 0.9
 """Of the figures that found room in an overcrowded packing. So many fit with another seed too."""
 _SHRINKING = (0.99, 0.97, 0.94, 0.9)
 """What is tried for a packed figure that the exact test finds a little too near."""
+_SMALLER_TRIES, _LEAST_THICKENED = 4, 0.65
+"""Of the least size at which a figure is cuttable as drawn. Smaller, thickening leaves it hard to recognise."""
+_SQUEEZED_ANGLES = (0.0, 45.0, -45.0, 90.0)
 _COVER_TOLERANCE = 0.02
 _PIN_WIDTH = 0.1
 """In necks."""
@@ -75,8 +79,9 @@ def place_whimsies(
             missing = layout.pack(missing, [], makes_cover)
         if added and makes_cover and len(layout.placed) < own + added:
             raise _refuse_count(added, own, len(layout.placed))
-        if missing:
-            raise _refuse(wanted, missing[0])
+        for index in missing:
+            if not layout.squeeze_in(index):
+                raise _refuse(wanted, index)
         layout.lay_touching([index for index in touching if index not in layout.placed])
 
     placed = [layout.placed[index] for index in range(len(wanted))]
@@ -182,6 +187,19 @@ class _Layout:
                 assert whimsy
                 self._place_first(index, self._list_corrections(whimsy, may_shrink=not self.wanted[index].size))
         return [index for index in batch if index not in self.placed]
+
+    def squeeze_in(self, index: int) -> bool:
+        """Search everywhere for a whimsy that the packer left out, if need be turned, smaller and thickened."""
+        whimsy, room = replace(self.wanted[index], centre=self.room.middle), self.room
+        motif = drawn_motif_of(whimsy)
+        sizes = np.geomspace(room.least_size(motif), _LEAST_THICKENED * motif.least_necks * room.neck, _SMALLER_TRIES)
+        is_upright = whimsy.angle or whimsy.text or self.packing.upright
+        tries = (
+            room.nearest(replace(whimsy, size=size, angle=angle), self.polygons, LEAST_GAP * room.neck, math.inf)
+            for size in ([whimsy.size] if whimsy.size else sizes.round(1).tolist())
+            for angle in ([whimsy.angle] if is_upright else _SQUEEZED_ANGLES)
+        )
+        return self._place_first(index, tries)
 
     def _list_corrections(self, whimsy: Whimsy, may_shrink: bool) -> Iterator[Whimsy | None]:
         for share in _SHRINKING if may_shrink else ():

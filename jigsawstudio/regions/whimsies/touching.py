@@ -6,6 +6,7 @@ at which all its crossings are sound.
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import shapely
@@ -29,12 +30,19 @@ _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _DIRECTIONS = np.exp(1j * np.radians([0, 180, 20, 160, -20, 200, 45, 135, -45, 225, 90, -90]))
 """From the figure that one is laid against: side by side is best."""
 _OVERLAP_NECKS = (2.0, 3.0, 1.2, 4.0)
-_BAY_DEPTHS = (1.3, 1.45, 1.15, 1.6, 1.0, 0.85, 0.7, 0.55, 0.4)
+_BAY_DEPTHS = (1.3, 1.45, 1.15, 1.6, 1.0, 0.85, 0.7, 0.55, 0.4, 0.3, 0.2, 0.12)
 """What is tried, in distances from the edge to the figure's centre."""
 _BAY_HALF_WIDTH = 1.1
 """In lengths of the figure."""
 _EDGE_SHIFTS = (0, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5, 1, -1, 1.5, -1.5)
 """In lengths of the figure: where along the edge it is tried."""
+_OTHER_SIDES = np.array([8, 4, 12, 7, 9, 1, 15, 3, 5, 11, 13]) / 16
+"""In shares of the way round."""
+_PULLS, _PULL_NECKS = np.exp(2j * np.pi * np.arange(72) / 72), np.array([1.0, 2.0, 4.0])
+"""The directions in which an edge figure is pulled, and how far."""
+_PIVOTS = 24
+_GRIP_NECKS = 0.8
+"""How far the material must then stand in its way."""
 _FLATNESS = 0.01
 _SAME_PLACE = 0.3
 """In mm: a figure that is this near to where it belongs on the edge stays as it is."""
@@ -45,6 +53,8 @@ def place_touching(whimsy: Whimsy, others: Sequence[shapely.Polygon], room: Room
     taken = shapely.union_all(others)
     free = room.area.difference(taken)
     tries = _list_nudges(whimsy, room) if whimsy.centre else _list_contacts(whimsy, others, room)
+    if others and not whimsy.centre:
+        tries = (each for each in tries if room.fits(replace(each, touches=False), []))  # so that none of it is lost
     return next((each for each in tries if _crosses_soundly(polygon_of(each), free, room)), None)
 
 
@@ -84,8 +94,12 @@ def _crosses_soundly(figure: shapely.Polygon, free: shapely.Geometry, room: Room
     contact = free.boundary.intersection(figure.buffer(LEAST_GAP * room.neck, quad_segs=3))
     if contact.is_empty:
         return True
+    rest, edge = free.difference(figure), room.material.boundary
+    parts_before, parts_after = (shapely.dwithin(polygons_in(area), edge, room.neck / 2).sum() for area in (free, rest))
+    if parts_after > parts_before:  # a piece between the figure and the edge would have nothing to hold it
+        return False
     zone, least_area = contact.buffer(room.neck, quad_segs=2), _LEAST_PIECES * room.pitch**2
-    return all(is_sound_near(area, zone, room.neck, least_area) for area in (shown[0], free.difference(figure)))
+    return all(is_sound_near(area, zone, room.neck, least_area) for area in (shown[0], rest))
 
 
 def place_on_edge(whimsy: Whimsy, share: float, others: Sequence[shapely.Polygon], room: Room) -> Whimsy | None:
@@ -97,7 +111,10 @@ def place_on_edge(whimsy: Whimsy, share: float, others: Sequence[shapely.Polygon
     left, top, right, _ = edge.bounds
     start = edge.project(shapely.Point(whimsy.centre or ((left + right) / 2, top)))
     start += 0 if whimsy.centre else share * edge.length
-    tries = [_stand_at(whimsy, edge, start + shift * (whimsy.size or 0)) for shift in _EDGE_SHIFTS]
+    shifts = [shift * (whimsy.size or 0) for shift in _EDGE_SHIFTS]
+    if not whimsy.centre:  # an upright figure may be held on one side of the puzzle and not on another
+        shifts += [share * edge.length for share in _OTHER_SIDES]
+    tries = [_stand_at(whimsy, edge, start + shift) for shift in shifts]
     if whimsy.centre and _depth_of(whimsy, edge) < _depth_of(tries[0], edge) + _SAME_PLACE:
         tries.insert(0, whimsy)
     for each in tries:
@@ -147,9 +164,25 @@ def find_bay(whimsy: Whimsy, room: Room) -> Curves | None:
         is_joined = len(polygons_in(rest)) == len(polygons_in(room.material)) and body.intersects(figure)
         leaves_no_hole = _count_holes(body.union(figure)) == _count_holes(room.material)
         zone = body.boundary.intersection(figure.buffer(LEAST_GAP * room.neck)).buffer(room.neck, quad_segs=2)
-        if is_joined and leaves_no_hole and is_sound_near(rest, zone, room.neck, 0.0):
+        if (
+            is_joined
+            and leaves_no_hole
+            and _is_held(figure, rest, room.neck)
+            and is_sound_near(rest, zone, room.neck, 0.0)
+        ):
             return bay
     return None
+
+
+def _is_held(figure: shapely.Polygon, material: shapely.Geometry, neck: float) -> bool:
+    """Whether the material stands in the way of every straight pull on the figure, and of a turn about its edge."""
+    points = bezier.as_complex(shapely.get_coordinates(figure.buffer(-_GRIP_NECKS * neck).segmentize(neck)))
+    shapely.prepare(material)
+    points, travels = points[:, None], neck * _PULL_NECKS
+    turns, pivots = np.exp(1j * travels / math.sqrt(figure.area)), points[:: max(len(points) // _PIVOTS, 1)]
+    pulled = (points + direction * travels for direction in _PULLS)
+    turned = (pivot + (points - pivot) * turns**way for pivot in pivots for way in (1, -1))
+    return all(shapely.contains_xy(material, each.real, each.imag).any() for each in chain(pulled, turned))
 
 
 def _count_holes(area: shapely.Geometry) -> int:

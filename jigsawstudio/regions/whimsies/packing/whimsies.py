@@ -24,6 +24,8 @@ from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
 
 _GAP_MARGIN = 1.17
 """The packer aims this much over the least gap, since its fields and points only approximate the contours."""
+_RIM_NECKS = 0.4
+"""A mosaic keeps this much farther from the edge, where the pieces are long and have figures on one side only."""
 _EASY_PITCHES, _EASY_NECKS = 0.33, 2.5
 """Figures that are this far apart when merely spread, by both measures, stay upright and are not exchanged."""
 _UPRIGHT = math.radians(20)
@@ -68,7 +70,8 @@ def pack_whimsies(
     They keep off the `obstacles`, which include the `fixed` whimsies. Together they have `wanted_area` if they can, or
     with None their usual sizes. One that has a size, an angle or is mirrored stays so.
     """
-    area = room.area.difference(shapely.union_all(obstacles)) if len(obstacles) else room.area
+    area = room.area.buffer(-_RIM_NECKS * room.neck, quad_segs=2) if packing.cover > _SPARE_FROM else room.area
+    area = area.difference(shapely.union_all(obstacles)) if len(obstacles) else area
     if area.is_empty:
         return [None] * len(loose)
     gap = _GAP_MARGIN * LEAST_GAP * room.neck

@@ -1,0 +1,84 @@
+"""Names, divided figures, and figures that touch or stand on the edge."""
+
+import numpy as np
+import pytest
+import shapely
+
+from jigsawstudio import Asset, Design, InputError, Outline, Whimsy, generate
+from jigsawstudio.model.packing import find_whimsy_pieces
+from jigsawstudio.regions.whimsies.motifs import polygon_of
+
+
+def make(*whimsies, style="classic", **changes):
+    return generate(Design(style=style, size=(240.0, 160.0), pieces=70, whimsies=whimsies).but(**changes))
+
+
+def weak_places(puzzle):
+    return [note for note in puzzle.notes if "as drawn" in note.text]
+
+
+def drawing(body):
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="80mm" height="60mm" viewBox="0 0 80 60">{body}</svg>'
+    return Asset("own.svg", svg.encode())
+
+
+@pytest.mark.parametrize("text", ["Finn", "Zoë-Mia", "14.06.2027"])
+def test_a_name_is_one_sound_upright_piece(qapp, text):
+    puzzle = make(Whimsy(text=text), size=(300.0, 200.0), pieces=120)
+    (name,) = puzzle.design.whimsies
+    assert (name.angle, name.mirrored, puzzle.cut.is_whimsy.sum()) == (0, False, 1)
+    assert not weak_places(puzzle)
+
+
+def test_separate_letters_stand_in_reading_order(qapp):
+    puzzle = make(Whimsy(text="Mia", letters=True, centred=True))
+    from_left = sorted(puzzle.design.whimsies, key=lambda letter: letter.centre)
+    assert [letter.name for letter in from_left] == ["M", "i", "a"] and puzzle.cut.is_whimsy.sum() == 3
+
+
+@pytest.mark.parametrize("style", ["starfish", "victorian", "voronoi"])
+def test_a_style_divides_a_figure(style):
+    puzzle = make(Whimsy(name="heart", divide=style, pieces=8, centred=True))
+    pieces, (heart,) = find_whimsy_pieces(puzzle.cut), puzzle.design.whimsies
+    assert 6 <= pieces.sum() <= 9 and heart.centre == (120, 80)
+    assert puzzle.cut.areas[pieces].sum() == pytest.approx(polygon_of(heart).area, rel=0.005)
+
+
+@pytest.mark.parametrize(("name", "least"), [("butterfly", 5), ("turtle", 4), ("owl", 3)])
+def test_inner_lines_divide_a_figure(name, least):
+    puzzle = make(Whimsy(name=name, divide="lines", size=90))
+    assert find_whimsy_pieces(puzzle.cut).sum() >= least and not weak_places(puzzle)
+
+
+def test_a_users_file_keeps_its_size_and_is_divided_along_lines_that_cross():
+    lines = '<path fill="none" stroke="white" stroke-width="0.1" d="M40 4V56M4 30H76"/>'
+    puzzle = make(Whimsy(file=drawing(f'<ellipse cx="40" cy="30" rx="40" ry="30"/>{lines}'), divide="lines"))
+    assert puzzle.design.whimsies[0].size == pytest.approx(80, abs=0.05)
+    assert puzzle.cut.areas[find_whimsy_pieces(puzzle.cut)] == pytest.approx([300 * np.pi] * 4, rel=0.05)
+
+
+def test_a_figure_with_no_inner_lines_is_refused():
+    with pytest.raises(InputError, match="divide it by a style"):
+        make(Whimsy(name="heart", divide="lines"))
+
+
+@pytest.mark.parametrize("names", [("cat", "rabbit", "swan"), ("heart", "star", "dog", "bird")])
+def test_edge_figures_shape_the_outline_and_are_held(names):
+    puzzle = make(*(Whimsy(name=name, on_edge=True) for name in names))
+    cut = puzzle.cut
+    assert all(cut.seams.on_boundary[cut.seams_of([piece])].any() for piece in np.flatnonzero(cut.is_whimsy))
+    assert cut.size == pytest.approx((240, 160), abs=0.05) and cut.areas.sum() < 240 * 160 - 100
+    assert not weak_places(puzzle)
+
+
+def test_figures_that_touch_share_a_seam_and_stay_off_the_edge():
+    pairs = Whimsy(name="cat"), Whimsy(name="heart", touches=True)
+    cut = make(*pairs, Whimsy(name="dancer"), Whimsy(name="dancer", touches=True), style="voronoi").cut
+    assert cut.on_sides(cut.is_whimsy, False).all(axis=1).sum() >= 2
+    assert not cut.seams.on_boundary[cut.seams_of(np.flatnonzero(cut.is_whimsy))].any()
+
+
+def test_a_figure_shrinks_to_fit_a_narrow_outline():
+    bar = drawing('<path d="M0 0H80V8H8V60H0Z"/>')
+    puzzle = make(Whimsy(name="star"), outline=Outline(file=bar), size=(300.0, 225.0), pieces=8)
+    assert shapely.minimum_bounding_radius(polygon_of(puzzle.design.whimsies[0])) < 17
