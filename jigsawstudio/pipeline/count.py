@@ -1,6 +1,7 @@
 """Giving exactly the count that was asked for, although repair merges pieces and some patterns come in steps.
 
-A cut with too few pieces is made again with more, and one with too many has its smallest neighbours joined.
+A cut with too few pieces is divided across its channels, or else made again with more. One with too many has its
+smallest neighbours joined.
 """
 
 import math
@@ -13,17 +14,25 @@ from jigsawstudio.analysis.faults import find_faults
 from jigsawstudio.geometry.arrays import Floats, Indices, Mask
 from jigsawstudio.model.assembly import remove_seams
 from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.fault import FaultKind
+from jigsawstudio.model.limits import Limits
+from jigsawstudio.model.packing import measure_cover
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.pipeline.capacity import count_asked
 from jigsawstudio.pipeline.checking import complete_plan, recheck
+from jigsawstudio.pipeline.plan.channels import cross_channels, has_weak_channel, list_beside_whimsies
 from jigsawstudio.pipeline.plan.skeleton import find_seams_along
 from jigsawstudio.pipeline.plan.zones import Plan
 from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.styles.contract import Count
 
-_MOST_FILLINGS = 6
+_MOST_FILLINGS, _MOST_FILLINGS_FOR_STRENGTH = 6, 3
 _HOPELESS_SHARE = 0.5
 """Of the count. Where repair leaves fewer, smaller pieces would only be merged the more."""
 _MOST_JOINING_ROUNDS = 12
+_MOSAIC_COVER = 0.3
+"""Among so many whimsies a lattice has no rows to keep even, and dividing leaves it with too many pieces."""
 _ACROSS_LINE = 100.0
 """A factor on the cost of joining across a colour edge, which makes that the last resort."""
 
@@ -38,13 +47,15 @@ def complete_to_count(
     extra, attempts = 0, []
     for filling in range(_MOST_FILLINGS):
         plan = make_plan(extra)
-        puzzle = complete_plan(resolved, plan, progress)
+        puzzle = _divide_and_join(complete_plan(resolved, plan, progress), resolved, plan, count)
         if count is None:
             return puzzle, plan
-        if puzzle.cut.piece_count > count:
-            puzzle = _join_surplus(puzzle, resolved, plan, count)
         missing = count - puzzle.cut.piece_count
-        attempts.append(((len(puzzle.faults), abs(missing)), puzzle, plan))
+        weak = _count_weak_channels(puzzle, plan)
+        attempts.append(((len(puzzle.faults), abs(missing), weak), puzzle, plan))
+        if missing == 0 and weak and filling < _MOST_FILLINGS_FOR_STRENGTH - 1:
+            extra += 1  # so that the next filling differs
+            continue
         if missing <= 0 or missing > _HOPELESS_SHARE * count or not any(zone.job for zone in plan.zones):
             break
         # The next filling will lose a different number, so each aims a little higher than the last one suggests.
@@ -53,9 +64,32 @@ def complete_to_count(
     return puzzle, plan
 
 
-def _join_surplus(puzzle: Puzzle, resolved: ResolvedDesign, plan: Plan, count: int) -> Puzzle:
+def _count_weak_channels(puzzle: Puzzle, plan: Plan) -> int:
+    job, cut = plan.zones[0].job, puzzle.cut
+    if not job or not any(note.code == FaultKind.WEAK_ARM.value for note in puzzle.notes):
+        return 0
+    return int(has_weak_channel(cut, list_beside_whimsies(cut, job), Limits.of(job.material), margin=0).sum())
+
+
+def _divide_and_join(puzzle: Puzzle, resolved: ResolvedDesign, plan: Plan, count: int | None) -> Puzzle:
+    job = plan.zones[0].job
+    cut = cross_channels(puzzle.cut, job, resolved.rules, count) if job else puzzle.cut
+    is_divided = cut is not puzzle.cut
+    if count is not None:
+        cut = _join_surplus(cut, resolved, plan, count)
+    elif job and isinstance(job.amount, Count) and measure_cover(cut) > _MOSAIC_COVER:
+        cut = _join_surplus(cut, resolved, plan, count_asked(resolved))
+    if cut is puzzle.cut:
+        return puzzle
+    changed = recheck(puzzle, cut, resolved)
+    if is_divided and len(changed.faults) > len(puzzle.faults):  # a group of pieces can come loose as a whole
+        return puzzle if count is None else recheck(puzzle, _join_surplus(puzzle.cut, resolved, plan, count), resolved)
+    return changed
+
+
+def _join_surplus(cut: Cut, resolved: ResolvedDesign, plan: Plan, count: int) -> Cut:
     """Join pairs of the Plan's new pieces until there are `count`, but no pair that would be faulty."""
-    cut, rules = puzzle.cut, replace(resolved.rules.with_margins(), locks=False)
+    rules = replace(resolved.rules.with_margins(), locks=False)
     refused_ids: set[int] = set()
     for _ in range(_MOST_JOINING_ROUNDS):
         seams = _choose_joins(cut, resolved, plan, cut.piece_count - count, refused_ids)
@@ -66,10 +100,12 @@ def _join_surplus(puzzle: Puzzle, resolved: ResolvedDesign, plan: Plan, count: i
         faults = find_faults(joined, resolved.asked.material, rules, survivors)
         is_sound = ~np.isin(joined.piece_ids[survivors], [fault.piece for fault in faults])
         is_sound &= ~_surround_others(joined)[survivors]
+        if cut.is_whimsy.any():
+            is_sound &= ~has_weak_channel(joined, survivors, Limits.of(resolved.asked.material))
         refused_ids.update(cut.seams.ids[seams[~is_sound]].tolist())
         if is_sound.any():
             cut = joined if is_sound.all() else remove_seams(cut, seams[is_sound])
-    return puzzle if cut is puzzle.cut else recheck(puzzle, cut, resolved)
+    return cut
 
 
 def _choose_joins(cut: Cut, resolved: ResolvedDesign, plan: Plan, wanted: int, refused_ids: set[int]) -> Indices:
