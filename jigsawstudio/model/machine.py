@@ -78,6 +78,9 @@ class Machine(Settings, frozen=True):
     base_lines: Annotated[
         bool, about("Outlines on the base", "Scores the pieces' outlines on the base, to show where each goes.")
     ] = False
+    whimsy_page: Annotated[
+        bool, about("Page of whimsies", "Adds a page to the PDF that shows every whimsy, to go in the box.")
+    ] = False
     inset: Annotated[
         float, about("First-layer inset", "Sets the lowest layer in, since it spreads on the plate.", 0, 1, "mm")
     ] = 0.2

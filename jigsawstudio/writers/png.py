@@ -1,9 +1,10 @@
-"""A product shot for a shop listing: the puzzle on a table, with its last few pieces beside it."""
+"""A product shot for a shop listing: the puzzle on a table, with its best whimsies or its last few pieces beside it."""
 
 import io
 import math
 from copy import copy
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -13,14 +14,16 @@ from jigsawstudio.cam.engraving import front_engravings
 from jigsawstudio.cam.tray.base import make_base, trace_base_lines
 from jigsawstudio.cam.tray.notches import add_notches
 from jigsawstudio.geometry import bezier, rng
-from jigsawstudio.geometry.arrays import Box, Indices, Points
+from jigsawstudio.geometry.arrays import Box, Floats, Indices, Points
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.packing import find_whimsy_pieces
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.rendering.artwork import face_image
 from jigsawstudio.pictures.rendering.coverage import piece_masks
 from jigsawstudio.pictures.rendering.surfaces import EDGE_COLOURS, Surface, surface_of
+from jigsawstudio.writers.figures import choose_best_figures
 
 SIZES = ((2400, 1600), (2400, 1800), (2000, 2000), (1800, 2400))
 """In pixels. The one nearest to the scene's proportions is taken."""
@@ -50,6 +53,9 @@ _FEWEST_FOR_LOOSE, _PIECES_TO_A_LOOSE_ONE, _MOST_LOOSE = 9, 45, 5
 _LOOSE_COLUMN_WIDTH, _LOOSE_INSET, _LOOSE_SWAY, _LOOSE_PITCH = 1.25, 0.58, 0.14, 1.05
 _LOOSE_TURN, _LOOSE_TURN_SPREAD = 20, 12
 """In degrees, to the left and right by turns."""
+_FIGURE_TURN = 0.3
+"""Of that: a figure lies nearly upright."""
+_MOST_FIGURES_IN_COLUMN, _FIGURES_FOR_TWO_COLUMNS = 6, 30
 
 _OVERSAMPLING = 3
 _FLATNESS_PIXELS, _FLATNESS_MM = 0.3, 0.2
@@ -61,40 +67,64 @@ def png_bytes(puzzle: Puzzle) -> bytes:
     engravings = front_engravings(puzzle)
     whole, (puzzle, _) = puzzle, add_notches(puzzle)
     cut = puzzle.cut
-    loose, diameter = _choose_loose_pieces(cut)
-    scene = np.add(cut.size, (_LOOSE_COLUMN_WIDTH * diameter, 0))
+    loose = _choose_loose_pieces(puzzle)
+    scene = np.add(cut.size, (loose.width, 0))
     size = min(SIZES, key=lambda size: abs(math.log(size[0] / size[1] * scene[1] / scene[0])))
     scale = _SCENE_FILL * float((size / scene).min())
     corner = (size - scene * scale) / 2
 
     table = _Table(puzzle, engravings, size, scale)
-    assembled = np.delete(np.arange(len(cut.pieces)), loose)
+    assembled = np.delete(np.arange(len(cut.pieces)), loose.pieces)
     middle = corner + np.multiply(cut.size, scale / 2)
     if puzzle.design.machine.base and cut.is_frame.any():
         table.put_down_base(whole, middle)
     table.put_down(assembled, middle, 0, cut.bounds)
-    for rank, piece in enumerate(loose):
-        sway, turn = rng.signed(puzzle.design.seed, "preview", rank, np.arange(2))
-        from_bottom_right = np.array([_LOOSE_INSET + _LOOSE_SWAY * sway, 0.5 + _LOOSE_PITCH * rank]) * diameter
-        angle = (_LOOSE_TURN + _LOOSE_TURN_SPREAD * turn) * (-1) ** rank
+    for piece, from_bottom_right, angle in zip(loose.pieces, loose.places, loose.angles, strict=True):
         table.put_down(np.array([piece]), corner + (scene - from_bottom_right) * scale, angle)
     file = io.BytesIO()
     table.image.save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 
-def _choose_loose_pieces(cut: Cut) -> tuple[Indices, float]:
-    """A few pieces from the bottom right, and the diameter of the largest."""
-    pieces = np.flatnonzero(cut.counted & cut.is_plain)
+class _LoosePieces(NamedTuple):
+    """`places` are in mm from the scene's bottom right, and `width` is what they add to the scene."""
+
+    pieces: Indices
+    places: Points
+    angles: Floats
+    width: float
+
+
+def _choose_loose_pieces(puzzle: Puzzle) -> _LoosePieces:
+    """The best whimsies, upright; and if those are few, some pieces from the bottom right below them."""
+    cut, figures = puzzle.cut, choose_best_figures(puzzle)
+    columns = 2 if len(figures) >= _FIGURES_FOR_TWO_COLUMNS else 1
+    figures = figures[: columns * _MOST_FIGURES_IN_COLUMN]
+    last = _find_last_pieces(cut)
+    pieces = np.concatenate([*(figure.pieces for figure in figures), last[: max(len(last) - len(figures), 0)]])
+    if not len(pieces):
+        return _LoosePieces(pieces, np.empty((0, 2)), np.empty(0), 0.0)
+    diameter = 2 * float(shapely.minimum_bounding_radius(cut.polygons(pieces, _FLATNESS_MM)).max())
+    rows = min(max(1, int(cut.size[1] / diameter / _LOOSE_PITCH)), math.ceil(len(pieces) / columns))
+    pieces, figures = pieces[: rows * columns], figures[: rows * columns]
+
+    ranks = np.arange(len(pieces))
+    sways, turns = rng.signed(puzzle.design.seed, "preview", ranks[:, None], np.arange(2)).T
+    angles = (_LOOSE_TURN + _LOOSE_TURN_SPREAD * turns) * (-1.0) ** ranks
+    angles[: len(figures)] = _FIGURE_TURN * angles[: len(figures)] + [figure.whimsy.angle for figure in figures]
+    row, column = np.divmod(ranks, columns)
+    across = (_LOOSE_INSET + _LOOSE_SWAY * sways / columns + column) * diameter
+    up = cut.size[1] * (1 - (row + 0.5) / rows) if figures else (0.5 + _LOOSE_PITCH * row) * diameter
+    return _LoosePieces(pieces, np.stack([across, up], axis=1), angles, (_LOOSE_COLUMN_WIDTH + columns - 1) * diameter)
+
+
+def _find_last_pieces(cut: Cut) -> Indices:
+    """A few plain pieces from the bottom right."""
+    pieces = np.flatnonzero(cut.counted & ~find_whimsy_pieces(cut) & cut.is_plain)
     if len(pieces) < (2 if cut.is_frame.any() else _FEWEST_FOR_LOOSE):
-        return pieces[:0], 0.0
-    polygons = cut.polygons(pieces, _FLATNESS_MM)
-    centres = shapely.get_coordinates(shapely.centroid(polygons))
+        return pieces[:0]
     count = min(_MOST_LOOSE, 1 + len(pieces) // _PIECES_TO_A_LOOSE_ONE)
-    nearest = np.argsort(bezier.norms(centres - cut.bounds[2:]), kind="stable")[:count]
-    diameter = 2 * float(shapely.minimum_bounding_radius(polygons[nearest]).max())
-    room_for = max(1, int(cut.size[1] / diameter / _LOOSE_PITCH))
-    return pieces[nearest[:room_for]], diameter
+    return pieces[np.argsort(bezier.norms(cut.centroids[pieces] - cut.bounds[2:]), kind="stable")[:count]]
 
 
 class _Table:

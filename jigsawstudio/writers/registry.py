@@ -99,7 +99,7 @@ FILE_WRITERS = (
     Writer(".stl", "STL", Use.BUILD, Takes.PLATE, "writers.solids.stl:stl_bytes",
            "The same solids, for a slicer that cannot read 3MF.", options=("inset",), ignores=_FOR_CUTTING),
     Writer(".pdf", "PDF", Use.PRINT, Takes.JOB, "writers.pdf.document:pdf_bytes",
-           "The picture at true size, to print in register with the cut.", options=("stroke",)),
+           "The picture at true size, to print in register with the cut.", options=("stroke", "whimsy_page")),
     Writer(".png", "PNG", Use.SHOW, Takes.PUZZLE, "writers.png:png_bytes",
            "A picture of the finished puzzle."),
     Writer(".jigsaw", "Design", Use.KEEP, Takes.PUZZLE, "storage.archive:archive_bytes",

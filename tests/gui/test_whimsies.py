@@ -1,11 +1,13 @@
 import pytest
 from gui_aids import type_in
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
 
 from jigsawstudio import Design, generate
 from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
 from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
 from jigsawstudio.gui.features.whimsies.packing import Packer
+from jigsawstudio.gui.features.whimsies.tool import WhimsyTool
 from jigsawstudio.model.packing import measure_cover
 from jigsawstudio.regions.whimsies.library.catalogue import list_figures
 
@@ -46,13 +48,15 @@ def test_figures_of_the_chosen_theme_are_added_as_one_undo_step(qtbot, window, p
 
 def test_the_slider_packs_a_mosaic_round_a_locked_figure_while_one_watches(qtbot, window, panel, settle, mouse):
     add(qtbot, panel, settle, 3)
+    window.studio.canvas.set_tool(window.findChild(WhimsyTool))
+    settle()
     bar, packer = window.findChild(WhimsyBar), window.findChild(Packer)
-    bar._tool.take_up(1)
+    mouse.click(*window.document.puzzle.cut.inner_points(window.document.puzzle.cut.is_whimsy.nonzero()[0])[0])
     lines = window.document.puzzle.cut.chains.curves
     qtbot.mouseClick(bar.lock, LEFT, pos=bar.lock.rect().adjusted(0, 0, -30, 0).center())
     settle()
-    locked = window.document.design.whimsies[1]
-    assert locked.locked and (window.document.puzzle.cut.chains.curves == lines).all()
+    (locked,) = (whimsy for whimsy in window.document.design.whimsies if whimsy.locked)
+    assert (window.document.puzzle.cut.chains.curves == lines).all()
 
     frames = []
     packer.moved.connect(lambda figures: frames.append(figures.area))
@@ -89,6 +93,22 @@ def test_a_name_is_typed_centred_and_moved_by_its_fields(qtbot, window, panel, s
     assert (name.text, name.centre, name.angle) == ("Ada", (100, 70), 0)
 
 
+def test_a_name_is_cut_into_letters_that_can_be_dragged(qtbot, window, panel, settle, mouse):
+    panel.letters.setChecked(True)
+    type_in(panel.text, "Io")
+    settle()
+    first, second = window.document.design.whimsies
+    assert (first.name, second.name) == ("I", "o")
+    x, y = first.centre
+    step = 8 if y < 70 else -8
+    mouse.press(x, y)
+    mouse.move(x, y + step)
+    mouse.release(x, y + step)
+    settle()
+    assert window.document.design.whimsies[0].centre == pytest.approx((x, y + step), abs=0.5)
+    assert window.document.design.whimsies[1] == second
+
+
 def test_the_menu_divides_a_figure_and_stands_it_on_the_edge(qtbot, window, panel, settle):
     panel.browser.shelf.picked.emit("heart")
     settle()
@@ -100,6 +120,6 @@ def test_the_menu_divides_a_figure_and_stands_it_on_the_edge(qtbot, window, pane
     assert cut.seams.on_boundary[cut.seams_of(cut.is_whimsy.nonzero()[0])].any()
     window.document.undo()
     bar.menu.aboutToShow.emit()
-    choose(next(action.menu() for action in bar.menu.actions() if action.menu()), "Victorian")
+    choose(bar.menu.findChildren(QMenu)[-1], "Victorian")
     settle()
     assert window.document.puzzle.cut.is_whimsy.sum() > 3
