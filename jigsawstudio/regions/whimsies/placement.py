@@ -78,7 +78,11 @@ def place_whimsies(
         if missing and pin_areas and not added:
             missing = layout.pack(missing, [], makes_cover)
         if added and makes_cover and len(layout.placed) < own + added:
-            raise _refuse_count(added, own, len(layout.placed))
+            refusal = _refuse_count(added, own, len(layout.placed))
+            if packing.count is not None or not refusal.most:
+                raise refusal
+            # The count was the studio's own estimate, which a narrow outline or a large face upsets.
+            return place_whimsies(whimsies, replace(packing, count=refusal.most), room, seed, pins, watch)
         for index in missing:
             if not layout.squeeze_in(index):
                 raise _refuse(wanted, index)
