@@ -14,6 +14,7 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.writers.pdf.page import GREY, REGULAR, Page, choose_version
 from jigsawstudio.writers.pdf.printing import Print
 from jigsawstudio.writers.pdf.solution import draw_solution
+from jigsawstudio.writers.pdf.whimsies import draw_whimsy_pages
 
 # In mm.
 _MARK_LINE = 0.15
@@ -47,6 +48,8 @@ def pdf_bytes(puzzle: Puzzle, job: MachineJob) -> bytes:
     if not picture_print:
         _draw_other_parts(canvas, job, profile_of(puzzle.design.machine))
     draw_solution(canvas, puzzle)
+    if puzzle.design.machine.whimsy_page:
+        draw_whimsy_pages(canvas, puzzle)
     canvas.save()
     return file.getvalue()
 

@@ -25,7 +25,7 @@ _GROUPS = {
     "Spaced pieces": _SPACED,
     "On the sheet": ("bridges", "numbers", "numbers_side", "details", "text_side"),
     "Print and cut": ("marks", "mirror", "jig"),
-    "File details": ("stroke", "dxf", "repeat_point"),
+    "File details": ("stroke", "dxf", "repeat_point", "whimsy_page"),
 }
 
 
