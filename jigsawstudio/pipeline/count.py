@@ -20,8 +20,8 @@ from jigsawstudio.model.packing import measure_cover
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pipeline.capacity import count_asked
+from jigsawstudio.pipeline.channels import cross_channels, has_weak_channel, list_beside_whimsies
 from jigsawstudio.pipeline.checking import complete_plan, recheck
-from jigsawstudio.pipeline.plan.channels import cross_channels, has_weak_channel, list_beside_whimsies
 from jigsawstudio.pipeline.plan.skeleton import find_seams_along
 from jigsawstudio.pipeline.plan.zones import Plan
 from jigsawstudio.pipeline.resolving import ResolvedDesign

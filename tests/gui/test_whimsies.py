@@ -7,7 +7,6 @@ from jigsawstudio import Design, generate
 from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
 from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
 from jigsawstudio.gui.features.whimsies.packing import Packer
-from jigsawstudio.gui.features.whimsies.tool import WhimsyTool
 from jigsawstudio.model.packing import measure_cover
 from jigsawstudio.regions.whimsies.library.catalogue import list_figures
 
@@ -48,8 +47,6 @@ def test_figures_of_the_chosen_theme_are_added_as_one_undo_step(qtbot, window, p
 
 def test_the_slider_packs_a_mosaic_round_a_locked_figure_while_one_watches(qtbot, window, panel, settle, mouse):
     add(qtbot, panel, settle, 3)
-    window.studio.canvas.set_tool(window.findChild(WhimsyTool))
-    settle()
     bar, packer = window.findChild(WhimsyBar), window.findChild(Packer)
     mouse.click(*window.document.puzzle.cut.inner_points(window.document.puzzle.cut.is_whimsy.nonzero()[0])[0])
     lines = window.document.puzzle.cut.chains.curves
@@ -91,6 +88,12 @@ def test_a_name_is_typed_centred_and_moved_by_its_fields(qtbot, window, panel, s
     settle()
     (name,) = window.document.design.whimsies
     assert (name.text, name.centre, name.angle) == ("Ada", (100, 70), 0)
+    bar.menu.aboutToShow.emit()
+    fonts = [menu for menu in bar.menu.findChildren(QMenu) if menu.title() == "Font"][-1]
+    family = fonts.actions()[-1].text()
+    choose(fonts, family)
+    settle()
+    assert window.document.design.whimsies[0].font == family
 
 
 def test_a_name_is_cut_into_letters_that_can_be_dragged(qtbot, window, panel, settle, mouse):

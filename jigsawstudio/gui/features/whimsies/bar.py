@@ -36,22 +36,20 @@ class WhimsyBar(QWidget):
         self.angle.entered.connect(self._turn)
         self.lock = QCheckBox("Lock", toolTip="Keeps it where it is when the others are packed again")
         self.lock.clicked.connect(tool.switch_lock)
-        self.mirror = QPushButton("Mirror")
-        self.mirror.clicked.connect(tool.mirror)
         self.more = QPushButton("More")
         self.menu = QMenu(self.more)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.more.setMenu(self.menu)
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 6, 12, 6)
+        layout.setContentsMargins(8, 6, 8, 6)
+        layout.setSpacing(4)
         layout.addWidget(self.title, 1)
         for name, entry in (*zip("XY", self.place, strict=True), ("Size", self.length), ("Angle", self.angle)):
-            entry.setFixedWidth(72)
+            entry.setFixedWidth(52 if entry is self.angle else 76)
             entry.setAccessibleName(f"Whimsy {name.lower()}")
             layout.addWidget(label(name, "hint"))
             layout.addWidget(entry)
         layout.addWidget(self.lock)
-        layout.addWidget(self.mirror)
         layout.addWidget(self.more)
         for signal in (tool.chosen_changed, canvas.tool_changed, units.changed):
             signal.connect(self._refresh)
@@ -60,6 +58,7 @@ class WhimsyBar(QWidget):
     def _fill_menu(self) -> None:
         self.menu.clear()
         if whimsy := self._tool.chosen:
+            self.menu.addAction("Mirror").triggered.connect(self._tool.mirror)
             add_kind_commands(self.menu, whimsy, self._tool.change)
             self.menu.addAction("Delete").triggered.connect(self._tool.delete)
 

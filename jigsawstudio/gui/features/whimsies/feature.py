@@ -1,5 +1,7 @@
 """Adds the Whimsies section, and the tool that arranges whimsies."""
 
+from functools import partial
+
 from jigsawstudio.gui.features.whimsies.adding import WhimsyAdder
 from jigsawstudio.gui.features.whimsies.bar import WhimsyBar
 from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
@@ -18,6 +20,7 @@ def install(studio: Studio) -> None:
     adder = WhimsyAdder(studio.document, studio.notifier)
     adder.started.connect(tool.take_up)
     packer = Packer(studio.document, studio.canvas)
+    packer.started.connect(partial(studio.canvas.set_tool, tool))
     library = WhimsyLibrary(
         studio.document, studio.tasks, studio.notifier, studio.dialogs, studio.workspace, studio.forms, adder, packer
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from msgspec.structs import replace
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.model.whimsy import ALONG_LINES, Whimsy
@@ -23,6 +24,13 @@ def add_kind_commands(menu: QMenu, whimsy: Whimsy, change: Callable[[str, Whimsy
     )
     add(menu, "May touch others", whimsy.touches, "Let whimsy touch", replace(whimsy, touches=not whimsy.touches))
     add(menu, "On the edge", whimsy.on_edge, "Put whimsy on the edge", replace(whimsy, on_edge=not whimsy.on_edge))
+
+    if whimsy.text:
+        fonts = menu.addMenu("Font")
+        fonts.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        for family in ("", *QFontDatabase.families(QFontDatabase.WritingSystem.Latin)):
+            reset = replace(whimsy, font=family, figure=None)
+            add(fonts, family.replace("&", "&&") or "Standard", whimsy.font == family, "Change font", reset)
 
     divisions = menu.addMenu("Divide")
     add(divisions, "One piece", not whimsy.is_divided, "Join whimsy", replace(whimsy, divide="", pieces=0))

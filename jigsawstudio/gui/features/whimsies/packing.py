@@ -40,6 +40,7 @@ _ADD_TIP = "Chooses different figures of the theme above, and packs them around 
 class Packer(QObject):
     """Packs on the document's worker, as one undo step, and shows the figures on the canvas while they move."""
 
+    started = Signal()
     moved = Signal(object)
     """The figures as they stand, as one shapely geometry."""
 
@@ -69,6 +70,7 @@ class Packer(QObject):
         self._start(step, ask)
 
     def _start(self, step: str, ask: Callable[[Design], Design]) -> None:
+        self.started.emit()
         self._document.when_ready(partial(self._document.run, step, partial(self._pack, ask)))
 
     def _pack(self, ask: Callable[[Design], Design], puzzle: Puzzle, progress: Progress) -> Puzzle:

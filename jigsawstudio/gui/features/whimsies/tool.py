@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.gui.canvas.annotation import Annotation, Mark, MarkShape, StyledPath
-from jigsawstudio.gui.canvas.paths import pen, polyline_path
+from jigsawstudio.gui.canvas.paths import area_path, pen, polyline_path
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
@@ -37,6 +37,8 @@ from jigsawstudio.regions.whimsies.room import Room
 
 _TURNS = {Qt.Key.Key_BracketLeft: -15, Qt.Key.Key_BracketRight: 15}
 _SCALES = {Qt.Key.Key_Less: 1 / 1.1, Qt.Key.Key_Greater: 1.1}
+_TINT, _TINT_FLATNESS = 0.2, 0.08
+"""In a mosaic, lines alone do not show which pieces are figures. The flatness is in mm."""
 _CURSORS = {
     WhimsyHandle.MOVE: Qt.CursorShape.SizeAllCursor,
     WhimsyHandle.SCALE: Qt.CursorShape.SizeFDiagCursor,
@@ -51,6 +53,8 @@ class _Survey:
     room: Room
     contours: dict[int, shapely.Polygon]
     figures: list[shapely.Polygon]
+    cover: shapely.Geometry
+    """The figures together, coarse enough to draw quickly."""
 
 
 def _survey(design: Design, progress: Progress) -> _Survey:
@@ -59,7 +63,8 @@ def _survey(design: Design, progress: Progress) -> _Survey:
     room, figures = resolved.room, [polygon_of(whimsy) for whimsy in design.whimsies]
     for whimsy in design.whimsies[:1]:
         room.fits(whimsy, [])  # so that the first drag finds its work done
-    return _Survey(room, resolved.border.contours, figures)
+    cover = shapely.MultiPolygon(figures).simplify(_TINT_FLATNESS, preserve_topology=False)
+    return _Survey(room, resolved.border.contours, figures, cover)
 
 
 class WhimsyTool(Tool):
@@ -76,7 +81,8 @@ class WhimsyTool(Tool):
         self._drag: tuple[Whimsy, WhimsyHandle, Pointer] | None = None
         self._found: _Survey | None = None
         self._keying = object()
-        self._locks, self._frame, self._highlight = (self._canvas.add(Annotation(), CanvasLayer.TOOL) for _ in range(3))
+        annotations = (self._canvas.add(Annotation(), CanvasLayer.TOOL) for _ in range(4))
+        self._tint, self._locks, self._frame, self._highlight = annotations
         self._queue = tasks.new_queue()
         self._document.changed.connect(self._look_around)
         self._document.replaced.connect(lambda: self.choose(None))
@@ -132,6 +138,7 @@ class WhimsyTool(Tool):
         self.leave()
         self.choose(None)
         self._locks.clear()
+        self._tint.clear()
 
     def leave(self) -> None:
         self._highlight.clear()
@@ -233,6 +240,7 @@ class WhimsyTool(Tool):
         )
 
     def _look_around(self) -> None:
+        self._tint.clear()
         if self._canvas.tool is self and self._document.style is not None:
             self._queue.submit(partial(_survey, self._document.puzzle.design), self._take_survey)
         else:
@@ -240,6 +248,9 @@ class WhimsyTool(Tool):
 
     def _take_survey(self, survey: _Survey) -> None:
         self._found = survey
+        if self._canvas.tool is self:
+            figures = StyledPath(area_path(survey.cover), fill=tinted(colors().accent, _TINT))
+            self._tint.draw(self._canvas.mm_per_pixel, [figures])
         self.leave()
         self._redraw()
 
