@@ -1,9 +1,12 @@
-"""Connected components by union-find: all pairs at once, or one pair at a time."""
+"""Connected components by union-find, all pairs at once or one at a time; and strongly connected components."""
 
 import numpy as np
 
-from jigsawstudio.geometry.arrays import IndexPairs, Indices, Labels
+from jigsawstudio.geometry.arrays import IndexPairs, Indices, Labels, Starts
 from jigsawstudio.geometry.inline import inline
+from jigsawstudio.geometry.kernel import kernel
+
+_UNSET = -1
 
 
 def label_components(count: int, pairs: IndexPairs) -> Labels:
@@ -35,3 +38,54 @@ def unite(parents: Indices, a: int, b: int) -> bool:
     root_a, root_b = find_root(parents, a), find_root(parents, b)
     parents[root_a] = root_b
     return bool(root_a != root_b)
+
+
+def label_strong_components(count: int, tails: Indices, heads: Indices) -> Labels:
+    """For each of `count` nodes, a node that stands for all that it can reach and be reached from along the arcs.
+
+    `scipy.sparse.csgraph` does the same, but takes longer to import than a puzzle takes to check.
+    """
+    order = np.argsort(tails)
+    labels, visits = np.full((2, count), _UNSET)
+    starts = np.searchsorted(tails[order], np.arange(count + 1))
+    _search_depth_first(starts, heads[order], starts.copy(), labels, visits, *np.empty((3, count), np.int64))
+    return labels
+
+
+@kernel
+def _search_depth_first(
+    starts: Starts,
+    heads: Indices,
+    next_arcs: Indices,
+    labels: Labels,
+    visits: Indices,
+    earliest: Indices,
+    path: Indices,
+    unlabelled: Indices,
+) -> None:
+    """Tarjan's algorithm. `earliest` is the first visit that each node leads back to. The last two are stacks."""
+    visit_count = unlabelled_count = 0
+    for root in range(len(labels)):
+        if visits[root] != _UNSET:
+            continue
+        path[0], depth = root, 0
+        while depth >= 0:
+            node = path[depth]
+            if visits[node] == _UNSET:
+                visits[node] = earliest[node] = visit_count
+                unlabelled[unlabelled_count] = node
+                visit_count, unlabelled_count = visit_count + 1, unlabelled_count + 1
+            if next_arcs[node] == starts[node + 1]:
+                while earliest[node] == visits[node] and labels[node] == _UNSET:
+                    unlabelled_count -= 1
+                    labels[unlabelled[unlabelled_count]] = node
+                depth -= 1
+                continue
+            head = heads[next_arcs[node]]
+            if visits[head] == _UNSET:
+                depth += 1
+                path[depth] = head  # the same arc is taken up again once the search returns
+            else:
+                if labels[head] == _UNSET and earliest[head] < earliest[node]:
+                    earliest[node] = earliest[head]
+                next_arcs[node] += 1

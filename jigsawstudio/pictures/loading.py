@@ -1,8 +1,9 @@
 """Pictures as upright sRGB images. Pillow is imported late, since most puzzles start without it."""
 
 import ctypes
+import threading
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,8 @@ SUFFIXES = tuple(suffix for each in FORMATS for suffix in each.suffixes)
 
 _PERSONAL_INFO = ("comment", "exif", "xmp")
 """Pillow hands these on to every copy of an image, and writes some into the files that we save."""
+_SMALL_PIXELS = 1024
+"""Up to this length an image takes 4 MB at most. Thumbnails and analyses use several such sizes of one picture."""
 _SIDEWAYS = (5, 6, 7, 8)
 """The EXIF orientations that swap width and height."""
 
@@ -54,8 +57,12 @@ def load_image(asset: Asset, longest: int | None = None) -> "Image":
     The image is shared with other callers, so do not change it.
     """
     if longest is None or longest >= max(pixel_size(asset)):
-        return _decode_whole(asset)
-    return _decode_reduced(asset, longest)
+        find, longest = _find_whole, None
+    else:
+        find = _find_small if longest <= _SMALL_PIXELS else _find_large
+    with _finding:
+        decoding = find(asset, longest)
+    return decoding.finish()
 
 
 def on_paper(image: "Image") -> "Image":
@@ -90,9 +97,20 @@ def _decode(asset: Asset, longest: int | None = None) -> "Image":
     return image
 
 
+class _Decoding:
+    """Threads that ask for the same image at once share the work, and its memory."""
+
+    def __init__(self, asset: Asset, longest: int | None) -> None:
+        self._decode, self._lock = cache(partial(_decode, asset, longest)), threading.Lock()
+
+    def finish(self) -> "Image":
+        with self._lock:
+            return self._decode()
+
+
 # Decoded pixels are too large to live as long as their asset, which every undo step holds. So only the latest stay.
-_decode_whole = lru_cache(1)(_decode)
-_decode_reduced = lru_cache(4)(_decode)
+_find_whole, _find_large, _find_small = (lru_cache(count)(_Decoding) for count in (1, 3, 8))
+_finding = threading.Lock()
 
 
 @cache

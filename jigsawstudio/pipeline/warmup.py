@@ -96,7 +96,7 @@ def _work_quietly(work: Callable[[], object]) -> None:
 def _list_steps() -> list[Callable[[], object]]:
     from jigsawstudio.styles.registry import STYLES
 
-    return [*(partial(_make_sample, style) for style in STYLES), _lay_out_sample, _segment_sample, _pack_sample]
+    return [*(partial(_make_sample, style) for style in STYLES), _lay_out_sample, _call_other_kernels, _pack_sample]
 
 
 def _make_sample(style: str, **changes: Any) -> "Puzzle":
@@ -122,11 +122,13 @@ def _lay_out_sample() -> None:
     measure_pieces(puzzle.cut, puzzle.design.material)
 
 
-def _segment_sample() -> None:
+def _call_other_kernels() -> None:
     import numpy as np
 
+    from jigsawstudio.geometry.components import label_strong_components
     from jigsawstudio.pictures.segmentation.superpixels import find_superpixels
 
+    label_strong_components(2, np.array([0, 1]), np.array([1, 0]))
     find_superpixels(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -96,19 +97,24 @@ def export_files(
         plates = lay_out_plates(puzzle, piece, progress)
         advice += plates.notes
 
-    file_sets: list[FileSet] = []
-    contents: dict[Path, bytes] = {}
-    for done, (target, writer) in enumerate(writers.items()):
-        progress("Writing", done / len(writers))
-        if isinstance(target, PieceImages):
-            file_set, files = _make_piece_images(puzzle, target, progress)
-        elif writer.per_sheet:
-            file_set, files = _make_sheet_files(plates if writer.takes is Takes.PLATE else job, machine, target)
-        else:
-            arguments = (puzzle, job) if writer.takes is Takes.JOB else (puzzle,)
-            file_set, files = _name_single_file(target), {target: writer.load()(*arguments)}
-        file_sets.append(file_set)
-        contents |= files
+    made: dict[Path | PieceImages, tuple[FileSet, dict[Path, bytes]]] = {}
+    with ThreadPoolExecutor(1, "export") as beside:
+        # The product shot takes as long as all the rest. Text stays on this thread, where Qt may have to be started.
+        shown = [] if puzzle.design.engravings else [each for each in writers if writers[each].use is Use.SHOW]
+        begun = {target: beside.submit(writers[target].load(), puzzle) for target in shown}
+        for done, target in enumerate(sorted(writers, key=begun.__contains__)):
+            progress("Writing", done / len(writers))
+            writer = writers[target]
+            if isinstance(target, PieceImages):
+                made[target] = _make_piece_images(puzzle, target, progress)
+            elif writer.per_sheet:
+                made[target] = _make_sheet_files(plates if writer.takes is Takes.PLATE else job, machine, target)
+            else:
+                arguments = (puzzle, job) if writer.takes is Takes.JOB else (puzzle,)
+                data = begun[target].result() if target in begun else writer.load()(*arguments)
+                made[target] = _name_single_file(target), {target: data}
+    file_sets = [made[target][0] for target in writers]
+    contents = {path: data for target in writers for path, data in made[target][1].items()}
     progress("Writing", 1)
 
     protected = [path for path in (*inputs, *_find_sources(puzzle, contents)) if path]

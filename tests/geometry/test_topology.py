@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from jigsawstudio.geometry import halfedge, ragged
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.components import find_root, label_components, unite
+from jigsawstudio.geometry.components import find_root, label_components, label_strong_components, unite
 from jigsawstudio.geometry.labels import label_connected_cells, trace_borders
 from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
@@ -117,3 +117,11 @@ def test_ragged_arrays_behave_as_lists_of_lists(seed):
     chosen = random.integers(0, 20, 9)
     index, chosen_starts = ragged.gather(starts, chosen)
     assert [part.tolist() for part in np.split(flat[index], chosen_starts[1:-1])] == [lists[i].tolist() for i in chosen]
+
+
+@seeded
+def test_strong_components_are_scipys(seed):
+    tails, heads = np.random.default_rng(seed).integers(0, 200, (2, 150 + 60 * seed))
+    graph = coo_array((np.ones(len(tails)), (tails, heads)), shape=(200, 200))
+    expected, labels = connected_components(graph, connection="strong")[1], label_strong_components(200, tails, heads)
+    assert ((labels == labels[:, None]) == (expected == expected[:, None])).all()

@@ -1,16 +1,11 @@
 """Nesting by bottom-left fill on a raster: of the shapes that are waiting, the one that fits highest goes next."""
 
-from dataclasses import dataclass
-from operator import attrgetter
-
 import numpy as np
 import shapely
 
-from jigsawstudio.cam.nesting.footprints import FIRST, LAST, ROW, Footprint, Runs, find_footprint
+from jigsawstudio.cam.nesting.footprints import FIRST, LAST, ROW, Footprints, Runs, find_footprints, place_on_grids
 from jigsawstudio.cam.transforms import QUARTER_TURNS, Transforms, translation_matrices
-from jigsawstudio.geometry import ragged
-from jigsawstudio.geometry.arrays import Floats, Geometries, Indices
-from jigsawstudio.geometry.chains import Polylines
+from jigsawstudio.geometry.arrays import Floats, Geometries, IndexPairs, Indices, Mask
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.storage.beds import Size
@@ -23,7 +18,8 @@ _CELLS_PER_PIECE = 96
 """Across a usual piece. Each cell costs about 1% of the material."""
 _MOST_CELLS = 4e7
 _MOST_COLUMNS = 30_000
-"""A column number must fit in 16 bits."""
+"""A column number, and a row number within a footprint, must fit in 16 bits."""
+_NONE = -1
 _WAITING = 48
 """How many shapes compete for each place. More would fit a little better, and take longer."""
 _ROW_STEP = 4
@@ -37,29 +33,6 @@ class DoesNotFit(Exception):
         self.shape = shape
 
 
-@dataclass(eq=False)
-class _Candidate:
-    """A shape one way up. The search for its place has got as far as `row`, `column`."""
-
-    shape: int
-    can_wait: bool
-    """False for a large shape."""
-    footprint: Footprint
-    row: int
-    column: int = 0
-
-    def advance(self, blockers: Blockers, row_step: int) -> bool:
-        """Move on to the first free place. Returns whether the sheet has one."""
-        footprint = self.footprint
-        self.row, self.column = _find_place(
-            blockers, footprint.runs, footprint.rows, footprint.columns, self.row, self.column, row_step
-        )
-        return self.row + footprint.rows <= len(blockers)
-
-
-_rank_of = attrgetter("can_wait", "row", "column")
-
-
 def pack(shapes: Geometries, gap: float, room: Size, rotate: bool, progress: Progress) -> tuple[Indices, Transforms]:
     """The sheet and transform of each polygon: `gap` apart, and half that inside `room`, whose height may be inf."""
     boxes = shapely.bounds(shapes)
@@ -67,43 +40,46 @@ def pack(shapes: Geometries, gap: float, room: Size, rotate: bool, progress: Pro
     widths = np.sqrt(sides.prod(axis=1))
     cell, blockers = _make_grid(shapes, sides, room)
     is_large = widths > _LARGE * np.median(widths)
-    queue = np.argsort(-widths * is_large, kind="stable").tolist()[::-1]
+    queue = np.argsort(-widths * is_large, kind="stable")
     # A newcomer does not search the full rows far above the last shape placed.
     look_back = int(np.median(widths) / cell / 2)
-
-    sheets, transforms = np.empty(len(shapes), np.int64), np.empty((len(shapes), 2, 3))
-    turns = QUARTER_TURNS if rotate else QUARTER_TURNS[:1]
-    rings = _trace_rings(shapes)
     longest_run = int((sides.max() + 1) / cell) + 4  # generously, what a footprint adds to its shape
-    waiting: list[_Candidate] = []
-    sheet = front = placed = 0
+
+    # A candidate is a shape one way up. Those of the shape at place `i` in the queue are `candidates[i]`.
+    turns = QUARTER_TURNS if rotate else QUARTER_TURNS[:1]
+    onto_grids, sizes = place_on_grids(shapes[queue], turns, gap, cell)
+    fits = (sizes <= blockers.shape).all(axis=2)
+    if not fits.any(axis=1).all():
+        raise DoesNotFit(int(queue[fits.any(axis=1).argmin()]))
+    footprints = find_footprints(shapes[queue], onto_grids, sizes, gap, cell, progress)
+    candidates = np.arange(fits.size).reshape(fits.shape)
+    can_wait = ~is_large[queue].repeat(len(turns))
+    places = np.zeros((fits.size, 2), np.int64)  # the row and column that the search for each has got to
+
+    sheets, chosen = np.empty((2, len(shapes)), np.int64)
+    waiting = np.empty(0, np.int64)
+    sheet = front = placed = admitted = 0
     while placed < len(shapes):
         progress("Packing", placed / len(shapes))
-        while queue and len(shapes) - len(queue) - placed < _WAITING:
-            shape = queue.pop()
-            footprints = (find_footprint(rings[shape], turn, gap, cell) for turn in turns)
-            fitting = [f for f in footprints if f.rows <= len(blockers) and f.columns <= blockers.shape[1]]
-            if not fitting:
-                raise DoesNotFit(shape)
-            waiting += [_Candidate(shape, not is_large[shape], f, max(front - look_back, 0)) for f in fitting]
+        while admitted < min(placed + _WAITING, len(shapes)):
+            newcomers = candidates[admitted, fits[admitted]]
+            places[newcomers, 0] = max(front - look_back, 0)
+            waiting, admitted = np.concatenate([waiting, newcomers]), admitted + 1
 
-        if best := _choose_best(waiting, blockers):
-            _take_cells(blockers, best.footprint.runs, best.row, best.column, longest_run)
-            sheets[best.shape] = sheet
-            transforms[best.shape] = translation_matrices(
-                best.footprint.transform, (best.column * cell, best.row * cell)
-            )
-            waiting = [candidate for candidate in waiting if candidate.shape != best.shape]
-            front = best.row if best.can_wait else 0
+        ranked = waiting[np.lexsort((places[waiting, 1], places[waiting, 0], can_wait[waiting]))]
+        if (best := _place_best(blockers, footprints, ranked, can_wait, places, longest_run)) != _NONE:
+            shape = queue[best // len(turns)]
+            sheets[shape], chosen[shape] = sheet, best
+            waiting = waiting[waiting // len(turns) != best // len(turns)]
+            front = places[best, 0] if can_wait[best] else 0
             placed += 1
         elif (spare_rows := int(min(room[1] / cell - len(blockers), len(blockers)))) > 0:
             blockers = np.concatenate([blockers, np.full_like(blockers[:spare_rows], _FREE)])
         else:
             sheet, front = sheet + 1, 0
             blockers.fill(_FREE)
-            for candidate in waiting:
-                candidate.row = candidate.column = 0
-    return sheets, transforms
+            places[waiting] = 0
+    return sheets, translation_matrices(onto_grids.reshape(-1, 2, 3)[chosen], places[chosen, ::-1] * cell)
 
 
 def _make_grid(shapes: Geometries, sides: Floats, room: Size) -> tuple[float, Blockers]:
@@ -112,33 +88,43 @@ def _make_grid(shapes: Geometries, sides: Floats, room: Size) -> tuple[float, Bl
     cell = max(
         float(np.median(np.sqrt(shapely.area(shapes)))) / _CELLS_PER_PIECE,
         np.sqrt(room[0] * depth / _MOST_CELLS),
-        room[0] / _MOST_COLUMNS,
+        max(room[0], sides.max()) / _MOST_COLUMNS,
     )
     return cell, np.full((int(depth / cell), int(room[0] / cell)), _FREE, np.int16)
 
 
-def _trace_rings(shapes: Geometries) -> list[Polylines]:
-    """Each polygon's rings, with its inside on their left."""
-    rings, shape_of_ring = shapely.get_rings(shapely.orient_polygons(shapes), return_index=True)
-    points = shapely.get_coordinates(rings)
-    ring_starts = ragged.starts_of(shapely.get_num_coordinates(rings))
-    first_rings = ragged.starts_of(np.bincount(shape_of_ring))
-    starts_by_shape = (ring_starts[first_rings[shape] : first_rings[shape + 1] + 1] for shape in range(len(shapes)))
-    return [Polylines(points[starts[0] : starts[-1]], starts - starts[0]) for starts in starts_by_shape]
-
-
-def _choose_best(waiting: list[_Candidate], blockers: Blockers) -> _Candidate | None:
-    """The candidate with the highest free place, or None if none has a place on this sheet."""
-    best = None
-    for candidate in sorted(waiting, key=_rank_of):
-        if best and _rank_of(candidate) >= _rank_of(best):
+@kernel
+def _place_best(
+    blockers: Blockers, footprints: Footprints, ranked: Indices, can_wait: Mask, places: IndexPairs, longest_run: int
+) -> int:
+    """Place the candidate with the highest free place, and return it; or _NONE if none has a place on this sheet."""
+    best = np.int64(_NONE)
+    for candidate in ranked:
+        if best != _NONE and not _ranks_before(candidate, best, can_wait, places):
             break  # places only ever move down, so the rest cannot win
-        if candidate.advance(blockers, _ROW_STEP) and (best is None or _rank_of(candidate) < _rank_of(best)):
+        has_place = _advance(blockers, footprints, candidate, places, np.int64(_ROW_STEP))
+        if has_place and (best == _NONE or _ranks_before(candidate, best, can_wait, places)):
             best = candidate
-    if best:
-        best.row, best.column = max(best.row - _ROW_STEP + 1, 0), 0
-        best.advance(blockers, 1)
+    if best != _NONE:
+        places[best, 0], places[best, 1] = max(places[best, 0] - _ROW_STEP + 1, 0), 0
+        _advance(blockers, footprints, best, places, np.int64(1))
+        runs = footprints.runs[footprints.starts[best] : footprints.starts[best + 1]]
+        _take_cells(blockers, runs, places[best, 0], places[best, 1], longest_run)
     return best
+
+
+@kernel
+def _ranks_before(one: int, other: int, can_wait: Mask, places: IndexPairs) -> bool:
+    return (can_wait[one], places[one, 0], places[one, 1]) < (can_wait[other], places[other, 0], places[other, 1])
+
+
+@kernel
+def _advance(blockers: Blockers, footprints: Footprints, candidate: int, places: IndexPairs, row_step: int) -> bool:
+    """Move the candidate on to its first free place. Returns whether the sheet has one."""
+    runs = footprints.runs[footprints.starts[candidate] : footprints.starts[candidate + 1]]
+    rows, columns, place = footprints.sizes[candidate, 0], footprints.sizes[candidate, 1], places[candidate]
+    place[0], place[1] = _find_place(blockers, runs, rows, columns, place[0], place[1], row_step)
+    return place[0] + rows <= len(blockers)
 
 
 @kernel
@@ -148,15 +134,15 @@ def _find_place(
     """The first free place from (row, column) on, in reading order; or a row at which the shape is off the sheet."""
     last_row = len(blockers) - rows
     while row <= last_row:
-        run = 0
         while column + columns <= blockers.shape[1]:
-            if run == len(runs):
-                return row, column
-            blocker = blockers[row + runs[run, ROW], column + runs[run, LAST]]
-            if blocker >= column + runs[run, FIRST]:
-                column, run = blocker + 1 - runs[run, FIRST], 0
+            for run in range(len(runs)):
+                # Unsigned indices spare the test for counting from the end.
+                blocker = blockers[np.uint64(row + runs[run, ROW]), np.uint64(column + runs[run, LAST])]
+                if blocker >= column + runs[run, FIRST]:
+                    column = blocker + 1 - runs[run, FIRST]
+                    break
             else:
-                run += 1
+                return row, column
         row, column = max(min(row + row_step, last_row), row + 1), 0  # the last row is never skipped
     return row, column
 
