@@ -9,6 +9,7 @@ from jigsawstudio.gui.features.machine import feature as machine
 from jigsawstudio.gui.features.orders import feature as orders
 from jigsawstudio.gui.features.outline import feature as outline
 from jigsawstudio.gui.features.pen import feature as pen
+from jigsawstudio.gui.features.photo import feature as photo
 from jigsawstudio.gui.features.picture import feature as picture
 from jigsawstudio.gui.features.play import feature as play
 from jigsawstudio.gui.features.report import feature as report
@@ -33,6 +34,7 @@ FEATURES = (
     tab_designer,
     pen,
     picture,
+    photo,
     engraving,
     guides,
     machine,
