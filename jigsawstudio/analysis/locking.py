@@ -11,7 +11,7 @@ from jigsawstudio.analysis.boundaries import FlatSeams
 from jigsawstudio.geometry import ragged
 from jigsawstudio.geometry.arrays import Floats, IndexPairs, Indices, Labels, Mask, Points, Singles, Starts
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.components import label_components
+from jigsawstudio.geometry.components import label_components, label_strong_components
 from jigsawstudio.geometry.kernel import in_parallel, kernel
 from jigsawstudio.model.cut import Cut
 
@@ -139,13 +139,9 @@ def _measure_seam_grips(
 
 def _label_strong_components(count: int, pairs: IndexPairs, pushes: Mask) -> Labels:
     """For each node, the lowest one that shares its strongly connected component in every direction."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     seam, side, direction = np.nonzero(pushes)
     pusher, pushed = pairs[seam, side] * DIRECTIONS + direction, pairs[seam, 1 - side] * DIRECTIONS + direction
-    graph = coo_array((np.ones(len(seam), bool), (pusher, pushed)), shape=(count * DIRECTIONS,) * 2)
-    labels = connected_components(graph, connection="strong")[1].reshape(count, DIRECTIONS)
+    labels = label_strong_components(count * DIRECTIONS, pusher, pushed).reshape(count, DIRECTIONS)
     first: dict[bytes, int] = {}
     return np.array([first.setdefault(row.tobytes(), node) for node, row in enumerate(labels)])
 
