@@ -13,6 +13,7 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Phase
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.settings import change_settings
+from jigsawstudio.pipeline.channels import divide_winding_pieces
 from jigsawstudio.pipeline.plan.noding import are_on_lines, find_middles, flatten_to_lines
 from jigsawstudio.pipeline.plan.skeleton import find_seams_along
 from jigsawstudio.pipeline.plan.stitching import merge_across, stitch
@@ -58,6 +59,8 @@ class Filling:
         cut = label_zones(cuts[0] if is_whole and len(cuts) == 1 else stitch(plan, cuts, pitch), plan.inlays)
         for job in jobs[:1]:
             cut = _clear_obstacles(cut, job.obstacles)
+        if main.job and main.style.locks:
+            cut = divide_winding_pieces(cut, main.job)
         return _keep_pins_on(_add_all_tabs(cut, plan), Chains.joined([plan.pins, plan.exact_lines]))
 
 

@@ -85,8 +85,7 @@ def plan_patch(
         frame = replace(job.frame, region=resolved.region) if continues else job.frame
         return replace(job, frame=frame, amount=_match_amount(job, cut, cleared & cut.is_plain, continues))
 
-    reseeded = (replace(zone, job=zone.job and replace(zone.job, seed=seed)) for zone in plan.zones)
-    return _change_main_job(replace(plan, zones=tuple(reseeded)), fit_to_surroundings)
+    return _change_main_job(plan.with_seed(seed), fit_to_surroundings)
 
 
 def _change_main_job(plan: Plan, change: Callable[[Job], Job]) -> Plan:

@@ -1,7 +1,7 @@
 """What a Plan is made of."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
@@ -95,6 +95,11 @@ class Plan:
     """The user's lines without tabs. Their seams are pinned only until the cut has been repaired."""
     drawn_lines: Chains = NO_CHAINS
     """All the user's lines. Those with tabs get them even in a style that has none of its own."""
+
+    def with_seed(self, seed: int) -> "Plan":
+        """The same Plan, for the styles to fill in another way."""
+        zones = (replace(zone, job=zone.job and replace(zone.job, seed=seed)) for zone in self.zones)
+        return replace(self, zones=tuple(zones))
 
     def find_kept_seams(self, cut: Cut) -> Mask:
         """Which seams of the Plan's cut were there before it was filled, and are to stay as they are."""
