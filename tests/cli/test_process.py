@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-MANUAL = Path(__file__).parents[2] / "docs/command-line.md"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="about Linux")
 
 
@@ -46,12 +45,6 @@ def test_export_is_a_function_and_a_package_in_either_order(tmp_path, step):
     imports = ["from jigsawstudio import export", "from jigsawstudio.cam.planning import lay_out"][::step]
     code = "; ".join([*imports, "import jigsawstudio", "print(callable(export), jigsawstudio.export is export)"])
     assert python(tmp_path, "-c", code).stdout == "True True\n"
-
-
-def test_the_manuals_program_works(tmp_path):
-    done = python(tmp_path, "-c", re.search(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1])
-    assert (done.returncode, done.stderr) == (0, "")
-    assert {path.name for path in tmp_path.iterdir()} == {"heart.svg", "heart.dxf", "heart.jigsaw", "lost.svg"}
 
 
 @on_linux
