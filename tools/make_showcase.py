@@ -1,4 +1,4 @@
-"""Redraw the templates' pictures and the README's row of puzzles: python tools/make_showcase.py"""
+"""Remake the welcome puzzle, the templates' pictures and the README's row: python tools/make_showcase.py"""
 
 import io
 import tempfile
@@ -9,7 +9,9 @@ import shapely
 from PIL import Image, ImageDraw, ImageOps
 
 import jigsawstudio as js
+from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.regions.whimsies.motifs import motif_of
+from jigsawstudio.storage.archive import save_puzzle
 from jigsawstudio.writers.png import png_bytes
 
 ROOT = Path(__file__).parent.parent
@@ -19,10 +21,25 @@ ROW, ROW_PICTURE = ("premium", "mosaic", "shaped-animal", "childs-tray"), (600, 
 MOSAIC = js.Design(style="victorian", size=(300.0, 210.0), pieces=110, packing=js.Packing(30, "woodland", 0.48))
 GUESTS = "Ada Ben Cleo Dev Eva Finn Gus Hana Ivo June Kai Lena Milo Nora Omar Pia Quin Rosa Sam Tess"
 ANIMAL, ANIMAL_PIXELS, ANIMAL_SHARE = "rabbit", 1600, 0.9
+WELCOME_FIGURES = ("dove", "butterfly", "hummingbird", "rabbit", "squirrel", "fox")
 
 
 def find_picture(name: str) -> Path:
     return RESOURCES / "pictures" / f"{name}.jpg"
+
+
+def make_welcome_puzzle() -> js.Puzzle:
+    """It asks for no size, so it takes the proportions of the user's first photo, and grows for a high count."""
+    design = js.Design(
+        style="victorian",
+        pieces=100,
+        outline=js.Outline(edge="wavy"),
+        whimsies=tuple(js.Whimsy(name=name, theme="") for name in WELCOME_FIGURES),
+        packing=js.Packing(upright=True),
+        picture=js.Picture(file=gallery_asset("balloons")),
+    )
+    made = js.generate(design)
+    return made.with_design(made.design.but(packing=js.Packing()))  # the user's own figures may turn, as usual
 
 
 def paint_animal(path: Path) -> Path:
@@ -64,6 +81,7 @@ def pad(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
 
 
 def main() -> None:
+    save_puzzle(make_welcome_puzzle(), RESOURCES / "welcome.jigsaw")
     with tempfile.TemporaryDirectory() as scratch:
         pictures = {order.name: draw_shop_picture(make_puzzle(order)) for order in list_orders(Path(scratch))}
     for name, picture in pictures.items():

@@ -8,6 +8,7 @@ import shapely
 from jigsawstudio.geometry import bezier, ragged
 from jigsawstudio.geometry.arrays import Curves, Geometries, Indices, Mask, Parameters
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.nearest import find_closest_t
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import NOTHING
 
@@ -73,7 +74,7 @@ def _find_crossings(curves: Curves, boundaries: Geometries) -> Parameters:
     )
     crossed = curve[crossing[pair]]
     # Both pieces of a seam give its crossing, and rounding makes the two one.
-    return np.unique(np.round(crossed + bezier.closest_t(curves[crossed], points), 6)) if len(points) else np.empty(0)
+    return np.unique(np.round(crossed + find_closest_t(curves[crossed], points), 6)) if len(points) else np.empty(0)
 
 
 def split_curves(curves: Curves, places: Parameters) -> tuple[Curves, Parameters]:

@@ -16,10 +16,6 @@ _QUIET_SECONDS = 0.3
 _ERASE_LAST_LINE, _ERASE_THIS_LINE = "\033[F\033[K", "\033[G\033[K"
 
 
-def compile_once() -> None:
-    """Nothing is compiled ahead of a command. See `attend_to_compiling`."""
-
-
 def attend_to_compiling() -> None:
     """When the work first meets a kernel that is not compiled yet, say so, and have a second core compile ahead."""
     is_first = threading.Lock()

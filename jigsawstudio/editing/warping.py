@@ -38,7 +38,7 @@ def smooth_joints(chain: Curves) -> Mask:
 def is_straight(curves: Curves) -> Mask:
     """Which curves have both handles on the line between their ends."""
     chord = bezier.units(curves[:, 3] - curves[:, 0])
-    return (np.abs(bezier.cross(chord[:, None], curves[:, 1:3] - curves[:, :1])) < 1e-6).all(axis=1)
+    return np.abs(bezier.cross(chord[:, None], curves[:, 1:3] - curves[:, :1])).max(axis=1) < 1e-6
 
 
 def sides_of(chain: Curves) -> Mask:

@@ -31,7 +31,7 @@ def draw_through(anchors: Points, pulls: Points) -> Curves:
     """The chain that leaves each anchor along its pull, which is the offset of its handle. No pull makes a corner."""
     chain = np.stack([anchors[:-1], anchors[:-1] + pulls[:-1], anchors[1:] - pulls[1:], anchors[1:]], axis=1)
     # A handle on its anchor would leave the curve with no direction there.
-    is_corner = ~pulls.any(axis=1)
+    is_corner = np.count_nonzero(pulls, axis=1) == 0
     aimed = bezier.lines(chain[:, 0], chain[:, 2])[:, 1], bezier.lines(chain[:, 1], chain[:, 3])[:, 2]
     chain[is_corner[:-1], 1], chain[is_corner[1:], 2] = aimed[0][is_corner[:-1]], aimed[1][is_corner[1:]]
     return chain

@@ -178,22 +178,3 @@ def bounds(curves: Curves) -> Box:
         turns = np.nan_to_num(np.concatenate([q / a, c / q], axis=1)).clip(0, 1)
     points = np.concatenate([evaluate(bulging[:, None], turns).reshape(-1, 2), [low, high]])
     return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
-
-
-def closest_t(curves: Curves, points: Points) -> Floats:
-    """For each curve, the t at which it comes nearest to its point."""
-    # Damped Gauss-Newton steps search each eighth by itself, since a hairpin passes a point twice.
-    t = np.tile((np.arange(8) + 0.5) / 8, (len(curves), 1))
-    for _ in range(3):
-        speed = derivative(curves[:, None], t)
-        miss = points[:, None] - evaluate(curves[:, None], t)
-        step = (miss * speed).sum(axis=-1) / ((speed * speed).sum(axis=-1) + (miss * miss).sum(axis=-1) + 1e-30)
-        t = (t + step.clip(-1 / 16, 1 / 16)).clip(0, 1)
-    t = t[np.arange(len(curves)), norms(evaluate(curves[:, None], t) - points[:, None]).argmin(axis=1)]
-    # Those steps creep when the point lies far from a tight bend, so finish by narrowing a bracket.
-    offsets, reach = np.linspace(-1, 1, 17), 1 / 16
-    for _ in range(7):
-        tries = (t[:, None] + reach * offsets).clip(0, 1)
-        t = tries[np.arange(len(curves)), norms(evaluate(curves[:, None], tries) - points[:, None]).argmin(axis=1)]
-        reach /= 8
-    return t

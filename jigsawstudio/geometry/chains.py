@@ -21,6 +21,7 @@ from jigsawstudio.geometry.arrays import (
     Starts,
 )
 from jigsawstudio.geometry.bezier import NO_CURVES
+from jigsawstudio.geometry.nearest import find_nearest_curves
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,20 +195,9 @@ class Chains:
 
     def nearest(self, points: Points) -> tuple[Indices, Parameters, Floats]:
         """For each point: the nearest chain, the parameter of its nearest point, and the distance."""
-        probes = shapely.points(points)
-        boxes = shapely.STRtree(shapely.box(*self.curves.min(axis=1).T, *self.curves.max(axis=1).T))
-        # The curve with the nearest box bounds the distance, and every curve whose box is within that is tried.
-        point, curve = boxes.query_nearest(probes, all_matches=False)
-        guesses = self.curves[curve[np.argsort(point)]]
-        bound = bezier.norms(bezier.evaluate(guesses, bezier.closest_t(guesses, points)) - points)
-        point, curve = boxes.query(probes, predicate="dwithin", distance=bound + 1e-9)
-        t = bezier.closest_t(self.curves[curve], points[point])
-        distance = bezier.norms(bezier.evaluate(self.curves[curve], t) - points[point])
-
-        order = np.lexsort((curve, distance, point))
-        best = order[np.searchsorted(point[order], np.arange(len(points)))]
-        chain = np.searchsorted(self.starts, curve[best], side="right") - 1
-        return chain, curve[best] - self.starts[chain] + t[best], distance[best]
+        curve, t, distance = find_nearest_curves(self.curves, points)
+        chain = np.searchsorted(self.starts, curve, side="right") - 1
+        return chain, curve - self.starts[chain] + t, distance
 
 
 NO_CHAINS = Chains.of([])

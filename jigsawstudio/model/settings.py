@@ -138,6 +138,9 @@ def choose(what: str, name: str, known: Iterable[str]) -> str:
     def plain(word: str) -> str:
         return "".join(filter(str.isalnum, word.lower()))
 
+    known = list(known)
+    if name in known:
+        return name
     names = {plain(word): word for word in known}
     if plain(name) in names:
         return names[plain(name)]

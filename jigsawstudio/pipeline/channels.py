@@ -170,4 +170,5 @@ def _are_sound(divided: Cut, ends: Points, job: Job, rules: Rules) -> Mask:
     inner = np.flatnonzero(divided.seams.inner)
     sides = divided.sides[inner[divided.chains.take(inner).nearest(ends.mean(axis=1))[0]]]
     faults = find_faults(divided, job.material, rules.with_margins(), sides, worst_only=True)
-    return ~np.isin(divided.piece_ids[sides], [fault.piece for fault in faults]).any(axis=1)
+    is_faulty = np.isin(divided.piece_ids[sides], [fault.piece for fault in faults])
+    return ~(is_faulty[:, 0] | is_faulty[:, 1])

@@ -3,11 +3,13 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
+from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
@@ -32,6 +34,8 @@ _LEAST_SHARE = 0.5
 """Of the count. With fewer sound pieces, the design is refused."""
 _MOST_FORCED_CROWDING = 1.5
 """Even `force` gives no more than this many times the pieces that fit."""
+_MOST_REFILLS, _FEW_FLAWS = 3, 5
+"""With more faulty and missing pieces than that, besides a tenth of all, the design is at fault and not the seed."""
 _MOST_ATTEMPTS = 3
 """Around pins: with no old piece, with those near a fault, and with those beside every pin."""
 
@@ -76,10 +80,22 @@ def generate_anyway(design: Design, progress: Progress, keep: Cut | None, earlie
 def _complete(
     resolved: ResolvedDesign, progress: Progress, keep: Cut | None = None, held: ArrayLike = ()
 ) -> tuple[Puzzle, Plan]:
-    def make_plan(extra: int) -> Plan:
-        return plan_puzzle(resolved, progress, keep, held=held, extra=extra)
+    """The best of a few fillings. One that is nearly right is made again, from a seed that follows from its own."""
+    count = count_asked(resolved) if resolved.is_exact else None
 
-    return complete_to_count(resolved, make_plan, count_asked(resolved) if resolved.is_exact else None, progress)
+    def make_plan(refill: int, extra: int) -> Plan:
+        plan = plan_puzzle(resolved, progress, keep, held=held, extra=extra)
+        return plan.with_seed(rng.subseed(resolved.asked.seed, "refill", refill)) if refill else plan
+
+    attempts = []
+    for refill in range(_MOST_REFILLS + 1):
+        puzzle, plan = complete_to_count(resolved, partial(make_plan, refill), count, progress)
+        made = puzzle.cut.piece_count
+        flaws = len({fault.piece for fault in puzzle.faults}), abs(made - (count or made))
+        attempts.append((flaws, puzzle, plan))
+        if not 0 < sum(flaws) <= _FEW_FLAWS + _COUNT_TOLERANCE * made or not any(zone.job for zone in plan.zones):
+            break
+    return min(attempts, key=lambda attempt: attempt[0])[1:]
 
 
 def _generate_around_pins(resolved: ResolvedDesign, keep: Cut, progress: Progress) -> Puzzle:

@@ -6,6 +6,7 @@ import shapely
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arclength import space_parameters
 from jigsawstudio.geometry.arrays import Curves, Points
+from jigsawstudio.geometry.nearest import find_closest_t
 from jigsawstudio.model.material import Material
 
 _ON_CROSSING = 0.02
@@ -24,7 +25,7 @@ def remove_loop(chain: Curves, crossing: Points) -> Curves | None:
     # One cubic can pass the point twice, but a half of it cannot.
     halves = np.concatenate([bezier.portions(chain, 0, 0.5), bezier.portions(chain, 0.5, 1)])
     half, curve = np.divmod(np.arange(len(halves)), len(chain))
-    t = bezier.closest_t(halves, np.tile(crossing, (len(halves), 1)))
+    t = find_closest_t(halves, np.tile(crossing, (len(halves), 1)))
     passes = (curve + (half + t) / 2)[bezier.norms(bezier.evaluate(halves, t) - crossing) < _ON_CROSSING]
     if not len(passes) or passes.min() == 0 or passes.max() == len(chain) or np.ptp(passes) < _LEAST_LOOP:
         return None

@@ -57,7 +57,7 @@ def _take_figures(whimsies: tuple[Whimsy, ...], cut: Cut, neck: float) -> tuple[
 def _take_figure(whimsy: Whimsy, loops: Chains, engravings: Chains, neck: float) -> Whimsy:
     if not whimsy.centre or not 1 <= (size := whimsy.size or 0) <= LONGEST_SIDE:
         return whimsy
-    to_figure = np.linalg.inv(make_pose(whimsy.centre, size, whimsy.angle, whimsy.mirrored))
+    to_figure = np.linalg.inv(make_pose(whimsy.centre, size, whimsy.angle, whimsy.mirrored)).astype(float)
     loops = transform_chains(loops, to_figure)
     misfits = [_measure_misfit(loop) for loop in loops]
     if not min(misfits) <= _LARGEST_MISFIT:

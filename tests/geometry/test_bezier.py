@@ -7,6 +7,7 @@ import shapely
 from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.geometry.fitting import fit_curves
+from jigsawstudio.geometry.nearest import find_closest_t
 from jigsawstudio.geometry.raster import Raster
 
 PARABOLA = np.array([[[0, 0], [1 / 3, 0], [2 / 3, 1 / 3], [1, 1]]])
@@ -44,7 +45,7 @@ def test_bounds_are_those_of_the_curve_not_of_its_handles():
 def test_the_nearest_point_is_found_even_on_hairpins():
     curves = wild_curves(3, 200)
     points = bezier.evaluate(curves, np.linspace(0, 1, 200)) + 0.01
-    found = bezier.norms(bezier.evaluate(curves, bezier.closest_t(curves, points)) - points)
+    found = bezier.norms(bezier.evaluate(curves, find_closest_t(curves, points)) - points)
     assert (found <= bezier.norms(bezier.evaluate(curves[:, None], DENSE) - points[:, None]).min(axis=1) + 1e-6).all()
 
 

@@ -48,7 +48,7 @@ def pack(shapes: Geometries, gap: float, room: Size, rotate: bool, progress: Pro
     # A candidate is a shape one way up. Those of the shape at place `i` in the queue are `candidates[i]`.
     turns = QUARTER_TURNS if rotate else QUARTER_TURNS[:1]
     onto_grids, sizes = place_on_grids(shapes[queue], turns, gap, cell)
-    fits = (sizes <= blockers.shape).all(axis=2)
+    fits = np.asarray((sizes <= blockers.shape).all(axis=2))
     if not fits.any(axis=1).all():
         raise DoesNotFit(int(queue[fits.any(axis=1).argmin()]))
     footprints = find_footprints(shapes[queue], onto_grids, sizes, gap, cell, progress)
@@ -98,16 +98,16 @@ def _place_best(
     blockers: Blockers, footprints: Footprints, ranked: Indices, can_wait: Mask, places: IndexPairs, longest_run: int
 ) -> int:
     """Place the candidate with the highest free place, and return it; or _NONE if none has a place on this sheet."""
-    best = np.int64(_NONE)
+    best = _NONE
     for candidate in ranked:
         if best != _NONE and not _ranks_before(candidate, best, can_wait, places):
             break  # places only ever move down, so the rest cannot win
-        has_place = _advance(blockers, footprints, candidate, places, np.int64(_ROW_STEP))
+        has_place = _advance(blockers, footprints, candidate, places, _ROW_STEP)
         if has_place and (best == _NONE or _ranks_before(candidate, best, can_wait, places)):
             best = candidate
     if best != _NONE:
         places[best, 0], places[best, 1] = max(places[best, 0] - _ROW_STEP + 1, 0), 0
-        _advance(blockers, footprints, best, places, np.int64(1))
+        _advance(blockers, footprints, best, places, 1)
         runs = footprints.runs[footprints.starts[best] : footprints.starts[best + 1]]
         _take_cells(blockers, runs, places[best, 0], places[best, 1], longest_run)
     return best

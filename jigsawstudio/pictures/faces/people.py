@@ -27,7 +27,7 @@ _SCANS = ((0, 600), (30, 330), (-30, 330))
 _COARSE_STEP, _FINE_STEP = 1.2, 1.08
 """The ratio of one window size to the next."""
 _MOST_PROPOSALS = 60
-_CLOSE_UP_PIXELS, _CLOSE_UP_FACE = 46, 27
+_CLOSE_UP_PIXELS, _CLOSE_UP_FACE = 56, 34
 """The side of the square in which a proposal is checked, and the face's width in it."""
 _CLOSE_UP_TILTS = (0, -15, 15)
 _FURTHER_TILTS = (-30, 30)

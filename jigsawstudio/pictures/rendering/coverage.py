@@ -65,7 +65,7 @@ def _split_at_whole(
     segment = ragged.owners(starts)
     rising = u1 > u0
     whole_before, step = np.where(rising, np.floor(u0), np.ceil(u0)), np.where(rising, 1, -1)
-    u = whole_before[segment] + step[segment] * ragged.ranks(starts)
+    u: Floats = whole_before[segment] + (step[segment] * ragged.ranks(starts)).astype(float)
     u[starts[:-1]] = u0
     slope = np.divide(v1 - v0, u1 - u0, out=np.zeros(len(u0)), where=counts > 1)
     v = v0[segment] + (u - u0[segment]) * slope[segment]

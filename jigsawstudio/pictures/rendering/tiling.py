@@ -42,7 +42,8 @@ def _tile_along(axis: int, render: Render, repeat: Box, overlap: float, raster: 
         box = raster.from_cells(cells)
         box[:, axis] -= shift
         width, height = np.diff(cells, axis=0)[0].tolist()
-        copy = render(Raster(tuple(box.ravel().tolist()), (width, height)))
+        left, top, right, bottom = box.ravel().tolist()
+        copy = render(Raster((left, top, right, bottom), (width, height)))
         mask = None
         if overlap and shift >= 0:
             ramp = ((np.arange(first, last) + 0.5 - span[0]) / (2 * overlap * period * raster.scale[axis])).clip(0, 1)

@@ -49,7 +49,9 @@ def find_join_faults(cut: Cut, material: Material, rules: Rules, flat_faults: Se
     try:
         torus = glue(cut)
     except BrokenJoin as error:
-        return (Fault(FaultKind.CROSSING, *error.place.tolist(), detail="the opposite side differs"),)
+        x, y = error.place.tolist()
+        return (Fault(FaultKind.CROSSING, x, y, detail="the opposite side differs"),)
+    assert cut.repeat
     faults: tuple[Fault, ...] = ()
     known = {(fault.kind, fault.piece) for fault in flat_faults}
     for offsets in map(torus.find_offsets, _ROLLS):

@@ -53,7 +53,7 @@ def _part_crossings(cut: Cut, ids: Ids, moves: Points) -> Cut:
             links.append(bezier.lines(*ends[sliding]))
     if not links:
         return cut
-    ends = ends.reshape(-1, 2, 2)
-    moved = np.flatnonzero((ends != cut.chains.ends).any(axis=(1, 2))).tolist()
-    seams = cut.seams.redrawn({seam: fit_chain(cut.chains[seam], ends[seam]) for seam in moved})
+    seam_ends = ends.reshape(-1, 2, 2)
+    moved = np.flatnonzero((seam_ends != cut.chains.ends).any(axis=(1, 2))).tolist()
+    seams = cut.seams.redrawn({seam: fit_chain(cut.chains[seam], seam_ends[seam]) for seam in moved})
     return assemble(Seams.joined(seams, Seams.of(links)), cut)

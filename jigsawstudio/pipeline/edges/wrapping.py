@@ -7,6 +7,7 @@ lines, and tabs them with the rest. Any other style makes the pieces on both sid
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import shapely
@@ -55,13 +56,17 @@ def add_tabs_across_joins(style: Style, plan: Plan, repeat: Box, cut: Cut, seams
     waiting = np.setdiff1d(torus.seams.ids[torus.seams.free], of_other_zones)
 
     cut, job = torus.lay_out(np.zeros((len(cut.pieces), 2), np.int64)), _repeat_job(job, repeat)
+
+    def add_tabs(plain: Cut, seams: Indices) -> Cut:
+        return style.add_tabs(plain, seams, job) if style.add_tabs else plain
+
     for shares in _TABBING_ROLLS:
         if len(waiting):
             cut = roll(cut, shares)
             ready = np.flatnonzero(cut.seams.free & np.isin(cut.seams.ids, waiting))
             waiting = np.setdiff1d(waiting, cut.seams.ids[ready])
             if len(ready):
-                cut = change_rolled(cut, lambda plain, ready=ready: style.add_tabs(plain, ready, job))
+                cut = change_rolled(cut, partial(add_tabs, seams=ready))
     return forget_join_tabs(roll(cut, (0, 0)))
 
 

@@ -55,13 +55,12 @@ def can_patch(old: Sequence[Whimsy], new: Sequence[Whimsy]) -> bool:
 def _make_inlay(zone: int, whimsy: Whimsy, pitch: float) -> Inlay:
     if not whimsy.is_divided:
         return Inlay(zone, wall_of(whimsy), Role.ONE_PIECE, is_whimsy=True)
+    style: Style | None = None
     if whimsy.divide == ALONG_LINES:
         fill = partial(_fill_with_seams, divide_along_lines(whimsy).seams)
         style = Style(ALONG_LINES, "Inner lines", "", Settings(), lambda settings, material: 0.0, fill)
-    else:
-        style = (
-            STYLES[choose("way to divide a whimsy", whimsy.divide, [ALONG_LINES, *STYLES])] if whimsy.divide else None
-        )
+    elif whimsy.divide:
+        style = STYLES[choose("way to divide a whimsy", whimsy.divide, [ALONG_LINES, *STYLES])]
     piece_size = math.sqrt(polygon_of(whimsy).area / count_pieces(whimsy, pitch))
     return Inlay(zone, wall_of(whimsy), Role.PIECES, is_whimsy=True, style=style, piece_size=piece_size)
 

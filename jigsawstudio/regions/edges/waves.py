@@ -53,7 +53,7 @@ def carve_loops(loops: Chains, exact: Mask, profile: Profile, wavelength: float,
     The loops have the material on their left. The new ones lie in that material, and neither cross nor touch.
     If there is no room for that, `loops` itself comes back.
     """
-    carved = np.flatnonzero(~exact & (loops.lengths >= _LEAST_WAVES * wavelength))
+    carved = np.flatnonzero(~exact & (loops.lengths >= _LEAST_WAVES * wavelength)).tolist()
     if not len(carved):
         return loops
     area = Region(Seams.of(loops)).area

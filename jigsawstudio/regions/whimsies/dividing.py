@@ -44,16 +44,16 @@ def choose_divided_size(whimsy: Whimsy, room: Room) -> float:
 def count_pieces(whimsy: Whimsy, pitch: float) -> int:
     """How many pieces a placed whimsy is to have."""
     if whimsy.divide == ALONG_LINES:
-        return divide_along_lines(whimsy).count
+        return divide_along_lines(whimsy).piece_count
     return (whimsy.pieces or max(2, round(polygon_of(whimsy).area / pitch**2))) if whimsy.is_divided else 1
 
 
 class Division(NamedTuple):
-    """`seams` meet only at their ends, and part the figure into `count` pieces. `engravings` are the unused lines."""
+    """`seams` meet only at their ends, and part the figure into pieces. `engravings` are the unused lines."""
 
     seams: Chains
     engravings: Chains
-    count: int
+    piece_count: int
 
 
 def divide_along_lines(whimsy: Whimsy) -> Division:
@@ -68,8 +68,8 @@ def divide_along_lines(whimsy: Whimsy) -> Division:
         if not line.is_closed:
             targets = shapely.multilinestrings([figure.exterior, *strings[:index], *strings[index + 1 :]])
             strings[index] = _extend_line(line, targets, _LONGEST_EXTENSION * (whimsy.size or 0), neck)
-    faces = polygons_in(shapely.polygonize([shapely.union_all([figure.exterior, *strings], grid_size=_GRID)]))
-    faces = _merge_unsound_faces(list(faces[shapely.contains(figure, shapely.point_on_surface(faces))]), neck)
+    regions = polygons_in(shapely.polygonize([shapely.union_all([figure.exterior, *strings], grid_size=_GRID)]))
+    faces = _merge_unsound_faces(list(regions[shapely.contains(figure, shapely.point_on_surface(regions))]), neck)
     if len(faces) < 2:
         raise InputError(
             f"no inner line of {title_of(whimsy)} parts it into sound pieces: make it larger, or divide it by a style",

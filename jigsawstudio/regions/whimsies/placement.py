@@ -32,6 +32,11 @@ _SHRINKING = (0.99, 0.97, 0.94, 0.9)
 _SMALLER_TRIES, _LEAST_THICKENED = 4, 0.65
 """Of the least size at which a figure is cuttable as drawn. Smaller, thickening leaves it hard to recognise."""
 _SQUEEZED_ANGLES = (0.0, 45.0, -45.0, 90.0)
+_OTHER_SIZES, _OTHER_TURNS = (1.0, 1.25, 0.8), (0.0, 25.0, -25.0, 60.0, -60.0, 90.0)
+_MOST_SQUEEZED = 3
+"""So many figures of a theme that the packer has left out are searched for one by one. More are too many."""
+_MOST_VERIFIED = 12
+"""A count up to this is tried before a refusal names it. Among more figures, chance matters less."""
 _COVER_TOLERANCE = 0.02
 _PIN_WIDTH = 0.1
 """In necks."""
@@ -59,7 +64,7 @@ def place_whimsies(
     others do if they can. Raises `InputError` if there is no room for one.
     """
     wanted = [_settle(whimsy, room, rng.subseed(seed, "figure", index)) for index, whimsy in enumerate(whimsies)]
-    own, added = len(wanted), _count_added(packing, room, len(wanted))
+    added = _count_added(packing, room, len(wanted))
     wanted += draw_from_theme(packing.theme, added, wanted, room, seed) if added else []
     layout = _Layout(wanted, packing, room, seed, watch)
     layout.stand_on_edge()
@@ -67,7 +72,7 @@ def place_whimsies(
 
     touching = [index for index, whimsy in enumerate(wanted) if whimsy.touches and not whimsy.on_edge]
     loose = [index for index in range(len(wanted)) if index not in layout.placed and index not in touching]
-    pin_lines = pins.flatten(room.neck / 10).linestrings() if len(pins) and loose else []
+    pin_lines = list(pins.flatten(room.neck / 10).linestrings()) if len(pins) and loose else []
     pin_areas = list(shapely.buffer(pin_lines, _PIN_WIDTH * room.neck, quad_segs=1))
     layout.lay_touching([index for index in touching if wanted[index].centre])
     # Names and divided figures are far larger than the rest, and have the first choice; so has the partner of a figure
@@ -77,21 +82,36 @@ def place_whimsies(
         missing = layout.pack(batch, pin_areas, makes_cover)
         if missing and pin_areas and not added:
             missing = layout.pack(missing, [], makes_cover)
-        if added and makes_cover and len(layout.placed) < own + added:
-            refusal = _refuse_count(added, own, len(layout.placed))
-            if packing.count is not None or not refusal.most:
-                raise refusal
-            # The count was the studio's own estimate, which a narrow outline or a large face upsets.
-            return place_whimsies(whimsies, replace(packing, count=refusal.most), room, seed, pins, watch)
-        for index in missing:
-            if not layout.squeeze_in(index):
-                raise _refuse(wanted, index)
+        is_of_count = added and makes_cover
+        if not is_of_count or len(missing) <= _MOST_SQUEEZED:
+            missing = [index for index in missing if not layout.squeeze_in(index)]
+        if missing and is_of_count:
+            most = min(max(int(_SURE_SHARE * (added - len(missing))), 0), added - 1)
+            return _place_fewer(whimsies, packing, room, seed, pins, watch, most)
+        if missing:
+            raise _refuse(wanted, missing[0])
         layout.lay_touching([index for index in touching if index not in layout.placed])
 
     placed = [layout.placed[index] for index in range(len(wanted))]
     if packing.cover and (added or 2 * len(loose) > len(wanted)):
         notes += _note_cover(layout.area / room.size**2, packing.cover, len(placed))
     return tuple(part for whimsy in placed for part in split_letters(whimsy)), notes
+
+
+def _place_fewer(
+    whimsies: Sequence[Whimsy], packing: Packing, room: Room, seed: int, pins: Chains, watch: Watcher, most: int
+) -> tuple[tuple[Whimsy, ...], list[Note]]:
+    """Refuse the packing's count, of which about `most` fit. A count that was left to the studio is lowered instead."""
+    while most <= _MOST_VERIFIED or packing.count is None:
+        try:
+            fewer = place_whimsies(whimsies, replace(packing, count=most), room, seed, pins, watch)
+        except TooManyWhimsies as refusal:
+            most = refusal.most
+            continue
+        if packing.count is None and fewer[0]:
+            return fewer
+        break
+    raise _refuse_count(_count_added(packing, room, len(whimsies)), len(whimsies), most)
 
 
 def count_for_cover(cover: float, room: Room) -> int:
@@ -127,19 +147,28 @@ class _Layout:
         """Place the edge figures, evenly round the puzzle where they have no centre."""
         on_edge = [index for index, whimsy in enumerate(self.wanted) if whimsy.on_edge]
         for rank, index in enumerate(on_edge):
-            found = place_on_edge(self._give_size(self.wanted[index]), rank / len(on_edge), self.polygons, self.room)
-            if not found or not self._place_first(index, [found]):
+            share = rank / len(on_edge)
+            tries = (place_on_edge(each, share, self.polygons, self.room) for each in self._list_poses(index))
+            if not self._place_first(index, tries):
                 raise _refuse(self.wanted, index)
-            bay = find_bay(found, self.room)
+            bay = find_bay(self.placed[index], self.room)
             self.polygons += [flatten_bay(bay)] if bay is not None and len(bay) else []
 
     def lay_touching(self, batch: Sequence[int]) -> None:
         """Place whimsies that may touch. One that has no centre goes against the whimsy before it."""
         for index in batch:
             partner = [polygon_of(self.placed[index - 1])] if index - 1 in self.placed else []
-            found = place_touching(self._give_size(self.wanted[index]), [*self.polygons, *partner], self.room)
-            if not found or not self._place_first(index, [found]):
+            tries = (place_touching(each, [*self.polygons, *partner], self.room) for each in self._list_poses(index))
+            if not self._place_first(index, tries):
                 raise _refuse(self.wanted, index)
+
+    def _list_poses(self, index: int) -> Iterator[Whimsy]:
+        """A whimsy that meets a wall: as asked, and then turned, and larger or smaller if it has no size yet."""
+        whimsy = self._give_size(self.wanted[index])
+        for factor in (1.0,) if self.wanted[index].size else _OTHER_SIZES:
+            size = whimsy.size if factor == 1 else round(factor * (whimsy.size or 0), 1)
+            for turn in (0.0,) if whimsy.text else _OTHER_TURNS:
+                yield replace(whimsy, size=size, angle=whimsy.angle + turn)
 
     def keep_places(self) -> list[Note]:
         """Place the whimsies that have a centre. Returns a note for each that had to move."""
@@ -239,9 +268,8 @@ def _count_added(packing: Packing, room: Room, present: int) -> int:
     return max(count_for_cover(packing.cover, room) - present, 0)
 
 
-def _refuse_count(added: int, own: int, placed: int) -> TooManyWhimsies:
-    """`placed` found room, of the design's `own` whimsies and the `added` ones together."""
-    most = max(int(_SURE_SHARE * (placed - own)), 0)
+def _refuse_count(added: int, own: int, most: int) -> TooManyWhimsies:
+    """`most` of the `added` whimsies fit, besides the design's `own`."""
     fit = "none fits" if not most else "1 fits" if most == 1 else f"{most} fit"
     asked = f"{added}{' more' if own else ''} {'whimsy' if added == 1 else 'whimsies'}"
     advice = "ask for fewer, or make the puzzle larger"

@@ -72,7 +72,7 @@ class Room:
 
     def nearest(self, whimsy: Whimsy, others: Sequence[shapely.Geometry], gap: float, reach: float) -> Whimsy | None:
         """The whimsy at the nearest spot within `reach` of its centre where it keeps `gap` from everything."""
-        distances = bezier.norms(self._spots - whimsy.centre)
+        distances = bezier.norms(self._spots - np.array(whimsy.centre))
         spots = self._spots[np.argsort(distances, kind="stable")[: (distances < reach).sum()]]
         outline = shapely.get_coordinates(polygon_of(replace(whimsy, centre=None)))
         room, tree = self._inset(gap), shapely.STRtree(others)

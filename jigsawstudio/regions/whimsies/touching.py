@@ -34,6 +34,8 @@ _BAY_DEPTHS = (1.3, 1.45, 1.15, 1.6, 1.0, 0.85, 0.7, 0.55, 0.4, 0.3, 0.2, 0.12)
 """What is tried, in distances from the edge to the figure's centre."""
 _BAY_HALF_WIDTH = 1.1
 """In lengths of the figure."""
+_CLOSING_LINES = 3
+"""A bay starts with so many straight lines, which close it. They must lie off the material."""
 _EDGE_SHIFTS = (0, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5, 1, -1, 1.5, -1.5)
 """In lengths of the figure: where along the edge it is tried."""
 _OTHER_SIDES = np.array([8, 4, 12, 7, 9, 1, 15, 3, 5, 11, 13]) / 16
@@ -111,11 +113,10 @@ def place_on_edge(whimsy: Whimsy, share: float, others: Sequence[shapely.Polygon
     left, top, right, _ = edge.bounds
     start = edge.project(shapely.Point(whimsy.centre or ((left + right) / 2, top)))
     start += 0 if whimsy.centre else share * edge.length
-    shifts = [shift * (whimsy.size or 0) for shift in _EDGE_SHIFTS]
-    if not whimsy.centre:  # an upright figure may be held on one side of the puzzle and not on another
-        shifts += [share * edge.length for share in _OTHER_SIDES]
+    # An upright figure may be held on one side of the puzzle and not on another.
+    shifts = [*np.multiply(_EDGE_SHIFTS, whimsy.size or 0), *_OTHER_SIDES * edge.length]
     tries = [_stand_at(whimsy, edge, start + shift) for shift in shifts]
-    if whimsy.centre and _depth_of(whimsy, edge) < _depth_of(tries[0], edge) + _SAME_PLACE:
+    if whimsy.centre and _is_standing(whimsy, edge):
         tries.insert(0, whimsy)
     for each in tries:
         figure = polygon_of(each)
@@ -133,8 +134,10 @@ def _find_edge(material: shapely.Geometry) -> shapely.LinearRing:
     return shapely.orient_polygons(parts[shapely.area(parts).argmax()]).exterior
 
 
-def _depth_of(whimsy: Whimsy, edge: shapely.LinearRing) -> float:
-    return float(edge.distance(shapely.Point(whimsy.centre)))
+def _is_standing(whimsy: Whimsy, edge: shapely.LinearRing) -> bool:
+    """Whether it is where `_stand_at` could have put it: centred on the edge, or against the edge's box."""
+    to_box = np.abs(np.subtract(polygon_of(whimsy).bounds, edge.bounds)).min()
+    return bool(min(to_box, edge.distance(shapely.Point(whimsy.centre))) < _SAME_PLACE)
 
 
 def _stand_at(whimsy: Whimsy, edge: shapely.LinearRing, along: float) -> Whimsy:
@@ -158,20 +161,25 @@ def find_bay(whimsy: Whimsy, room: Room) -> Curves | None:
     if depth > _SAME_PLACE:
         inward = (centre - foot) / depth
         bays += [_draw_bay(foot, inward, _BAY_HALF_WIDTH * size, share * depth) for share in _BAY_DEPTHS]
-    for bay in bays:
-        body = room.material.difference(flatten_bay(bay)) if len(bay) else room.material
-        rest = body.difference(figure)
-        is_joined = len(polygons_in(rest)) == len(polygons_in(room.material)) and body.intersects(figure)
-        leaves_no_hole = _count_holes(body.union(figure)) == _count_holes(room.material)
-        zone = body.boundary.intersection(figure.buffer(LEAST_GAP * room.neck)).buffer(room.neck, quad_segs=2)
-        if (
-            is_joined
-            and leaves_no_hole
-            and _is_held(figure, rest, room.neck)
-            and is_sound_near(rest, zone, room.neck, 0.0)
-        ):
-            return bay
-    return None
+    return next((bay for bay in bays if _stands_soundly(figure, bay, room)), None)
+
+
+def _stands_soundly(figure: shapely.Polygon, bay: Curves, room: Room) -> bool:
+    """Whether the figure and its bay meet no wall but the edge, and leave material that is sound and holds it."""
+    if len(bay) and room.material.intersects(shapely.LineString(bezier.flatten(bay[:_CLOSING_LINES], _FLATNESS))):
+        return False
+    bitten = flatten_bay(bay) if len(bay) else shapely.Polygon()
+    claimed, gap = figure.union(bitten), LEAST_GAP * room.neck
+    if shapely.dwithin(claimed, shapely.get_rings(polygons_in(room.material)), gap).sum() != 1:
+        return False
+    body = room.material.difference(bitten)
+    rest = body.difference(figure)
+    is_joined = len(polygons_in(rest)) == len(polygons_in(room.material)) and body.intersects(figure)
+    leaves_no_hole = _count_holes(body.union(figure)) == _count_holes(room.material)
+    if not (is_joined and leaves_no_hole and _is_held(figure, rest, room.neck)):
+        return False
+    zone = body.boundary.intersection(claimed.buffer(gap, quad_segs=4)).buffer(room.neck, quad_segs=2)
+    return is_sound_near(rest, zone, room.neck, 0.0)
 
 
 def _is_held(figure: shapely.Polygon, material: shapely.Geometry, neck: float) -> bool:
@@ -194,7 +202,9 @@ def _draw_bay(foot: complex, inward: complex, half_width: float, depth: float) -
     across = np.array([[-1.15, -0.9, -0.8, -0.3], [-0.3, -0.1, 0.1, 0.3], [0.3, 0.8, 0.9, 1.15]]) * half_width
     down = np.array([[-0.4, 0.1, 1, 1], [1, 1, 1, 1], [1, 1, 0.1, -0.4]]) * depth
     bowl = bezier.as_pairs(foot + inward * (down + 1j * across))
-    loop = np.concatenate([bowl, bezier.lines(bowl[-1, 3], bowl[0, 0]).reshape(-1, 4, 2)])
+    rim = bowl[[-1, 0], [3, 0]]
+    beyond = rim - bezier.as_pairs(np.array(inward * 2 * half_width))
+    loop = np.concatenate([bowl, bezier.polyline([rim[0], *beyond, rim[1]])])
     return bezier.reverse(loop)  # so that the material is on its left
 
 

@@ -90,9 +90,9 @@ def fit_connectors(
     for row, seam in enumerate(seams):
         fit, base = fits[row], bases[row]
         fit["head"] = NO_HEAD
-        near_count = _gather_near(seam, base, heads.reaches[choices[row]].max(), surroundings, near)
+        near_count = _gather_near(seam, base, _find_range(heads.reaches, choices[row])[1], surroundings, near)
         _narrow_gaps_at_corners(base, corner_reach, neck, near, near_count)
-        spacing = surroundings.gaps[surroundings.sides[seam]].min() / SAMPLES_PER_GAP
+        spacing = _find_range(surroundings.gaps, surroundings.sides[seam])[0] / SAMPLES_PER_GAP
         for trial in range(choices.shape[1] * positions.shape[1] * 2):
             head = choices[row, trial // (2 * positions.shape[1])]
             position, side = positions[row, trial // 2 % positions.shape[1]], first_sides[row] * (1 - trial % 2 * 2)
@@ -114,12 +114,21 @@ def fit_connectors(
 
 
 @kernel
+def _find_range(values: Floats, chosen: Indices) -> tuple[float, float]:
+    """The least and greatest of `values[chosen]`. Indexing with an array would take seconds to compile."""
+    least, greatest = math.inf, -math.inf
+    for index in chosen:
+        least, greatest = min(least, values[index]), max(greatest, values[index])
+    return least, greatest
+
+
+@kernel
 def _gather_near(seam: int, base: ComplexPoints, reach: float, surroundings: Surroundings, near: Singles) -> int:
     """Fill `near` with the samples that a connector on the seam might touch, and return their number."""
     samples, obstacles, count = surroundings.samples, surroundings.obstacle_samples, 0
     middle = (base[0] + 3 * base[1] + 3 * base[2] + base[3]) / 8
     half = max(abs(base[0] - middle), abs(base[3] - middle))
-    radius = max(half, reach + half / 2) + surroundings.gaps[surroundings.sides[seam]].max()
+    radius = max(half, reach + half / 2) + _find_range(surroundings.gaps, surroundings.sides[seam])[1]
     for piece in surroundings.sides[seam]:
         for slot in range(surroundings.piece_starts[piece], surroundings.piece_starts[piece + 1]):
             other = surroundings.piece_seams[slot]

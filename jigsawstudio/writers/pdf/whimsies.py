@@ -79,4 +79,5 @@ def _draw_caption(page: Page, whimsy: Whimsy, middle: Points, width: float) -> N
     name = name.replace("-", " ").replace("_", " ").capitalize()
     if len(name) > 1 and not whimsy.text and name.encode("cp1252", "ignore").decode("cp1252") == name:
         size = min(_CAPTION_SIZE, width / page.canvas.stringWidth(name, REGULAR, 1))
-        page.text(name, *middle.tolist(), size, GREY, anchor=0.5)
+        x, y = middle.tolist()
+        page.text(name, x, y, size, GREY, anchor=0.5)

@@ -45,13 +45,15 @@ class TemplateDialog(QDialog):
         exclusive = QButtonGroup(self)
         for button in self.tiles.values():
             exclusive.addButton(button)
-        gallery = QScrollArea(widgetResizable=True)
+        gallery = QScrollArea()
+        gallery.setWidgetResizable(True)
         gallery.setFrameShape(QFrame.Shape.NoFrame)
         gallery.setWidget(tile_grid(self.tiles.values(), _COLUMNS))
 
         self._summary, self._picture_name = hint(), label()
         self.choose_picture = push_button("Choose a &photo…", "The picture on the puzzle", self._ask_for_picture)
-        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.text = QPlainTextEdit()
+        self.text.setTabChangesFocus(True)
         self.text.setFixedHeight(_TEXT_HEIGHT)
         form = QFormLayout()
         form.addRow("Photo", row(self.choose_picture, self._picture_name, None))

@@ -64,7 +64,7 @@ class LinesPanel(QObject):
         ways_to_add = row(action_button(actions["tool-pen"], with_text=True), None, self.circle, self.load)
         self._body = column(ways_to_add, self._chosen, self._hint)
         self.section = workspace.add_section("lines", "Your lines", self._body)
-        canvas.tool_changed.connect(lambda: canvas.tool is pen and workspace.open_section("lines"))
+        canvas.tool_changed.connect(lambda: workspace.open_section("lines") if canvas.tool is pen else None)
         lines.added.connect(canvas.setFocus)
         lines.changed.connect(self._refresh)
         self._refresh()

@@ -1,5 +1,7 @@
 """The pen: drawing lines point by point, and choosing, moving and reshaping those that are there."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -193,7 +195,7 @@ class PenTool(PointTool):
     def _scale_chosen(self, start: Points, end: Points) -> Changes:
         """About the middle, by as much as takes `start` as far from it as `end` is."""
         middle = np.reshape(bezier.bounds(self.chains.take(list(self.chosen)).curves), (2, 2)).mean(axis=0)
-        scale = max(bezier.norms(end - middle) / max(bezier.norms(start - middle), 1.0), _LEAST_SCALE)
+        scale = max(math.dist(end, middle) / max(math.dist(start, middle), 1.0), _LEAST_SCALE)
         return {index: middle + scale * (self.chains[index] - middle) for index in self.chosen}
 
     def _choose(self, index: int) -> None:

@@ -192,7 +192,8 @@ class PointTool(Tool):
         if len(self.chosen) != 1:
             return strokes, []
         chain = chains[self.chosen[0]]
-        places, marks = anchors.list_anchors(chain), []
+        places = anchors.list_anchors(chain)
+        marks: list[Mark] = []
         if self._anchor is not None and self._anchor < len(places):
             handles = [chain[handle] for handle in anchors.list_handles(chain, self._anchor)]
             arms, marks = draw_handles(places[self._anchor], handles)

@@ -40,10 +40,15 @@ class FigureBrowser(QWidget):
         tasks.show_progress(self._changes, self._changes.cancel)
         self.theme: str | None = None
         """The theme that is chosen, or None for all."""
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True, toolTip=_SEARCH_TIP)
+        self.search = QLineEdit()
+        self.search.setPlaceholderText("Search")
+        self.search.setClearButtonEnabled(True)
+        self.search.setToolTip(_SEARCH_TIP)
         self.search.setAccessibleName("Search the figures")
         self.search.textChanged.connect(self._find)
-        self.themes = QComboBox(maxVisibleItems=32, minimumContentsLength=_THEME_LETTERS)
+        self.themes = QComboBox()
+        self.themes.setMaxVisibleItems(32)
+        self.themes.setMinimumContentsLength(_THEME_LETTERS)
         self.themes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.themes.setAccessibleName("Theme")
         self.themes.activated.connect(self._on_theme_chosen)

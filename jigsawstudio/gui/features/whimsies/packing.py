@@ -112,7 +112,9 @@ class PackingPanel(QWidget):
     def __init__(self, document: Document, forms: Forms, browser: FigureBrowser, packer: Packer) -> None:
         super().__init__()
         self._document, self._browser, self._packer = document, browser, packer
-        self.count = QSpinBox(minimum=1, maximum=MOST_WHIMSIES, value=_USUAL_COUNT)
+        self.count = QSpinBox()
+        self.count.setRange(1, MOST_WHIMSIES)
+        self.count.setValue(_USUAL_COUNT)
         self.count.setAccessibleName("Figures to add")
         self.count.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.count.setFixedWidth(68)

@@ -58,7 +58,8 @@ def entry_named(name: str) -> Entry:
     """The entry that `name` spells, whatever its case and separators. Raises InputError, with a hint, for none."""
     if is_glyph_name(name):
         return glyph_named(name)
-    spelling, by_spelling = _spell_plainly(name), {}
+    spelling = _spell_plainly(name)
+    by_spelling: dict[str, Entry] = {}
     for list_source in (list_drawn, list_families, list_icons, list_user_figures):
         by_spelling |= {_spell_plainly(entry.name): entry for entry in list_source()}
         if spelling in by_spelling:

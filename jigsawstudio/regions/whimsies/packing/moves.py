@@ -185,7 +185,7 @@ def _step_pose(
     """
     least_angle, most_angle, least_radius, most_radius = bounds
     centre, radius = complex(pose[X], pose[Y]), pose[RADIUS]
-    system[:] = 0.0
+    system.fill(0.0)
     for index in range(len(points)):
         depth = forces.reach - distances[index]
         if depth > 0:
@@ -240,7 +240,9 @@ def relax(
     system = np.empty((4, 5))
     clearances, scores = np.full(count, np.inf), np.full(count, np.inf)
     for step in range(steps + 1):
-        for slot in np.flatnonzero(slots.present):
+        for slot in range(count):
+            if not slots.present[slot]:
+                continue
             pose, shape = slots.poses[slot], slots.shapes[slot]
             centre, radius = complex(pose[X], pose[Y]), pose[RADIUS]
             _place_points(shapes.fine[shape], pose, points)
@@ -288,13 +290,37 @@ def _sample_hole(
 def _list_candidates(shapes: Shapes, slots: Slots, choices: Choices, slot: int, most_solidity: float) -> Indices:
     """The least used of the shapes that a slot may take, less those that would lift the total solidity too high."""
     uses, others = np.zeros(len(shapes.areas), np.int64), 0.0
-    for other in np.flatnonzero(slots.present):
-        if other != slot:
+    for other in range(len(slots.present)):
+        if slots.present[other] and other != slot:
             uses[slots.shapes[other]] += 1
             others += shapes.solidities[slots.shapes[other]]
-    allowed = np.flatnonzero(choices.allowed[slots.groups[slot]])
-    rarest = allowed[uses[allowed] == uses[allowed].min()]
-    return rarest[shapes.solidities[rarest] <= max(most_solidity - others, shapes.solidities[slots.shapes[slot]])]
+    allowed, least_uses = choices.allowed[slots.groups[slot]], len(slots.present)
+    for shape in range(len(uses)):
+        if allowed[shape]:
+            least_uses = min(least_uses, uses[shape])
+    limit = max(most_solidity - others, shapes.solidities[slots.shapes[slot]])
+    candidates, count = np.empty(len(uses), np.int64), 0
+    for shape in range(len(uses)):
+        if allowed[shape] and uses[shape] == least_uses and shapes.solidities[shape] <= limit:
+            candidates[count] = shape
+            count += 1
+    return candidates[:count]
+
+
+@kernel
+def _keep_best(picks: Indices, poses: Floats, scores: Floats, count: int) -> tuple[Indices, Floats]:
+    """The trials with the highest scores, best first. `argsort` would take seconds to compile."""
+    count, is_kept = min(count, len(scores)), np.zeros(len(scores), np.int64)
+    best_picks, best_poses = np.empty(count, np.int64), np.empty((count, poses.shape[1]))
+    for rank in range(count):
+        best = -1
+        for trial in range(len(scores)):
+            if not is_kept[trial] and (best < 0 or scores[trial] > scores[best]):
+                best = trial
+        is_kept[best], best_picks[rank] = 1, picks[best]
+        for column in range(poses.shape[1]):
+            best_poses[rank, column] = poses[best, column]
+    return best_picks, best_poses
 
 
 @kernel
@@ -393,15 +419,16 @@ def refit(
     if not len(candidates):
         return False
     group = slots.groups[slot]
-    picks = candidates[(trials[:, PICK] * len(candidates)).astype(np.int64)]
+    picks = np.empty(len(trials), np.int64)
+    for trial in range(len(trials)):
+        picks[trial] = candidates[int(trials[trial, PICK] * len(candidates))]
     poses = _lay_trials(shapes, choices, group, picks, trials, centre, hull_area)
     span = _HOLE_SPAN * poses[:, RADIUS].mean() + forces.reach
     hole = _sample_hole(shapes, room, slots, slot, centre, span, 1.5 * forces.reach)
 
     scores = _fit_trials(shapes, shapes.coarse, hole, choices, group, forces, picks, poses, 0)
     for number, (kept, steps) in enumerate(_ROUNDS):
-        best = np.argsort(-scores)[:kept]
-        picks, poses = picks[best], poses[best]
+        picks, poses = _keep_best(picks, poses, scores, kept)
         contours = shapes.fine if number == len(_ROUNDS) - 1 else shapes.coarse
         scores = _fit_trials(shapes, contours, hole, choices, group, forces, picks, poses, steps)
 

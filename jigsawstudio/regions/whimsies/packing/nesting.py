@@ -119,7 +119,7 @@ class _Packer:
         stride = max(1, round(_POCKET_SPACING * self.unit / self.room.cell))
         self.spot_depths = self.room.values[::stride, ::stride]
         rows, columns = np.indices(self.spot_depths.shape)
-        self.spots = self.room.origin + stride * self.room.cell * (columns + 1j * rows)
+        self.spots = np.asarray(self.room.origin + stride * self.room.cell * (columns + 1j * rows))
 
     @property
     def areas(self) -> Floats:
@@ -220,7 +220,7 @@ class _Packer:
         """The centres and radii of the largest empty circles."""
         spots = self.spots[self.spot_depths > self.task.least_gap]
         depths = moves.measure_clearances(self.library, self.room, self.slots, spots, self.unit)
-        pockets = []
+        pockets: list[tuple[complex, float]] = []
         while len(pockets) < count and depths.max(initial=0) > self.task.least_gap:
             deepest = depths.argmax()
             pockets.append((complex(spots[deepest]), float(depths[deepest])))

@@ -113,7 +113,7 @@ def pack_whimsies(
 
     def read(slots: Slots) -> list[Whimsy | None]:
         placed: list[Whimsy | None] = [None] * len(loose)
-        for slot in np.flatnonzero(slots.present):
+        for slot in np.flatnonzero(slots.present).tolist():
             shape, (x, y, angle, radius, flip) = slots.shapes[slot], slots.poses[slot].tolist()
             size, centroid = radius / library.radii[shape], library.centroids[shape]
             centre = complex(x, y) - cmath.rect(size, angle) * complex(flip * centroid.real, centroid.imag)

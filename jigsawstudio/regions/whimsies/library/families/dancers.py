@@ -51,9 +51,9 @@ def draw_dancer(variation: Variation) -> tuple[shapely.Polygon, Chains]:
         strokes.append(_flesh_out(_chain_bones(hip, _LEG_BONES, np.add(angles, stray).tolist()), _LEG_RADII, (1, 2)))
     for side in (1, -1):
         upper, lower = (angle + variation.between(-_STRAY, _STRAY) for angle in variation.one_of(_ARMS))
-        angles = [side * angle - lean / 2 + arch for angle in (upper, lower, lower + variation.between(-20, 15))]
+        arm = [side * angle - lean / 2 + arch for angle in (upper, lower, lower + variation.between(-20, 15))]
         shoulder = chest + 3 * side * _point_along(up - 90) + 2 * _point_along(up)
-        strokes.append(_flesh_out(_chain_bones(shoulder, _ARM_BONES, angles), _ARM_RADII))
+        strokes.append(_flesh_out(_chain_bones(shoulder, _ARM_BONES, arm), _ARM_RADII))
     costume = variation.one_of(("tutu", "skirt", "skirt", "tights"))
     if costume != "tights":
         strokes.append(_flesh_out((head + _HEAD_RADIUS * _point_along(up + 50),), (4.0,)))  # a bun

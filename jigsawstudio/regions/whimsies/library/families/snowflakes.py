@@ -4,11 +4,12 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.arrays import ComplexPoints
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.regions.whimsies.library.families.variation import Variation
 from jigsawstudio.regions.whimsies.sketching import unite_strokes
 
-_TURNS = np.exp(1j * np.radians(30 + 60 * np.arange(6)))
+_TURNS: ComplexPoints = np.exp(1j * np.radians(30 + 60 * np.arange(6)))
 _BRANCH = np.exp(1j * np.radians(60))
 _GAP = 7.5
 """What is left between the branches of neighbouring arms, for the finger of a piece."""
@@ -34,7 +35,7 @@ def draw_snowflake(variation: Variation) -> tuple[shapely.Polygon, Chains]:
         branch = _draw_needle(root, root + _BRANCH * longest * variation.between(0.85, 1), 3.2)
         arm += [branch, branch.conj()]
     strokes = [shapely.Polygon(bezier.as_pairs(part * turn)) for part in arm for turn in _TURNS]
-    hexagon = bezier.polyline(bezier.as_pairs(0.6 * hub * _TURNS[[*range(6), 0]]))
+    hexagon = bezier.polyline(bezier.as_pairs(_TURNS[[*range(6), 0]] * complex(0.6 * hub)))
     spokes = [bezier.polyline(bezier.as_pairs(np.array([0.6 * hub, 43]) * turn)) for turn in _TURNS]
     return unite_strokes(strokes, _FILLET), Chains.of([hexagon, *spokes])
 
