@@ -14,7 +14,8 @@ from measuring import report, timed
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.regions.building import build_region
 from jigsawstudio.regions.whimsies.motifs import library_names

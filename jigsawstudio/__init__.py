@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from jigsawstudio.model.machine import Machine
     from jigsawstudio.model.material import Material
     from jigsawstudio.model.order import Order
-    from jigsawstudio.model.outline import Outline, Whimsy
+    from jigsawstudio.model.outline import Outline
+    from jigsawstudio.model.whimsy import Whimsy
     from jigsawstudio.model.own_machine import Beam, OwnMachine
     from jigsawstudio.model.packing import Packing
     from jigsawstudio.model.picture import Picture
@@ -120,13 +121,14 @@ _NAMES_BY_MODULE = {
     "model.lines": ("Line",),
     "model.machine": ("Machine",),
     "model.material": ("Material",),
-    "model.outline": ("Outline", "Whimsy"),
+    "model.outline": ("Outline",),
     "model.own_machine": ("Beam", "OwnMachine"),
     "model.packing": ("Packing",),
     "model.picture": ("Picture",),
     "model.power_grid": ("PowerGrid",),
     "model.puzzle": ("FaultsRemain", "Puzzle"),
     "model.tray": ("Tray",),
+    "model.whimsy": ("Whimsy",),
     "model.order": ("Order",),
     "orders.batch": ("run_batch",),
     "orders.personalising": ("make_order",),

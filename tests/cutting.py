@@ -23,11 +23,11 @@ CUTTING = ("holes", "whimsies", "seams", "tray", "outline")
 
 
 def paths_of(sheet, *roles):
-    return Chains.joined([NO_CHAINS, *(step.paths for step in sheet.operations if step.role in roles)])
+    return Chains.concatenate([NO_CHAINS, *(step.paths for step in sheet.operations if step.role in roles)])
 
 
 def cuts_of(sheet):
-    return Chains.joined([step.paths for step in sheet.operations_of(Kind.CUT)])
+    return Chains.concatenate([step.paths for step in sheet.operations_of(Kind.CUT)])
 
 
 def on_machine(puzzle, **settings):
@@ -113,4 +113,4 @@ def puzzle_in(area, lines=()):
     seams = Seams.of([bezier.polyline(line) for line in lines])
     ends = seams.chains.ends
     landing = shapely.dwithin(area.boundary, shapely.points(ends.reshape(-1, 2)), 1e-6).reshape(-1, 2)
-    return Puzzle(Design(), region.divide(seams, landing))
+    return Puzzle(Design(), region.divided_by(seams, landing))

@@ -15,7 +15,8 @@ from jigsawstudio.geometry import bezier
 from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.checking import ensure_checked
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.importing import import_cut

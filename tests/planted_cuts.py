@@ -28,7 +28,7 @@ def tabbed(start, end, neck=6.0, head=10.0):
 def square(top=None, left=None, region=SQUARE, **tab):
     top = tabbed((40, 0), CENTRE, **tab) if top is None else top
     left = tabbed((0, 40), CENTRE, **tab) if left is None else left
-    return region.divide(Seams.of([top, left, tabbed((80, 40), CENTRE, **tab), tabbed((40, 80), CENTRE, **tab)]))
+    return region.divided_by(Seams.of([top, left, tabbed((80, 40), CENTRE, **tab), tabbed((40, 80), CENTRE, **tab)]))
 
 
 def after_detour(*corners):
@@ -45,7 +45,7 @@ def with_round_piece(sweep=250):
     centre = (40, -10 * math.cos(half))
     arc = bezier.arc(centre, 10, math.pi / 2 - half, 2 * half)
     arc[0, 0, 1] = arc[-1, 3, 1] = 0
-    return SQUARE.divide(Seams.of([arc]))
+    return SQUARE.divided_by(Seams.of([arc]))
 
 
 def with_hook():
@@ -53,4 +53,4 @@ def with_hook():
     sweep = math.radians(200)
     outer, inner = bezier.arc((40, 0), 20, 0, sweep * 0.8), bezier.arc((40, 0), 14, sweep * 0.8, -sweep * 0.8)
     seam = np.concatenate([outer, bezier.lines(outer[-1, 3], inner[0, 0]), inner])
-    return SQUARE.divide(Seams.of([seam]))
+    return SQUARE.divided_by(Seams.of([seam]))

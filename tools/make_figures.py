@@ -65,7 +65,7 @@ def fair(body: shapely.Polygon) -> shapely.Polygon:
     def blur(values: np.ndarray) -> np.ndarray:
         return gaussian_filter1d(values, FAIRING_REACH / FAIRING_STEP, axis=0, mode="wrap")
 
-    ring = Polylines.of([shapely.get_coordinates(body.exterior)]).resampled(FAIRING_STEP).points[:-1]
+    ring = Polylines.of([shapely.get_coordinates(body.exterior)]).resample(FAIRING_STEP).points[:-1]
     ripples = ring - blur(ring)
     ripples -= blur(ripples)  # what is left of a steady curve is its bend, and no ripple
     is_ripple = np.exp(-((blur(bezier.norms(ripples)) / RIPPLE_HEIGHT) ** 4))

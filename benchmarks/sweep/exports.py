@@ -183,7 +183,7 @@ class Export:
 
     def _inspect_engraving(self, sheet: Sheet, layers: Layers, side: str, suffix: str) -> None:
         design, cut = self.puzzle.design, self._cut
-        text = Chains.joined([NO_CHAINS, *(each.paths for each in self._inscriptions if each.side == side)])
+        text = Chains.concatenate([NO_CHAINS, *(each.paths for each in self._inscriptions if each.side == side)])
         self._compare_scores(sheet, layers.get("score-text", []), text, "text")
         # A user's drawing is reflected for the back, so that it reads the right way.
         if side == "front" or not (design.outline.file or any(whimsy.file for whimsy in design.whimsies)):

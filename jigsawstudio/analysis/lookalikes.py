@@ -49,7 +49,7 @@ def sample_forms(lines: Polylines, inner: Mask | np.bool_ = np.True_) -> Forms:
 
     A line that never turns back on itself holds nothing, so nobody would take it for a fit: its form is nan.
     """
-    points = lines.resampled(np.inf, _STEPS).points.view(complex).reshape(len(lines), -1)
+    points = lines.resample(np.inf, _STEPS).points.view(complex).reshape(len(lines), -1)
     chords, middles = points[:, -1] - points[:, 0], (points[:, :1] + points[:, -1:]) / 2
     forms = (points - middles) * np.exp(-1j * np.angle(chords))[:, None]
     steps = np.diff(points, axis=1)

@@ -28,8 +28,8 @@ class Engravings:
         return Engravings(self.paths.take(which), self.pieces[which])
 
     @staticmethod
-    def joined(*groups: "Engravings") -> "Engravings":
-        paths = Chains.joined([group.paths for group in groups])
+    def concatenate(*groups: "Engravings") -> "Engravings":
+        paths = Chains.concatenate([group.paths for group in groups])
         return Engravings(paths, np.concatenate([group.pieces for group in groups]))
 
 

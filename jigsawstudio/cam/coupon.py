@@ -51,7 +51,7 @@ def coupon_layout(material: Material, machine: Machine) -> MachineJob:
             centre = (left + _WIDTH / 2 * neck, top + label_height * neck)
             labels.append(scale_chains(draw_digits(f"{value:.2f}"), neck, centre))
     width, height = (shapely.total_bounds(shapes)[2:] + gap).tolist()
-    scores = Operation(Kind.SCORE, Role.NUMBERS, Chains.joined(labels), COARSE)
+    scores = Operation(Kind.SCORE, Role.NUMBERS, Chains.concatenate(labels), COARSE)
     cuts = Operation(Kind.CUT, Role.SEAMS, fit_outlines(np.array(shapes))[0])
     sheet = Sheet(width, height, (scores, cuts), spaced=True)
     return apply_beams(MachineJob((Part(PartKind.PUZZLE, (sheet,)),), material), machine)

@@ -40,4 +40,4 @@ def draw_numbers(numbers: Indices, centres: Points, radii: Floats) -> Chains:
         label = draw_digits(f"{text}." if is_ambiguous else text)
         height = min(_TALLEST, _DISC_FILL * radius / bezier.norms(label.curves).max())
         labels.append(scale_chains(label, height, centre))
-    return Chains.joined(labels)
+    return Chains.concatenate(labels)

@@ -19,10 +19,10 @@ from jigsawstudio.geometry.arrays import Floats, Indices
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING
+from jigsawstudio.model.whimsy import Whimsy
 
 _FLATNESS = 0.05
 """mm; fine enough to find room for a number."""
@@ -61,11 +61,11 @@ def front_engravings(puzzle: Puzzle) -> Chains:
     if not any(engraving_side(engraving, puzzle.design) == "front" for engraving in puzzle.design.engravings):
         return details
     inscriptions, _ = place_engravings(puzzle.design, add_notches(puzzle)[0].cut)
-    return Chains.joined([details, _join_side(inscriptions, "front")])
+    return Chains.concatenate([details, _join_side(inscriptions, "front")])
 
 
 def _join_side(inscriptions: list[Inscription], side: Side) -> Chains:
-    return Chains.joined([NO_CHAINS, *(each.paths for each in inscriptions if each.side == side)])
+    return Chains.concatenate([NO_CHAINS, *(each.paths for each in inscriptions if each.side == side)])
 
 
 def plan_details(puzzle: Puzzle) -> tuple[Engravings, list[Note]]:
@@ -100,7 +100,7 @@ def _keep_readable_from_behind(details: Engravings, puzzle: Puzzle) -> tuple[Eng
                 text = "An engraving fits the back only in mirror image; if it must be read, put the details in front"
                 notes.append(Note(text, *drawing.paths.curves[0, 0].tolist()))
         drawings.append(drawing)
-    return Engravings.joined(*drawings), notes
+    return Engravings.concatenate(*drawings), notes
 
 
 def _find_whimsy(puzzle: Puzzle, piece: int) -> Whimsy | None:

@@ -70,7 +70,7 @@ def fit_outlines(shapes: Geometries, progress: Progress = silent) -> tuple[Chain
     """The polygons' rings as closed chains of curves, and where each polygon's start. Its outside comes first."""
     rings, shape_of_ring = shapely.get_rings(shapely.orient_polygons(shapes), return_index=True)
     chains = run_on_every_core(_fit_rings, rings, "Fitting curves", progress)
-    return Chains.joined(chains), ragged.starts_of(np.bincount(shape_of_ring))
+    return Chains.concatenate(chains), ragged.starts_of(np.bincount(shape_of_ring))
 
 
 def _fit_rings(rings: Geometries) -> Chains:
@@ -86,7 +86,7 @@ def _fit_rings(rings: Geometries) -> Chains:
     new_index = ragged.starts_of(copies)
     ring_starts = new_index[starts]
     line_starts = np.union1d(ring_starts, new_index[:-1][is_corner] + 1)
-    lines = Polylines(np.repeat(points, copies, axis=0), line_starts).resampled(_SAMPLE_SPACING)
+    lines = Polylines(np.repeat(points, copies, axis=0), line_starts).resample(_SAMPLE_SPACING)
     chains = fit_lines(lines, _FIT_TOLERANCE, longest=_SAMPLES_PER_CURVE)
     return Chains(chains.curves, chains.starts[np.searchsorted(line_starts, ring_starts)])
 

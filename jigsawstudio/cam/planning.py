@@ -162,7 +162,9 @@ class _Pages:
         marks = draw_marks(width, height, self.margins)
         if machine.jig:
             both_sides = self._scores_underside
-            marks = Chains.joined([marks, draw_trim_lines(width, height, self.margins, machine.mirror, both_sides)])
+            marks = Chains.concatenate(
+                [marks, draw_trim_lines(width, height, self.margins, machine.mirror, both_sides)]
+            )
         spaced = machine.layout == "spaced"
         return Sheet(width, height, _drop_empty(operations), pieces, transforms, marks, spaced, machine.mirror)
 
@@ -182,7 +184,7 @@ class _Pages:
         lines = {Role.DETAILS: self.scores.details[side], Role.TEXT: self.scores.text[side]}
         scores = {role: place_details(each, pieces, transforms, view) for role, each in lines.items()}
         if numbers_side(self.puzzle.design) == side:
-            avoided = Engravings.joined(*lines.values())
+            avoided = Engravings.concatenate(*lines.values())
             scores[Role.NUMBERS] = place_numbers(self.puzzle.cut, pieces, transforms, view, avoided, self.progress)
         return [Operation(Kind.SCORE, role, paths, COARSE) for role, paths in scores.items()]
 

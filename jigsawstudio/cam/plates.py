@@ -157,4 +157,4 @@ def _add_solids(puzzle: Puzzle, sheet: Sheet, back: Sheet | None, progress: Prog
 
 def _flatten_scores(sheet: Sheet | None) -> Polylines:
     scores = sheet.operations_of(Kind.SCORE) if sheet else []
-    return Chains.joined([NO_CHAINS, *(score.paths for score in scores)]).flatten(COARSE)
+    return Chains.concatenate([NO_CHAINS, *(score.paths for score in scores)]).flatten(COARSE)

@@ -52,4 +52,6 @@ def _draw_labels(speeds: list[float], powers: list[float]) -> Chains:
     centres = [(_LEFT + column * _PITCH + _SQUARE / 2, _TOP / 2) for column in range(len(powers))]
     centres += [(_LEFT / 2, _TOP + row * _PITCH + _SQUARE / 2) for row in range(len(speeds))]
     labelled = zip((*powers, *speeds), centres, strict=True)
-    return Chains.joined([scale_chains(draw_digits(f"{value:g}"), _LABEL_HEIGHT, centre) for value, centre in labelled])
+    return Chains.concatenate(
+        [scale_chains(draw_digits(f"{value:g}"), _LABEL_HEIGHT, centre) for value, centre in labelled]
+    )

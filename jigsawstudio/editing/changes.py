@@ -99,7 +99,7 @@ def _match_seams(old: Cut, new: Cut) -> tuple[Indices, Indices]:
 
 
 def _exchange(cut: Cut, leaving: _Unshared, coming: _Unshared) -> Cut:
-    seams = Seams.joined(cut.seams, coming.seams)
+    seams = Seams.concatenate(cut.seams, coming.seams)
     staying = np.delete(np.arange(len(seams)), cut.seam_index(leaving.seams.ids))
     seams = seams.take(staying[np.argsort(seams.ids[staying], kind="stable")])
 

@@ -50,7 +50,7 @@ def graft_patch(cut: Cut, patch: Cut, seams: Indices) -> Cut:
     places = cut.seam_index(patch.seams.ids[seams])
     records = cut.seams.records.copy()
     records[places] = patch.seams.records[seams]
-    chains = cut.chains.replaced({place: patch.chains[seam] for place, seam in zip(places, seams, strict=True)})
+    chains = cut.chains.replace_chains({place: patch.chains[seam] for place, seam in zip(places, seams, strict=True)})
     return cut.with_seams(Seams(chains, records))
 
 
@@ -69,7 +69,7 @@ def check_inner(cut: Cut, seams: ArrayLike) -> None:
 def reshape_seams(cut: Cut, changes: Mapping[int, Curves], **fields: Any) -> Cut:
     """Give seams new curves and record fields, and pin them. Raises `Crossing` unless the pieces stay whole."""
     changed = list(changes)
-    result = cut.redrawn(changes, pinned=cut.seams.inner[changed], **fields)
+    result = cut.redraw(changes, pinned=cut.seams.inner[changed], **fields)
     nearby = cut.seams_of(inner_pieces(cut, changed))
     before, after = cut.chains.take(nearby), result.chains.take(nearby)
     ends = np.unique(cut.ends[nearby], return_inverse=True)[1].reshape(-1, 2)

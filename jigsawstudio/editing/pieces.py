@@ -53,7 +53,7 @@ def _rejoin_wall(seams: Seams, place: Points) -> Seams:
     if len(departing) != 1 or len(arriving) != 1 or departing[0] == arriving[0]:
         return seams
     first, second = int(arriving[0]), int(departing[0])
-    return seams.redrawn({first: join_chains(seams.chains[first], seams.chains[second])}).without([second])
+    return seams.redraw({first: join_chains(seams.chains[first], seams.chains[second])}).without([second])
 
 
 def stroke_curves(points: ArrayLike, tremor: float) -> Curves:
@@ -88,7 +88,7 @@ def split_pieces(cut: Cut, line: Curves, reach: float = 0.0) -> Cut:
     joined = attach(cut.seams.take(around), new, np.ones((len(new), 2), bool))
     if lines_cross(joined.chains) and not lines_cross(cut.chains.take(around)):
         raise Crossing
-    result = assemble(Seams.joined(cut.seams.without(around), joined), cut)
+    result = assemble(Seams.concatenate(cut.seams.without(around), joined), cut)
     halves = np.isin(result.piece_ids, np.delete(cut.piece_ids, pieces), invert=True)
     return pin_pieces(result, np.flatnonzero(halves))
 

@@ -71,7 +71,7 @@ def _build_edge(area: shapely.Geometry) -> Curves:
     # A closing fillets the inner corners, and a smaller opening then rounds the outer ones.
     shape = shape.buffer(_FILLET).buffer(-1.6 * _FILLET).buffer(0.6 * _FILLET)
     line = _trace_top(max(shapely.get_parts(shape), key=shapely.area))
-    return fit_lines(Polylines.of([line]).resampled(2 * _TOLERANCE), _TOLERANCE, longest=64).curves
+    return fit_lines(Polylines.of([line]).resample(2 * _TOLERANCE), _TOLERANCE, longest=64).curves
 
 
 def _has_shoulders(shape: shapely.Polygon) -> bool:

@@ -36,7 +36,7 @@ class Polylines:
         return Polylines(np.concatenate([np.empty((0, 2)), *lines]), ragged.starts_of([len(line) for line in lines]))
 
     @staticmethod
-    def joined(groups: Sequence["Polylines"]) -> "Polylines":
+    def concatenate(groups: Sequence["Polylines"]) -> "Polylines":
         """The lines of all the groups, in order."""
         counts = np.concatenate([np.diff(group.starts) for group in groups])
         return Polylines(np.concatenate([group.points for group in groups]), ragged.starts_of(counts))
@@ -68,7 +68,7 @@ class Polylines:
         steps[self.starts[:-1]] = 0
         return np.cumsum(steps)
 
-    def resampled(self, spacing: ArrayLike, least: int = 1) -> "Polylines":
+    def resample(self, spacing: ArrayLike, least: int = 1) -> "Polylines":
         """Evenly spaced points on each line, in at least `least` steps, with the same ends."""
         if not len(self):
             return self
@@ -102,12 +102,12 @@ class Chains:
         return Chains(np.concatenate([NO_CURVES, *chains]), ragged.starts_of([len(chain) for chain in chains]))
 
     @staticmethod
-    def singly(curves: Curves) -> "Chains":
+    def of_single_curves(curves: Curves) -> "Chains":
         """Each curve as a chain of its own."""
         return Chains(curves, np.arange(len(curves) + 1))
 
     @staticmethod
-    def joined(groups: Sequence["Chains"]) -> "Chains":
+    def concatenate(groups: Sequence["Chains"]) -> "Chains":
         """The chains of all the groups, in order."""
         counts = np.concatenate([np.diff(group.starts) for group in groups])
         return Chains(np.concatenate([group.curves for group in groups]), ragged.starts_of(counts))
@@ -162,7 +162,7 @@ class Chains:
         points[turned] = points[turned, ::-1]
         return Chains(curves, starts)
 
-    def replaced(self, changes: Mapping[int, Curves]) -> "Chains":
+    def replace_chains(self, changes: Mapping[int, Curves]) -> "Chains":
         """The same chains, but with other curves for those whose indices are given."""
         parts, counts, done = [], np.diff(self.starts), 0
         for index in sorted(changes):

@@ -57,7 +57,7 @@ def fit_curves(points: Points, tolerance: float) -> Curves:
     """`fit_lines` for one line of any spacing."""
     line = Polylines.of([np.asarray(points, float)])
     spacing = max(float(np.median(bezier.norms(np.diff(line.points, axis=0)))), 4 * tolerance)
-    return fit_lines(line.resampled(spacing), tolerance, longest=32).curves
+    return fit_lines(line.resample(spacing), tolerance, longest=32).curves
 
 
 def _estimate_slopes(points: ComplexPoints, starts: Starts) -> ComplexPoints:

@@ -6,8 +6,10 @@ from jigsawstudio.geometry.arrays import ComplexPoints, Curves, Floats, Indices,
 from jigsawstudio.geometry.bezier import as_complex
 from jigsawstudio.geometry.kernel import kernel
 
-_STARTS = 8
+_PARTS = 8
 """Each eighth of a curve is searched by itself, since a hairpin passes a point twice."""
+_ROUGH_T, _FINE_T = 1e-3, 1e-9
+"""How closely t is found for each part, and then for the best of them."""
 
 
 def find_nearest_curves(curves: Curves, points: Points) -> tuple[Indices, Floats, Floats]:
@@ -80,35 +82,35 @@ def _square_gap(box: Floats, point: complex) -> float:
 
 
 @kernel
-def _find_miss(z: ComplexPoints, t: float, point: complex) -> complex:
-    s = 1 - t
-    return point - (s * s * (s * z[0] + 3 * t * z[1]) + t * t * (3 * s * z[2] + t * z[3]))
-
-
-@kernel
 def _square_miss(z: ComplexPoints, t: float, point: complex) -> float:
-    miss = _find_miss(z, t, point)
-    return miss.real * miss.real + miss.imag * miss.imag
+    s = 1 - t
+    a, b, c, d = s * s * s, 3 * s * s * t, 3 * s * t * t, t * t * t
+    across = a * z[0].real + b * z[1].real + c * z[2].real + d * z[3].real - point.real
+    down = a * z[0].imag + b * z[1].imag + c * z[2].imag + d * z[3].imag - point.imag
+    return across * across + down * down
 
 
 @kernel
 def _search_curve(z: ComplexPoints, point: complex) -> float:
-    best, least, reach = 0.0, np.inf, 0.5 / _STARTS
-    for start in range(_STARTS):
-        t = (start + 0.5) / _STARTS
-        for _ in range(3):  # damped Gauss-Newton steps
-            s, miss = 1 - t, _find_miss(z, t, point)
-            speed = 3 * (s * s * (z[1] - z[0]) + 2 * s * t * (z[2] - z[1]) + t * t * (z[3] - z[2]))
-            damping = (speed * speed.conjugate() + miss * miss.conjugate()).real + 1e-30
-            t = min(max(t + min(max((miss * speed.conjugate()).real / damping, -reach), reach), 0.0), 1.0)
-        if _square_miss(z, t, point) < least:
-            best, least = t, _square_miss(z, t, point)
-    # Those steps creep when the point lies far from a tight bend, so finish by narrowing a bracket.
-    for _ in range(7):
-        middle = best
-        for step in range(-8, 9):
-            t = min(max(middle + reach * step / 8, 0.0), 1.0)
-            if _square_miss(z, t, point) < least:
-                best, least = t, _square_miss(z, t, point)
-        reach /= 8
-    return best
+    best, least = 0.0, np.inf
+    for part in range(_PARTS):
+        t, square = _narrow_bracket(z, point, (part + 0.5) / _PARTS, 0.5 / _PARTS, _ROUGH_T)
+        if square < least:
+            best, least = t, square
+    return _narrow_bracket(z, point, best, 2 * _ROUGH_T, _FINE_T)[0]
+
+
+@kernel
+def _narrow_bracket(z: ComplexPoints, point: complex, t: float, reach: float, accuracy: float) -> tuple[float, float]:
+    """Pattern search from `t`, which halves its step when neither way is better. Returns t and the squared distance."""
+    least = _square_miss(z, t, point)
+    while reach > accuracy:
+        before, after = max(t - reach, 0.0), min(t + reach, 1.0)
+        at_before, at_after = _square_miss(z, before, point), _square_miss(z, after, point)
+        if at_before < min(least, at_after):
+            t, least = before, at_before
+        elif at_after < least:
+            t, least = after, at_after
+        else:
+            reach /= 2
+    return t, least

@@ -77,7 +77,7 @@ class PolylineNetwork:
 
     def resample_evenly(self, spacing: float) -> "PolylineNetwork":
         """The same lines with their points about `spacing` apart."""
-        return replace(self, lines=self.lines.resampled(spacing, least=2))
+        return replace(self, lines=self.lines.resample(spacing, least=2))
 
 
 def relax(network: PolylineNetwork, forces: Forces, iterations: int, mobility: Floats | None = None) -> PolylineNetwork:

@@ -120,7 +120,7 @@ def split(seams: Seams, which: Indices, parameters: Parameters) -> tuple[Seams, 
     parts, sources = _divide_chains(chains, divided, marks[inside], lone_loops)
     added = Seams(parts, seams.records[sources]).set_fields(slice(None), tab_shape=b"", base=0)
     later_parts = np.flatnonzero(np.diff(sources) == 0) + 1
-    return Seams.joined(seams.without(divided), added.set_fields(later_parts, id=NOTHING)), junctions
+    return Seams.concatenate(seams.without(divided), added.set_fields(later_parts, id=NOTHING)), junctions
 
 
 def _divide_chains(chains: Chains, divided: Indices, marks: ComplexPoints, lone_loops: Mask) -> tuple[Chains, Indices]:
@@ -156,7 +156,7 @@ def attach(walls: Seams, new: Seams, landing: Mask | None = None) -> Seams:
     if len(moving):
         wall, parameters, _ = walls.chains.nearest(junctions[moving])
         walls, junctions[moving] = split(walls, wall, parameters)
-    return Seams.joined(walls, Seams(new.chains.with_ends(junctions[ends]), new.records))
+    return Seams.concatenate(walls, Seams(new.chains.with_ends(junctions[ends]), new.records))
 
 
 def remove_seams(cut: Cut, seams: ArrayLike) -> Cut:

@@ -298,7 +298,7 @@ class Cut:
         chains, of_piece = self.outlines(pieces)
         return shapely.polygons(chains.flatten(tolerance).rings(), indices=ragged.owners(of_piece))
 
-    def painted(self, grid: Raster) -> Indices:
+    def rasterize(self, grid: Raster) -> Indices:
         """The plain piece under the middle of each cell, or NOTHING; shape (rows, columns)."""
         numbers = np.where(self.is_plain, np.arange(len(self.pieces)) + 1, 0)
         left, right = self.on_sides(numbers, 0).T
@@ -321,9 +321,9 @@ class Cut:
 
     # Copies with a change
 
-    def redrawn(self, changes: Mapping[int, Curves], **fields: Any) -> "Cut":
+    def redraw(self, changes: Mapping[int, Curves], **fields: Any) -> "Cut":
         """Give some seams new curves and set fields of their records. The same ends must still meet."""
-        return self.with_seams(self.seams.redrawn(changes).set_fields(list(changes), **fields))
+        return self.with_seams(self.seams.redraw(changes).set_fields(list(changes), **fields))
 
     def with_seams(self, seams: Seams) -> "Cut":
         """The same graph with other curves or records, which saves tracing it again."""

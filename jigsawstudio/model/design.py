@@ -14,12 +14,13 @@ from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.lines import Line, check_lines
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.packing import Packing
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.settings import Value, check_ranges
 from jigsawstudio.model.tab_shape import TabShape
 from jigsawstudio.model.tray import Tray
+from jigsawstudio.model.whimsy import Whimsy
 
 MOST_PIECES = 50_000
 MOST_WHIMSIES = 500

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.settings import Settings, about
-from jigsawstudio.model.whimsy import Whimsy as Whimsy
 
 Edge = Literal["plain", "wavy", "scalloped", "disguised", "wrap"]
 

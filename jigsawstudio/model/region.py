@@ -68,7 +68,7 @@ class Region:
     def whimsy_count(self) -> int:
         return int((self.walls.kinds == SeamKind.WHIMSY).sum())
 
-    def divide(self, seams: Seams, landing: Mask | None = None) -> Cut:
+    def divided_by(self, seams: Seams, landing: Mask | None = None) -> Cut:
         """The Cut made by inner seams that meet each other exactly, and end on or beside the walls."""
         frame = Seams.of(self.frame, kind=SeamKind.OUTLINE)
-        return assemble(Seams.joined(frame, attach(self.walls, seams, landing)), engravings=self.engravings)
+        return assemble(Seams.concatenate(frame, attach(self.walls, seams, landing)), engravings=self.engravings)

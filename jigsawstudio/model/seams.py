@@ -58,9 +58,9 @@ class Seams:
         return seams.set_fields(slice(None), **fields)
 
     @staticmethod
-    def joined(*groups: "Seams") -> "Seams":
+    def concatenate(*groups: "Seams") -> "Seams":
         """The seams of all the groups, in order."""
-        return Seams(Chains.joined([g.chains for g in groups]), np.concatenate([g.records for g in groups]))
+        return Seams(Chains.concatenate([g.chains for g in groups]), np.concatenate([g.records for g in groups]))
 
     def __len__(self) -> int:
         return len(self.records)
@@ -155,6 +155,6 @@ class Seams:
             records[name][which] = value
         return Seams(self.chains, records)
 
-    def redrawn(self, changes: Mapping[int, Curves]) -> "Seams":
+    def redraw(self, changes: Mapping[int, Curves]) -> "Seams":
         """The same records, with new curves for the seams whose indices are given."""
-        return Seams(self.chains.replaced(changes), self.records)
+        return Seams(self.chains.replace_chains(changes), self.records)

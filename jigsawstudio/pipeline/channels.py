@@ -134,7 +134,7 @@ def _choose_chords(cut: Cut, piece: int, job: Job, refused: Points) -> Points:
 
 def _choose_chords_round_hole(piece: shapely.Polygon, neck: float, are_clear: Callable[[Points], Mask]) -> Points:
     """The shortest chord from a hole to the piece's outside, and another that is short and far from it."""
-    ring = Polylines.of([shapely.get_coordinates(piece.interiors[0])]).resampled(neck, least=8).points[:-1]
+    ring = Polylines.of([shapely.get_coordinates(piece.interiors[0])]).resample(neck, least=8).points[:-1]
     lines = shapely.shortest_line(shapely.points(ring), piece.exterior)
     ends = shapely.get_coordinates(lines).reshape(-1, 2, 2)
     middle_parts = shapely.linestrings(ends + 0.05 * (ends[:, ::-1] - ends))
@@ -162,7 +162,7 @@ def _lay_seams(cut: Cut, ends: Points, job: Job) -> Cut:
     along = np.array([0, 1 / 3 + _SWAY * 1j, 2 / 3 - _SWAY * 1j, 1])
     curves = bezier.as_pairs(start[:, None] + (stop - start)[:, None] * along)
     new, inner = Seams.of(list(curves[:, None]), tab_size=job.pitch), cut.seams.inner
-    return assemble(Seams.joined(cut.seams.take(inner), attach(cut.seams.take(~inner), new)), cut)
+    return assemble(Seams.concatenate(cut.seams.take(inner), attach(cut.seams.take(~inner), new)), cut)
 
 
 def _are_sound(divided: Cut, ends: Points, job: Job, rules: Rules) -> Mask:

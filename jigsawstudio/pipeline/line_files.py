@@ -77,7 +77,7 @@ def read_lines(
     drawing, region = read_drawing(file), ResolvedDesign(design).border.region
     chains = _join_ends(_find_placement(drawing, region).apply(_choose_chains(drawing)))
     tolerance = _SAME_OUTLINE * _size_of(region.bounds).max()
-    outline = Chains.joined([region.walls.chains, region.frame])
+    outline = Chains.concatenate([region.walls.chains, region.frame])
     is_outline = are_on_lines(bezier.evaluate(chains.curves[:, None], _PROBES), outline, tolerance).all(axis=1)
     chains = chains.take(~np.logical_and.reduceat(is_outline, chains.starts[:-1]) & (chains.lengths > _LARGEST_GAP))
     if not len(chains):
@@ -118,7 +118,7 @@ def _choose_chains(drawing: Drawing) -> Chains:
 
 
 def _find_placement(drawing: Drawing, region: Region) -> _Placement:
-    whole = bezier.bounds(Chains.joined([region.walls.chains, region.frame]).curves)
+    whole = bezier.bounds(Chains.concatenate([region.walls.chains, region.frame]).curves)
     by_outline = list(_match_outline(_join_ends(drawing.cuts), region))
     for placement in by_outline:
         if abs(placement.scale - 1) <= _SAME_PROPORTIONS:
@@ -189,7 +189,7 @@ def _join_ends(chains: Chains) -> Chains:
     first_near = np.arange(len(ends))
     np.minimum.at(first_near, end, near)
     seams = Seams.of(loose.with_ends(ends[first_near].reshape(-1, 2, 2)))
-    return Chains.joined([chains.take(chains.closed), join_runs(seams, ~seams.chains.closed).chains])
+    return Chains.concatenate([chains.take(chains.closed), join_runs(seams, ~seams.chains.closed).chains])
 
 
 def _untangle(loop: Curves) -> list[Curves]:

@@ -15,9 +15,9 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.engraving import Engraving
 from jigsawstudio.model.guides import Stroke
 from jigsawstudio.model.lines import Line
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pictures.placement import picture_bounds
 from jigsawstudio.regions.shapes import STRETCHING
 
@@ -150,14 +150,18 @@ def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
     if cut.repeat:  # its joins are its own, and so go along with the rest
         walls = cut.seams.take(~cut.seams.inner)
         walls = Seams(Chains(mapping.apply(walls.chains.curves), walls.chains.starts), walls.records)
-        cut = dataclasses.replace(assemble(Seams.joined(walls, carried), cut, region.engravings), repeat=region.bounds)
+        cut = dataclasses.replace(
+            assemble(Seams.concatenate(walls, carried), cut, region.engravings), repeat=region.bounds
+        )
         return Puzzle(resolved.design, cut, resolved=resolved)
     on_wall = np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner])
     figures = [inlay for inlay in resolved.drawn_lines.inlays if inlay.is_wall]
     walls = lay_inlay_walls(region.walls, region.area, figures).set_fields(slice(None), id=NOTHING)
     frame = Seams.of(region.frame, kind=SeamKind.OUTLINE)
     cut = assemble(
-        Seams.joined(frame, attach(walls, _bend_to_walls(carried, on_wall, walls), on_wall)), cut, region.engravings
+        Seams.concatenate(frame, attach(walls, _bend_to_walls(carried, on_wall, walls), on_wall)),
+        cut,
+        region.engravings,
     )
     return Puzzle(resolved.design, label_zones(cut, resolved.all_inlays), resolved=resolved)
 

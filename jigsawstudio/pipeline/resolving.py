@@ -17,10 +17,10 @@ from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design, check_count
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.limits import LARGEST_FOREIGN_SLIVER
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.packing import NO_PACKING
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.region import Region
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pictures.faces.areas import KeptAreas, find_kept_areas
 from jigsawstudio.pictures.size_map import size_field
 from jigsawstudio.pipeline.drawn_lines import DrawnLines, resolve_lines
@@ -122,7 +122,7 @@ class ResolvedDesign:
         """The lines that a whimsy with no place yet keeps off where it can."""
         if not len(self.drawn_lines.chains):
             return self._pins
-        return self.reuse("kept off", lambda *both: Chains.joined(both), self._pins, self.drawn_lines.chains)
+        return self.reuse("kept off", lambda *both: Chains.concatenate(both), self._pins, self.drawn_lines.chains)
 
     @property
     def region(self) -> Region:

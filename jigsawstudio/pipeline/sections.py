@@ -133,7 +133,7 @@ def _extract(cut: Cut, pieces: Mask) -> Cut:
     left, right = cut.on_sides(pieces, False).T
     seams = cut.seams.take(left | right)
     left, right = left[left | right], right[left | right]
-    seams = seams.redrawn({seam: bezier.reverse(seams.chains[seam]) for seam in np.flatnonzero(~left).tolist()})
+    seams = seams.redraw({seam: bezier.reverse(seams.chains[seam]) for seam in np.flatnonzero(~left).tolist()})
     own_ids = np.where(left, *seams.side_ids.T)[left != right]
     seams = seams.set_fields(left != right, left=own_ids, right=NOTHING, kind=SeamKind.OUTLINE, tab_shape=b"", base=0)
     return Cut(seams, cut.pieces[pieces])
@@ -144,4 +144,4 @@ def _put_back(cut: Cut, section: Cut, mended: Cut) -> Cut:
     inner = mended.seams.take(mended.seams.inner)
     inner = inner.set_fields(~np.isin(inner.ids, section.seams.ids), id=NOTHING)
     others = cut.seams.take(~np.isin(cut.seams.ids, section.seams.ids[section.seams.inner]))
-    return assemble(Seams.joined(others, inner), cut)
+    return assemble(Seams.concatenate(others, inner), cut)

@@ -138,6 +138,7 @@ def _read_contents(asset: Asset, budget: Budget) -> FileContents:
 
 
 def _make_drawing(name: str, contents: FileContents) -> Drawing:
+    """The file's shapes in mm from their top left corner, without backgrounds. An unlikely unit is guessed anew."""
     coordinates = chains_of([*contents.shapes, *clip_shapes_of(contents.shapes)]).curves
     if not (np.abs(coordinates) < _LARGEST_COORDINATE).all() or not 1e-9 < (contents.unit or 1) < 1e9:
         raise InputError("it holds a number that is out of range: save it again")

@@ -92,7 +92,7 @@ class FileContents:
 
 def chains_of(shapes: Iterable[DrawnShape]) -> Chains:
     """The chains of all the shapes, in order."""
-    return Chains.joined([NO_CHAINS, *(shape.chains for shape in shapes)])
+    return Chains.concatenate([NO_CHAINS, *(shape.chains for shape in shapes)])
 
 
 def clip_shapes_of(shapes: Iterable[DrawnShape]) -> list[DrawnShape]:

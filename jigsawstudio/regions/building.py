@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Note
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.packing import NO_PACKING, Packing
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import choose
-from jigsawstudio.model.whimsy import ALONG_LINES
+from jigsawstudio.model.whimsy import ALONG_LINES, Whimsy
 from jigsawstudio.pictures.faces.areas import find_kept_areas
 from jigsawstudio.pictures.loading import pixel_size
 from jigsawstudio.regions.edges.shaping import add_piece_scale
@@ -88,8 +88,8 @@ def add_whimsies(
     bare = border.region
     # A region's walls may not meet, so a figure that meets another wall is left to the Plan.
     apart = [whimsy for whimsy in whimsies if not (whimsy.touches or whimsy.on_edge)]
-    walls = Seams.joined(bare.walls, Seams.of([wall_of(whimsy) for whimsy in apart], kind=SeamKind.WHIMSY))
-    engravings = Chains.joined([bare.engravings, *map(_find_engravings, whimsies)])
+    walls = Seams.concatenate(bare.walls, Seams.of([wall_of(whimsy) for whimsy in apart], kind=SeamKind.WHIMSY))
+    engravings = Chains.concatenate([bare.engravings, *map(_find_engravings, whimsies)])
     return Region(walls, bare.frame, engravings, (*bare.notes, *dict.fromkeys(notes))), whimsies
 
 

@@ -39,4 +39,4 @@ def _fit_run(points: Points, tolerance: float) -> Curves:
     if len(points) <= 3:
         return bezier.polyline(points)
     spacing = np.quantile(bezier.norms(np.diff(points, axis=0)), 0.25)
-    return fit_lines(Polylines.of([points]).resampled(spacing, least=4), tolerance, longest=512).curves
+    return fit_lines(Polylines.of([points]).resample(spacing, least=4), tolerance, longest=512).curves

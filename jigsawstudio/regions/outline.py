@@ -63,7 +63,7 @@ def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
     region = Region(
         Seams.of(translate_chains(loops, -corner), kind=kinds).take(~is_engraved),
         translate_chains(frame, -corner),
-        translate_chains(Chains.joined([contours.engravings, loops.take(is_engraved)]), -corner),
+        translate_chains(Chains.concatenate([contours.engravings, loops.take(is_engraved)]), -corner),
         (stated_size, *(_move_note(note, -corner) for note in contours.notes)),
     )
     insides = shapely.transform(insides, lambda points: points - corner)

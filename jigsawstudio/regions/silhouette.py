@@ -103,7 +103,7 @@ def _find_silhouette(drawing: Drawing) -> Silhouette:
         raise gap or InputError("it encloses no area: draw a filled shape or a closed line")
     if drawing.page and not shapely.box(*drawing.page).buffer(_STUB * extent).covers(area.envelope):
         notes.append(Note(f"What reaches past the page of {drawing.name} is kept, though a viewer hides it"))
-    material = CurvedArea(polygons_in(area), Chains.joined(sources).curves, painter.tolerance)
+    material = CurvedArea(polygons_in(area), Chains.concatenate(sources).curves, painter.tolerance)
     return Silhouette(drawing, material, tuple(notes), gap and _name_file(drawing, gap))
 
 

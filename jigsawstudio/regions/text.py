@@ -60,7 +60,7 @@ def set_text(text: str, family: str, weight: float, spacing: float, whole: bool 
         fattened = [fatten_letter(area, offset, _EM) if offset else area for area in areas if not area.is_empty]
         fattened = make_letters_whole(fattened, _EM) if whole else fattened
         letters = [fit_walls(shapely.union_all(fattened), _FIT_TOLERANCE)]
-    return find_silhouette(Drawing("the text", (DrawnShape(Chains.joined(letters), fill=BLACK),))).material
+    return find_silhouette(Drawing("the text", (DrawnShape(Chains.concatenate(letters), fill=BLACK),))).material
 
 
 def set_plain_lines(lines: Sequence[str], family: str) -> list[Chains]:
@@ -84,7 +84,7 @@ def set_plain_lines(lines: Sequence[str], family: str) -> list[Chains]:
 
 def _remove_overlaps(glyphs: list[Chains]) -> Chains:
     """The letters of a script overlap, as do the strokes of a variable font. Only their common edge is kept."""
-    contours = Chains.joined([NO_CHAINS, *glyphs])
+    contours = Chains.concatenate([NO_CHAINS, *glyphs])
     if not glyphs or shapely.multilinestrings(contours.flatten(_OVERLAP_FLATNESS).linestrings()).is_simple:
         return contours
     return fit_walls(
@@ -157,7 +157,7 @@ def _set_lines(text: str, font: QFont, line_gap: float) -> list[Chains]:
     glyphs, top = [], 0.0
     for line in text.splitlines():
         if row := _set_line(line, font):
-            (left, row_top), (width, height) = corner_and_size(Chains.joined(row))
+            (left, row_top), (width, height) = corner_and_size(Chains.concatenate(row))
             glyphs += [translate_chains(glyph, (-left - width / 2, top - row_top)) for glyph in row]
             top += height
         top += line_gap

@@ -92,7 +92,7 @@ class CurvedArea:
         bent = np.flatnonzero(step_counts > 1)
         if not len(bent):
             return source, t
-        steps = steps_of(Chains.singly(self.curves[bent]).flatten(self.tolerance))
+        steps = steps_of(Chains.of_single_curves(self.curves[bent]).flatten(self.tolerance))
         step_starts = ragged.starts_of(step_counts[bent])
         curve_of_step, rank_of_step = bent[ragged.owners(step_starts)], ragged.ranks(step_starts)
 

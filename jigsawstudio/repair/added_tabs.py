@@ -93,14 +93,14 @@ def add_locking_tabs(cut: Cut, candidates: list[Indices], material: Material, ru
             for tab, head in zip(trial.values(), heads, strict=True)
             if _is_smooth(head) and not _enters(head, rules.keep_out)
         }
-        faults = find_faults(tabbed.redrawn(chains), material, strength, cut.pieces_of(list(chains)), worst_only=True)
+        faults = find_faults(tabbed.redraw(chains), material, strength, cut.pieces_of(list(chains)), worst_only=True)
         weakened = cut.piece_index([fault.piece for fault in faults])
         for group, tab in trial.items():
             if tab.seam in chains and not np.isin(cut.sides[tab.seam], weakened).any():
                 placed[tab.seam] = tab
             else:
                 current[group] = next(options[group], None)
-        tabbed = tabbed.redrawn({seam: chain for seam, chain in chains.items() if seam in placed})
+        tabbed = tabbed.redraw({seam: chain for seam, chain in chains.items() if seam in placed})
     failed = [group for group, tab in current.items() if tab is None]
     places = [tab.record["base"][0].mean(axis=0) for tab in placed.values()]
     return AddedTabs(_insert_tabs(cut, list(placed.values()), context) if placed else cut, places, failed)
@@ -114,8 +114,8 @@ def _insert_tabs(cut: Cut, tabs: list[_Placement], context: TabContext) -> Cut:
     records = np.concatenate([tab.record for tab in tabs])
     middles = Seams(draw_tabs(records, context), records)
     afters = Seams(Chains.of([tab.after for tab in tabs]), plain)
-    new = Seams.joined(middles, afters).set_fields(slice(None), id=NOTHING)
-    return assemble(Seams.joined(cut.seams.without(seams), befores, new), cut)
+    new = Seams.concatenate(middles, afters).set_fields(slice(None), id=NOTHING)
+    return assemble(Seams.concatenate(cut.seams.without(seams), befores, new), cut)
 
 
 def _list_placements(cut: Cut, seams: Indices, material: Material) -> Iterator[_Placement]:

@@ -58,4 +58,4 @@ def _close_gap(seams: Seams, seam: int, at_end: bool) -> Seams | None:
     others, junction = split(others, target, parameter)
     chain = np.concatenate([chain, bezier.lines(tip, junction)])
     extended = Chains.of([chain if at_end else bezier.reverse(chain)])
-    return Seams.joined(others, Seams(extended, seams.records[[seam]]))
+    return Seams.concatenate(others, Seams(extended, seams.records[[seam]]))

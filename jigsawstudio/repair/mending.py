@@ -221,7 +221,7 @@ class _Mender:
         for fault, point in zip(faults, _points_of(faults), strict=True):
             seam = self._nearest_seam(fault)
             if (chain := remove_hairpin(self.cut.chains[seam], point, self.material)) is not None:
-                self.cut = self.cut.redrawn({seam: chain})
+                self.cut = self.cut.redraw({seam: chain})
                 self._record(ChangeKind.HAIRPIN_REMOVED, *point)
         return self.cut is not before
 
@@ -230,7 +230,7 @@ class _Mender:
             if fault.kind == FaultKind.CROSSING:
                 seam = self._nearest_seam(fault)
                 if (chain := remove_loop(self.cut.chains[seam], point)) is not None:
-                    self.cut = self.cut.redrawn({seam: chain})
+                    self.cut = self.cut.redraw({seam: chain})
                     self._record(ChangeKind.LOOP_REMOVED, *point)
 
     def _relax_around(self, faults: Sequence[Fault], effort: Effort) -> None:

@@ -50,7 +50,7 @@ def take_stretches(cut: Cut, seams: Indices, may_move: Callable[[Points], Mask],
 def redraw_stretches(cut: Cut, stretches: list[Stretch], lines: Polylines, tolerance: float) -> Cut:
     """The cut with curves through `lines`, one for each stretch. A stretch that has not moved stays bit for bit."""
     fitted = fit_lines(lines, tolerance, longest=8)
-    return cut.redrawn(
+    return cut.redraw(
         {
             stretch.seam: _splice(stretch, fitted[row])
             for row, stretch in enumerate(stretches)

@@ -65,7 +65,7 @@ def _build_network(cut: Cut, stretches: list[Stretch], near: Indices, spacing: f
         *(stretch.before for stretch in stretches if len(stretch.before)),
         *(stretch.after for stretch in stretches if len(stretch.after)),
     ]
-    walls = Polylines.of([bezier.flatten(chain, spacing / 50) for chain in still]).resampled(WALL_SPACING * spacing)
+    walls = Polylines.of([bezier.flatten(chain, spacing / 50) for chain in still]).resample(WALL_SPACING * spacing)
 
     # A junction moves only if every seam that meets there is being relaxed up to it.
     reaches_junction = np.array([(not len(stretch.before), not len(stretch.after)) for stretch in stretches])

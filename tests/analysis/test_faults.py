@@ -24,7 +24,7 @@ PLYWOOD = Material()
 def with_loose_end():
     cut = square()
     top = np.flatnonzero(cut.seams.inner)[0]
-    return assemble(cut.seams.redrawn({top: tabbed((40, 0.5), CENTRE)}))
+    return assemble(cut.seams.redraw({top: tabbed((40, 0.5), CENTRE)}))
 
 
 def with_sliver():
@@ -76,7 +76,7 @@ def test_the_minimum_neck_itself_passes(neck, faults):
 @pytest.mark.parametrize(("degrees", "notes"), [(26, 1), (31, 0)])
 def test_a_sharp_corner_of_the_outline_is_a_note_under_28_degrees(degrees, notes):
     half = 100 * math.tan(math.radians(degrees / 2))
-    wedge = region_from(shapely.Polygon([(0, 0), (100, -half), (100, half)])).divide(Seams.of([]))
+    wedge = region_from(shapely.Polygon([(0, 0), (100, -half), (100, half)])).divided_by(Seams.of([]))
     assert [len(found) for found in inspect(wedge, PLYWOOD)] == [0, notes]
 
 
@@ -112,7 +112,7 @@ def test_the_margin_of_repair_hides_no_spike_of_any_length(width):
 
 
 def test_a_wide_kerf_unlocks_shallow_tabs():
-    pair = SQUARE.divide(Seams.of([tabbed((40, 0), (40, 80), neck=9.2)]))
+    pair = SQUARE.divided_by(Seams.of([tabbed((40, 0), (40, 80), neck=9.2)]))
     assert find_faults(pair, Material(kerf=0.2)) == ()
     assert [fault.kind for fault in find_faults(pair, Material(kerf=0.5))] == ["unlocked"]
 
@@ -124,7 +124,7 @@ def test_a_locked_group_that_slides_out_together_is_unlocked():
         bezier.lines((0, 40), CENTRE),
         bezier.lines(CENTRE, (80, 40)),
     ]
-    cut = SQUARE.divide(Seams.of(seams))
+    cut = SQUARE.divided_by(Seams.of(seams))
     assert [fault.kind for fault in find_faults(cut, PLYWOOD)] == ["unlocked"] * 2
     assert find_faults(cut, PLYWOOD, Rules(locks=False)) == ()
 
@@ -134,7 +134,7 @@ def test_a_sheet_of_plain_squares_is_locked_with_tabs_alone():
     seams = [bezier.lines((a, b), (a, b + 30)) for a, b in steps] + [
         bezier.lines((b, a), (b + 30, a)) for a, b in steps
     ]
-    mended = repair(region_from(shapely.box(0, 0, 120, 120)).divide(Seams.of(seams)), PLYWOOD)
+    mended = repair(region_from(shapely.box(0, 0, 120, 120)).divided_by(Seams.of(seams)), PLYWOOD)
     assert (mended.piece_count, find_faults(mended, PLYWOOD)) == (16, ())
 
 
@@ -197,7 +197,7 @@ def test_a_waist_too_shallow_for_the_quick_pass_to_see_is_found_with_and_without
 def test_two_seams_that_run_on_one_line_cross(length, apart):
     forks = (((40 - apart, length), (0, 50)), ((40 + apart, length), (80, 50)))
     seams = [np.concatenate([bezier.lines((40, 0), fork), tabbed(fork, end)]) for fork, end in forks]
-    assert [fault.kind for fault in find_faults(SQUARE.divide(Seams.of(seams)), PLYWOOD)] == ["crossing"]
+    assert [fault.kind for fault in find_faults(SQUARE.divided_by(Seams.of(seams)), PLYWOOD)] == ["crossing"]
 
 
 def test_a_fault_carries_its_measure():
@@ -217,6 +217,6 @@ def test_a_small_piece_above_the_largest_sliver_is_only_noted():
 
 def test_many_thin_necks_of_one_drawn_part_are_one_note_with_their_count():
     beads = shapely.union_all([shapely.box(10 * bead, 0, 10 * bead + 8, 8) for bead in range(12)])
-    cut = region_from(beads | shapely.box(0, 3.5, 118, 4.5)).divide(Seams.of([]))
+    cut = region_from(beads | shapely.box(0, 3.5, 118, 4.5)).divided_by(Seams.of([]))
     faults, (note,) = inspect(cut, PLYWOOD)
     assert (faults, note.code, note.measure) == ((), "thin neck", 11)

@@ -19,7 +19,7 @@ PLYWOOD = Material()
 
 
 def pair(**tab):
-    return SQUARE.divide(Seams.of([tabbed((40, 0), (40, 80), **tab)]))
+    return SQUARE.divided_by(Seams.of([tabbed((40, 0), (40, 80), **tab)]))
 
 
 def test_the_least_breaking_force_is_five_newtons_in_plywood():
@@ -35,13 +35,13 @@ def test_a_tab_has_the_neck_and_the_grip_that_it_is_drawn_with(neck):
 
 
 def test_a_piece_with_no_neck_or_neighbour_gives_its_width_and_an_endless_grip():
-    measures = measure_pieces(region_from(shapely.box(0, 0, 50, 12)).divide(Seams.of([])), PLYWOOD)
+    measures = measure_pieces(region_from(shapely.box(0, 0, 50, 12)).divided_by(Seams.of([])), PLYWOOD)
     assert (measures.neck[0], measures.grip[0], measures.play[0]) == (pytest.approx(12, abs=0.05), np.inf, 0)
 
 
 def test_the_strip_beside_a_hole_is_a_neck_but_not_an_arm():
     ring = shapely.box(0, 0, 40, 40).difference(shapely.box(2.5, 10, 20, 30))
-    measures = measure_pieces(region_from(ring).divide(Seams.of([])), PLYWOOD)
+    measures = measure_pieces(region_from(ring).divided_by(Seams.of([])), PLYWOOD)
     assert measures.neck[0] == pytest.approx(2.5, abs=0.05)
     assert measures.breaking_force[0] > 50
 
@@ -64,7 +64,7 @@ def test_a_minimum_neck_may_carry_a_lever_of_six_necks_but_not_of_seven(length, 
 
 def test_a_weak_arm_of_the_outline_is_never_more_than_a_note():
     region = region_from(shapely.box(0, 0, 40, 40) | shapely.box(40, 10, 70, 12.2))
-    faults, notes = inspect(region.divide(Seams.of([])), PLYWOOD, Rules(strength=Severity.FAULT))
+    faults, notes = inspect(region.divided_by(Seams.of([])), PLYWOOD, Rules(strength=Severity.FAULT))
     assert (faults, [note.code for note in notes]) == ((), ["weak arm"])
 
 

@@ -12,8 +12,9 @@ from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import apply
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pictures.gallery import gallery_asset
 
 

@@ -54,10 +54,10 @@ def test_moves_follow_any_cubic_even_with_a_loop_or_a_cusp(size):
     curves = 50 + size * np.random.default_rng(7).random((200, 4, 2))
     curves[:20, 3], curves[20:40, 1] = curves[:20, 0], curves[20:40, 0]
     curves[40] = 50 + size * np.array([(0, 0), (1, 1), (0, 1), (1, 0)])
-    moves = fit_moves(Chains.singly(curves), PAGE)
+    moves = fit_moves(Chains.of_single_curves(curves), PAGE)
     share = np.linspace(0, 1, 17)[:, None]
     along = np.sinc(share * moves.sweeps / (2 * np.pi)) / np.sinc(moves.sweeps / (2 * np.pi)) * share
     points = moves.tails + (moves.heads - moves.tails) * along * np.exp(0.5j * moves.sweeps * (share - 1))
-    for index, line in enumerate(Chains.singly(curves).flatten(0.0002).linestrings()):
+    for index, line in enumerate(Chains.of_single_curves(curves).flatten(0.0002).linestrings()):
         on_moves = shapely.points(bezier.as_pairs(points[:, moves.curves == index].ravel()))
         assert shapely.distance(on_moves, line).max() < 0.0085

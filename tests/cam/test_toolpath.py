@@ -7,7 +7,8 @@ from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.cam.timeline import Timeline
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
+from jigsawstudio.model.whimsy import Whimsy
 
 CAT = (Whimsy(name="cat"),)
 

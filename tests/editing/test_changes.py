@@ -34,7 +34,7 @@ def test_a_change_between_unrelated_cuts_is_exact():
 def test_the_sign_of_zero_is_a_difference():
     cut = sample("classic").cut
     seam = int(np.flatnonzero((cut.chains.ends == 0).any(axis=(1, 2)))[0])
-    signed = cut.redrawn({seam: np.where(cut.chains[seam] == 0, -cut.chains[seam], cut.chains[seam])})
+    signed = cut.redraw({seam: np.where(cut.chains[seam] == 0, -cut.chains[seam], cut.chains[seam])})
     assert bytes_of(CutChange.between(cut, signed).apply(cut)) == bytes_of(signed) != bytes_of(cut)
 
 

@@ -43,7 +43,7 @@ def test_a_junction_slides_along_its_wall_which_keeps_its_shape(kind):
 
 
 def test_sliding_leaves_no_joints_behind_and_goes_round_a_corner():
-    cut = region_from(shapely.box(0, 0, 100, 60)).divide(Seams.of([bezier.lines((50, 0), (50, 60))]))
+    cut = region_from(shapely.box(0, 0, 100, 60)).divided_by(Seams.of([bezier.lines((50, 0), (50, 60))]))
     junction = cut.ends[seam_near(cut, 50, 30), 0]
     for offset in ((10, 3), (10, -3), (40, 20)):
         cut = move_junctions(cut, [junction], offset)

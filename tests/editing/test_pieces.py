@@ -15,7 +15,7 @@ from jigsawstudio.model.seams import Seams
 def strips():
     """Three pieces of 30 x 40."""
     seams = Seams.of([bezier.lines((x, 0), (x, 40)) for x in (30, 60)])
-    return region_from(shapely.box(0, 0, 90, 40)).divide(seams)
+    return region_from(shapely.box(0, 0, 90, 40)).divided_by(seams)
 
 
 def test_four_cells_merge_into_one_pinned_piece():

@@ -17,7 +17,7 @@ def zigzag(hole=None):
     """A sheet of 100 x 60 with one angular seam down its middle."""
     sheet = shapely.box(0, 0, 100, 60)
     region = region_from(sheet.difference(hole) if hole else sheet)
-    cut = region.divide(Seams.of([bezier.polyline([(50, 0), (45, 20), (55, 40), (50, 60)])]))
+    cut = region.divided_by(Seams.of([bezier.polyline([(50, 0), (45, 20), (55, 40), (50, 60)])]))
     return cut, seam_near(cut, 50, 30)
 
 

@@ -49,7 +49,7 @@ def test_spaced_parameters_are_evenly_far_apart_along_the_chain(seed):
 @seeded
 def test_resampled_points_lie_evenly_on_their_own_line(seed):
     lines = Chains.of([random_chain(seed), random_chain(seed + 9, 1)]).flatten(0.05)
-    for before, points in zip(lines.linestrings(), lines.resampled(2.0), strict=True):
+    for before, points in zip(lines.linestrings(), lines.resample(2.0), strict=True):
         expected = shapely.line_interpolate_point(before, np.linspace(0, 1, len(points)), normalized=True)
         assert points == pytest.approx(shapely.get_coordinates(expected))
         assert before.length / (len(points) - 1) == pytest.approx(2, rel=0.05)
@@ -86,7 +86,7 @@ def test_lines_under_pressure_lengthen_but_cross_neither_each_other_nor_the_wall
     random, box = np.random.default_rng(seed), shapely.box(0, 0, 40, 24)
     x = np.linspace(3, 37, 35)
     lines = Polylines.of([np.stack([x, y + random.uniform(-0.3, 0.3, 35)], axis=1) for y in (6, 12, 18)])
-    walls = Polylines.of([shapely.get_coordinates(box)]).resampled(0.5)
+    walls = Polylines.of([shapely.get_coordinates(box)]).resample(0.5)
     network = PolylineNetwork(lines, np.arange(6).reshape(3, 2), np.full(6, FIXED), walls)
     for _ in range(25):
         network = relax(network.resample_evenly(1), Forces(1, 3.8, bending=0.13, tension=-0.1, sparse=sparse), 12)

@@ -59,7 +59,7 @@ def test_each_half_edge_is_in_one_ring_and_leads_to_the_next(seed):
 @seeded
 def test_the_pieces_of_a_cut_are_the_faces_that_shapely_finds(seed):
     lines, outline = noded_lines(seed), shapely.box(0, 0, 100, 100).exterior
-    cut = assemble(Seams.joined(Seams.of(chains_of([outline]), kind=SeamKind.OUTLINE), Seams.of(chains_of(lines))))
+    cut = assemble(Seams.concatenate(Seams.of(chains_of([outline]), kind=SeamKind.OUTLINE), Seams.of(chains_of(lines))))
     faces = shapely.get_parts(shapely.polygonize([outline, *lines]))
     pieces = [cut.piece_at(*face.point_on_surface().coords[0]) for face in faces]
     assert sorted(pieces) == list(range(len(cut.pieces)))

@@ -103,7 +103,7 @@ def test_a_preview_is_drawn_and_leaves_no_trace(window, settle):
     chain = cut.chains[seam].copy()
     chain[0, 1:3] += 9
     before = picture(window.canvas)
-    window.document.preview(cut.redrawn({seam: chain}))
+    window.document.preview(cut.redraw({seam: chain}))
     assert picture(window.canvas) != before
     window.document.end_preview()
     assert picture(window.canvas) == before

@@ -18,7 +18,7 @@ def bend_a_seam(document, by=0.3, gesture=None):
     seam = int(np.flatnonzero(cut.seams.inner)[0])
     chain = cut.chains[seam].copy()
     chain[0, 2] += by
-    document.edit("Bend", cut.redrawn({seam: chain}, pinned=True), gesture=gesture)
+    document.edit("Bend", cut.redraw({seam: chain}, pinned=True), gesture=gesture)
     return cut.seams.records["id"][seam]
 
 

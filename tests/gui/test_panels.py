@@ -159,7 +159,7 @@ def test_a_fault_is_listed_shown_and_fixed(qtbot, window, settle):
     cut = document.puzzle.cut
     corner = cut.seams_of([cut.piece_at(5, 5)])
     straight = {int(seam): np.linspace(*cut.chains.ends[seam], 4)[None] for seam in corner if cut.seams.inner[seam]}
-    document.edit("Straighten", cut.redrawn(straight, tab_shape=b""))
+    document.edit("Straighten", cut.redraw(straight, tab_shape=b""))
     settle()
     fault = document.puzzle.faults[0]
     assert "fault" in panel.verdict.text() and panel.markers.places[0].tolist() == [fault.x, fault.y]

@@ -185,7 +185,7 @@ def test_colours_follow_a_drag_its_end_and_its_undo(qtbot, window, seen):
     qtbot.keyClick(window.canvas, Qt.Key.Key_2)
     document, cut = window.document, window.document.puzzle.cut
     seam = int(np.flatnonzero(cut.seams.inner)[0])
-    flat = cut.redrawn({seam: bezier.lines(*cut.chains.ends[seam])})
+    flat = cut.redraw({seam: bezier.lines(*cut.chains.ends[seam])})
     giver, taker = sorted(cut.sides[seam], key=lambda piece: flat.areas[piece] - cut.areas[piece])
     head = shapely.maximum_inscribed_circle(cut.polygons([giver])[0] - flat.polygons([giver])[0]).coords[0]
     before, after = seen(*centres(window)[[giver, taker]]).tolist()

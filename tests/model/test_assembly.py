@@ -17,7 +17,7 @@ TEE = [bezier.lines((50, 0), (50, 30)), bezier.lines((50, 30), (50, 60)), bezier
 
 
 def test_pieces_are_found_in_reading_order_around_a_hole():
-    cut = PLATE.divide(Seams.of(TEE))
+    cut = PLATE.divided_by(Seams.of(TEE))
     assert cut.areas == pytest.approx([2900, 1500, 1500], abs=0.01)
     assert shapely.area(cut.polygons()) == pytest.approx(cut.areas)
     assert [cut.piece_at(*point) for point in [(70, 10), (30, 30), (15, 15), (-5, 5)]] == [1, 0, NOTHING, NOTHING]
@@ -25,18 +25,18 @@ def test_pieces_are_found_in_reading_order_around_a_hole():
 
 def test_a_seam_ends_exactly_on_a_curved_wall_without_moving_it():
     circle = bezier.arc((50, 50), 50, 0, math.tau)
-    cut = Region(Seams.of([circle], kind=SeamKind.OUTLINE)).divide(Seams.of([bezier.lines((9, 20), (93, 77))]))
+    cut = Region(Seams.of([circle], kind=SeamKind.OUTLINE)).divided_by(Seams.of([bezier.lines((9, 20), (93, 77))]))
     assert (np.bincount(cut.ends.ravel()) == 3).all()
     assert cut.areas.sum() == pytest.approx(bezier.swept_areas(circle).sum(), rel=1e-12)
 
 
 def test_a_closed_seam_makes_a_piece_within_a_piece():
-    cut = PLATE.divide(Seams.of([bezier.arc((60, 30), 10, 0, math.tau)]))
+    cut = PLATE.divided_by(Seams.of([bezier.arc((60, 30), 10, 0, math.tau)]))
     assert sorted(cut.areas) == pytest.approx([100 * math.pi, 5900 - 100 * math.pi], abs=0.01)
 
 
 def test_merging_keeps_the_ids_of_everything_else():
-    cut = PLATE.divide(Seams.of(TEE))
+    cut = PLATE.divided_by(Seams.of(TEE))
     seam = np.flatnonzero(cut.seams.inner)[2]
     merged = remove_seams(cut, [seam])
     assert merged.seams.records["id"].tolist() == np.delete(cut.seams.records["id"], seam).tolist()

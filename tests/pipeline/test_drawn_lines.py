@@ -86,7 +86,7 @@ def test_a_round_puzzle_inside_locks_by_itself_and_is_faulted_if_it_does_not():
     assert find_faults(_extract(cut, inside), puzzle.design.material) == ()
     piece = next(p for p in np.flatnonzero(inside) if not inside[cut.pieces_of(cut.seams_of([p]))].all())
     tabbed = [seam for seam in cut.seams_of([piece]) if cut.seams.has_tab[seam]]
-    bare = cut.redrawn({seam: cut.seams.bases[[seam]] for seam in tabbed}, tab_shape=b"")
+    bare = cut.redraw({seam: cut.seams.bases[[seam]] for seam in tabbed}, tab_shape=b"")
     assert "unlocked" in {fault.kind for fault in js.check(puzzle.with_cut(bare)).faults}
 
 
@@ -103,7 +103,7 @@ def test_a_locking_area_in_a_tray_puzzle_must_still_lock():
     puzzle = make(disc(150, 100, 70, style="classic"), style="fractal")
     cut = puzzle.cut
     tabbed = np.flatnonzero(cut.seams.has_tab)
-    bare = cut.redrawn({seam: cut.seams.bases[[seam]] for seam in tabbed}, tab_shape=b"")
+    bare = cut.redraw({seam: cut.seams.bases[[seam]] for seam in tabbed}, tab_shape=b"")
     loose = [fault.piece for fault in js.check(puzzle.with_cut(bare)).faults if fault.kind == "unlocked"]
     assert loose and (cut.piece_zones[cut.piece_index(loose)] == 1).all()
 

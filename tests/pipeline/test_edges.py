@@ -89,7 +89,7 @@ def test_joins_that_do_not_lock_are_a_fault_and_both_copies_are_mended():
 def test_a_join_whose_copies_differ_is_a_fault(wrapped):
     cut = wrapped.cut
     seam = int(np.flatnonzero(cut.seams.on_boundary)[0])
-    broken = checked(wrapped.design, cut.redrawn({seam: bezier.lines(*cut.chains.ends[seam])}))
+    broken = checked(wrapped.design, cut.redraw({seam: bezier.lines(*cut.chains.ends[seam])}))
     assert "the opposite side differs" in [fault.detail for fault in broken.faults]
 
 

@@ -23,7 +23,9 @@ def pull(design, loop=0, shift=(-3, -4)):
     """The design with the loop's most top left anchor moved, and the loops that it should have."""
     old = find_outline_loops(design)
     anchor = int(old.loops[loop][:, 0].sum(axis=1).argmin())
-    loops = old.loops.replaced({loop: anchors.move_anchor(old.loops[loop], anchor, old.loops[loop][anchor, 0] + shift)})
+    loops = old.loops.replace_chains(
+        {loop: anchors.move_anchor(old.loops[loop], anchor, old.loops[loop][anchor, 0] + shift)}
+    )
     return redraw_outline(design, old, loops), loops
 
 

@@ -6,8 +6,9 @@ from steering_aids import SCENES, asset_of, scene, share_followed, steered
 
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.guides import Guides, Stroke
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.progress import silent
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.checking import check_and_repair
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.pipeline.patches import redo_pieces

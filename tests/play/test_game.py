@@ -4,8 +4,9 @@ import shapely
 
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.seams import NOTHING
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.generation import generate
 from jigsawstudio.play.game import BOARD, Game, Options, rotate_points
 from jigsawstudio.play.saving import Position, forget_game, has_saved_game, load_game, save_game

@@ -7,7 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.readers.drawing import read_drawing
 from jigsawstudio.readers.pdf import document
 from jigsawstudio.regions.silhouette import read_outline

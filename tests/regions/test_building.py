@@ -73,14 +73,14 @@ def test_an_inner_contour_switches_to_a_whimsy_and_its_inner_lines_to_engraving(
     for size in (None, 900):
         region = region_of(PLATE, size, whimsy_holes=(1,))
         assert (counts_of(region), region.whimsy_count, len(region.engravings)) == ((1, 1), 1, 1)
-    cut = region_of(PLATE, whimsy_holes=(1,)).divide(Seams.of([]))
+    cut = region_of(PLATE, whimsy_holes=(1,)).divided_by(Seams.of([]))
     assert cut.pieces["kind"][cut.piece_at(130, 60)] == PieceKind.WHIMSY
 
 
 @pytest.mark.parametrize("outline", [{"shape": shape} for shape in SHAPES] + [{"file": PLATE}])
 def test_a_frame_is_one_piece_of_its_width_around_the_puzzle(qapp, outline):
     region = built(300, frame=12, **outline)
-    cut = region.divide(Seams.of([]))
+    cut = region.divided_by(Seams.of([]))
     assert cut.bounds[:3] == pytest.approx((0, 0, 324), abs=0.02 if outline.get("shape") != "hexagon" else 4)
     assert (cut.pieces["kind"] == PieceKind.FRAME).sum() == 1
     assert region.area.distance(shapely.LineString(region.frame.flatten(0.005)[0])) == pytest.approx(12, abs=0.04)

@@ -7,7 +7,7 @@ from drawings import LINE, area_of, counts_of, dxf, notes_of, region_of, size_of
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.readers.drawing import read_drawing
 from jigsawstudio.regions.whimsies.motifs import library_names, motif_of
 
@@ -110,7 +110,7 @@ def test_random_art_gives_sound_walls_on_the_drawn_curves(seed):
     walls = region_of(asset).walls.chains
     drawn = shapely.multilinestrings(read_drawing(asset).cuts.flatten(0.001).linestrings())
     shapely.prepare(drawn)
-    on_source = shapely.dwithin(drawn, shapely.points(walls.flatten(0.005).resampled(0.5).points), 0.02)
+    on_source = shapely.dwithin(drawn, shapely.points(walls.flatten(0.005).resample(0.5).points), 0.02)
     assert on_source.mean() > 0.995  # all but the notches where shapes touch
     assert len(walls.curves) < 200
 

@@ -11,8 +11,9 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.guides import Guides, Stroke
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.seams import Seams
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.building import border_of, build_region, room_of
 from jigsawstudio.regions.shapes import SHAPES
 from jigsawstudio.regions.whimsies.motifs import library_names, polygon_of
@@ -29,7 +30,7 @@ def test_the_library_is_large():
 def test_a_library_figure_is_sound_at_the_size_it_gets(name, pieces, neck):
     design = Design(pieces=pieces, material=Material(min_neck=neck), whimsies=(Whimsy(name=name),))
     region, design = build_region(design)
-    faults, notes = inspect(region.divide(Seams.of([])), design.material, Rules(locks=False))
+    faults, notes = inspect(region.divided_by(Seams.of([])), design.material, Rules(locks=False))
     assert not [
         found for found in (*faults, *notes, *region.notes) if any(w in str(found) for w in ("neck", "spike", "break"))
     ]
@@ -83,7 +84,7 @@ def test_a_users_figure_is_posed_and_its_inner_lines_engraved(mirrored):
     assert design.whimsies == (replace(whimsy, neck=design.material.min_neck),)
     assert len(region.engravings) == 2
     assert "largest part" in notes_of(region)
-    cut = region.divide(Seams.of([]))
+    cut = region.divided_by(Seams.of([]))
     assert cut.areas[cut.pieces["kind"] == PieceKind.WHIMSY] == pytest.approx([800])
     assert cut.pieces["kind"][cut.piece_at(138, 120 if mirrored else 80)] == PieceKind.WHIMSY
 

@@ -112,7 +112,7 @@ def test_the_check_after_a_repair_spares_only_sound_pieces_that_have_not_changed
     thin = Material(min_neck=3)
     faults = find_faults(cut, thin)
     moved = cut.seams_of([44])[0]
-    after = cut.redrawn({int(moved): bezier.lines(*cut.chains.ends[moved])})
+    after = cut.redraw({int(moved): bezier.lines(*cut.chains.ends[moved])})
     rules = spare_sound_pieces(Rules(), cut, faults, after)
     assert faults and rules.sound_ids
     assert not np.isin(cut.piece_ids[cut.sides[moved]], rules.sound_ids).any()

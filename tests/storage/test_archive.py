@@ -16,10 +16,11 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design, Phase
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind, Note
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import Seams
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.storage.archive import archive_bytes, load_puzzle, save_puzzle
 
 
@@ -27,7 +28,7 @@ from jigsawstudio.storage.archive import archive_bytes, load_puzzle, save_puzzle
 def puzzle():
     arch = np.array([[(20, 0), (35, 10), (5, 20), (20, 30)]], float)
     seams = Seams.of([arch, bezier.lines((40, 0), (40, 30))], tab_shape="cœur".encode(), pinned=[True, False])
-    cut = region_from(shapely.box(0, 0, 60, 30)).divide(seams)
+    cut = region_from(shapely.box(0, 0, 60, 30)).divided_by(seams)
     drawing = Asset("火 & <ice>.svg", b"<svg/>")
     design = Design(
         size=(60, 30),

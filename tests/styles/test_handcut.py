@@ -144,7 +144,7 @@ def test_channels_between_close_whimsies_make_sound_pieces(style):
 
 def test_a_seam_that_ends_beside_the_tip_of_a_slit_takes_a_connector():
     region = region_from(shapely.box(0, 0, 60, 60) - shapely.Polygon([(-1, 29), (33, 30), (-1, 31)]))
-    cut = region.divide(Seams.of([bezier.lines((30, 29.9), (30, 0))]))
+    cut = region.divided_by(Seams.of([bezier.lines((30, 29.9), (30, 0))]))
     cut = STYLES["victorian"].add_tabs(cut, np.flatnonzero(cut.seams.inner), job_for(region=region, count=2))
     assert cut.seams.has_tab.sum() == 1
 
@@ -153,7 +153,7 @@ def test_a_long_drawn_line_is_divided_and_takes_connectors_along_its_course():
     region = region_from(shapely.box(0, 0, 200, 50))
     x = np.linspace(0, 200, 81)
     line = np.column_stack([x, 25 + 2 * np.sin(x / 15)])
-    cut = region.divide(Seams.of([bezier.polyline(line)]))
+    cut = region.divided_by(Seams.of([bezier.polyline(line)]))
     cut = STYLES["victorian"].add_tabs(cut, np.flatnonzero(cut.seams.inner), job_for(region=region, count=2))
     assert cut.piece_count == 2
     assert cut.seams.has_tab.sum() >= 3

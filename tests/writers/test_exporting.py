@@ -13,9 +13,9 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
-from jigsawstudio.model.outline import Whimsy
 from jigsawstudio.model.progress import Cancelled
 from jigsawstudio.model.puzzle import FaultsRemain
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.importing import import_cut
 from jigsawstudio.storage.archive import save_puzzle
 from jigsawstudio.writers.exporting import export_files, export_job

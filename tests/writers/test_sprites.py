@@ -12,9 +12,10 @@ from scipy.ndimage import binary_erosion
 
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Outline, Whimsy
+from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.progress import Cancelled, silent
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pictures.rendering.piece_images import piece_images
 from jigsawstudio.pipeline.checking import ensure_checked
 from jigsawstudio.pipeline.generation import generate

@@ -75,7 +75,7 @@ def stack_lines(lines: Sequence[str], drawn: Mapping[str, Chains]) -> Artwork:
             rows.append(translate_chains(drawn[line], (-left - width / 2, number * _LEADING)))
     if not rows:
         raise InputError(f"{' '.join(lines)!r} has nothing to engrave: type some letters")
-    return Artwork.of(Chains.joined(rows))
+    return Artwork.of(Chains.concatenate(rows))
 
 
 def break_name(name: str) -> list[list[str]]:

@@ -17,4 +17,6 @@ def make_base(cut: Cut) -> Cut:
 def trace_base_lines(cut: Cut) -> Chains:
     """The pieces' outlines, each seam once and with little travel. The frame's inner edge shows where to glue."""
     toolpath = plan_toolpath(cut.seams.take(np.flatnonzero(cut.seams.kinds != SeamKind.OUTLINE)))
-    return Chains.joined([NO_CHAINS, *(toolpath.join_edges(edges) for edges in toolpath.stages.values() if len(edges))])
+    return Chains.concatenate(
+        [NO_CHAINS, *(toolpath.join_edges(edges) for edges in toolpath.stages.values() if len(edges))]
+    )

@@ -86,5 +86,5 @@ def _smooth(line: Points) -> Points:
     for _ in range(2):
         padded = np.pad(line, [(pad, pad), (0, 0)], mode="reflect", reflect_type="odd")
         middle = ndimage.gaussian_filter1d(padded, _SMOOTHING, axis=0)[pad + 1 : -pad - 1]
-        line = Polylines.of([np.concatenate([ends[:1], middle, ends[1:]])]).resampled(1).points
+        line = Polylines.of([np.concatenate([ends[:1], middle, ends[1:]])]).resample(1).points
     return line

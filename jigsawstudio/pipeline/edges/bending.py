@@ -90,7 +90,7 @@ def _fit_seams(torus: Torus) -> Torus:
     chains = torus.seams.chains
     ends = torus.junctions[torus.ends] + torus.end_steps * period_of(torus.repeat)
     moved = np.flatnonzero((np.abs(ends - chains.ends) > 1e-9).any(axis=(1, 2)) & ~chains.closed).tolist()
-    return replace(torus, seams=torus.seams.redrawn({seam: fit_chain(chains[seam], ends[seam]) for seam in moved}))
+    return replace(torus, seams=torus.seams.redraw({seam: fit_chain(chains[seam], ends[seam]) for seam in moved}))
 
 
 def _forks(cut: Cut) -> bool:

@@ -39,7 +39,7 @@ def crowd_sites(job: Job, edge: Chains, narrowest: float) -> Points:
     if count:
         sites = spread_sites(replace(job, region=Region.of_polygons(middle), amount=Count(count)))
 
-    samples = flat.resampled(pitch / _SAMPLES_PER_PITCH)
+    samples = flat.resample(pitch / _SAMPLES_PER_PITCH)
     starts, steps = samples.points[samples.heads], np.diff(samples.points, axis=0)[samples.heads]
     arms = bezier.to_left(bezier.units(steps))[:, None] * (reach * _DEPTH_SHARES)[:, None]
     behind = shapely.points(starts[:, None] + _CLEARANCE * arms)

@@ -128,7 +128,7 @@ def _share_edge_and_add_tabs(style: Style, corner_lines: Chains, cut: Cut, seams
     to_corners = np.flatnonzero(cut.seams.inner & are_on_lines(find_middles(cut.chains), corner_lines))
     # Stitching may have left such a straight seam in several cubics, and a tab stands on one.
     bare = to_corners[~cut.seams.has_base[to_corners] & _are_straight(cut.chains.take(to_corners))].tolist()
-    cut = cut.redrawn({seam: bezier.lines(*cut.chains.ends[seam]) for seam in bare})
+    cut = cut.redraw({seam: bezier.lines(*cut.chains.ends[seam]) for seam in bare})
     cut = cut.with_seams(cut.seams.set_fields(to_corners, pinned=False))
     return style.add_tabs(cut, np.union1d(seams, to_corners), job)
 

@@ -55,5 +55,5 @@ def _part_crossings(cut: Cut, ids: Ids, moves: Points) -> Cut:
         return cut
     seam_ends = ends.reshape(-1, 2, 2)
     moved = np.flatnonzero((seam_ends != cut.chains.ends).any(axis=(1, 2))).tolist()
-    seams = cut.seams.redrawn({seam: fit_chain(cut.chains[seam], seam_ends[seam]) for seam in moved})
-    return assemble(Seams.joined(seams, Seams.of(links)), cut)
+    seams = cut.seams.redraw({seam: fit_chain(cut.chains[seam], seam_ends[seam]) for seam in moved})
+    return assemble(Seams.concatenate(seams, Seams.of(links)), cut)

@@ -110,7 +110,7 @@ class Torus:
         twins = self._place(np.flatnonzero(parted), (offsets[right] - self.steps)[parted]).chains
         twins = twins.take(np.arange(len(twins)), np.ones(len(twins), bool))
         copies = Seams.of(twins, kind=SeamKind.OUTLINE, left=self.seams.side_ids[parted, 1])
-        return replace(assemble(Seams.joined(own, copies), self.flat), repeat=self.repeat)
+        return replace(assemble(Seams.concatenate(own, copies), self.flat), repeat=self.repeat)
 
     def _place(self, which: Indices, offsets: Steps) -> Seams:
         seams, period = self.seams.take(which), period_of(self.repeat)
@@ -223,7 +223,7 @@ def _find_twins(outline: Chains, ends: IndexPairs, period: Floats) -> Indices:
     """For each seam of the outline, its copy: the one with the same middle on the torus."""
     from scipy.spatial import KDTree
 
-    middles = outline.flatten(_FLATNESS).resampled(np.inf, least=2).points[1::3]
+    middles = outline.flatten(_FLATNESS).resample(np.inf, least=2).points[1::3]
     wrapped = _wrap_into(middles, period)
     first, second = KDTree(wrapped, boxsize=period).query(wrapped, k=2)[1].T.clip(max=len(outline) - 1)
     twins = np.where(first == np.arange(len(outline)), second, first)

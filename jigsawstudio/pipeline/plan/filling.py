@@ -61,7 +61,7 @@ class Filling:
             cut = _clear_obstacles(cut, job.obstacles)
         if main.job and main.style.locks:
             cut = divide_winding_pieces(cut, main.job)
-        return _keep_pins_on(_add_all_tabs(cut, plan), Chains.joined([plan.pins, plan.exact_lines]))
+        return _keep_pins_on(_add_all_tabs(cut, plan), Chains.concatenate([plan.pins, plan.exact_lines]))
 
 
 def fill_plan(plan: Plan, phases: Sequence[Phase] = ()) -> Cut:

@@ -69,9 +69,9 @@ def clip_seams(seams: Seams, area: shapely.Geometry, margin: float) -> tuple[Sea
     degree = np.bincount(ends[kept].ravel(), minlength=len(points))
     cut_short = points[(degree == 1) & (np.bincount(ends.ravel()) > 1) & ~on_boundary]
     feet = project_to_boundary(cut_short, boundary)
-    links = Seams.of(Chains.singly(bezier.lines(cut_short, feet)))
+    links = Seams.of(Chains.of_single_curves(bezier.lines(cut_short, feet)))
     landing = np.concatenate([on_boundary[ends[kept]], np.tile([False, True], (len(links), 1))])
-    return Seams.joined(parts.take(kept), links), landing
+    return Seams.concatenate(parts.take(kept), links), landing
 
 
 def _split_at(seams: Seams, lines: list[shapely.Geometry]) -> Seams:
@@ -88,7 +88,7 @@ def node_ends(fixed: Seams, new: Seams, landing: Mask, reach: float = 0.0, targe
     on the same seam from its other side. `targets` narrows down the fixed seams that ends may land on.
     """
     if not landing.any():
-        return Seams.joined(fixed, new) if len(new) else fixed
+        return Seams.concatenate(fixed, new) if len(new) else fixed
     points, ends = halfedge.junctions_of(new.chains)
     moving, first_use = np.unique(ends[landing], return_index=True)
     targets = np.arange(len(fixed)) if targets is None else targets
@@ -106,7 +106,7 @@ def node_ends(fixed: Seams, new: Seams, landing: Mask, reach: float = 0.0, targe
         grazing = _would_graze(last_curves[moved], feet[moved], fixed.chains.take(targets))
         parameter = np.where(np.isin(np.arange(len(moving)), end_of_curve[moved][grazing]), parameter, shared)
     fixed, points[moving] = split(fixed, seam, parameter)
-    return Seams.joined(fixed, Seams(new.chains.with_ends(points[ends]), new.records))
+    return Seams.concatenate(fixed, Seams(new.chains.with_ends(points[ends]), new.records))
 
 
 def _locate(chains: Chains, chain: Indices, parameter: Parameters) -> tuple[Points, Points]:
@@ -176,4 +176,4 @@ def join_runs(seams: Seams, joinable: Mask) -> Seams:
             run.append(bezier.reverse(chain) if halfedge.side_of(edge) else chain)
             edge = onward.get(edge)
         runs += [np.concatenate(run)] if run else []
-    return Seams.joined(seams.without(joined), Seams.of(runs)) if runs else seams
+    return Seams.concatenate(seams.without(joined), Seams.of(runs)) if runs else seams

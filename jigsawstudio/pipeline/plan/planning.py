@@ -46,7 +46,7 @@ def plan_puzzle(
     bare, held = choose_border(resolved, keep, held)
     inlays = (*resolved.all_inlays, *inlays)
     figures = [inlay for inlay in inlays if inlay.is_wall]
-    walls = Seams.joined(
+    walls = Seams.concatenate(
         Seams.of(bare.frame, kind=SeamKind.OUTLINE),
         lay_figure_walls(bare, figures, resolved.design.whimsies, resolved.room),
     )

@@ -76,7 +76,7 @@ def lay_inlay_walls(walls: Seams, material: shapely.Geometry, inlays: Sequence[I
         [bezier.reverse(i.contour) if i.polygon.exterior.is_ccw else i.contour for i in inlays],
         kind=[SeamKind.WHIMSY if inlay.is_whimsy else SeamKind.HOLE for inlay in inlays],
     )
-    walls = Seams.joined(walls, contours.take(~touches))
+    walls = Seams.concatenate(walls, contours.take(~touches))
     for index in np.flatnonzero(touches):
         room = material.difference(shapely.union_all(polygons[:index]))
         walls = node_ends(walls, *clip_seams(contours.take([index]), room, margin=0))
@@ -96,7 +96,7 @@ def uncover_seams(seams: Seams, figures: Sequence[Inlay], margin: float) -> tupl
     boxes = seams.chains.boxes
     everywhere = shapely.box(*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)).buffer(2 * margin)
     parts, _ = clip_seams(seams.take(covered), everywhere.difference(cover), margin)
-    return Seams.joined(seams.without(covered), parts), int(seams.pinned[covered].sum())
+    return Seams.concatenate(seams.without(covered), parts), int(seams.pinned[covered].sum())
 
 
 def build_skeleton(walls: Seams, kept: Seams, before: Cut | None, engravings: Chains, pitch: float) -> Skeleton:

@@ -31,7 +31,7 @@ def stitch(plan: Plan, cuts: Sequence[Cut], pitch: float) -> Cut:
     skeleton = plan.skeleton
     seams = skeleton.seams
     if cuts:
-        inner = Seams.joined(*(cut.seams.take(cut.seams.inner) for cut in cuts))
+        inner = Seams.concatenate(*(cut.seams.take(cut.seams.inner) for cut in cuts))
         inner = inner.set_fields(slice(None), id=NOTHING, left=NOTHING, right=NOTHING)
         landing = np.concatenate([np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner]) for cut in cuts])
         near = np.unique(np.concatenate([skeleton.seams_near(*np.add(c.bounds, (-1, -1, 1, 1))) for c in cuts]))

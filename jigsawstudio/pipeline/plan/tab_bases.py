@@ -47,7 +47,7 @@ def lay_tab_bases(cut: Cut, seams: Indices, pitches: Floats) -> tuple[Cut, Ids]:
     parts, sources, is_base = _divide_into_bases(cut.chains.take(seams), pitches)
     side_ids = cut.seams.side_ids[seams[sources]]
     new = number_seams(Seams.of(parts, left=side_ids[:, 0], right=side_ids[:, 1]), cut)
-    return assemble(Seams.joined(cut.seams.without(seams), new), cut), new.ids[is_base]
+    return assemble(Seams.concatenate(cut.seams.without(seams), new), cut), new.ids[is_base]
 
 
 def _divide_into_bases(chains: Chains, pitches: Floats) -> tuple[Chains, Indices, Mask]:
@@ -59,7 +59,7 @@ def _divide_into_bases(chains: Chains, pitches: Floats) -> tuple[Chains, Indices
 
     exact = _take_between(chains.curves, *parameters[spans[~is_base]].T)
     exact = exact.with_ends(points[spans[~is_base]], copy=False)
-    parts = Chains.joined([exact, Chains.singly(bezier.as_pairs(bases[is_base]))])
+    parts = Chains.concatenate([exact, Chains.of_single_curves(bezier.as_pairs(bases[is_base]))])
     places = np.argsort(np.argsort(is_base, kind="stable"))
     return parts.take(places), np.searchsorted(starts, spans[:, 0], side="right") - 1, is_base
 

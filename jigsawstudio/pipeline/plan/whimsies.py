@@ -68,7 +68,7 @@ def _make_inlay(zone: int, whimsy: Whimsy, pitch: float) -> Inlay:
 def _fill_with_seams(seams: Chains, job: Job) -> Cut:
     """Each seam ends on the region's wall or on the end of another."""
     is_on_wall = shapely.dwithin(job.region.area.boundary, shapely.points(seams.ends), _ON_WALL)
-    return remove_dangling_seams(job.region.divide(Seams.of(seams), is_on_wall))
+    return remove_dangling_seams(job.region.divided_by(Seams.of(seams), is_on_wall))
 
 
 def lay_figure_walls(bare: Region, figures: Sequence[Inlay], whimsies: tuple[Whimsy, ...], room: Room) -> Seams:
@@ -98,7 +98,7 @@ def _stand_on_edge(bare: Region, whimsies: tuple[Whimsy, ...], room: Room) -> tu
         walls = _cut_walls(walls, contour, figure, everywhere)
         is_clear = _are_clear_of(walls, figure, material)
         clear = Seams.of(walls.chains.take(is_clear, backward=np.ones(is_clear.sum(), bool)), kind=kind)
-        walls, material = Seams.joined(walls.take(~is_clear), clear), material.difference(figure)
+        walls, material = Seams.concatenate(walls.take(~is_clear), clear), material.difference(figure)
     return walls, material
 
 
@@ -112,4 +112,4 @@ def _cut_walls(walls: Seams, contour: Seams, inside: shapely.Polygon, everywhere
     """The walls less what a closed contour encloses, and that contour, divided where they end on it."""
     crossed = shapely.intersects(inside, walls.chains.flatten(FLATNESS).linestrings())
     parts, landing = clip_seams(walls.take(crossed), everywhere.difference(inside), margin=0)
-    return Seams.joined(walls.take(~crossed), node_ends(contour, parts, landing))
+    return Seams.concatenate(walls.take(~crossed), node_ends(contour, parts, landing))

@@ -64,7 +64,9 @@ def carve_loops(loops: Chains, exact: Mask, profile: Profile, wavelength: float,
         shapely.prepare(rounded)
         rounded_rings = shapely.get_rings(shapely.orient_polygons(polygons_in(rounded)))
         carver = _Carver(rounded, profile, wavelength, strength * profile.depth * wavelength, neck)
-        result = loops.replaced({loop: carver.carve(_find_same_ring(rings[loop], rounded_rings)) for loop in carved})
+        result = loops.replace_chains(
+            {loop: carver.carve(_find_same_ring(rings[loop], rounded_rings)) for loop in carved}
+        )
         if shapely.multilinestrings(result.flatten(FLATNESS).linestrings()).is_simple:
             return result
     return loops
@@ -100,7 +102,7 @@ class _Carver:
         return self._fit(moved, ring.is_ccw)
 
     def _sample(self, corners: Points) -> Points:
-        return Polylines.of([corners]).resampled(self.wavelength / _STEPS, least=_STEPS).points[:-1]
+        return Polylines.of([corners]).resample(self.wavelength / _STEPS, least=_STEPS).points[:-1]
 
     def _find_phases(self, points: Points) -> Floats:
         """The phase at each point. It grows by a whole number round the loop."""
@@ -143,7 +145,7 @@ class _Carver:
         """Curves through the moved points, less the small loops that they make behind a sharp corner."""
         pieces = polygons_in(shapely.make_valid(shapely.Polygon(points), method="structure"))
         ring = shapely.orient_polygons(pieces[shapely.area(pieces).argmax()], exterior_cw=not is_part).exterior
-        line = Polylines.of([shapely.get_coordinates(ring)]).resampled(self.wavelength / _STEPS, least=_STEPS)
+        line = Polylines.of([shapely.get_coordinates(ring)]).resample(self.wavelength / _STEPS, least=_STEPS)
         return fit_lines(line, _FIT_TOLERANCE * self.wavelength, longest=_STEPS // 2).curves
 
 

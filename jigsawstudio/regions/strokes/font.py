@@ -60,7 +60,7 @@ def set_strokes(line: str) -> Chains:
             x -= _BY_NARROWEST * white.min() + _BY_AVERAGE * min(white[_BODY].mean(), _DEEPEST_BAY)
         placed.append(translate_chains(letter.strokes, (x, 0)))
         x, previous = x + letter.width + _GAP, letter if character.isalpha() else None
-    strokes = Chains.joined(placed)
+    strokes = Chains.concatenate(placed)
     return Chains(strokes.curves * (1, -1) / CAP_HEIGHT, strokes.starts)
 
 
@@ -93,15 +93,15 @@ def _draw_letter(character: str) -> _Letter:
             mark = translate_chains(mark, ((left + right) / 2, 0))
         else:
             near = (right, top - 1) if accent == glyphs.HORN else (right, 0)
-            points = strokes.flatten(0.02).resampled(0.2).points
+            points = strokes.flatten(0.02).resample(0.2).points
             anchor = points[bezier.norms(points - near).argmin()]
             mark = translate_chains(mark, anchor - mark.curves[0, 0])
-        strokes = Chains.joined([strokes, mark])
+        strokes = Chains.concatenate([strokes, mark])
     return _measure_letter(strokes)
 
 
 def _measure_letter(strokes: Chains) -> _Letter:
-    x, y = strokes.flatten(0.02).resampled(0.2, least=4).points.T
+    x, y = strokes.flatten(0.02).resample(0.2, least=4).points.T
     in_band = np.abs(y - _BANDS[:, None]) <= 1
     left_bays = np.where(in_band, x - x.min(), np.inf).min(axis=1).clip(max=_DEEPEST_BAY)
     right_bays = np.where(in_band, x.max() - x, np.inf).min(axis=1).clip(max=_DEEPEST_BAY)

@@ -135,7 +135,7 @@ def _find_chords(figure: shapely.Polygon, width: float) -> _Chords:
     from scipy.spatial import Delaunay
 
     edge = Polylines.of([shapely.get_coordinates(figure.exterior)])
-    ring = edge.resampled(width / _SAMPLES_PER_WIDTH, least=16).points[:-1]
+    ring = edge.resample(width / _SAMPLES_PER_WIDTH, least=16).points[:-1]
     triangles = np.sort(Delaunay(ring).simplices, axis=1).astype(np.int64)
     pairs = triangles[:, [0, 1, 1, 2, 0, 2]].reshape(-1, 2)
     first, last = np.divmod(np.unique(pairs[:, 0] * len(ring) + pairs[:, 1]), len(ring))
@@ -225,7 +225,7 @@ def _draw_discs(centres: Points, tips: Points, diameter: float) -> shapely.Geome
 def _blend(area: shapely.Geometry, width: float) -> shapely.Polygon:
     """Smooth away the scallops that a row of discs leaves, by a binomial filter along the edge."""
     edge = Polylines.of([shapely.get_coordinates(find_largest_shell(area).exterior)])
-    ring = edge.resampled(width / 9, least=16).points[:-1]
+    ring = edge.resample(width / 9, least=16).points[:-1]
     ring = (np.roll(ring, 1, axis=0) + 2 * ring + np.roll(ring, -1, axis=0)) / 4
     return find_largest_shell(shapely.Polygon(ring).simplify(width / 300).buffer(0))
 

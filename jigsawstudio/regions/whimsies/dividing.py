@@ -77,7 +77,7 @@ def divide_along_lines(whimsy: Whimsy) -> Division:
         )
     borders = shapely.union_all(shapely.boundary(faces)).difference(shapely.union_all(faces).boundary)
     runs = Polylines.of([shapely.get_coordinates(run) for run in shapely.get_parts(shapely.line_merge(borders))])
-    seams = fit_lines(runs.resampled(_FIT_SPACING, least=4), 2 * _FLATNESS, longest=24)
+    seams = fit_lines(runs.resample(_FIT_SPACING, least=4), 2 * _FLATNESS, longest=24)
     return Division(seams, keep_inside(lines, figure.difference(borders.buffer(neck / 10)), neck / 10), len(faces))
 
 

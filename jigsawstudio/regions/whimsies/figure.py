@@ -97,7 +97,7 @@ class Motif:
                 break
         body = mended.polygon
         buried_edge = keep_inside(self.loop, body, max(_MENDED_MARGIN, 0.45 / necks))
-        engravings = Chains.joined([keep_inside(self.engravings, body, EDGE_MARGIN), buried_edge])
+        engravings = Chains.concatenate([keep_inside(self.engravings, body, EDGE_MARGIN), buried_edge])
         return replace(self, loop=mended.loop, engravings=engravings, sound_from=necks)
 
     def to_asset(self, name: str) -> Asset:
@@ -126,7 +126,7 @@ def fit_loop(body: shapely.Polygon) -> Chains:
     closed = body.buffer(_CRACK_RADIUS, quad_segs=4)
     opened = find_largest_shell(closed.buffer(-_CRACK_RADIUS - _HAIR_RADIUS).buffer(_HAIR_RADIUS, quad_segs=4))
     ring = shapely.get_coordinates(shapely.orient_polygons(opened).exterior)
-    return fit_lines(Polylines.of([ring]).resampled(_FIT_SPACING, least=16), _FIT_TOLERANCE, longest=48)
+    return fit_lines(Polylines.of([ring]).resample(_FIT_SPACING, least=16), _FIT_TOLERANCE, longest=48)
 
 
 def keep_inside(lines: Chains, body: shapely.Polygon, margin: float) -> Chains:
@@ -136,7 +136,7 @@ def keep_inside(lines: Chains, body: shapely.Polygon, margin: float) -> Chains:
     curves = lines.curves
     middles = bezier.evaluate(curves, 0.5)
     is_off_edge = shapely.contains_xy(body.buffer(-margin), *middles.T)
-    is_inside = shapely.covers(body, Chains.singly(curves).flatten(margin / 4).linestrings())
+    is_inside = shapely.covers(body, Chains.of_single_curves(curves).flatten(margin / 4).linestrings())
     marks = np.hstack([middles, np.sort(curves[:, [0, 3]] @ (1, 0.5), axis=1)])  # lines may cross at their middles
     _, first_copies = np.unique(np.rint(marks / (_SAME_CURVE * margin)), axis=0, return_index=True)
     curves = curves[is_off_edge & is_inside & np.isin(np.arange(len(curves)), first_copies)]

@@ -13,11 +13,14 @@ from jigsawstudio.regions.whimsies.cuttable import find_largest_shell
 _STEPS = np.linspace(0, 1, 8, endpoint=False)
 """Where each span of a spline is sampled."""
 
+_HANDLE = 0.35
+"""In chords: between the third of a straight line and the 0.39 of a quarter circle."""
+
 
 def draw_spline(points: ArrayLike, corners: Sequence[int] = (), closed: bool = False) -> Curves:
     """Cubics through the points, smooth except at the indices in `corners`.
 
-    The tangent at a point bisects its two chords, and handles are a third of their chord, so no span overshoots.
+    The tangent at a point bisects its two chords, and handles are about a third of their chord, so no span overshoots.
     """
     knots = np.asarray(points, float)
     before, after = knots - np.roll(knots, 1, axis=0), np.roll(knots, -1, axis=0) - knots
@@ -35,7 +38,7 @@ def draw_spline(points: ArrayLike, corners: Sequence[int] = (), closed: bool = F
     arriving = np.where(
         is_straight, chords, np.where(next_is_corner[:, None], mirror_in_chord(tangents), next_tangents)
     )
-    reach = bezier.norms(after)[:, None] * 0.35
+    reach = bezier.norms(after)[:, None] * _HANDLE
     curves = np.stack([knots, knots + reach * leaving, knots + after - reach * arriving, knots + after], axis=1)
     curves[:, 3] = np.roll(knots, -1, axis=0)
     return curves if closed else curves[:-1]

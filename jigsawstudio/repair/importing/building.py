@@ -74,7 +74,7 @@ def _close_outline(graph: Graph, material: Material) -> tuple[Graph, list[Fault]
         if len(closers):
             changes += _list_changes(ChangeKind.GAP_CLOSED, graph, tips[is_closed])
             hints = np.append(graph.lines.hints, np.full(len(closers), SeamKind.INNER))
-            strokes = join_fragments(Lines(Chains.joined([graph.lines.chains, closers]), hints))
+            strokes = join_fragments(Lines(Chains.concatenate([graph.lines.chains, closers]), hints))
             graph = _trace_faces(node_strokes(strokes, material.kerf)[0])
     changes += _list_changes(ChangeKind.STRAY_LINE_REMOVED, graph, find_waste_tips(graph))
     faults = [Fault(FaultKind.LOOSE_END, change.x, change.y, detail="at the outline") for change in changes]

@@ -48,7 +48,7 @@ def undo_crossings(graph: Graph, material: Material) -> tuple[Lines, list[Fault]
         return graph.lines, [], []
     ends = graph.lines.chains.ends + mender.shifts.reshape(-1, 2, 2)
     kept = Lines(graph.lines.chains.with_ends(ends), graph.lines.hints).without(mender.removed)
-    chains = Chains.joined([kept.chains, Chains.of(mender.added)])
+    chains = Chains.concatenate([kept.chains, Chains.of(mender.added)])
     hints = np.append(kept.hints, np.full(len(mender.added), SeamKind.INNER))
     return join_lines(Lines(chains, hints)), mender.faults, mender.changes
 

@@ -143,14 +143,14 @@ def _find_stubs(graph: Graph, snap: float, drawn_ends: Points, doubles: Chains) 
 
 
 def _find_middles(chains: Chains, flatness: float) -> Points:
-    return chains.flatten(flatness).resampled(np.inf, 2).points[1::3]
+    return chains.flatten(flatness).resample(np.inf, 2).points[1::3]
 
 
 def _report_double_cuts(doubles: Chains, snap: float) -> tuple[Fault, ...]:
     """One fault for each connected run of doubled stretches, in the middle of its longest."""
     if not len(doubles):
         return ()
-    joints, ends = halfedge.junctions_of(Chains.singly(doubles.curves))
+    joints, ends = halfedge.junctions_of(Chains.of_single_curves(doubles.curves))
     run_of_joint = label_components(len(joints), np.concatenate([ends, find_close_pairs(joints, snap)]))
     run = run_of_joint[ends[doubles.starts[:-1], 0]]
     totals = np.bincount(run, doubles.lengths)

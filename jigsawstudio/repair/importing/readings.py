@@ -55,7 +55,7 @@ class ReadingJudge:
     """Draws each group of lines once, and then judges any reading of them."""
 
     def __init__(self, groups: Sequence[Chains], stroked: Sequence[bool]) -> None:
-        everything = Chains.joined(groups)
+        everything = Chains.concatenate(groups)
         left, top, right, bottom = bezier.bounds(everything.curves)
         side = max(right - left, bottom - top)
         gap = 2 * (right - left) * (bottom - top) / everything.lengths.sum()
@@ -64,7 +64,7 @@ class ReadingJudge:
         self._raster = Raster.around((left - margin, top - margin, right + margin, bottom + margin), 1 / cell)
         self._stroked = stroked
         self._cells = [
-            np.unique(self._find_cells(group.flatten(cell / 4).resampled(cell / 2).points)) for group in groups
+            np.unique(self._find_cells(group.flatten(cell / 4).resample(cell / 2).points)) for group in groups
         ]
         self._tips = [self._find_cells(group.ends[~group.closed].reshape(-1, 2)) for group in groups]
         steps = np.arange(-_REACH, _REACH + 1)

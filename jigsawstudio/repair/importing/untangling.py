@@ -39,7 +39,7 @@ def untangle(lines: Lines, snap: float) -> Lines:
             tangles = find_tangles(lines.chains, both)
         chains = {line: _bypass_tangles(lines.chains[line], points, radius) for line, points in tangles.items()}
         vanished = [line for line, chain in chains.items() if not len(chain)]
-        redrawn = lines.chains.replaced({line: chain for line, chain in chains.items() if len(chain)})
+        redrawn = lines.chains.replace_chains({line: chain for line, chain in chains.items() if len(chain)})
         lines = Lines(redrawn, lines.hints).without(vanished)
     return lines
 

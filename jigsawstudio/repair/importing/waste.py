@@ -42,7 +42,7 @@ def draw_gap_closers(graph: Graph, tips: HalfEdges, widest: float) -> tuple[Chai
     gaps = bezier.norms(points[pairs[:, 0]] - points[pairs[:, 1]])
     pairs = pairs[gaps < lengths[pairs].max(axis=1) / 2]
     closers = np.concatenate([extensions, bezier.lines(points[pairs[:, 0]], points[pairs[:, 1]])])
-    return Chains.singly(closers), extended | np.isin(np.arange(len(tips)), pairs)
+    return Chains.of_single_curves(closers), extended | np.isin(np.arange(len(tips)), pairs)
 
 
 def _extend_to_lines_ahead(chains: Chains, tips: Points, onward: Points, reaches: Floats) -> tuple[Curves, Mask]:

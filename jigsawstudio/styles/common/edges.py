@@ -29,7 +29,7 @@ class Edges:
 
     def divide(self, region: Region) -> Cut:
         """The plain cut. Its inner seams are these edges, in order."""
-        return region.divide(Seams.of(Chains.singly(as_pairs(self.curves))), self.landing)
+        return region.divided_by(Seams.of(Chains.of_single_curves(as_pairs(self.curves))), self.landing)
 
     def divide_safely(self, region: Region) -> tuple["Edges", Cut]:
         """The edges less any that joined a hairline slit from the wrong side, and the cut that those make."""

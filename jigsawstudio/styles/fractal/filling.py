@@ -86,7 +86,7 @@ def _fill(job: Job) -> Cut:
     merger.absorb(LEAST_SHARE)
     merger.absorb(math.inf, int(job.count * _MOST_SURPLUS))
     arcs = edges.take(merger.kept()).divide(job.region)
-    return remove_pinches(job.region.divide(*_join_arcs(arcs)))
+    return remove_pinches(job.region.divided_by(*_join_arcs(arcs)))
 
 
 def _choose_radius(pitch: float, usual_discs: float, limits: Limits) -> float:

@@ -106,7 +106,7 @@ class Maze:
         left, top, right, bottom = self.job.region.bounds
         cell = max(self.spacing / 4, math.sqrt((right - left) * (bottom - top) / _PICTURE_CELLS))
         grid = Raster.over(self.job.region.bounds, cell)
-        return Colonies(cut.painted(grid), grid.box)
+        return Colonies(cut.rasterize(grid), grid.box)
 
     def cut(self, settings: MazeSettings) -> Cut:
         # Letting the pressure off for a moment rounds the bends that crowding has squared.

@@ -34,7 +34,7 @@ def trace_network(world: World, job: Job, spacing: float) -> PolylineNetwork:
     points, starts, ends = world.grid.from_cells(borders.lines.points), borders.lines.starts, borders.ends
     junctions = world.grid.from_cells(borders.junctions)
 
-    walls = job.region.walls.chains.flatten(spacing / 100).resampled(WALL_SPACING * spacing, least=4)
+    walls = job.region.walls.chains.flatten(spacing / 100).resample(WALL_SPACING * spacing, least=4)
     anchors = np.full(len(junctions), FREE)
     at_edge = np.flatnonzero(borders.at_edge)
     anchors[at_edge] = shapely.STRtree(shapely.points(walls.points)).nearest(shapely.points(junctions[at_edge]))
@@ -53,9 +53,9 @@ def trace_network(world: World, job: Job, spacing: float) -> PolylineNetwork:
 
     # Obstacles repel the lines as walls do.
     obstacles = Polylines.of([shapely.get_coordinates(ring) for ring in shapely.get_rings(split_obstacles(job))])
-    walls = Polylines.joined([walls, obstacles.resampled(WALL_SPACING * spacing, least=4)])
+    walls = Polylines.concatenate([walls, obstacles.resample(WALL_SPACING * spacing, least=4)])
     return PolylineNetwork(
-        Polylines.joined([lines, stems]), np.concatenate([ends, stem_ends]), np.append(anchors, feet), walls
+        Polylines.concatenate([lines, stems]), np.concatenate([ends, stem_ends]), np.append(anchors, feet), walls
     )
 
 
@@ -69,15 +69,15 @@ def cut_smoothly(network: PolylineNetwork, job: Job, spacing: float) -> Cut:
 def cut_along(chains: Chains, network: PolylineNetwork, region: Region) -> Cut:
     """The Cut whose inner seams are `chains`, one for each line of the network."""
     landing = network.anchors[network.ends] >= 0
-    cut = region.divide(Seams.of(chains), landing)
+    cut = region.divided_by(Seams.of(chains), landing)
     if (misplaced := _find_misplaced_landings(cut, landing)).any():
         # The network knows a ragged wall only roughly, so an end can reach it from behind.
         rows, boundary = np.flatnonzero(misplaced).tolist(), region.area.boundary
-        chains = chains.replaced({i: extend_to_boundary(chains[i], landing[i], boundary, trim=0.5) for i in rows})
-        cut = region.divide(Seams.of(chains), landing)
+        chains = chains.replace_chains({i: extend_to_boundary(chains[i], landing[i], boundary, trim=0.5) for i in rows})
+        cut = region.divided_by(Seams.of(chains), landing)
     while (misplaced := _find_misplaced_landings(cut, landing)).any():
         chains, landing = chains.take(~misplaced), landing[~misplaced]
-        cut = region.divide(Seams.of(chains), landing)
+        cut = region.divided_by(Seams.of(chains), landing)
     # Two colonies that also meet through a channel too narrow for a cell are one piece.
     return remove_pinches(remove_dangling_seams(cut))
 

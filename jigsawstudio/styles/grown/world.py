@@ -82,7 +82,7 @@ def _find_open_cells(job: Job, grid: Raster, cell: float) -> Mask:
     """The cells of the region that no wall passes through."""
     walls = job.region.walls.chains.flatten(cell / 50)
     open_cells = grid.inside(walls)
-    columns, rows = grid.to_cells(walls.resampled(cell / 8).points).astype(np.int64).T
+    columns, rows = grid.to_cells(walls.resample(cell / 8).points).astype(np.int64).T
     open_cells[rows, columns] = False
     return open_cells
 

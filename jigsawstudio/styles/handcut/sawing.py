@@ -81,8 +81,8 @@ def saw_region(
                 pieces.append(face)
         pieces += waiting
     curves, landing = board.fit_seams()
-    seams = Seams.of(Chains.singly(as_pairs(curves)), base=as_pairs(curves))
-    return remove_dangling_seams(region.divide(seams, landing))
+    seams = Seams.of(Chains.of_single_curves(as_pairs(curves)), base=as_pairs(curves))
+    return remove_dangling_seams(region.divided_by(seams, landing))
 
 
 class _Board:

@@ -182,4 +182,4 @@ def redraw_tabs(cut: Cut, seams: Indices, records: Records, context: TabContext)
         return cut
     source, every = np.arange(len(cut.seams)), cut.seams.records.copy()
     source[seams], every[seams] = len(source) + np.arange(len(seams)), records
-    return cut.with_seams(Seams(Chains.joined([cut.chains, draw_tabs(records, context)]).take(source), every))
+    return cut.with_seams(Seams(Chains.concatenate([cut.chains, draw_tabs(records, context)]).take(source), every))

@@ -69,7 +69,7 @@ def _draw_figure(page: Page, cut: Cut, figure: CutFigure, engravings: Chains, mi
         page.canvas.rect(left, top, right - left, bottom - top, stroke=0, fill=1)
         if len(engravings):
             is_own = shapely.dwithin(figure.area, shapely.points(bezier.evaluate(engravings.curves, 0.5)), _LINE)
-            page.stroke(Chains.singly(engravings.curves[is_own]), _INK, _LINE / 2 / scale)
+            page.stroke(Chains.of_single_curves(engravings.curves[is_own]), _INK, _LINE / 2 / scale)
     page.stroke(transform_chains(cut.chains.take(cut.seams_of(figure.pieces)), pose), _INK, _LINE)
 
 

@@ -61,12 +61,12 @@ class OutlineTool(PointTool):
 
     def _add_anchor(self, index: int, chain: Curves) -> None:
         """The outline is the same until the point moves, so this is no undo step."""
-        self.chains = self.chains.replaced({index: chain})
+        self.chains = self.chains.replace_chains({index: chain})
 
     def _commit(self, step: str, changes: Changes, gesture: object = None) -> None:
         if not self._found:
             return
-        (design, old), loops = self._found, self.chains.replaced(changes)
+        (design, old), loops = self._found, self.chains.replace_chains(changes)
         try:
             redrawn = redraw_outline(design, old, loops)
         except InputError as error:

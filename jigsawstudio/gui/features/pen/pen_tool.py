@@ -216,8 +216,8 @@ class PenTool(PointTool):
         if change.cause is Cause.OPEN:
             self._draft = _Draft()
 
-    def _draw(self) -> tuple[list[StyledPath], list[Mark]]:
-        (strokes, marks), draft, pointer = super()._draw(), self._draft, self._pointer
+    def _build_overlay(self) -> tuple[list[StyledPath], list[Mark]]:
+        (strokes, marks), draft, pointer = super()._build_overlay(), self._draft, self._pointer
         if not draft.places:
             return strokes, marks
         closes = bool(pointer and draft.can_close(pointer))

@@ -119,7 +119,7 @@ class PointTool(Tool):
 
     def redraw(self) -> None:
         if self._canvas.tool is self:
-            self._annotation.draw(self._canvas.mm_per_pixel, *self._draw())
+            self._annotation.draw(self._canvas.mm_per_pixel, *self._build_overlay())
         else:
             self._annotation.clear()
 
@@ -143,7 +143,7 @@ class PointTool(Tool):
         near = np.flatnonzero(((low <= pointer.point) & (pointer.point <= high)).all(axis=1))
         if not len(near):
             return None
-        (which,), (t,), (distance,) = Chains.singly(curves[near]).nearest(pointer.point[None])
+        (which,), (t,), (distance,) = Chains.of_single_curves(curves[near]).nearest(pointer.point[None])
         index = int(np.searchsorted(self.chains.starts, near[which], side="right")) - 1
         return (index, float(near[which] - self.chains.starts[index] + t)) if distance <= pointer.reach else None
 
@@ -185,8 +185,8 @@ class PointTool(Tool):
             "Move point", pointer, lambda shift, _: {index: anchors.move_anchor(chain, anchor, place + shift)}
         )
 
-    def _draw(self) -> tuple[list[StyledPath], list[Mark]]:
-        chains = self.chains.replaced(self._drag.changes) if self._drag and self._drag.changes else self.chains
+    def _build_overlay(self) -> tuple[list[StyledPath], list[Mark]]:
+        chains = self.chains.replace_chains(self._drag.changes) if self._drag and self._drag.changes else self.chains
         is_chosen, accent = np.isin(np.arange(len(chains)), self.chosen), colors().accent
         strokes = [*cased_line(chains.take(~is_chosen), 1.2), *cased_line(chains.take(is_chosen), 2.4)]
         if len(self.chosen) != 1:

@@ -16,7 +16,7 @@ from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import push_button, row, stack
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.outline import Whimsy
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.readers.drawing import SUFFIXES
 from jigsawstudio.regions.silhouette import MOST_MEGABYTES
 from jigsawstudio.regions.whimsies.lettering import MOST_LETTERS
