@@ -27,13 +27,13 @@ if TYPE_CHECKING:
     from jigsawstudio.model.material import Material
     from jigsawstudio.model.order import Order
     from jigsawstudio.model.outline import Outline
-    from jigsawstudio.model.whimsy import Whimsy
     from jigsawstudio.model.own_machine import Beam, OwnMachine
     from jigsawstudio.model.packing import Packing
     from jigsawstudio.model.picture import Picture
     from jigsawstudio.model.power_grid import PowerGrid
     from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
     from jigsawstudio.model.tray import Tray
+    from jigsawstudio.model.whimsy import Whimsy
     from jigsawstudio.orders.batch import run_batch
     from jigsawstudio.orders.personalising import make_order
     from jigsawstudio.orders.reading import read_orders

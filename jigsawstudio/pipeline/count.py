@@ -19,6 +19,7 @@ from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.packing import measure_cover
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
+from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.pipeline.capacity import count_asked
 from jigsawstudio.pipeline.channels import cross_channels, has_weak_channel, list_beside_whimsies
 from jigsawstudio.pipeline.checking import complete_plan, recheck
@@ -97,6 +98,9 @@ def _join_surplus(cut: Cut, resolved: ResolvedDesign, plan: Plan, count: int) ->
             break
         joined = remove_seams(cut, seams)
         survivors = joined.piece_index(cut.piece_ids[cut.sides[seams]]).max(axis=1)
+        if (survivors == NOTHING).any():  # the two touched at a junction too, and their union is no single face
+            refused_ids.update(cut.seams.ids[seams[survivors == NOTHING]].tolist())
+            continue
         faults = find_faults(joined, resolved.asked.material, rules, survivors)
         is_sound = ~np.isin(joined.piece_ids[survivors], [fault.piece for fault in faults])
         is_sound &= ~_surround_others(joined)[survivors]

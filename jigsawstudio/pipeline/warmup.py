@@ -96,7 +96,13 @@ def _work_quietly(work: Callable[[], object]) -> None:
 def _list_steps() -> list[Callable[[], object]]:
     from jigsawstudio.styles.registry import STYLES
 
-    return [*(partial(_make_sample, style) for style in STYLES), _lay_out_sample, _call_other_kernels, _pack_sample]
+    return [
+        *(partial(_make_sample, style) for style in STYLES),
+        _lay_out_sample,
+        _call_other_kernels,
+        _pack_sample,
+        _tab_line_sample,
+    ]
 
 
 def _make_sample(style: str, **changes: Any) -> "Puzzle":
@@ -136,6 +142,12 @@ def _pack_sample() -> None:
     from jigsawstudio.model.packing import Packing
 
     _make_sample("classic", packing=Packing(count=2, cover=0.4))
+
+
+def _tab_line_sample() -> None:
+    from jigsawstudio.model.lines import Line
+
+    _make_sample("classic", lines=(Line(((-5.0, 30.0), (30.0, 20.0), (60.0, 40.0), (95.0, 30.0))),))
 
 
 def _switch_on(defaults: Settings) -> dict[str, Value]:

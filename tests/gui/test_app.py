@@ -29,7 +29,7 @@ def test_the_first_launch_shows_and_opens_puzzles_while_the_kernels_compile(smal
     save_puzzle(small_puzzle, path := tmp_path / "small.jigsaw")
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONIOENCODING": "utf-8"}
     done = subprocess.run([sys.executable, "-c", STUDIO, path], env=environment, capture_output=True, timeout=120)
-    assert done.stdout.decode().splitlines() == ["150 False", "12 small[*] – Jigsaw Studio False"]
+    assert done.stdout.decode().splitlines() == ["100 False", "12 small[*] – Jigsaw Studio False"]
     assert done.returncode == 0 and b"Traceback" not in done.stderr
 
 

@@ -1,8 +1,8 @@
 import pytest
 from gui_aids import drop
 
+from jigsawstudio import check
 from jigsawstudio.gui.features.filing.feature import welcome_puzzle
-from jigsawstudio.model.design import Design
 from jigsawstudio.storage.archive import archive_bytes, load_puzzle, save_puzzle
 from jigsawstudio.writers.exporting import export_files
 
@@ -13,9 +13,9 @@ def changed(window, settle):
     settle()
 
 
-def test_the_welcome_puzzle_is_the_default_design_without_a_fault():
+def test_the_welcome_puzzle_shows_a_picture_and_whimsies_without_a_fault():
     puzzle = welcome_puzzle()
-    assert puzzle.design == Design() and puzzle.cut.piece_count == 150 and not puzzle.faults
+    assert puzzle.design.picture and puzzle.cut.is_whimsy.sum() > 3 and not check(puzzle).faults
 
 
 def test_save_new_and_open_recent(window, changed, settle, choose_file, tmp_path):
@@ -76,7 +76,7 @@ def test_a_dropped_design_opens(window, settle, tmp_path):
     save_puzzle(welcome_puzzle(), path := tmp_path / "Dropped.JIGSAW")
     drop(window, path)
     settle()
-    assert window.document.path == path and window.document.puzzle.cut.piece_count == 150
+    assert window.document.path == path and window.document.puzzle.cut.piece_count == 100
 
 
 def test_import_cut_opens_a_cut_file_that_no_setting_remakes(window, settle, choose_file, tmp_path):

@@ -254,7 +254,7 @@ def test_keys_and_the_bar_change_mirror_and_delete(qtbot, window, frog, settle):
     next(action for action in bar.menu.actions() if action.text() == "Mirror").trigger()
     type_in(bar.length, "2in")
     settle()
-    assert frog() == Whimsy(name="frog", centre=(85, 60), size=50.8, angle=-15, mirrored=True)
+    assert (frog().centre, frog().size, frog().angle, frog().mirrored) == ((85, 60), 50.8, -15, True)
     qtbot.keyClick(window.canvas, Qt.Key.Key_Delete)
     settle()
     assert PieceKind.WHIMSY not in window.document.puzzle.cut.pieces["kind"]

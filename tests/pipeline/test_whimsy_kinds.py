@@ -82,3 +82,14 @@ def test_a_figure_shrinks_to_fit_a_narrow_outline():
     bar = drawing('<path d="M0 0H80V8H8V60H0Z"/>')
     puzzle = make(Whimsy(name="star"), outline=Outline(file=bar), size=(300.0, 225.0), pieces=8)
     assert shapely.minimum_bounding_radius(polygon_of(puzzle.design.whimsies[0])) < 17
+
+
+@pytest.mark.parametrize(("millimetres", "is_kept"), [(60, True), (600, False)])
+def test_a_file_keeps_its_true_size_if_that_fits(millimetres, is_kept):
+    page = f'width="{millimetres}mm" height="{millimetres}mm" viewBox="0 0 10 10"'
+    file = Asset(
+        "disc.svg", f'<svg xmlns="http://www.w3.org/2000/svg" {page}><circle cx="5" cy="5" r="5"/></svg>'.encode()
+    )
+    puzzle = generate(Design(size=(200.0, 150.0), pieces=30, whimsies=(Whimsy(file=file),)))
+    assert (puzzle.design.whimsies[0].size == pytest.approx(millimetres)) == is_kept
+    assert any("made smaller" in note.text for note in puzzle.notes) != is_kept

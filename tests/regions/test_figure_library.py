@@ -196,7 +196,8 @@ def test_a_thin_limb_is_thickened_only_as_far_as_the_neck_and_its_lever_need(siz
 
 
 def test_a_figure_that_is_large_enough_keeps_its_very_curves():
-    assert np.array_equal(cut_at(DUMBBELL, 160)[1].loop.curves, motif_of(Whimsy(file=svg(DUMBBELL))).loop.curves)
+    stout = '<path d="M0 0H30V12H70V0H100V40H70V28H30V40H0Z"/>'
+    assert np.array_equal(cut_at(stout, 160)[1].loop.curves, motif_of(Whimsy(file=svg(stout))).loop.curves)
 
 
 def test_a_hairline_gap_is_closed_and_engraved():

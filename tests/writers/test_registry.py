@@ -13,6 +13,7 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.own_machine import Beam, OwnMachine
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.model.settings import describe
+from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.storage.machines import save_machine
 from jigsawstudio.writers.exporting import export_files
 from jigsawstudio.writers.registry import (
@@ -31,7 +32,7 @@ PARTICULAR_OPTIONS = sorted({option for writer in WRITERS for option in writer.o
 
 @pytest.fixture(scope="module")
 def puzzle():
-    return puzzle_of(pieces=6)
+    return puzzle_of(pieces=6, whimsies=(Whimsy(name="heart"),))
 
 
 @pytest.fixture(autouse=True)

@@ -3,6 +3,8 @@
 import os
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from jigsawstudio.geometry.kernel import CORES, before_compiling
@@ -51,9 +53,14 @@ class Kernels:
         before_compiling(self._wait_for)
         threading.Thread(target=self._prepare, name="kernels", daemon=True).start()
 
-    def report_waits(self, progress: Progress) -> None:
-        """When this thread next waits for a kernel, it tells `progress`, which can also cancel the work."""
+    @contextmanager
+    def report_waits(self, progress: Progress) -> Iterator[None]:
+        """When this thread waits for a kernel, it tells `progress`, which can also cancel the work."""
         self._this_thread.progress = progress
+        try:
+            yield
+        finally:
+            del self._this_thread.progress  # it holds its task, and so a whole puzzle
 
     def wait(self, progress: Progress) -> None:
         """Return when every kernel is compiled."""

@@ -6,6 +6,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -32,7 +33,7 @@ class TaskQueue(QObject):
     """A serial queue on shared worker threads: no two of its tasks ever run at once, not even a cancelled one.
 
     Callbacks and signals arrive in the GUI thread, and never for a cancelled task. With `newest_wins` a new task
-    cancels those before it. `prepare` runs on the worker before each task.
+    cancels those before it. Each task runs inside `around(progress)`.
     """
 
     progressed = Signal(str, float)
@@ -45,10 +46,10 @@ class TaskQueue(QObject):
         parent: QObject,
         workers: Executor,
         newest_wins: bool = True,
-        prepare: Callable[[Progress], None] | None = None,
+        around: Callable[[Progress], AbstractContextManager[object]] = nullcontext,
     ) -> None:
         super().__init__(parent)
-        self._workers, self._newest_wins, self._prepare = workers, newest_wins, prepare
+        self._workers, self._newest_wins, self._around = workers, newest_wins, around
         self._unfinished: list[_Task] = []
         self._closed = False
         # These three are shared with the worker.
@@ -120,9 +121,8 @@ class TaskQueue(QObject):
                 self._posted.emit(partial(self._report, task, stage, float(done)))
 
         try:
-            if self._prepare:
-                self._prepare(progress)
-            self._posted.emit(partial(self._finish, task, task.done, task.work(progress)))
+            with self._around(progress):
+                self._posted.emit(partial(self._finish, task, task.done, task.work(progress)))
         except Cancelled:
             pass
         except Exception as error:

@@ -32,7 +32,7 @@ class Tasks(QObject):
         self._kernel_pool = ThreadPoolExecutor(2, "kernels")
         self._general_pool = ThreadPoolExecutor(2, "general")
         self._queues: list[TaskQueue] = []
-        self.updates = self._add(TaskQueue(self, self._document_thread, prepare=self.kernels.report_waits))
+        self.updates = self._add(TaskQueue(self, self._document_thread, around=self.kernels.report_waits))
         """The document's own queue."""
         self.files = self._add(TaskQueue(self, self._file_thread, newest_wins=False))
         """For reading and writing the user's files, in the order asked."""

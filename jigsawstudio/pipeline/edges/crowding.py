@@ -15,6 +15,8 @@ from jigsawstudio.styles.contract import Count, Job
 
 _DEEPEST = 2.0
 """In pitches: how far in an edge piece reaches. Its side on the edge is the inverse of that."""
+_EDGE_SIDE = 0.85
+"""Of the style's least pitch. The side on the edge has no arms, so it may be shorter than the others."""
 _DEPTH_SHARES = np.array([0.5, 0.4, 0.3, 0.2, 0.12])
 """Of that reach: how far in a site lies. Beside a corner and in a limb there is room only for the later ones."""
 _CLEARANCE = 1.5
@@ -25,9 +27,9 @@ _LEAST_AREA = 0.5
 
 
 def crowd_sites(job: Job, edge: Chains, narrowest: float) -> Points:
-    """About `job.count` sites, with as many along the `edge` as leave each piece there `narrowest` mm wide."""
+    """About `job.count` sites, with as many along the `edge` as the least pitch, `narrowest`, allows."""
     pitch, area = job.pitch, job.region.area
-    reach = pitch * float(np.clip(pitch / narrowest, 1, _DEEPEST))
+    reach = pitch * float(np.clip(pitch / (_EDGE_SIDE * narrowest), 1, _DEEPEST))
     flat = edge.flatten(FLATNESS)
     lines = shapely.multilinestrings(flat.linestrings())
     band = lines.simplify(pitch / 20).buffer(reach, quad_segs=4).difference(job.obstacles.buffer(pitch / 2))

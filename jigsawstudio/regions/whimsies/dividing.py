@@ -83,7 +83,7 @@ def divide_along_lines(whimsy: Whimsy) -> Division:
 
 def _extend_line(line: shapely.LineString, targets: shapely.Geometry, reach: float, neck: float) -> shapely.LineString:
     """The line carried on, at each end that has a way, to just past one of the targets."""
-    points = shapely.get_coordinates(line)
+    points = shapely.get_coordinates(shapely.remove_repeated_points(line))
     for _ in range(2):
         tip = shapely.Point(points[-1])
         heading = complex(*(points[-1] - points[-2]))

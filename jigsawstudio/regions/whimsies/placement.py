@@ -66,9 +66,10 @@ def place_whimsies(
     wanted = [_settle(whimsy, room, rng.subseed(seed, "figure", index)) for index, whimsy in enumerate(whimsies)]
     added = _count_added(packing, room, len(wanted))
     wanted += draw_from_theme(packing.theme, added, wanted, room, seed) if added else []
+    hopeless = len(whimsies) + added - len(wanted)
     layout = _Layout(wanted, packing, room, seed, watch)
     layout.stand_on_edge()
-    notes = layout.keep_places()
+    notes = layout.keep_places() + _note_shrunk_files(whimsies, wanted)
 
     touching = [index for index, whimsy in enumerate(wanted) if whimsy.touches and not whimsy.on_edge]
     loose = [index for index in range(len(wanted)) if index not in layout.placed and index not in touching]
@@ -83,10 +84,10 @@ def place_whimsies(
         if missing and pin_areas and not added:
             missing = layout.pack(missing, [], makes_cover)
         is_of_count = added and makes_cover
-        if not is_of_count or len(missing) <= _MOST_SQUEEZED:
+        if not is_of_count or len(missing) + hopeless <= _MOST_SQUEEZED:
             missing = [index for index in missing if not layout.squeeze_in(index)]
-        if missing and is_of_count:
-            most = min(max(int(_SURE_SHARE * (added - len(missing))), 0), added - 1)
+        if is_of_count and (missing or hopeless):
+            most = max(int(_SURE_SHARE * (added - hopeless - len(missing))), 0)
             return _place_fewer(whimsies, packing, room, seed, pins, watch, most)
         if missing:
             raise _refuse(wanted, missing[0])
@@ -247,10 +248,21 @@ def _settle(whimsy: Whimsy, room: Room, seed: int) -> Whimsy:
         whimsy = replace(whimsy, centre=whimsy.centre or room.middle, centred=False, locked=True)
     whimsy = settle_figure(settle_text(whimsy, room) if whimsy.text else whimsy, room.neck, seed)
     if whimsy.file and not whimsy.size and (true_size := drawn_motif_of(whimsy).true_size):
-        whimsy = replace(whimsy, size=round(true_size, 3))
+        as_drawn = replace(whimsy, size=round(true_size, 3))
+        if room.nearest(replace(as_drawn, centre=room.middle), [], LEAST_GAP * room.neck, math.inf):
+            whimsy = as_drawn
     if whimsy.is_divided and not whimsy.size:
         whimsy = replace(whimsy, size=choose_divided_size(whimsy, room))
     return whimsy
+
+
+def _note_shrunk_files(asked: Sequence[Whimsy], settled: Sequence[Whimsy]) -> list[Note]:
+    return [
+        Note(f"The whimsy {title_of(after)} is {true_size:.0f} mm long in its file, and is made smaller to fit")
+        for before, after in zip(asked, settled, strict=False)
+        if after.file and not before.size and (true_size := drawn_motif_of(after).true_size)
+        if after.size != round(true_size, 3)
+    ]
 
 
 def _check_ranges(whimsy: Whimsy) -> None:

@@ -20,6 +20,7 @@ from jigsawstudio.gui.shell.studio import Studio
 from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.controls import action_button
+from jigsawstudio.model.design import Design
 from jigsawstudio.model.import_options import AS_DRAWN, ImportOptions
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.progress import Progress
@@ -98,8 +99,9 @@ class Filing(QObject):
 
     def new(self) -> None:
         """The cutter is the same as before, so its profile and export options stay."""
-        machine = self._document.design.machine
-        self._replace(lambda _: _with_machine(welcome_puzzle(), machine))
+        from jigsawstudio.pipeline.generation import generate
+
+        self._replace(partial(generate, Design(machine=self._document.design.machine)))
 
     def open(self) -> None:
         if path := self._dialogs.ask_open_path("Open a design, an outline or a picture", self._openers.suffixes):

@@ -93,7 +93,8 @@ class WhimsyTool(Tool):
     def chosen(self) -> Whimsy | None:
         whimsies = self._document.design.whimsies
         whimsy = whimsies[self._index] if self._index is not None and self._index < len(whimsies) else None
-        return whimsy if whimsy and whimsy.centre and whimsy.size and self._canvas.tool is self else None
+        is_placed = whimsy and whimsy.centre and whimsy.size and (whimsy.figure or not whimsy.text)
+        return whimsy if is_placed and self._canvas.tool is self else None
 
     def choose(self, index: int | None) -> None:
         self._index, self._keying = index, object()
