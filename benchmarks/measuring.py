@@ -9,6 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+from PIL import Image, ImageOps
+
 from jigsawstudio import Design
 from jigsawstudio.pipeline.warmup import warm_up
 
@@ -17,12 +20,21 @@ PITCHES = {"dendrite": 39, "coral": 39}
 """These have larger pieces than the usual 20 mm."""
 MOST_GROWTH = 12
 """10,000 pieces may take this many times as long as 1,000."""
+NOISE_LEVELS = 12
+"""A camera's grain makes a file several times as large, and slower to read."""
 
 
 def fresh(style, pieces, pitch=20, **changes):
     """A square design with a seed drawn anew."""
     side = round(pitch * math.sqrt(pieces))
     return Design(style=style, size=(side, side), pieces=pieces, seed=secrets.randbelow(10**6), **changes)
+
+
+def write_photo(source, pixels, path):
+    """The picture as a camera would save it: a JPEG of that many pixels, with grain."""
+    photo = ImageOps.fit(Image.open(source).convert("RGB"), pixels, Image.Resampling.BILINEAR, centering=(0.5, 0.2))
+    grain = Image.fromarray(np.random.default_rng().integers(0, 256, (*pixels[::-1], 3), np.uint8))
+    Image.blend(photo, grain, NOISE_LEVELS / 256).save(path, quality=90)
 
 
 def timed(work, *arguments, **options):

@@ -10,25 +10,19 @@ import sys
 from itertools import cycle
 from pathlib import Path
 
-import numpy as np
-from measuring import report, run_parts, timed
-from PIL import Image, ImageOps
+from measuring import report, run_parts, timed, write_photo
 
 from jigsawstudio.storage.files import resource
 
 NAMES = "Ada Ben Cleo Dev Eva Finn Gus Hana Ivo June Kai Lena Milo Nora Omar Pia Quin Rosa Sam Tess"
 PIXELS = (4000, 3000)
-NOISE_LEVELS = 12
-"""A camera's grain makes a file several times as large, and slower to read."""
 
 
 def write_orders(folder):
     sources = sorted(Path(os.environ.get("PHOTOS") or resource("pictures")).glob("*.jpg"))
-    grain = Image.fromarray(np.random.default_rng().integers(0, 256, (*PIXELS[::-1], 3), np.uint8))
     rows = ["name,picture,text,seed"]
     for name, source in zip(NAMES.split(), cycle(sources), strict=False):
-        photo = ImageOps.fit(Image.open(source).convert("RGB"), PIXELS, Image.Resampling.BILINEAR, centering=(0.5, 0.2))
-        Image.blend(photo, grain, NOISE_LEVELS / 256).save(folder / f"{name}.jpg", quality=90)
+        write_photo(source, PIXELS, folder / f"{name}.jpg")
         rows.append(f"{name},{name}.jpg,{name},{secrets.randbelow(10**6)}")
     (folder / "orders.csv").write_text("\n".join(rows))
 

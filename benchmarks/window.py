@@ -1,4 +1,4 @@
-"""The window against its targets: python benchmarks/window.py [launch] [change] [growth] [navigate] [stalls]
+"""The window against its targets: python benchmarks/window.py [launch] [change] [premium] [growth] [navigate] [stalls]
 
 Times are wall-clock, so run it on a quiet machine.
 """
@@ -15,10 +15,11 @@ import numpy as np
 from measuring import fresh, report
 from studio import FRAME, STALL, at_rest, frame, linger, longest_stall, on_screen, pan_frames, show, studio, until
 
-from jigsawstudio import Guides, Picture
+from jigsawstudio import Face, Guides, Packing, Picture
 from jigsawstudio.gui.features.machine.feature import Cutting
 from jigsawstudio.gui.features.style.growth import Display, GrowthPlayer
 from jigsawstudio.pictures.gallery import gallery_asset
+from jigsawstudio.pictures.loading import fingerprint
 from jigsawstudio.styles.registry import STYLES
 from jigsawstudio.writers.exporting import export_files
 
@@ -48,25 +49,33 @@ def launch(_window):
         report(name, np.median(times), "ms", 1500)
 
 
-def change(window):
-    document = window.document
-
+def time_variations(window):
     def vary():
         window.studio.actions["variation"].trigger()
         on_screen(window)
 
+    return np.median([frame(vary) for _ in range(7)])
+
+
+def change(window):
+    document = window.document
     for name, style in STYLES.items():
         pitch = max(20, 1.1 * style.least_pitch(style.defaults, document.design.material))
         show(window, fresh(name, 150, pitch))
-        times = [frame(vary) for _ in range(7)]
-        report(f"a change to the new cut on screen, 150 {name}, median", np.median(times), "ms", 100)
+        report(f"a change to the new cut on screen, 150 {name}, median", time_variations(window), "ms", 100)
     for name in ("victorian", "swirl"):
         show(window, fresh(name, 250))
-        report(f"the same, 250 {name}", np.median([frame(vary) for _ in range(7)]), "ms", 100)
-    for name in ("voronoi", "starfish", "maze"):
-        show(window, fresh(name, 150, picture=Picture(gallery_asset("koi")), guides=Guides(follow=0.7)))
-        times = [frame(vary) for _ in range(7)]
-        report(f"the same, 150 {name} that follow a busy picture", np.median(times), "ms", 100)
+        report(f"the same, 250 {name}", time_variations(window), "ms", 100)
+
+
+def premium(window):
+    """The koi pond is a busy picture. It has no face, so one is marked."""
+    koi = gallery_asset("koi")
+    face = Face(eyes=((1000.0, 600.0), (1200.0, 600.0)), mouth=(1100.0, 800.0))
+    guides = Guides(follow=0.7, keep_faces=True, faces=(face,), faces_of=fingerprint(koi))
+    for name in STYLES:
+        show(window, fresh(name, 250, picture=Picture(koi), guides=guides, packing=Packing(25)))
+        report(f"a change, 250 {name}, 25 whimsies, a face, following", time_variations(window), "ms", 100)
 
 
 def growth(window):
@@ -154,7 +163,7 @@ def stalls(window):
 
 
 def main():
-    parts = {part.__name__: part for part in (launch, change, growth, navigate, stalls)}
+    parts = {part.__name__: part for part in (launch, change, premium, growth, navigate, stalls)}
     with studio() as window:
         for name in sys.argv[1:] or parts:
             parts[name](window)

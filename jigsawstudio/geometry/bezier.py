@@ -23,6 +23,11 @@ BATCH = 2048
 """So many curves stay in the processor's cache while they are worked on."""
 _GAUSS_T, _GAUSS_WEIGHT = np.polynomial.legendre.leggauss(7)
 """Gauss-Legendre quadrature over -1 to 1, which is exact for polynomials up to degree 13."""
+_MOMENT_WEIGHTS = (
+    np.array([[105, 45, 15, 3], [30, 30, 18, 6], [5, 9, 9, 5], [15, 27, 27, 15], [6, 18, 30, 30], [3, 15, 45, 105]])
+    / 840
+)
+"""For Bernstein polynomials B, the integral of (Bi Bj' − Bj Bi') Bk / 3: a row for each i < j, a column for each k."""
 
 
 def norms(vectors: Points) -> Floats:
@@ -128,10 +133,9 @@ def between(chain: Curves, start: float, stop: float) -> Curves:
 
 def swept_moments(curves: Curves) -> Points:
     """Each curve's exact share of the first moment of area of a closed chain: its centroid times its area."""
-    t = (_GAUSS_T + 1) / 2
-    points = evaluate(curves[:, None], t)
-    swept = cross(points, derivative(curves[:, None], t)) * _GAUSS_WEIGHT / 2
-    return np.einsum("ij,ijk->ik", swept, points) / 3
+    a, b, c, d = as_complex(curves).T
+    crosses = np.stack([(p.conj() * q).imag for p, q in ((a, b), (a, c), (a, d), (b, c), (b, d), (c, d))], axis=1)
+    return as_pairs(((crosses @ _MOMENT_WEIGHTS) * as_complex(curves)).sum(axis=1))
 
 
 def lengths(curves: Curves) -> Floats:

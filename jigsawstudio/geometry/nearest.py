@@ -1,23 +1,32 @@
 """The nearest point of a cubic, and the nearest of many cubics."""
 
+import math
+
 import numpy as np
 
 from jigsawstudio.geometry.arrays import ComplexPoints, Curves, Floats, Indices, Points
 from jigsawstudio.geometry.bezier import as_complex
 from jigsawstudio.geometry.kernel import kernel
 
+Cubic = tuple[complex, complex, complex, complex]
+
 _PARTS = 8
-"""Each eighth of a curve is searched by itself, since a hairpin passes a point twice."""
+"""Each eighth of a bent curve is searched by itself, since a hairpin passes a point twice."""
+_NEARLY_STRAIGHT = 0.05
+"""In chords. A curve with no more bulge passes no near point twice."""
 _ROUGH_T, _FINE_T = 1e-3, 1e-9
 """How closely t is found for each part, and then for the best of them."""
+_ROUNDING = 1e-9
 
 
 def find_nearest_curves(curves: Curves, points: Points) -> tuple[Indices, Floats, Floats]:
     """For each point: the nearest curve, the first if several are; its t there; and the distance."""
-    # Neighbours in a chain lie together, so one box round each run of curves rules most of them out.
-    run = max(1, int(np.sqrt(len(curves))))
-    nearest, t, squares = _search_runs(np.array(as_complex(curves)), np.array(as_complex(points)), run)
-    return nearest, t, np.sqrt(squares)
+    # Neighbours in a chain lie together, so one circle round each run of curves rules most of them out.
+    run, controls = max(1, math.isqrt(len(curves)) // 2), np.array(as_complex(curves))
+    padded = np.concatenate([controls, controls[-1:].repeat(-len(curves) % run, axis=0)]).reshape(-1, 4 * run)
+    centres = (padded[:, 0] + padded[:, -1]) / 2
+    radii = np.abs(padded - centres[:, None]).max(axis=1)
+    return _search_runs(controls, _measure_bulges(controls), centres, radii, run, np.array(as_complex(points)))
 
 
 def find_closest_t(curves: Curves, points: Points) -> Floats:
@@ -25,64 +34,67 @@ def find_closest_t(curves: Curves, points: Points) -> Floats:
     return _search_each(np.array(as_complex(curves)), np.array(as_complex(points)))
 
 
+def _measure_bulges(controls: ComplexPoints) -> Floats:
+    """A bound on how far each curve strays from its chord: three quarters of how far a handle does."""
+    start, leaving, arriving, end = controls.T
+    return np.maximum(np.abs(3 * leaving - 2 * start - end), np.abs(3 * arriving - start - 2 * end)) / 4 + _ROUNDING
+
+
 @kernel
 def _search_each(curves: ComplexPoints, points: ComplexPoints) -> Floats:
     found = np.empty(len(curves))
-    for index in range(len(curves)):
-        found[index] = _search_curve(curves[index], points[index])
+    for row in range(len(curves)):
+        cubic = curves[row, 0], curves[row, 1], curves[row, 2], curves[row, 3]
+        found[row] = _search_curve(cubic, points[row], _PARTS)[0]
     return found
 
 
 @kernel
-def _search_runs(curves: ComplexPoints, points: ComplexPoints, run: int) -> tuple[Indices, Floats, Floats]:
-    boxes, run_boxes = _box_runs(curves, 1), _box_runs(curves, run)
-    nearest, ts, squares = np.zeros(len(points), np.int64), np.zeros(len(points)), np.full(len(points), np.inf)
-    gaps = np.empty(len(run_boxes))
+def _search_runs(
+    curves: ComplexPoints, bulges: Floats, centres: ComplexPoints, radii: Floats, run: int, points: ComplexPoints
+) -> tuple[Indices, Floats, Floats]:
+    nearest, ts, distances = np.zeros(len(points), np.int64), np.zeros(len(points)), np.full(len(points), np.inf)
+    gaps, candidates, lower_bounds = np.empty(len(centres)), np.empty(len(curves), np.int64), np.empty(len(curves))
     for index in range(len(points)):
-        point, first = points[index], 0
-        # Any point of any curve bounds the distance. Those of the run with the nearest box do so closely.
-        for near in range(len(gaps)):
-            gaps[near] = _square_gap(run_boxes[near], point)
-            first = near if gaps[near] < gaps[first] else first
-        bound = np.inf
-        for curve in range(first * run, min((first + 1) * run, len(curves))):
-            bound = min(bound, _square_miss(curves[curve], 0.5, point))
-        for near in range(len(gaps)):
-            if gaps[near] > bound:
-                continue
-            for curve in range(near * run, min((near + 1) * run, len(curves))):
-                if _square_gap(boxes[curve], point) <= bound:
-                    t = _search_curve(curves[curve], point)
-                    square = _square_miss(curves[curve], t, point)
-                    if square < squares[index]:
-                        nearest[index], ts[index], squares[index] = curve, t, square
-                        bound = min(bound, square)
-    return nearest, ts, squares
+        point, upper_bound, count = points[index], np.inf, 0
+        for near in range(len(centres)):
+            to_centre = _measure_length(point - centres[near])
+            gaps[near], upper_bound = to_centre - radii[near], min(upper_bound, to_centre + radii[near] + _ROUNDING)
+        for near in range(len(centres)):
+            if gaps[near] <= upper_bound:
+                for curve in range(near * run, min((near + 1) * run, len(curves))):
+                    to_chord = _measure_to_chord(curves[curve, 0], curves[curve, 3], point)
+                    upper_bound = min(upper_bound, to_chord + bulges[curve])
+                    if to_chord - bulges[curve] <= upper_bound:
+                        candidates[count], lower_bounds[count] = curve, to_chord - bulges[curve]
+                        count += 1
+        for rank in range(count):
+            if lower_bounds[rank] <= upper_bound:
+                curve = candidates[rank]
+                cubic = curves[curve, 0], curves[curve, 1], curves[curve, 2], curves[curve, 3]
+                is_straight = bulges[curve] < _NEARLY_STRAIGHT * _measure_length(cubic[3] - cubic[0])
+                t, square = _search_curve(cubic, point, 1 if is_straight else _PARTS)
+                if math.sqrt(square) < distances[index]:
+                    nearest[index], ts[index], distances[index] = curve, t, math.sqrt(square)
+                    upper_bound = min(upper_bound, distances[index])
+    return nearest, ts, distances
 
 
 @kernel
-def _box_runs(curves: ComplexPoints, run: int) -> Floats:
-    """The box round the control points of each run of curves, a hair larger so that rounding excludes nothing."""
-    boxes = np.empty((-(-len(curves) // run), 4))
-    for index in range(len(boxes)):
-        left, top, right, bottom = np.inf, np.inf, -np.inf, -np.inf
-        for control in range(4 * index * run, 4 * min((index + 1) * run, len(curves))):
-            z = curves[control // 4, control % 4]
-            left, top, right, bottom = min(left, z.real), min(top, z.imag), max(right, z.real), max(bottom, z.imag)
-        boxes[index, 0], boxes[index, 1] = left - 1e-9, top - 1e-9
-        boxes[index, 2], boxes[index, 3] = right + 1e-9, bottom + 1e-9
-    return boxes
+def _measure_length(vector: complex) -> float:
+    """Several times as quick as `abs`, which guards against overflow."""
+    return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)
 
 
 @kernel
-def _square_gap(box: Floats, point: complex) -> float:
-    across = max(box[0] - point.real, 0.0, point.real - box[2])
-    down = max(box[1] - point.imag, 0.0, point.imag - box[3])
-    return across * across + down * down
+def _measure_to_chord(start: complex, end: complex, point: complex) -> float:
+    chord, offset = end - start, point - start
+    along = (chord.real * offset.real + chord.imag * offset.imag) / (chord.real**2 + chord.imag**2 + 1e-300)
+    return _measure_length(offset - min(max(along, 0.0), 1.0) * chord)
 
 
 @kernel
-def _square_miss(z: ComplexPoints, t: float, point: complex) -> float:
+def _square_miss(z: Cubic, t: float, point: complex) -> float:
     s = 1 - t
     a, b, c, d = s * s * s, 3 * s * s * t, 3 * s * t * t, t * t * t
     across = a * z[0].real + b * z[1].real + c * z[2].real + d * z[3].real - point.real
@@ -91,17 +103,17 @@ def _square_miss(z: ComplexPoints, t: float, point: complex) -> float:
 
 
 @kernel
-def _search_curve(z: ComplexPoints, point: complex) -> float:
+def _search_curve(z: Cubic, point: complex, parts: int) -> tuple[float, float]:
     best, least = 0.0, np.inf
-    for part in range(_PARTS):
-        t, square = _narrow_bracket(z, point, (part + 0.5) / _PARTS, 0.5 / _PARTS, _ROUGH_T)
+    for part in range(parts):
+        t, square = _narrow_bracket(z, point, (part + 0.5) / parts, 0.5 / parts, _ROUGH_T)
         if square < least:
             best, least = t, square
-    return _narrow_bracket(z, point, best, 2 * _ROUGH_T, _FINE_T)[0]
+    return _narrow_bracket(z, point, best, 2 * _ROUGH_T, _FINE_T)
 
 
 @kernel
-def _narrow_bracket(z: ComplexPoints, point: complex, t: float, reach: float, accuracy: float) -> tuple[float, float]:
+def _narrow_bracket(z: Cubic, point: complex, t: float, reach: float, accuracy: float) -> tuple[float, float]:
     """Pattern search from `t`, which halves its step when neither way is better. Returns t and the squared distance."""
     least = _square_miss(z, t, point)
     while reach > accuracy:

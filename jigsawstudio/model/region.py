@@ -1,7 +1,9 @@
 """The material to divide."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import shapely
@@ -13,6 +15,8 @@ from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
+
+Result = TypeVar("Result")
 
 FLATNESS = 0.01
 """How far (mm) `Region.area` may stray from the true curves."""
@@ -63,6 +67,17 @@ class Region:
     def bounds(self) -> Box:
         """Left, top, right and bottom of the parts, without the frame."""
         return bezier.bounds(self.walls.chains.curves)
+
+    def derive(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`compute(region, *arguments)`. The last result is kept, since each new seed fills the same region."""
+        known = self._derived.get(compute)
+        if known is None or known[0] != arguments:
+            known = self._derived[compute] = arguments, compute(self, *arguments)
+        return known[1]
+
+    @cached_property
+    def _derived(self) -> dict[object, tuple[Any, Any]]:
+        return {}
 
     @property
     def whimsy_count(self) -> int:

@@ -31,6 +31,8 @@ from jigsawstudio.styles.contract import Count
 _MOST_FILLINGS, _MOST_FILLINGS_FOR_STRENGTH = 6, 3
 _HOPELESS_SHARE = 0.5
 """Of the count. Where repair leaves fewer, smaller pieces would only be merged the more."""
+_LOST_AT_COLOUR_EDGES = 0.012
+"""Of the count."""
 _MOST_JOINING_ROUNDS = 12
 _MOSAIC_COVER = 0.3
 """Among so many whimsies a lattice has no rows to keep even, and dividing leaves it with too many pieces."""
@@ -45,7 +47,7 @@ def complete_to_count(
 
     `make_plan` is given how many pieces to aim for beyond the usual. With no `count`, any will do.
     """
-    extra, attempts = 0, []
+    extra, attempts = _count_likely_losses(resolved, count), []
     for filling in range(_MOST_FILLINGS):
         plan = make_plan(extra)
         puzzle = _divide_and_join(complete_plan(resolved, plan, progress), resolved, plan, count)
@@ -63,6 +65,11 @@ def complete_to_count(
         extra += missing + math.ceil(math.sqrt(missing) * filling / 2) + (missing > 2)
     _, puzzle, plan = min(attempts, key=lambda attempt: attempt[0])
     return puzzle, plan
+
+
+def _count_likely_losses(resolved: ResolvedDesign, count: int | None) -> int:
+    """Repair merges a few grown pieces along colour edges. Joining a surplus is far quicker than filling again."""
+    return round(_LOST_AT_COLOUR_EDGES * count) if count and resolved.follows_picture and resolved.style.grow else 0
 
 
 def _count_weak_channels(puzzle: Puzzle, plan: Plan) -> int:

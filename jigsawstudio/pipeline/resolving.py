@@ -196,7 +196,7 @@ class ResolvedDesign:
         if self.obstacles.is_empty:
             return job
         # Where much is kept whole, the other pieces shrink to make up the count, but only as far as they stay sound.
-        free_area = region.area.difference(self.obstacles).area
+        free_area = self._measure_free_area(region)
         least = self.style.least_pitch(job.settings, design.material)
         most = int(free_area / least**2) + shapely.get_num_geometries(self.obstacles)
         is_crowded_anyway = amount.count > region.area.area / least**2
@@ -246,8 +246,11 @@ class ResolvedDesign:
             )
         return crowding
 
+    def _measure_free_area(self, part: Region) -> float:
+        return part.area.area if self.obstacles.is_empty else part.derive(_measure_area_outside, self.obstacles)
+
     def _measure_share(self, part: Region) -> float:
-        share = part.area.difference(self.obstacles).area / max(self.region.area.difference(self.obstacles).area, 1e-9)
+        share = self._measure_free_area(part) / max(self._measure_free_area(self.region), 1e-9)
         return share if self.size_field is None else share * self._average_density(part) / self._usual_density
 
     @cached_property
@@ -302,3 +305,7 @@ class ResolvedDesign:
 
         inputs = segments, self.border, design.guides, self.pitch, self.size_field, self.drawn_lines
         return self.reuse("colour edges", find, *inputs)
+
+
+def _measure_area_outside(region: Region, obstacles: shapely.Geometry) -> float:
+    return region.area.difference(obstacles).area

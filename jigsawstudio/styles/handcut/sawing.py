@@ -49,6 +49,11 @@ class _Face:
     mass: float
 
 
+class _Wall(NamedTuple):
+    points: ComplexPoints
+    lies: Lies
+
+
 _mass_of = attrgetter("mass")
 
 
@@ -60,9 +65,7 @@ def saw_region(
     It has `count` pieces unless the region has more parts than that, or no room for another line.
     """
     board = _Board(density, obstacles, taste, seed)
-    whimsies = region.walls.chains.take(region.walls.kinds == SeamKind.WHIMSY)
-    whimsy_points = shapely.multipoints(whimsies.curves[whimsies.starts[:-1], 0])
-    faces = [board.add_part(part, whimsy_points) for part in shapely.get_parts(region.area)]
+    faces = [board.add_part(rings) for rings in region.derive(_sample_walls, float(density.pitch.min()))]
     masses = np.array([face.mass for face in faces])
     counts = apportion(masses / masses.sum() * count, count, least_share=0)
     pieces = [piece for face, held in zip(faces, counts.tolist(), strict=True) for piece in board.divide(face, held)]
@@ -85,13 +88,32 @@ def saw_region(
     return remove_dangling_seams(region.divided_by(seams, landing))
 
 
+def _sample_walls(region: Region, finest: float) -> list[list[_Wall]]:
+    """The rings of each part, the outer one first. `finest` is the least pitch."""
+    whimsies = region.walls.chains.take(region.walls.kinds == SeamKind.WHIMSY)
+    whimsy_points = shapely.multipoints(whimsies.curves[whimsies.starts[:-1], 0])
+
+    def sample(ring: shapely.LinearRing) -> _Wall:
+        is_whimsy = shapely.dwithin(ring, whimsy_points, 1e-6)
+        return _Wall(_sample_ring(ring, finest), Lies.WHIMSY if is_whimsy else Lies.BOUNDARY)
+
+    return [
+        list(map(sample, shapely.get_rings(part))) for part in shapely.get_parts(shapely.orient_polygons(region.area))
+    ]
+
+
+def _sample_ring(ring: shapely.LinearRing, finest: float) -> ComplexPoints:
+    simple = shapely.simplify(ring, _FLATNESS * finest)
+    return as_complex(shapely.get_coordinates(shapely.segmentize(simple, STEP * finest)))[:-1]
+
+
 class _Board:
     """The vertices of the walls and of the lines sawn so far."""
 
     def __init__(self, density: Density, obstacles: list[shapely.Polygon], taste: Taste, seed: int) -> None:
         self._density, self._taste = density, taste
-        self._finest = float(density.pitch.min())
-        rings = [self._outline_points(ring) for ring in shapely.get_rings(obstacles)] if obstacles else []
+        finest = float(density.pitch.min())
+        rings = [_sample_ring(ring, finest) for ring in shapely.get_rings(obstacles)] if obstacles else []
         sides = [np.stack([points, np.roll(points, -1)], axis=1) for points in rings]
         self._obstacles = np.concatenate([np.empty((0, 2), complex), *sides])
         self._draws = rng.signed(seed, "saw", np.arange(_RANDOM_ROWS * DRAWS)).reshape(-1, DRAWS)
@@ -100,15 +122,9 @@ class _Board:
         self._lines: list[Indices] = []
         self._curves: list[ComplexPoints] = []
 
-    def add_part(self, part: shapely.Polygon, whimsy_points: shapely.Geometry) -> _Face:
+    def add_part(self, walls: list[_Wall]) -> _Face:
         """The face of one part of the region, with its holes bridged."""
-        outlines = shapely.get_rings(shapely.orient_polygons(part))
-        of_whimsy = shapely.dwithin(outlines, whimsy_points, 1e-6)
-        rings = [
-            self._add_vertices(self._outline_points(outline), Lies.WHIMSY if is_whimsy else Lies.BOUNDARY)
-            for outline, is_whimsy in zip(outlines, of_whimsy, strict=True)
-        ]
-        ring = self._bridge_holes(rings)
+        ring = self._bridge_holes([self._add_vertices(*wall) for wall in walls])
         return _Face(ring, float(self._survey(ring)[-1]["mass"]))
 
     def divide(self, face: _Face, count: int) -> list[_Face]:
@@ -194,10 +210,6 @@ class _Board:
 
     def _survey(self, ring: Indices, strictness: float = 1.0) -> Records:
         return survey_ring(self._vertices, ring, self._density, self._taste, strictness)
-
-    def _outline_points(self, ring: shapely.LinearRing) -> ComplexPoints:
-        simple = shapely.simplify(ring, _FLATNESS * self._finest)
-        return as_complex(shapely.get_coordinates(shapely.segmentize(simple, STEP * self._finest)))[:-1]
 
     def _add_vertices(self, points: ComplexPoints, lies: Lies) -> Indices:
         first, self._used = self._used, self._used + len(points)

@@ -28,6 +28,8 @@ _SHORTFALL_COST, _EXACT_SHORTFALL_COST = 2, 20
 """How many pieces too many are as bad as one too few. A surplus can be merged away, and a shortfall cannot."""
 _MOST_CORRECTION = (0.7, 1.4)
 """The least and the most that one attempt's count may change the area of a cell by."""
+_EXACT_AIM = 1.02
+"""As a multiple of an exact count. An attempt that is one piece short is wasted, so it aims a little over."""
 _DRIFT = 0.995
 """Each attempt is a little finer than its count suggests, so that the search cannot swing between two lattices."""
 _MARGIN_CELLS, _MARGIN_NECKS = 0.17, 1.25
@@ -73,7 +75,7 @@ def clip_lattice(lay: LayLattice, job: Job) -> Cut:
             return _record_cells(cut, lattice)
 
     finest = lattice.pitch_at(lattice.edges[:, 0]).min(initial=pitch)
-    clipper = BoundaryClipper(job.region, max(_MARGIN_CELLS * finest, _MARGIN_NECKS * job.material.min_neck))
+    clipper = job.region.derive(BoundaryClipper, max(_MARGIN_CELLS * finest, _MARGIN_NECKS * job.material.min_neck))
     if by_count:
         best = _search_pitch(lay, job, lattice, pitch, clipper)
     else:
@@ -111,7 +113,7 @@ def _search_pitch(lay: LayLattice, job: Job, lattice: Lattice, pitch: float, cli
         is_near = abs(ratio - 1) <= tolerance and (ratio >= 1 or not job.exact)
         if is_near or len(attempts) == _MOST_ATTEMPTS:
             return min(attempts, key=measure_miss)
-        pitch *= math.sqrt(np.clip(ratio, *_MOST_CORRECTION)) * _DRIFT ** len(attempts)
+        pitch *= math.sqrt(np.clip(ratio / (_EXACT_AIM if job.exact else 1), *_MOST_CORRECTION)) * _DRIFT ** len(attempts)
         lattice = lay(job, pitch)
 
 
