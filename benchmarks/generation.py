@@ -3,12 +3,9 @@
 import secrets
 import statistics
 
-from measuring import PITCHES, fresh, median_of, report, run_parts, timed
+from measuring import PITCHES, fresh, report, run_parts, timed
 
 import jigsawstudio as js
-from jigsawstudio.pipeline.plan.filling import fill_plan
-from jigsawstudio.pipeline.plan.planning import plan_puzzle
-from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.regions.shapes import SHAPES
 from jigsawstudio.styles.registry import STYLES
 
@@ -18,14 +15,9 @@ def written(design, folder):
 
 
 def targets(folder):
-    def unchecked():
-        design = fresh("starfish", 1024, settings={"steps": 100})
-        js.export(js.Puzzle(design, fill_plan(plan_puzzle(ResolvedDesign(design)))), folder / "a.svg")
-
     written(fresh("starfish", 12), folder)
-    report("1,024 starfish pieces, 100 steps, smoothed, ordered, as SVG", median_of(7, unchecked), "s", 0.58)
     for title, style, pieces, settings, target in (
-        ("the same, also checked and repaired", "starfish", 1024, {"steps": 100}, 0.15),
+        ("1,024 starfish pieces, 100 steps, checked and written", "starfish", 1024, {"steps": 100}, 0.15),
         ("1,000 victorian pieces made, checked and written", "victorian", 1000, {}, 0.5),
         ("1,000 swirl pieces made, checked and written", "swirl", 1000, {}, 0.5),
         ("1,000 classic pieces checked, ordered and written", "classic", 1000, {}, 0.2),

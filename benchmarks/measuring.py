@@ -1,5 +1,6 @@
 """What every benchmark shares: fresh designs, a stopwatch, and one way to print a figure."""
 
+import compileall
 import math
 import resource
 import secrets
@@ -12,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
+import jigsawstudio
 from jigsawstudio import Design
 from jigsawstudio.pipeline.warmup import warm_up
 
@@ -62,6 +64,7 @@ def report(name, figure, unit, target=None, remark=""):
 def run_parts(*parts):
     """Run those named on the command line, or all, each with a scratch folder."""
     warm_up()
+    compileall.compile_dir(Path(jigsawstudio.__file__).parent, quiet=1)  # as installing does
     by_name = {part.__name__: part for part in parts}
     for name in sys.argv[1:] or by_name:
         with tempfile.TemporaryDirectory() as scratch:

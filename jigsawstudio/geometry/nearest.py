@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from jigsawstudio.geometry.arrays import ComplexPoints, Curves, Floats, Indices, Points
+from jigsawstudio.geometry.arrays import ComplexPoints, Curves, Floats, Indices, Points, Starts
 from jigsawstudio.geometry.bezier import as_complex
 from jigsawstudio.geometry.kernel import kernel
 
@@ -22,16 +22,24 @@ _ROUNDING = 1e-9
 def find_nearest_curves(curves: Curves, points: Points) -> tuple[Indices, Floats, Floats]:
     """For each point: the nearest curve, the first if several are; its t there; and the distance."""
     # Neighbours in a chain lie together, so one circle round each run of curves rules most of them out.
-    run, controls = max(1, math.isqrt(len(curves)) // 2), np.array(as_complex(curves))
-    padded = np.concatenate([controls, controls[-1:].repeat(-len(curves) % run, axis=0)]).reshape(-1, 4 * run)
-    centres = (padded[:, 0] + padded[:, -1]) / 2
-    radii = np.abs(padded - centres[:, None]).max(axis=1)
-    return _search_runs(controls, _measure_bulges(controls), centres, radii, run, np.array(as_complex(points)))
+    controls = np.array(as_complex(curves))
+    starts = _divide_into_runs(controls)
+    centres = (controls[starts[:-1], 0] + controls[starts[1:] - 1, 3]) / 2
+    reaches = np.abs(controls - centres.repeat(np.diff(starts))[:, None]).ravel()
+    radii = np.maximum.reduceat(reaches, 4 * starts[:-1])
+    return _search_runs(controls, _measure_bulges(controls), centres, radii, starts, np.array(as_complex(points)))
 
 
 def find_closest_t(curves: Curves, points: Points) -> Floats:
     """For each curve, the t at which it comes nearest to its point."""
     return _search_each(np.array(as_complex(curves)), np.array(as_complex(points)))
+
+
+def _divide_into_runs(controls: ComplexPoints) -> Starts:
+    """No run goes on from one chain into another, which may lie far off."""
+    begins_run = np.append(controls[:, 0] != np.roll(controls[:, 3], 1), True)
+    begins_run[:: max(1, math.isqrt(len(controls)) // 2)] = True
+    return np.flatnonzero(begins_run)
 
 
 def _measure_bulges(controls: ComplexPoints) -> Floats:
@@ -51,7 +59,7 @@ def _search_each(curves: ComplexPoints, points: ComplexPoints) -> Floats:
 
 @kernel
 def _search_runs(
-    curves: ComplexPoints, bulges: Floats, centres: ComplexPoints, radii: Floats, run: int, points: ComplexPoints
+    curves: ComplexPoints, bulges: Floats, centres: ComplexPoints, radii: Floats, starts: Starts, points: ComplexPoints
 ) -> tuple[Indices, Floats, Floats]:
     nearest, ts, distances = np.zeros(len(points), np.int64), np.zeros(len(points)), np.full(len(points), np.inf)
     gaps, candidates, lower_bounds = np.empty(len(centres)), np.empty(len(curves), np.int64), np.empty(len(curves))
@@ -62,7 +70,7 @@ def _search_runs(
             gaps[near], upper_bound = to_centre - radii[near], min(upper_bound, to_centre + radii[near] + _ROUNDING)
         for near in range(len(centres)):
             if gaps[near] <= upper_bound:
-                for curve in range(near * run, min((near + 1) * run, len(curves))):
+                for curve in range(starts[near], starts[near + 1]):
                     to_chord = _measure_to_chord(curves[curve, 0], curves[curve, 3], point)
                     upper_bound = min(upper_bound, to_chord + bulges[curve])
                     if to_chord - bulges[curve] <= upper_bound:

@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 FLATNESS = 0.01
 """How far (mm) `Region.area` may stray from the true curves."""
+_MOST_DERIVED = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,14 +70,16 @@ class Region:
         return bezier.bounds(self.walls.chains.curves)
 
     def derive(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
-        """`compute(region, *arguments)`. The last result is kept, since each new seed fills the same region."""
-        known = self._derived.get(compute)
-        if known is None or known[0] != arguments:
-            known = self._derived[compute] = arguments, compute(self, *arguments)
-        return known[1]
+        """`compute(region, *arguments)`. The last few results are kept, since each new seed fills the same region."""
+        known, key = self._derived, (compute, arguments)
+        known[key] = known.pop(key) if key in known else compute(self, *arguments)
+        if len(known) > _MOST_DERIVED:
+            del known[next(iter(known))]
+        return known[key]
 
     @cached_property
-    def _derived(self) -> dict[object, tuple[Any, Any]]:
+    def _derived(self) -> dict[Hashable, Any]:
+        """The most recently used comes last."""
         return {}
 
     @property

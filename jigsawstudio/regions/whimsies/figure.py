@@ -74,8 +74,9 @@ class Motif:
         """The least size, in minimum necks, at which it keeps its looks: as drawn, or else mended at a sturdy size."""
         if self.sound_from:
             return min(self.sound_from, STURDY_SIZE)
-        first_sound = bisect_left(_TRIAL_SIZES[:-1], True, key=self._is_cuttable)
-        return _TRIAL_SIZES[first_sound]
+        if not self._is_cuttable(_TRIAL_SIZES[-2]):  # as with most icons
+            return STURDY_SIZE
+        return _TRIAL_SIZES[bisect_left(_TRIAL_SIZES[:-2], True, key=self._is_cuttable)]
 
     def make_cuttable(self, size: float, neck: float) -> "Motif":
         """The figure as it can be cut `size` long with that minimum neck: itself, if it needs no change."""

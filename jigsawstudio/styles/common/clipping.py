@@ -42,7 +42,7 @@ class BoundaryClipper:
         """A clipped end runs straight on for at most `run_on` margins before it turns to the wall."""
         self.area, self.margin, self.run_on = region.area, margin, run_on
         self.walls = region.area.boundary
-        self.inset = shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
+        self.inset = region.derive(_find_inset, margin)
         self._inset_boundary = self.inset.boundary
         shapely.prepare([self.walls, self.inset, self._inset_boundary])
 
@@ -60,11 +60,13 @@ class BoundaryClipper:
 
         ends = clipped.curves[:, ENDS]
         roots = np.where(clipped.landing[:, ::-1], ends, ends[:, ::-1])
-        sound = self._are_sound(edges)
+        clear = self._are_clear_of_walls(edges)
+        sound = _are_sound(edges, clear)
         for sources in (ends, roots):
             if not sound.all():
                 edges.curves[~sound] = self._draw_straight_to_wall(clipped.take(~sound), sources[~sound])
-                sound = self._are_sound(edges)
+                clear[~sound] = self._are_clear_of_walls(edges.take(~sound))
+                sound = _are_sound(edges, clear)
         return edges.take(sound)
 
     def join_stubs(self, edges: Edges, longest_stub: float, flowing: bool) -> Edges:
@@ -163,11 +165,6 @@ class BoundaryClipper:
         curves[rows, 1 + ends] += shared - feet
         return Edges(curves, edges.landing)
 
-    def _are_sound(self, edges: Edges) -> Mask:
-        sound = self._are_clear_of_walls(edges)
-        sound[sound] = _are_uncrossed(edges.curves[sound], np.logical_or(*edges.landing[sound].T))
-        return sound
-
     def _are_clear_of_walls(self, edges: Edges) -> Mask:
         """Which edges stay in the region, and draw away from the wall at 30° or more as they leave it."""
         rows = np.flatnonzero(edges.landing.any(axis=1))
@@ -183,6 +180,17 @@ class BoundaryClipper:
             & (np.abs(chords(curves)) > self.margin / 2)
         )
         return clear
+
+
+def _find_inset(region: Region, margin: float) -> shapely.Geometry:
+    return shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
+
+
+def _are_sound(edges: Edges, clear: Mask) -> Mask:
+    """Which of the edges that are `clear` of the walls need not give way to another."""
+    sound = clear.copy()
+    sound[clear] = _are_uncrossed(edges.curves[clear], np.logical_or(*edges.landing[clear].T))
+    return sound
 
 
 def _sample(curves: Cubics, t: Floats) -> Points:

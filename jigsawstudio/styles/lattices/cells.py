@@ -75,7 +75,7 @@ def clip_lattice(lay: LayLattice, job: Job) -> Cut:
             return _record_cells(cut, lattice)
 
     finest = lattice.pitch_at(lattice.edges[:, 0]).min(initial=pitch)
-    clipper = job.region.derive(BoundaryClipper, max(_MARGIN_CELLS * finest, _MARGIN_NECKS * job.material.min_neck))
+    clipper = BoundaryClipper(job.region, max(round(_MARGIN_CELLS * finest, 1), _MARGIN_NECKS * job.material.min_neck))
     if by_count:
         best = _search_pitch(lay, job, lattice, pitch, clipper)
     else:
@@ -113,7 +113,8 @@ def _search_pitch(lay: LayLattice, job: Job, lattice: Lattice, pitch: float, cli
         is_near = abs(ratio - 1) <= tolerance and (ratio >= 1 or not job.exact)
         if is_near or len(attempts) == _MOST_ATTEMPTS:
             return min(attempts, key=measure_miss)
-        pitch *= math.sqrt(np.clip(ratio / (_EXACT_AIM if job.exact else 1), *_MOST_CORRECTION)) * _DRIFT ** len(attempts)
+        correction = np.clip(ratio / (_EXACT_AIM if job.exact else 1), *_MOST_CORRECTION)
+        pitch *= math.sqrt(correction) * _DRIFT ** len(attempts)
         lattice = lay(job, pitch)
 
 
