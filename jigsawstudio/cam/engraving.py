@@ -19,6 +19,7 @@ from jigsawstudio.geometry.arrays import Floats, Indices
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING
@@ -86,7 +87,7 @@ def _keep_readable_from_behind(details: Engravings, puzzle: Puzzle) -> tuple[Eng
     """
     cut = puzzle.cut
     # A whimsy's details are one drawing, and all that lies on other pieces is another.
-    drawing_of_piece = np.where(cut.is_whimsy, np.arange(len(cut.pieces)), NOTHING)
+    drawing_of_piece = np.where(cut.is_whimsy, _find_first_of_figure(cut), NOTHING)
     drawings, notes = [], []
     for number in np.unique(drawing_of_piece[details.pieces]).tolist():
         drawing = details.take(drawing_of_piece[details.pieces] == number)
@@ -103,9 +104,17 @@ def _keep_readable_from_behind(details: Engravings, puzzle: Puzzle) -> tuple[Eng
     return Engravings.concatenate(*drawings), notes
 
 
+def _find_first_of_figure(cut: Cut) -> Indices:
+    """For each piece of a divided whimsy, the first of its pieces. Any other piece is its own."""
+    _, first, zone = np.unique(cut.piece_zones, return_index=True, return_inverse=True)
+    return np.where(cut.piece_zones >= FIRST_WHIMSY_ZONE, first[zone], np.arange(len(cut.pieces)))
+
+
 def _find_whimsy(puzzle: Puzzle, piece: int) -> Whimsy | None:
     """The design's whimsy that became a piece. A figure that was drawn as part of the outline has none."""
-    low, high = puzzle.cut.piece_boxes[piece]
+    if 0 <= (index := int(puzzle.cut.piece_zones[piece]) - FIRST_WHIMSY_ZONE) < len(puzzle.design.whimsies):
+        return puzzle.design.whimsies[index]
+    low, high = puzzle.cut.piece_boxes[piece]  # a file of format 1 has no zones
     inside = [w for w in puzzle.design.whimsies if w.centre and (low <= w.centre).all() and (high >= w.centre).all()]
     return min(inside, key=lambda whimsy: float(bezier.norms((low + high) / 2 - whimsy.centre)), default=None)
 

@@ -82,6 +82,8 @@ def _match_faces(old_faces: Indices, new_faces: Indices, count: int) -> tuple[In
 
 def _sort_in_reading_order(faces: Indices, count: int, seams: Seams, chosen: Indices) -> Indices:
     """The order of the chosen faces row by row, as people look for a number."""
+    if len(chosen) < 2:
+        return np.arange(len(chosen))
     corners, face = seams.chains.ends.reshape(-1, 2)[faces != NOTHING], faces[faces != NOTHING]
     x, y = (np.bincount(face, axis, count) / np.bincount(face, None, count) for axis in corners.T)
     row_height = _ROW_HEIGHT * np.median(np.abs(corners[:, 1] - y[face]))

@@ -347,5 +347,7 @@ def look_up(values: np.ndarray, indices: Indices, missing: Any) -> np.ndarray:
 
 
 def _index_of(ids: Ids, wanted: Ids) -> Indices:
+    if not len(ids):
+        return np.full(wanted.shape, NOTHING)
     index = np.searchsorted(ids, wanted).clip(max=len(ids) - 1)
     return np.where(ids[index] == wanted, index, NOTHING)
