@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from jigsawstudio.gui.app import start_application
 from jigsawstudio.gui.assembly import build_window
 from jigsawstudio.gui.features.filing.feature import welcome_puzzle
-from jigsawstudio.gui.features.report.summary import Figures
+from jigsawstudio.gui.features.report.summary import Summary
 from jigsawstudio.gui.tasks.memory import GarbageCollector
 from jigsawstudio.gui.tasks.timers import timer
 from jigsawstudio.pipeline.generation import generate
@@ -60,8 +60,8 @@ def on_screen(window):
 
 
 def at_rest(window):
-    figures = window.findChild(Figures)
-    until(lambda: figures.current and not window.studio.tasks.busy)
+    summary = window.findChild(Summary)
+    until(lambda: summary.current and not window.studio.tasks.busy)
     on_screen(window)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageOps
 
 import jigsawstudio as js
@@ -21,6 +22,7 @@ ROW, ROW_PICTURE = ("premium", "mosaic", "shaped-animal", "childs-tray"), (600, 
 MOSAIC = js.Design(style="victorian", size=(300.0, 210.0), pieces=110, packing=js.Packing(30, "woodland", 0.48))
 GUESTS = "Ada Ben Cleo Dev Eva Finn Gus Hana Ivo June Kai Lena Milo Nora Omar Pia Quin Rosa Sam Tess"
 ANIMAL, ANIMAL_PIXELS, ANIMAL_SHARE = "rabbit", 1600, 0.9
+THEMES = {"premium": "sea, garden", "shaped-animal": "woodland, birds"}
 WELCOME_FIGURES = ("dove", "butterfly", "hummingbird", "rabbit", "squirrel", "fox")
 
 
@@ -66,7 +68,9 @@ def list_orders(scratch: Path) -> list[js.Order]:
 
 
 def make_puzzle(order: js.Order) -> js.Puzzle:
-    return js.make_order(js.find_template(order.name), order)
+    template = js.find_template(order.name)
+    packing = replace(template.design.packing, theme=THEMES.get(order.name, ""))
+    return js.make_order(template.with_design(template.design.but(packing=packing)), order)
 
 
 def draw_shop_picture(puzzle: js.Puzzle) -> Image.Image:

@@ -18,7 +18,7 @@ from jigsawstudio.readers.drawing import USUAL_SIDE, guess_unit
 from jigsawstudio.readers.shapes import corner_and_size
 from jigsawstudio.regions.shapes import STRETCHING, draw_shape
 from jigsawstudio.regions.silhouette import load_silhouette
-from jigsawstudio.regions.sizing import Sizing, check_size
+from jigsawstudio.regions.sizing import USUAL_SIZE, Sizing, check_size
 from jigsawstudio.regions.specks import note_specks, remove_specks
 from jigsawstudio.regions.tracing import CurvedArea
 
@@ -58,7 +58,7 @@ def draw_contours(outline: Outline, sizing: Sizing, min_neck: float) -> Contours
         return Contours(Chains.of([loop]), reason)
     loops = Chains.of([draw_shape(outline.shape)])
     own_size = corner_and_size(loops)[1]
-    factor, reason = sizing.factor(own_size, USUAL_SIDE / own_size.max(), "the usual size")
+    factor, reason = sizing.factor(own_size, USUAL_SIDE / own_size.max(), USUAL_SIZE)
     return Contours(scale_chains(loops, factor), reason)
 
 

@@ -18,7 +18,7 @@ from jigsawstudio.readers.shapes import corner_and_size
 from jigsawstudio.regions.contours import draw_contours
 from jigsawstudio.regions.edges.shaping import shape_edge
 from jigsawstudio.regions.frame import draw_frame
-from jigsawstudio.regions.sizing import Sizing, check_size, size_note
+from jigsawstudio.regions.sizing import Sizing, check_size, note_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Border:
 
 
 def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
-    """The outline at its size, with the top left of all of it at (0, 0). Its first note states the size.
+    """The outline at its size, with the top left of all of it at (0, 0).
 
     Raises InputError for an outline that cannot be read, or is too small, too large or too thin.
     """
@@ -59,12 +59,12 @@ def build_border(outline: Outline, sizing: Sizing, min_neck: float) -> Border:
         frame = draw_frame(contours.loops.take(is_outermost), outline)
 
     corner, whole_size = corner_and_size(frame if len(frame) else loops)
-    stated_size = size_note(size, contours.size_reason, whole_size if len(frame) else None)
+    size_notes = note_size(size, contours.size_reason, whole_size if len(frame) else None)
     region = Region(
         Seams.of(translate_chains(loops, -corner), kind=kinds).take(~is_engraved),
         translate_chains(frame, -corner),
         translate_chains(Chains.concatenate([contours.engravings, loops.take(is_engraved)]), -corner),
-        (stated_size, *(_move_note(note, -corner) for note in contours.notes)),
+        (*size_notes, *(_move_note(note, -corner) for note in contours.notes)),
     )
     insides = shapely.transform(insides, lambda points: points - corner)
     return Border(region, {number: insides[loop] for number, loop in holes.items() if not is_engraved[loop]})

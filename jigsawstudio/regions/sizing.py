@@ -12,6 +12,8 @@ from jigsawstudio.readers.drawing import USUAL_SIDE
 
 Pair = tuple[float, float]
 
+_AS_ASKED, USUAL_SIZE = "as asked", "the usual size"
+
 
 @dataclass(frozen=True)
 class Sizing:
@@ -30,10 +32,10 @@ class Sizing:
     def stretch(self) -> tuple[Pair, str]:
         """The width and height for a shape that takes any, and the reason."""
         if isinstance(self.size, tuple):
-            (width, height), reason = self.size, self._explain_asked("as asked")
+            (width, height), reason = self.size, self._explain_asked(_AS_ASKED)
         else:
             own = np.array(self.proportions or (3, 2), float)
-            usual = "in the picture's proportions" if self.proportions else "the usual size"
+            usual = "in the picture's proportions" if self.proportions else USUAL_SIZE
             factor, reason = self.factor(own, USUAL_SIDE / own.max(), usual)
             width, height = (own * factor).round(9).tolist()
         if not self.piece_size:
@@ -52,7 +54,7 @@ class Sizing:
             return factor, self._explain_asked(
                 "fitted inside {:g} × {:g} mm to keep its proportions".format(*self.size)
             )
-        return factor, self._explain_asked("as asked")
+        return factor, self._explain_asked(_AS_ASKED)
 
     def _explain_asked(self, reason: str) -> str:
         return reason if self.scale == 1 else f"{reason}; a size overrides the scale"
@@ -65,9 +67,11 @@ def check_size(size: np.ndarray, reason: str) -> None:
         raise InputError(f"the outline would be {size.max():,.1f} mm long, {reason}: set a size from {limits}")
 
 
-def size_note(size: np.ndarray, reason: str, framed: np.ndarray | None) -> Note:
-    """The note that states the size and why. `framed` is the size with the frame, if there is one."""
+def note_size(size: np.ndarray, reason: str, framed: np.ndarray | None) -> list[Note]:
+    """A note on the size and its reason, unless it is what the user expects. `framed` is the size with any frame."""
+    if framed is None and reason in (_AS_ASKED, USUAL_SIZE):
+        return []
     text = f"The outline is {size[0]:.2f} × {size[1]:.2f} mm, {reason}"
     if framed is not None:
         text += f"; {framed[0]:.2f} × {framed[1]:.2f} mm with its frame"
-    return Note(text, code="size", measure=float(size.max()))
+    return [Note(text, code="size", measure=float(size.max()))]

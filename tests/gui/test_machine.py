@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from jigsawstudio.gui.canvas.tool import Pointer
 from jigsawstudio.gui.features.machine.feature import Cutting
 from jigsawstudio.gui.features.machine.material_panel import MaterialPanel
-from jigsawstudio.gui.features.report.summary import Figures
+from jigsawstudio.gui.features.report.summary import Summary
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
@@ -113,7 +113,7 @@ def test_the_figures_the_dialog_and_the_files_share_one_layout(
     )
     spaced = Machine(layout="spaced")
     window.document.change_design("Space", window.document.design.but(machine=spaced))
-    qtbot.waitUntil(lambda: window.findChild(Figures).current and dialog.job is not None)
+    qtbot.waitUntil(lambda: window.findChild(Summary).current and dialog.job is not None)
     choose_file(tmp_path / "a.svg")
     dialog.export.click()
     settle()

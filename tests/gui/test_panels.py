@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from jigsawstudio.gui.features.basics.feature import Basics
 from jigsawstudio.gui.features.report.faults import FaultsPanel
-from jigsawstudio.gui.features.report.summary import Figures
+from jigsawstudio.gui.features.report.summary import Summary
 from jigsawstudio.gui.features.style.panel import StylePanel
 from jigsawstudio.gui.widgets.wording import duration
 from jigsawstudio.model.design import Design
@@ -59,7 +59,7 @@ def test_inches_apply_to_what_is_shown_and_typed(window, enter):
     window.studio.actions["unit-in"].trigger()
     enter(basics.size, "10 x 7,5")
     assert window.document.puzzle.cut.size == pytest.approx((254, 190.5))
-    assert window.findChild(Figures).values["size"].text() == "10 × 7.5 in"
+    assert window.findChild(Summary).values["size"].text() == "10 × 7.5 in"
 
 
 def test_undo_works_while_a_field_has_the_focus(qtbot, window, enter):
@@ -147,7 +147,7 @@ def test_the_impact_is_dragged_in_one_step(window, settle, mouse):
 
 
 def test_the_figures_are_those_of_the_tool_path(qtbot, window):
-    figures = window.findChild(Figures)
+    figures = window.findChild(Summary)
     qtbot.waitUntil(lambda: figures.current, timeout=120_000)
     assert figures.values["pieces"].text() == "12"
     assert figures.values["cut_length"].text() == f"{window.document.puzzle.cut.length / 1000:.2f} m"

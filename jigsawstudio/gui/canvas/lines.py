@@ -58,7 +58,8 @@ class CutLines(QObject):
         self._engravings.setPen(pen(tinted(self.ink, 0.5)))
         self.restyled.emit()
 
-    def show(self, cut: Cut) -> None:
+    def show(self, cut: Cut, with_details: bool) -> None:
+        self._engravings.setVisible(with_details)
         if cut is self._cut:
             return
         if self._cut is None or cut.engravings is not self._cut.engravings:

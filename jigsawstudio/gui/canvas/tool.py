@@ -33,6 +33,8 @@ class Tool(QObject):
     shortcut = "H"
     hint = "Drag to pan, scroll to zoom."
     cursor = Qt.CursorShape.OpenHandCursor
+    has_button = True
+    """False for a tool that its own section or menu offers. The tool bar then shows it only while it is in use."""
     survives_changes = False
     """Whether a drag goes on when the document gets another cut."""
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QMenu
 
+from jigsawstudio.cam.sides import details_side
 from jigsawstudio.gui.canvas.lines import CutLines
 from jigsawstudio.gui.canvas.navigation import NavigableView
 from jigsawstudio.gui.canvas.paths import board_path, rect_of
@@ -145,7 +146,7 @@ class Canvas(NavigableView):
 
     def _draw(self) -> None:
         cut = self._document.shown.cut
-        self.lines.show(cut)
+        self.lines.show(cut, with_details=details_side(self._document.shown.design) != "none")
         boundary = cut.chains.take(cut.seams.on_boundary)
         if boundary.curves.tobytes() != self._boundary:
             self._boundary = boundary.curves.tobytes()

@@ -46,6 +46,12 @@ class CanvasArea(QWidget):
             self._tools.addAction(action)
         self._tools.widgetForAction(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
+    def show_tool(self, action: QAction, is_shown: bool) -> None:
+        if is_shown:
+            self.add_tool(action, first=False)
+        else:
+            self._tools.removeAction(action)
+
     def add_bar(self, bar: QWidget) -> None:
         bar.setObjectName("below")
         bar.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)

@@ -1,5 +1,7 @@
 """The places in the window that features fill."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
@@ -60,7 +62,7 @@ class Workspace(QObject):
         self._top.corner.addWidget(primary_button(action, icon))
 
     def add_tool(self, tool: Tool, default: bool = False) -> None:
-        """Give the tool a button, and an action with the id `tool-<name>`."""
+        """Give the tool its button, and an action with the id `tool-<name>`."""
         self.tools[tool.name] = tool
         entry = Action(
             f"tool-{tool.name}",
@@ -72,7 +74,11 @@ class Workspace(QObject):
             group="tools",
             checkable=True,
         )
-        self.canvas_area.add_tool(self._tool_actions.addAction(self._actions.add(entry)), first=default)
+        action = self._tool_actions.addAction(self._actions.add(entry))
+        if tool.has_button:
+            self.canvas_area.add_tool(action, first=default)
+        else:
+            action.toggled.connect(partial(self.canvas_area.show_tool, action))
         if default:
             self._canvas.set_default_tool(tool)
 

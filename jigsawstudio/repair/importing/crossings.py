@@ -31,6 +31,8 @@ _LEAST_HEAD = 1.25
 _LARGEST_FRAGMENT = 0.6
 """Of the usual piece. Two larger faces at the ends of a lens are two pieces, and not two parts of one."""
 _STRAIGHT_ON = np.cos(np.radians(8))
+_MOST_BASE_BEND = 1.05
+"""The length of a line under a tab, over its chord."""
 _FLATNESS = 0.02
 
 
@@ -185,7 +187,9 @@ class _CrossingMender:
                 continue
             start, end = chains.ends[halfedge.seam_of(base)]
             along = bezier.flatten(chains[halfedge.seam_of(head)], _FLATNESS) @ bezier.units(end - start)
-            if np.ptp(along) > bezier.norms(end - start) + 2 * self.material.kerf:
+            chord = bezier.norms(end - start)
+            is_straight = chains.lengths[halfedge.seam_of(base)] < _MOST_BASE_BEND * chord
+            if is_straight and np.ptp(along) > chord + 2 * self.material.kerf:
                 self.removed.append(halfedge.seam_of(base))
                 self._record(ring, ChangeKind.LINE_UNDER_TAB_REMOVED, (start + end) / 2)
                 return

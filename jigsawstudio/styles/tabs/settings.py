@@ -34,11 +34,12 @@ Tab = Literal[
 
 
 class TabSettings(Settings, frozen=True):
-    tab: Annotated[Tab, about("Tab", "The shape of every tab. With library, each edge draws from the ticked set.")] = (
+    tab: Annotated[Tab, about("Tab", "The shape of every tab. With library, each seam draws from the listed set.")] = (
         "classic"
     )
     library: Annotated[
-        str, about("Ticked shapes", "The shapes that the library tab draws from, by name, with commas between.")
+        str,
+        about("Tab shapes", "The shapes that the library tab draws from, by name, with commas between.", advanced=True),
     ] = "heart, dovetail, arrow, keyhole"
     tab_size: Annotated[
         float, about("Tab size", "Larger tabs grip better; smaller ones leave more of the picture whole.", 0.12, 0.3)
@@ -48,10 +49,21 @@ class TabSettings(Settings, frozen=True):
     ] = 0.5
     false_edges: Annotated[
         float,
-        about("False edges", "The share of inner seams cut straight, to pass for the border. All still lock.", 0, 0.4),
+        about(
+            "False edges",
+            "The share of inner seams cut straight, to pass for the border. All still lock.",
+            0,
+            0.4,
+            advanced=True,
+        ),
     ] = 0.0
     unique: Annotated[
-        bool, about("No lookalikes", "Draws a seam again if it matches another, so no piece fits in a wrong place.")
+        bool,
+        about(
+            "No lookalikes",
+            "Draws a seam again if it matches another, so no piece fits in a wrong place.",
+            advanced=True,
+        ),
     ] = True
 
 
@@ -65,7 +77,13 @@ class LatticeSettings(TabSettings, frozen=True):
 class GridSettings(LatticeSettings, frozen=True):
     regular: Annotated[
         float,
-        about("Two tabs, two blanks", "The chance that a piece is given the familiar two tabs and two blanks.", 0, 1),
+        about(
+            "Two tabs, two blanks",
+            "The chance that a piece is given the familiar two tabs and two blanks.",
+            0,
+            1,
+            advanced=True,
+        ),
     ] = 0.8
 
 
@@ -81,6 +99,6 @@ class HandCutSettings(TabSettings, frozen=True):
     flow: Annotated[float, about("Flow", "How much the lines between the pieces sweep and wave.", 0, 1)] = 0.7
     mix: Annotated[
         float,
-        about("Mix of connectors", "At 0 the first ticked shape goes wherever it fits. At 1 all are as common.", 0, 1),
+        about("Mix of connectors", "At 0 the first listed shape goes wherever it fits. At 1 all are as common.", 0, 1),
     ] = 0.65
     size_variety: Annotated[float, about("Size variety", "How much the pieces differ in size.", 0, 1)] = 0.35

@@ -45,6 +45,7 @@ class _Drag:
 class EngravingTool(Tool):
     name, title, icon, shortcut = "engraving", "Engraving", "engrave", "E"
     hint = "Drag an engraving to move it, or a corner to resize it. Blue ones are on the back."
+    has_button = False
     cursor = Qt.CursorShape.ArrowCursor
 
     def __init__(

@@ -36,6 +36,7 @@ class Brush(Tool):
     survives_changes = True
     field: str
     paints: tuple[tuple[str, float, QColor], ...]
+    has_button = False
 
     def __init__(self, document: Document, canvas: Canvas, forms: Forms, workspace: Workspace) -> None:
         super().__init__(document)

@@ -20,6 +20,7 @@ class PieceTool(Tool):
     icon = "piece-export"
     shortcut = ""
     hint = "Click the piece to cut again, to replace a lost one."
+    has_button = False
     cursor = Qt.CursorShape.PointingHandCursor
 
     def __init__(self, document: Document, canvas: Canvas, export: Callable[[int], None]) -> None:

@@ -34,6 +34,7 @@ class _Grip(NamedTuple):
 class FaceTool(Tool):
     name, title, icon, shortcut = "faces", "Mark faces", "faces", "Shift+F"
     hint = "Drag a face, an eye or a mouth to move it. Delete removes the chosen face. Escape ends."
+    has_button = False
     cursor = Qt.CursorShape.CrossCursor
     survives_changes = True
 

@@ -56,6 +56,7 @@ class MovePictureTool(Tool):
     icon = "move-picture"
     shortcut = "M"
     hint = "Drag the picture to move it, scroll to zoom it, double-click to centre it. Ctrl+scroll zooms the view."
+    has_button = False
     cursor = Qt.CursorShape.SizeAllCursor
     survives_changes = True
 

@@ -1,4 +1,4 @@
-"""The panel on the right: the figures, and the verdict of the checks."""
+"""The panel on the right: the summary, and the verdict of the checks."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
@@ -7,7 +7,7 @@ from jigsawstudio.gui.canvas.view import Canvas
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.layouts import Layouts
 from jigsawstudio.gui.features.report.faults import FaultsPanel
-from jigsawstudio.gui.features.report.summary import Figures
+from jigsawstudio.gui.features.report.summary import Summary
 from jigsawstudio.gui.services.actions import Actions
 from jigsawstudio.gui.services.notifier import Notifier
 from jigsawstudio.gui.services.units import Units
@@ -36,7 +36,7 @@ class ReportPanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(14, 11, 14, 10)
         layout.setSpacing(12)
-        for widget in (label("Figures", "title"), Figures(document, tasks, layouts, units), rule):
+        for widget in (label("Summary", "title"), Summary(document, tasks, layouts, units), rule):
             layout.addWidget(widget)
         layout.addWidget(FaultsPanel(document, canvas, notifier, units, actions), 1)
 
@@ -47,7 +47,7 @@ class ReportPanel(QWidget):
 def install(studio: Studio) -> None:
     studio.workspace.add_panel(
         "report",
-        "Figures and faults",
+        "Summary and faults",
         ReportPanel(
             studio.document, studio.canvas, studio.tasks, studio.layouts, studio.notifier, studio.units, studio.actions
         ),

@@ -37,7 +37,7 @@ class _Totals(NamedTuple):
     seconds: float
 
 
-class Figures(QWidget):
+class Summary(QWidget):
     """The tool path is laid out on a worker once the puzzle has stopped changing; until then its figures are dim."""
 
     def __init__(self, document: Document, tasks: Tasks, layouts: Layouts, units: Units) -> None:
