@@ -147,7 +147,7 @@ class Export:
                 )
             wanted = shapely.length(pieces).sum()
         else:
-            wanted = self._cut.chains.lengths[self._cut.seams_of(sheet.pieces)].sum()
+            wanted = _measure(_list_lines(self._cut.chains.take(self._cut.seams_of(sheet.pieces))))
         share = _measure(lines) / repeats / wanted
         slack = 0.002 + 0.05 * sheet.spaced + 0.2 * bool(machine.tool)
         least = 1 - slack - _CHORD_LOSS - 0.2 * bool(gap)
@@ -168,11 +168,13 @@ class Export:
         design = self.puzzle.design
         # Lines alone do not tell which pieces the user has parted with a plain line, or put in a style with no locks.
         locks = design.locks and all(line.tabs and STYLES[line.style or design.style].locks for line in design.lines)
-        again = studio.check(path, design.material, tray=not locks)
+        again = studio.check(path, design.material, tray=not locks or design.outline.whole_parts)
         require(
             not again.faults, f"read back, it has a fault: {again.faults and again.faults[0].kind}", again.faults[:1]
         )
         counts = len(again.cut.pieces), len(self._cut.pieces)
+        if any(whimsy.touches for whimsy in design.whimsies):  # a hole that one touches is cut among the seams
+            counts = _count_faces(again.cut), _count_faces(self._cut)
         require(counts[0] == counts[1], "read back, it has another count", "{} for {}".format(*counts))
 
     # Engraving
@@ -285,6 +287,11 @@ class Export:
             area = (self._cut.areas - clearance / 2 * self._cut.perimeters)[self._pieces].sum()
             share = volume / (area * design.material.thickness)
             require(0.85 < share < 1.01, "the solids have the wrong volume", f"{share:.3f} ×")
+
+
+def _count_faces(cut: studio.Cut) -> int:
+    """Pieces and holes together."""
+    return len(shapely.polygonize(cut.chains.flatten(FLATNESS).linestrings()).geoms)
 
 
 def _as_pairs(points: np.ndarray) -> np.ndarray:

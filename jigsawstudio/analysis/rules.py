@@ -68,11 +68,12 @@ class Rules:
         return replace(self, margins=margins)
 
     def with_handling_noted(self) -> "Rules":
-        """The same rules, with turning and strength giving no more than notes."""
+        """The rules for a cut of format 1, whose checks knew no turning or strength, and pinches only in imports."""
         turning, strength = (
             Severity.NOTE if each is Severity.FAULT else each for each in (self.turning, self.strength)
         )
-        return replace(self, turning=turning, strength=strength)
+        is_own_check = self.strength is Severity.FAULT and self.margins != REPAIR_MARGINS
+        return replace(self, turning=turning, strength=strength, margins=Margins() if is_own_check else self.margins)
 
     def lock_measures(self, material: Material) -> tuple[float, float]:
         """The grip that a piece must exceed, and how closely curves are followed to measure it."""

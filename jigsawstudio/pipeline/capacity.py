@@ -46,12 +46,12 @@ def refuse_crowding(resolved: ResolvedDesign) -> None:
     design, most = resolved.asked, count_most(resolved)
     if count_asked(resolved) <= most:
         return
-    # Whimsies grow with the pieces, and leave them less room.
-    while design.whimsies and not (design.packing.cover or design.packing.count):
-        fewer = count_most(ResolvedDesign(design.but(pieces=most, grid=None, piece_size=None), resolved))
-        if fewer >= most:
+    # Whimsies and the edge's waves grow with the pieces, and leave them less room.
+    while most > 1:
+        fewer = ResolvedDesign(design.but(pieces=most, grid=None, piece_size=None), resolved)
+        if count_asked(fewer) <= count_most(fewer):
             break
-        most = fewer
+        most = min(count_most(fewer), most - 1)
     fit = "piece fits" if most == 1 else "pieces fit"
     raise TooManyPieces(
         f"the pieces would be too small: at most {most:,} {design.style} {fit} this size in {design.material.title}",

@@ -46,6 +46,8 @@ def divide_winding_pieces(cut: Cut, job: Job) -> Cut:
         if not chords:
             break
         divided = _lay_seams(cut, np.concatenate(list(chords.values())), job)
+        if divided.misplaced_seams.sum() > cut.misplaced_seams.sum():  # one has landed on the far side of a thin tip
+            break
         cut, pieces = divided, _follow_pieces(cut, np.array(list(chords)), divided)
     return cut
 

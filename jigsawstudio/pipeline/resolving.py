@@ -283,6 +283,7 @@ class ResolvedDesign:
             unique=style.locks and style.is_unique(settings_of(design)),
             asked_area=self.piece_area if self.size_field or design.lines else None,
             keep_out=None if self.obstacles.is_empty else self.obstacles,
+            margins=Margins(pinches=True),
         )
 
     # The picture

@@ -36,7 +36,7 @@ _JOIN_REACH = 0.75
 
 def draw_edge_lines(resolved: ResolvedDesign) -> list[DrawnLine]:
     """The fixed seams that the edge needs."""
-    if resolved.asked.outline.edge != "disguised":
+    if resolved.asked.outline.edge != "disguised" or resolved.asked.outline.whole_parts:
         return []
     return draw_corner_lines(resolved.border.region, resolved.pitch, resolved.style.draws_tabs)
 

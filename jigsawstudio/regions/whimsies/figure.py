@@ -118,7 +118,12 @@ def make_motif(body: shapely.Polygon, lines: Chains = NO_CHAINS) -> Motif:
     scale = 1 / (high - low).max()
     shift = -scale * (low + high) / 2
     body = shapely.transform(body, lambda points: scale * points + shift)
-    return Motif(fit_loop(body), keep_inside(scale_chains(lines, scale, shift), body, _MENDED_MARGIN))
+    bare = Motif(fit_loop(body), NO_CHAINS)
+    return (
+        Motif(bare.loop, keep_inside(scale_chains(lines, scale, shift), bare.polygon, _MENDED_MARGIN))
+        if len(lines)
+        else bare
+    )
 
 
 def fit_loop(body: shapely.Polygon) -> Chains:

@@ -31,6 +31,8 @@ _SHRINKING = (0.99, 0.97, 0.94, 0.9)
 """What is tried for a packed figure that the exact test finds a little too near."""
 _SMALLER_TRIES, _LEAST_THICKENED = 4, 0.65
 """Of the least size at which a figure is cuttable as drawn. Smaller, thickening leaves it hard to recognise."""
+_SQUEEZED_SHARES = (1.0, 0.85, 0.72, 0.6)
+"""Of the size that the studio chose for a name or a divided figure."""
 _SQUEEZED_ANGLES = (0.0, 45.0, -45.0, 90.0)
 _OTHER_SIZES, _OTHER_TURNS = (1.0, 1.25, 0.8), (0.0, 25.0, -25.0, 60.0, -60.0, 90.0)
 _MOST_SQUEEZED = 3
@@ -66,6 +68,7 @@ def place_whimsies(
     wanted = [_settle(whimsy, room, rng.subseed(seed, "figure", index)) for index, whimsy in enumerate(whimsies)]
     added = _count_added(packing, room, len(wanted))
     wanted += draw_from_theme(packing.theme, added, wanted, room, seed) if added else []
+    sized_by_user = {index for index, whimsy in enumerate(whimsies) if whimsy.size or whimsy.file}
     hopeless = len(whimsies) + added - len(wanted)
     layout = _Layout(wanted, packing, room, seed, watch)
     layout.stand_on_edge()
@@ -85,7 +88,7 @@ def place_whimsies(
             missing = layout.pack(missing, [], makes_cover)
         is_of_count = added and makes_cover
         if not is_of_count or len(missing) + hopeless <= _MOST_SQUEEZED:
-            missing = [index for index in missing if not layout.squeeze_in(index)]
+            missing = [index for index in missing if not layout.squeeze_in(index, index not in sized_by_user)]
         if is_of_count and (missing or hopeless):
             most = max(int(_SURE_SHARE * (added - hopeless - len(missing))), 0)
             return _place_fewer(whimsies, packing, room, seed, pins, watch, most)
@@ -222,15 +225,17 @@ class _Layout:
                 self._place_first(index, self._list_corrections(whimsy, may_shrink=not self.wanted[index].size))
         return [index for index in batch if index not in self.placed]
 
-    def squeeze_in(self, index: int) -> bool:
+    def squeeze_in(self, index: int, may_shrink: bool) -> bool:
         """Search everywhere for a whimsy that the packer left out, if need be turned, smaller and thickened."""
         whimsy, room = replace(self.wanted[index], centre=self.room.middle), self.room
         motif = drawn_motif_of(whimsy)
         sizes = np.geomspace(room.least_size(motif), _LEAST_THICKENED * motif.least_necks * room.neck, _SMALLER_TRIES)
+        if whimsy.size:
+            sizes = whimsy.size * np.array(_SQUEEZED_SHARES if may_shrink else [1.0])
         is_upright = whimsy.angle or whimsy.text or self.packing.upright
         tries = (
             room.nearest(replace(whimsy, size=size, angle=angle), self.polygons, LEAST_GAP * room.neck, math.inf)
-            for size in ([whimsy.size] if whimsy.size else sizes.round(1).tolist())
+            for size in sizes.round(3).tolist()
             for angle in ([whimsy.angle] if is_upright else _SQUEEZED_ANGLES)
         )
         return self._place_first(index, tries)

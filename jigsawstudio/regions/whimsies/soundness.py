@@ -1,5 +1,7 @@
 """Whether what is left of a figure, or of the material beside it, can be a sound piece."""
 
+from itertools import combinations
+
 import shapely
 
 from jigsawstudio.geometry.polygons import polygons_in
@@ -19,7 +21,11 @@ def is_sound_near(area: shapely.Geometry, zone: shapely.Geometry, neck: float, l
         return False
     radius = _NECK_MARGIN * neck / 2
     local = shapely.multipolygons(parts).intersection(zone.buffer(4 * neck, quad_segs=2))
-    opened = local.buffer(-radius, quad_segs=5).buffer(radius + _NEAR * neck, quad_segs=5)
+    chambers = shapely.buffer(polygons_in(local.buffer(-radius, quad_segs=5)), radius + _NEAR * neck, quad_segs=5)
+    # The discs on the two sides of a short neck overlap, and leave nothing of it to be found below.
+    if any(one.intersection(other).intersects(zone) for one, other in combinations(chambers, 2)):
+        return False
+    opened = shapely.union_all(chambers)
     thin = polygons_in(local.difference(opened))
     for part in thin[shapely.intersects(thin, zone)]:
         is_neck = len(polygons_in(part.buffer(_NEAR * neck, quad_segs=1).intersection(opened))) != 1

@@ -4,6 +4,7 @@ import numpy as np
 
 from jigsawstudio.geometry import halfedge
 from jigsawstudio.geometry.arrays import Indices, Mask
+from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.repair.importing.graph import WASTE, Graph
 
@@ -48,9 +49,11 @@ def _find_faces_where(holds: Mask, graph: Graph) -> Indices:
 
 def _find_faces_drawn_as(kind: SeamKind, graph: Graph, across: Indices) -> Indices:
     hinted = graph.lines.hints == kind
-    # Walls never branch, so a layer in which lines do was not named for what it holds.
-    are_plain_loops = np.bincount(graph.ends[hinted].ravel(), minlength=1).max() <= 2
-    return _find_faces_where(np.repeat(hinted & are_plain_loops, 2) & (across != WASTE), graph)
+    # Walls never branch, so lines that do are in a layer that was not named for what it holds.
+    group = label_components(len(graph.junctions), graph.ends[hinted])
+    branching = group[np.flatnonzero(np.bincount(graph.ends[hinted].ravel()) > 2)]
+    in_plain_loop = hinted & ~np.isin(group[graph.ends[:, 0]], branching)
+    return _find_faces_where(np.repeat(in_plain_loop, 2) & (across != WASTE), graph)
 
 
 def _find_trays(graph: Graph, across: Indices) -> Indices:
