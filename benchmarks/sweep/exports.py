@@ -245,8 +245,7 @@ class Export:
         require(max(darkest, default=0) < 250, "a line is missing from the PDF")
         if not picture or picture.blend:
             return
-        source = Image.open(io.BytesIO(picture.file.data)).convert("RGBA")
-        source = np.asarray(Image.alpha_composite(Image.new("RGBA", source.size, "white"), source), int)[..., :3]
+        source = np.asarray(Image.open(io.BytesIO(picture.file.data)).convert("RGBA"), int)
         bounds = picture_bounds(self._cut)
         left, top, right, _ = picture_box(picture, bounds)
         resolution = source.shape[1] / (right - left)
@@ -258,7 +257,8 @@ class Export:
             patch = _find_patch(
                 source, (point - complex(left, top)) * resolution, int(reach * resolution) + 2, whole=True
             )
-            if in_bounds and disc.length > reach and len(patch) and np.ptp(patch, axis=0).max() < _EVEN_COLOUR:
+            patch, is_opaque = patch[:, :3], len(patch) and patch[:, 3].min() == 255  # the bleed fills what is clear
+            if in_bounds and disc.length > reach and is_opaque and np.ptp(patch, axis=0).max() < _EVEN_COLOUR:
                 (colour,) = _find_patch(pixels, _move(transform[None], np.array([point]))[0] * scale, 0)
                 require(np.abs(colour - patch.mean(axis=0)).max() < _SAME_COLOUR, "a piece has the wrong print", point)
 
@@ -334,5 +334,6 @@ def _lie_on(lines: list[np.ndarray], others: list[np.ndarray], distance: float) 
 def _find_patch(pixels: np.ndarray, at: complex, reach: int, whole: bool = False) -> np.ndarray:
     """The colours within `reach` of a pixel. If they must be `whole`, there are none near the image's edge."""
     x, y = int(np.floor(at.real)), int(np.floor(at.imag))
-    patch = pixels[max(y - reach, 0) : max(y + reach + 1, 0), max(x - reach, 0) : max(x + reach + 1, 0)].reshape(-1, 3)
+    patch = pixels[max(y - reach, 0) : max(y + reach + 1, 0), max(x - reach, 0) : max(x + reach + 1, 0)]
+    patch = patch.reshape(-1, pixels.shape[2])
     return patch[:0] if whole and len(patch) < (2 * reach + 1) ** 2 else patch

@@ -18,7 +18,7 @@ from jigsawstudio.geometry.arrays import Floats, Indices, Mask, Points
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.lloyd import find_nearest
 from jigsawstudio.model.assembly import assemble, attach
-from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.cut import Cut, look_up
 from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.styles.contract import Job
@@ -81,7 +81,7 @@ def cross_channels(cut: Cut, job: Job, rules: Rules, count: int | None) -> Cut:
 def list_beside_whimsies(cut: Cut, job: Job) -> Indices:
     """The plain pieces of the job's region that touch a whimsy."""
     pieces = np.unique(cut.sides[cut.seams.kinds == SeamKind.WHIMSY, 0])
-    pieces = pieces[cut.is_plain[pieces]]
+    pieces = pieces[look_up(cut.is_plain, pieces, False)]
     return pieces[shapely.contains_xy(job.region.area, *cut.inner_points(pieces).T)] if len(pieces) else pieces
 
 

@@ -31,7 +31,7 @@ _SHRINKING = (0.99, 0.97, 0.94, 0.9)
 """What is tried for a packed figure that the exact test finds a little too near."""
 _SMALLER_TRIES, _LEAST_THICKENED = 4, 0.65
 """Of the least size at which a figure is cuttable as drawn. Smaller, thickening leaves it hard to recognise."""
-_SQUEEZED_SHARES = (1.0, 0.85, 0.72, 0.6)
+_SQUEEZED_SHARES = (1.0, 0.85, 0.72, 0.6, 0.5)
 """Of the size that the studio chose for a name or a divided figure."""
 _SQUEEZED_ANGLES = (0.0, 45.0, -45.0, 90.0)
 _OTHER_SIZES, _OTHER_TURNS = (1.0, 1.25, 0.8), (0.0, 25.0, -25.0, 60.0, -60.0, 90.0)
