@@ -55,14 +55,15 @@ def judge(case: Case, folder: Path) -> Outcome:
         ours = [frame for frame in traceback.extract_tb(error.__traceback__) if "site-packages" not in frame.filename]
         verdict, kind = "failed", f"{type(error).__name__} in {Path(ours[-1].filename).name}, {ours[-1].name}"
         detail = "".join(traceback.format_exception(error, limit=-6))
-    return Outcome(verdict, not case.demands, trial.stage, kind, detail, round(time.process_time() - started, 3))
+    is_ordinary = not (case.demands or trial.has_demanding_export)
+    return Outcome(verdict, is_ordinary, trial.stage, kind, detail, round(time.process_time() - started, 3))
 
 
 class _Trial:
     def __init__(self, case: Case, folder: Path) -> None:
         self.case, self.folder = case, folder
         self.stage = "generate"
-        self.may_refuse = bool(case.demands)
+        self.may_refuse, self.has_demanding_export = bool(case.demands), False
 
     def run(self) -> None:
         puzzle = self._generate(self.case.design)
@@ -159,10 +160,11 @@ class _Trial:
         has_laser = case.origin != OwnMachine().origin and puzzle.design.machine.speed
         if has_laser:
             studio.save_machine(OwnMachine(name=_LASER, bed="3000x3000", origin=case.origin))
+        self.has_demanding_export = self._may_refuse_export(puzzle)
         try:
             exported = studio.export(puzzle, *targets, piece=piece)
         except InputError as refusal:
-            require(self._may_refuse_export(puzzle), "an ordinary export is refused", refusal)
+            require(self.has_demanding_export, "an ordinary export is refused", refusal)
             require(not any(path.exists() for path in paths), "a refused export leaves a file")
             raise Refusal(refusal) from None
         finally:

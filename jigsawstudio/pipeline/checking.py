@@ -7,6 +7,7 @@ import shapely
 
 from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.analysis.small_parts import note_small_parts
+from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Fault, Note
@@ -61,6 +62,10 @@ def complete_plan(resolved: ResolvedDesign, plan: Plan, progress: Progress = sil
     if plan.covered_pins:
         puzzle = _mend_covered_pins(puzzle, resolved, plan, rules, progress)
     cut = release_exact_lines(puzzle.cut, plan)
+    if len(plan.exact_lines) and (faults := _find_faults_beside(puzzle, np.flatnonzero(cut.is_whimsy))):
+        # A drawn line gives way to whimsies, also where it leaves too little beside one.
+        cut = repair_sections(cut, resolved, rules.with_margins(), faults, spare_pins=True, progress=progress).cut
+        return recheck(puzzle.with_design(resolved.design), cut, resolved)
     return Puzzle.with_findings(resolved.design, cut, puzzle.faults, puzzle.notes, resolved)
 
 
@@ -94,7 +99,12 @@ def _find_faults_beside_whimsies(puzzle: Puzzle, plan: Plan) -> list[Fault]:
     cut = puzzle.cut
     whimsies = np.flatnonzero(cut.is_whimsy)
     arrived = whimsies[shapely.contains_xy(plan.cover, *cut.inner_points(whimsies).T)]
-    beside = cut.piece_ids[cut.pieces_of(cut.seams_of(arrived))]
+    return _find_faults_beside(puzzle, arrived)
+
+
+def _find_faults_beside(puzzle: Puzzle, pieces: Indices) -> list[Fault]:
+    cut = puzzle.cut
+    beside = cut.piece_ids[cut.pieces_of(cut.seams_of(pieces))]
     return [fault for fault in puzzle.faults if fault.piece in beside]
 
 

@@ -105,7 +105,9 @@ class ResolvedDesign:
         kept, undivided = self._kept_areas.free_of_whimsies, self.drawn_lines.undivided_area
         taken = kept if undivided.is_empty else kept.union(undivided)
         inputs = self.border, taken, self.pitch, self.asked.material.min_neck
-        return self.reuse("room", lambda border, *others: Room(border.region.area, *others), *inputs)
+        return self.reuse(
+            "room", lambda border, *others: Room(border.region.area, *others, border.region.frame), *inputs
+        )
 
     @cached_property
     def _with_whimsies(self) -> tuple[Region, tuple[Whimsy, ...]]:
@@ -290,7 +292,7 @@ class ResolvedDesign:
 
     @property
     def follows_picture(self) -> bool:
-        return self.asked.picture is not None and self.asked.guides.follow > 0
+        return self.asked.picture is not None and self.asked.guides.follow > 0 and not self.asked.outline.whole_parts
 
     @cached_property
     def colour_edges(self) -> Chains:

@@ -72,14 +72,16 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
     if effect is Effect.CHECK:
         return checked(design, puzzle.cut, puzzle.resolved)
     if effect is Effect.MOVE_WHIMSIES:
-        return move_whimsies(puzzle, design, progress)
+        return _note_changed_count(move_whimsies(puzzle, design, progress), puzzle.cut)
 
     resized = _is_resized(puzzle, design) and keeps_shape(puzzle, design)
     if _is_resized(puzzle, design):
         design = carry_design(puzzle, design)
     if effect is Effect.CARRY:
         carried = carry_cut(puzzle, design)
-        return check_and_repair(carried.design, carried.cut, progress, carried.resolved)
+        return _note_changed_count(
+            check_and_repair(carried.design, carried.cut, progress, carried.resolved), puzzle.cut
+        )
     if effect is Effect.REGENERATE and _is_pinned(puzzle):
         source = carry_cut(puzzle, design) if resized else puzzle
         return generate_anyway(design, progress, source.cut, source.resolved)
@@ -151,4 +153,15 @@ def _takes_picture_proportions(old: Design, new: Design) -> bool:
 def _note_dropped_pins(puzzle: Puzzle, old: Cut) -> Puzzle:
     count = number_of(int(old.seams.pinned.sum()), "pinned seam")
     note = Note(f"{count} could not stay, since the style, the piece count or the outline's shape changed")
+    return replace(puzzle, notes=(*puzzle.notes, note))
+
+
+def _note_changed_count(puzzle: Puzzle, old: Cut) -> Puzzle:
+    """Hand edits were kept at the cost of an exact count."""
+    made, design = puzzle.cut.piece_count, puzzle.design
+    style = find_style(design.style)
+    is_exact = design.exact or (style and style.exact_count)
+    if not is_exact or made in (old.piece_count, design.pieces) or any(note.code == "count" for note in puzzle.notes):
+        return puzzle
+    note = Note(f"The piece count has gone from {old.piece_count:,} to {made:,}", code="count", measure=made)
     return replace(puzzle, notes=(*puzzle.notes, note))
