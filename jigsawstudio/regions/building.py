@@ -45,7 +45,7 @@ def room_of(design: Design) -> Room:
     border = border_of(design)
     pitch = find_pitch(design, border)
     kept = find_kept_areas(design.guides, design.picture, border.region.bounds, pitch)
-    return Room(border.region.area, kept.free_of_whimsies, pitch, design.material.min_neck)
+    return Room(border.region.area, kept.free_of_whimsies, pitch, design.material.min_neck, border.region.frame)
 
 
 def find_outline(design: Design) -> tuple[Outline, Sizing]:
