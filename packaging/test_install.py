@@ -73,7 +73,7 @@ def test_it_makes_a_premium_order_and_compiles_only_once(command, new_user, tmp_
     whimsies = "--whimsies 25 --theme garden --whimsy-text Ada"
     outputs = [f"--output=a.{suffix}" for suffix in ("svg", "dxf", "pdf", "png", "3mf", "jigsaw")]
     first = run(command, "generate", *job.split(), *whimsies.split(), *outputs, "--json", cwd=tmp_path, env=new_user)
-    again = run(command, "generate", *job, *outputs, cwd=tmp_path, env=new_user)
+    again = run(command, "generate", *job.split(), *whimsies.split(), *outputs, cwd=tmp_path, env=new_user)
     second = run(command, "check", "a.dxf", "--json", cwd=tmp_path, env=new_user)
     made = json.loads(first.stdout)
     assert "Compiling" in first.stderr
@@ -93,17 +93,8 @@ def test_the_window_opens_on_a_puzzle(command, new_user, display, tmp_path):
     environment = new_user | {"DISPLAY": display}
     with subprocess.Popen([command], cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as studio:
         try:
-            run(
-                "timeout",
-                "120",
-                "xdotool",
-                "search",
-                "--sync",
-                "--onlyvisible",
-                "--name",
-                "Jigsaw Studio",
-                env=environment,
-            )
+            search = "timeout 120 xdotool search --sync --onlyvisible --name"
+            run(*search.split(), "Jigsaw Studio", env=environment)
             for _ in range(120):
                 time.sleep(0.5)
                 colours = ImageGrab.grab((500, 300, 900, 600), xdisplay=display).getcolors(2**24)
