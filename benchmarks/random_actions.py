@@ -23,7 +23,7 @@ from pathlib import Path
 import numpy as np
 import shiboken6
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QDesktopServices, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -33,6 +33,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QGraphicsView,
+    QInputDialog,
     QLineEdit,
     QMenu,
     QMessageBox,
@@ -246,7 +247,8 @@ class User:
         QFileDialog.getOpenFileName, QFileDialog.getSaveFileName = choose_input, choose_output
         QFileDialog.getExistingDirectory = lambda *_: str(self.folder / "out")
         QMessageBox.exec = lambda box: self.random.choice(box.buttons()).click()
-        QMessageBox.about = lambda *_: None
+        QMessageBox.about = QDesktopServices.openUrl = lambda *_: None
+        QInputDialog.getText = lambda *_: (self.random.choice(TEXTS), self.random.random() < 0.7)
 
 
 def close_popups():
@@ -274,6 +276,7 @@ def write_inputs(folder):
     (folder / "in" / "photo.jpg").write_bytes(gallery_asset("koi").data)
     (folder / "in" / "figure.svg").write_bytes(library_path(library_names()[0]).read_bytes())
     (folder / "in" / "damaged.png").write_bytes(b"not a picture")
+    (folder / "in" / "orders.csv").write_text("name,pieces\nAnn,12\nBo,many\n")
 
 
 def run(count, seed, folder):
@@ -305,7 +308,8 @@ def main():
     if options.child:
         return run(options.actions, options.seed, options.child)
     with tempfile.TemporaryDirectory() as folder:
-        environment = {"QT_QPA_PLATFORM": "offscreen"} | dict(os.environ) | {"JIGSAWSTUDIO_HOME": f"{folder}/home"}
+        own = {"JIGSAWSTUDIO_HOME": f"{folder}/home", "HF_HUB_OFFLINE": "1"}
+        environment = {"QT_QPA_PLATFORM": "offscreen"} | dict(os.environ) | own
         status = subprocess.run([sys.executable, *sys.argv, "--child", folder], env=environment).returncode
         if status not in (0, 1):
             print(f"CRASH with status {status}, after:", (Path(folder) / "recent.txt").read_text("utf-8"), sep="\n")

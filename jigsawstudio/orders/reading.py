@@ -80,7 +80,9 @@ def _read_list(path: Path) -> OrderList:
         raise InputError(f"{path.name} has a quote that is never closed, so its rows run together: close or remove it")
     keys = _check_headings(headings, path.name)
 
-    filled = ((line, row) for line, row in rows if any(row) and row != headings and not _is_total(keys, row))
+    filled = (
+        (line, row) for line, row in rows if _to_key("".join(row)) and row != headings and not _is_total(keys, row)
+    )
     orders = tuple(_read_row(keys, row, line, path.parent) for line, row in islice(filled, MOST_ORDERS + 1))
     return OrderList(
         orders, path, (name for name, key in zip(headings, keys, strict=True) if key and key not in _COLUMNS)
