@@ -26,8 +26,14 @@ reader.read().save(bitmap)
 
 analysis = Analysis(
     [str(HERE / "launcher.py")],
-    hiddenimports=collect_submodules("jigsawstudio"),
-    datas=collect_data_files("jigsawstudio") + copy_metadata("jigsawstudio"),
+    hiddenimports=[*collect_submodules("jigsawstudio"), "qtawesome"],
+    datas=[
+        *collect_data_files("jigsawstudio"),
+        *copy_metadata("jigsawstudio"),
+        *collect_data_files("cv2", includes=["data/haarcascade_frontalface_alt2.xml"]),
+        *collect_data_files("qtawesome"),
+        *collect_data_files("reportlab", includes=["fonts/Vera*.ttf", "fonts/bitstream-vera-license.txt"]),
+    ],
     # The wheels of pillow-heif are under the GPL.
     excludes=["matplotlib", "pillow_heif", "pytest", "tkinter"],
     # The kernels' cache is keyed on source files.

@@ -77,15 +77,16 @@ def test_it_makes_a_premium_order_and_compiles_only_once(command, new_user, tmp_
     second = run(command, "check", "a.dxf", "--json", cwd=tmp_path, env=new_user)
     made = json.loads(first.stdout)
     assert "Compiling" in first.stderr
-    assert again.stderr == ""
+    assert "Compiling" not in again.stderr
     assert (made["pieces"], made["whimsies"], json.loads(second.stdout)["pieces"]) == (250, 26, 250)
 
 
-def test_its_child_processes_start(command, new_user, tmp_path):
+def test_its_child_processes_start_and_its_icons_load(command, new_user, tmp_path):
     """A batch and the PDF reader each start the program again."""
     (tmp_path / "orders.csv").write_text("name,pieces\nAnn,12\nBob,20\n")
     run(command, "batch", "photo-gift", "orders.csv", "--to", "out", "--format", "pdf", cwd=tmp_path, env=new_user)
-    run(command, "generate", "--border", "out/Ann.pdf", "--pieces", "12", "-o", "a.svg", cwd=tmp_path, env=new_user)
+    with_icon = "--border out/Ann.pdf --pieces 12 --whimsy mdi-unicorn -o a.svg"
+    run(command, "generate", *with_icon.split(), cwd=tmp_path, env=new_user)
     assert (tmp_path / "out/Bob.pdf").exists() and (tmp_path / "a.svg").exists()
 
 

@@ -97,6 +97,7 @@ def place_whimsies(
         layout.lay_touching([index for index in touching if index not in layout.placed])
 
     placed = [layout.placed[index] for index in range(len(wanted))]
+    notes += _note_resized(whimsies, placed)
     if packing.cover and (added or 2 * len(loose) > len(wanted)):
         notes += _note_cover(layout.area / room.size**2, packing.cover, len(placed))
     return tuple(part for whimsy in placed for part in split_letters(whimsy)), notes
@@ -167,9 +168,9 @@ class _Layout:
                 raise _refuse(self.wanted, index)
 
     def _list_poses(self, index: int) -> Iterator[Whimsy]:
-        """A whimsy that meets a wall: as asked, and then turned, and larger or smaller if it has no size yet."""
+        """A whimsy that meets a wall: as asked, and then turned, larger and smaller. A user's file keeps its size."""
         whimsy = self._give_size(self.wanted[index])
-        for factor in (1.0,) if self.wanted[index].size else _OTHER_SIZES:
+        for factor in (1.0,) if whimsy.file and self.wanted[index].size else _OTHER_SIZES:
             size = whimsy.size if factor == 1 else round(factor * (whimsy.size or 0), 1)
             for turn in (0.0,) if whimsy.text else _OTHER_TURNS:
                 yield replace(whimsy, size=size, angle=whimsy.angle + turn)
@@ -267,6 +268,14 @@ def _note_shrunk_files(asked: Sequence[Whimsy], settled: Sequence[Whimsy]) -> li
         for before, after in zip(asked, settled, strict=False)
         if after.file and not before.size and (true_size := drawn_motif_of(after).true_size)
         if after.size != round(true_size, 3)
+    ]
+
+
+def _note_resized(asked: Sequence[Whimsy], placed: Sequence[Whimsy]) -> list[Note]:
+    return [
+        Note(f"The whimsy {title_of(after)} is now {after.size:.0f} mm long, to meet the edge or its neighbour soundly")
+        for before, after in zip(asked, placed, strict=False)
+        if before.size and after.size != before.size and (before.on_edge or before.touches)
     ]
 
 
