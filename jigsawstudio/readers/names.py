@@ -19,6 +19,8 @@ _HEADER_ROWS = 10
 """A title and blank rows may stand above the header."""
 _WHOLE_NAME = re.compile(r"(full|guest|guests)?names?|guests?(list)?")
 _FIRST_NAME, _LAST_NAME = re.compile(r"(first|given|fore)(name)?s?"), re.compile(r"(last|family|sur)(name)?s?")
+_FENCE = re.compile(r"^ *(```|~~~)\w*", re.MULTILINE)
+"""Markdown's, which may name a language."""
 _TOTAL = re.compile(r"(grand|sub)?totals?(guests)?\d*")
 
 Rows = list[list[str]]
@@ -35,19 +37,19 @@ def read_names(path: Path | str) -> list[str]:
         raise InputError(f"cannot read names from {path.name}: save it as {' or '.join(SUFFIXES[:2])}")
     if (decoded := from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()) is None:
         raise InputError(f"cannot read the letters in {path.name}: save it as UTF-8")
-    text = str(decoded).lstrip("\ufeff")
+    text = _FENCE.sub("", str(decoded).lstrip("\ufeff"))
     try:
         names = _choose_names(text, is_table=path.suffix.lower() in SUFFIXES[1:] or "\t" in text.strip())
     except (InputError, csv.Error) as error:
         raise InputError(f"cannot use {path.name}: {error}") from None
-    if not (names := [name for cell in names if (name := " ".join(cell.split()))]):
+    if not (names := [" ".join(name.split()) for name in names if _spell(name)]):
         raise InputError(f"{path.name} has no names: put one on each line")
     return names
 
 
 def _choose_names(text: str, is_table: bool) -> list[str]:
     if not is_table:
-        lines = [line for line in text.splitlines() if line.strip()]
+        lines = [line for line in text.splitlines() if _spell(line)]
         return lines[1:] if lines and _find_columns(lines[:1]) else lines
     tables = [
         list(csv.reader(io.StringIO(text, newline=None), delimiter=d, skipinitialspace=True)) for d in _DELIMITERS
@@ -56,10 +58,10 @@ def _choose_names(text: str, is_table: bool) -> list[str]:
         if (header := _find_header(rows[:_HEADER_ROWS])) is not None:
             return _take_columns(rows, header, _find_columns(rows[header]))
     rows = max(tables, key=lambda rows: sum(map(len, rows)))
-    used = {column for row in rows for column, cell in enumerate(row) if cell.strip()}
+    used = {column for row in rows for column, cell in enumerate(row) if _spell(cell)}
     if len(used) > 1:
         raise InputError("it has several columns: put the heading Name over the one with the names")
-    return ["".join(row) for row in rows]
+    return [cell for row in rows for cell in row]
 
 
 def _find_header(rows: Rows) -> int | None:
@@ -77,7 +79,7 @@ def _find_header(rows: Rows) -> int | None:
 
 def _take_columns(rows: Rows, header: int, columns: list[int]) -> list[str]:
     for number, row in enumerate(rows[header + 1 :], header + 2):
-        if "".join(row[len(rows[header]) :]).strip():
+        if _spell("".join(row[len(rows[header]) :])):
             raise InputError(f"row {number} has more cells than the header: put quotes around a name with a comma")
     names = [" ".join(row[column] for column in columns if column < len(row)) for row in rows[header + 1 :]]
     return [name for name in names if not _TOTAL.fullmatch(_spell(name))]
@@ -94,4 +96,5 @@ def _find_columns(row: list[str]) -> list[int]:
 
 
 def _spell(cell: str) -> str:
+    """Its letters and digits, in lower case. A blank line or a row of dashes has none."""
     return "".join(filter(str.isalnum, cell.lower()))

@@ -14,6 +14,10 @@ NAMES = ["Zoë Müller", "Ann O’Brien"]
         ("a.CSV", "Zoë Müller,,\nAnn O’Brien,,\n,,\n"),
         ("a.csv", 'Guest list;\n;\nTable;Guest\n1,5;"Zoë Müller"\n2;Ann O’Brien\n'),
         ("a.csv", "sep=,\nLast name,First name,Diet\nMüller,Zoë,\nO’Brien,Ann,vegan\n"),
+        ("a.txt", "```\nName\n------\nZoë Müller\n* * *\nAnn O’Brien\n```\n"),
+        ("a.txt", "```text\r\nZoë Müller\r\nAnn O’Brien\r\n```\r\n"),
+        ("a.csv", "```csv\nName,Seats\n---,---,---\nZoë Müller,1\n-,0\nAnn O’Brien,2\n```\n"),
+        ("a.csv", "Zoë Müller,-\n---,---\nAnn O’Brien\n"),
         ("a.csv", "Name,Seats\nZoë Müller,1\nAnn O’Brien,2\nTotal,3\n"),
     ],
 )
@@ -32,6 +36,7 @@ def test_a_companion_is_not_taken_for_the_header(tmp_path, header):
     ("name", "text", "cause"),
     [
         ("a.txt", " \n", "no names"),
+        ("a.txt", "-----\n", "no names"),
         ("a.csv", "Ann,3\nBen,4\n", "heading Name"),
         ("a.csv", "Name,Table\nSmith, Ann,3\n", "row 2"),
         ("a.xlsx", "PK", "save it as"),
