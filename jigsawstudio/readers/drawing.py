@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.asset import MEGABYTE, Asset
 from jigsawstudio.model.errors import InputError

@@ -10,7 +10,7 @@ import numpy as np
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import scale_chains
-from jigsawstudio.geometry.bezier import Box
+from jigsawstudio.geometry.arrays import Box
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.readers.omissions import Omission
 

@@ -7,6 +7,7 @@ from photo_aids import ONE_FACE, cat, features_of, is_crossed, portrait, to_mm
 from PIL import Image
 
 from jigsawstudio import Asset, Design, Guides, Outline, Packing, Picture, generate, load, save, update
+from jigsawstudio.model.progress import silent
 from jigsawstudio.pictures.faces import finding
 from jigsawstudio.pictures.faces.areas import landmarks_of
 from jigsawstudio.pictures.faces.people import find_people
@@ -29,6 +30,12 @@ def has_whimsy_on(puzzle, x, y, radius):
 def test_the_areas_that_are_found_cover_the_eyes_and_the_mouth(faces):
     for face, drawn in zip(find_people(portrait(faces)), faces, strict=True):
         assert shapely.covers(landmarks_of(face).draw_features(), features_of(*drawn)).all()
+
+
+def test_a_marked_face_is_kept_and_not_found_twice():
+    first, *others = find_people(portrait(GROUP))
+    marked = replace(first, mouth=(first.mouth[0] + 3, first.mouth[1]))
+    assert finding.find_faces(portrait(GROUP), (marked,), silent) == (marked, *others)
 
 
 def test_a_picture_of_nobody_has_no_face():

@@ -10,9 +10,5 @@ from jigsawstudio.pictures.faces.people import find_people
 def find_faces(asset: Asset, marked: tuple[Face, ...], progress: Progress) -> tuple[Face, ...]:
     """The faces that the user has `marked`, and those that are found besides."""
     progress("Finding faces", 0)
-    return add_faces(marked, find_people(asset))
-
-
-def add_faces(known: tuple[Face, ...], found: tuple[Face, ...]) -> tuple[Face, ...]:
-    """The known faces, and those of the found ones that lie on none of them."""
-    return *known, *(face for face in found if not any(landmarks_of(face).meets(landmarks_of(old)) for old in known))
+    known = [landmarks_of(face) for face in marked]
+    return *marked, *(face for face in find_people(asset) if not any(map(landmarks_of(face).meets, known)))

@@ -45,8 +45,8 @@ def describe_picture(asset: Asset, progress: Progress) -> Description:
     return known[0]
 
 
-def _make_store(asset: Asset) -> list[Description]:
-    """The subject and the animals' faces share one run, whose progress `Asset.derive` could not report."""
+def _make_store(_asset: Asset) -> list[Description]:
+    """A place on the asset for the result. `Asset.derive` cannot run the network itself, as it reports no progress."""
     return []
 
 

@@ -38,6 +38,8 @@ _FEWEST, _MOST = 0.067, 0.33
 """Segments for each piece, at no strength and at full. More would leave the style no room."""
 _BOLD_SHARE = 0.9
 """The boldest edges are those with more contrast than this share of all, by length."""
+_UNDER_BOLDEST = 0.9
+"""Of the boldest edges' contrast: the least that is kept at no strength, so that those edges themselves stay."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,7 @@ def merge_segments(segments: Segments, pieces: Floats, least_pieces: float, stre
     graph.merge_smallest(graph.sizes.__getitem__, least_pieces, graph.merge_across_faintest, math.inf)
     boldest = max(graph.measure_boldest(), FAINTEST)
     most = 2 + pieces.sum() * (_FEWEST + (_MOST - _FEWEST) * strength)
-    graph.dissolve(_BOLD_SHARE * boldest * (FAINTEST / boldest) ** strength, most)
+    graph.dissolve(_UNDER_BOLDEST * boldest * (FAINTEST / boldest) ** strength, most)
     return graph.label_groups()[segments.labels]
 
 
