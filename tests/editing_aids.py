@@ -85,7 +85,7 @@ def assert_partition(cut, area):
     assert shapely.area(polygons).sum() == pytest.approx(area, rel=1e-3)
 
 
-def random_edit(cut, job, random):
+def random_edit(cut, context, random):
     """The name of an edit and its result. Many go too far, and raise InputError."""
     seam = int(random.choice(np.flatnonzero(cut.seams.inner)))
     chain, offset = cut.chains[seam], random.normal(size=2) * random.choice([0.5, 2, 12])
@@ -98,11 +98,11 @@ def random_edit(cut, job, random):
         "add": lambda: points.add_point(cut, seam, place),
         "remove": lambda: points.remove_point(cut, seam, point),
         "junction": lambda: junctions.move_junctions(cut, cut.ends[seam, : point % 2 + 1], offset),
-        "flip": lambda: tabs.flip_tab(cut, seam, job),
-        "slide": lambda: tabs.slide_tab(cut, seam, offset[0], job),
-        "resize": lambda: tabs.resize_tab(cut, seam, random.uniform(0.6, 1.6), job),
-        "swap": lambda: tabs.swap_tab(cut, seam, random.choice(["bulb", "spline", "heart", ""]), job),
-        "roll": lambda: tabs.reroll_tab(cut, seam, job),
+        "flip": lambda: tabs.flip_tab(cut, seam, context),
+        "slide": lambda: tabs.slide_tab(cut, seam, offset[0], context),
+        "resize": lambda: tabs.resize_tab(cut, seam, random.uniform(0.6, 1.6), context),
+        "swap": lambda: tabs.swap_tab(cut, seam, random.choice(["bulb", "spline", "heart", ""]), context),
+        "roll": lambda: tabs.reroll_tab(cut, seam, context),
         "merge": lambda: pieces.merge_pieces(cut, [seam]) if cut.seams.inner.sum() > 12 else cut,
         "split": lambda: pieces.split_pieces(cut, pieces.stroke_curves(stroke, 0.5), 2),
         "pin": lambda: pins.pin_pieces(cut, cut.sides[seam, :1], point % 2 == 0),

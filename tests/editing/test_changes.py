@@ -41,10 +41,10 @@ def test_the_sign_of_zero_is_a_difference():
 @pytest.mark.parametrize("name", [*STYLES, "imported", "tray"])
 def test_random_edits_keep_a_partition_in_every_style_and_revert_exactly(name):
     puzzle, random = sample(name), np.random.default_rng(len(name))
-    cuts, job, done = [puzzle.cut], tab_context(puzzle.design), set()
+    cuts, context, done = [puzzle.cut], tab_context(puzzle.design), set()
     for _ in range(40):
         with suppress(InputError):
-            edit, cut = random_edit(cuts[-1], job, random)
+            edit, cut = random_edit(cuts[-1], context, random)
             cuts.append(cut)
             done.add(edit)
     assert len(done) >= 6

@@ -98,4 +98,4 @@ def test_a_seam_cannot_jump_over_a_hole():
 def test_walls_keep_their_shape():
     cut, _ = zigzag()
     with pytest.raises(InputError, match="outline"):
-        pull_seam(cut, int(np.flatnonzero(cut.seams.on_rim)[0]), 0.5, (1, 1), 10)
+        pull_seam(cut, int(np.flatnonzero(cut.seams.on_boundary)[0]), 0.5, (1, 1), 10)

@@ -5,6 +5,7 @@ from editing_aids import assert_partition, sample, seam_near
 from jigsawstudio.editing import tabs
 from jigsawstudio.editing.patch import Crossing
 from jigsawstudio.editing.points import move_point
+from jigsawstudio.editing.tab_finding import find_tab
 from jigsawstudio.editing.tabs import tab_context
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
@@ -22,43 +23,43 @@ def tabbed(request):
 
 
 def rise(cut, seam):
-    tab = tabs.find_tab(cut, seam)
+    tab = find_tab(cut, seam)
     return bezier.cross(tab.along, tab.tip - tab.foot)
 
 
 def test_flip_turns_the_tab_over_and_back(tabbed):
-    cut, seam, job = tabbed
-    flipped = tabs.flip_tab(cut, seam, job)
+    cut, seam, context = tabbed
+    flipped = tabs.flip_tab(cut, seam, context)
     assert rise(flipped, seam) == pytest.approx(-rise(cut, seam), rel=0.03)
-    assert np.allclose(tabs.flip_tab(flipped, seam, job).chains[seam], cut.chains[seam], atol=1e-3)
+    assert np.allclose(tabs.flip_tab(flipped, seam, context).chains[seam], cut.chains[seam], atol=1e-3)
 
 
 def test_slide_moves_the_head_and_keeps_its_shape(tabbed):
-    cut, seam, job = tabbed
-    before, slid = tabs.find_tab(cut, seam), tabs.slide_tab(cut, seam, 3, job)
-    assert (tabs.find_tab(slid, seam).tip - before.tip) @ before.along == pytest.approx(3, abs=0.4)
+    cut, seam, context = tabbed
+    before, slid = find_tab(cut, seam), tabs.slide_tab(cut, seam, 3, context)
+    assert (find_tab(slid, seam).tip - before.tip) @ before.along == pytest.approx(3, abs=0.4)
     assert measure(slid.chains[seam]) == pytest.approx(measure(cut.chains[seam]), abs=0.15)
 
 
 def test_resize_scales_the_head(tabbed):
-    cut, seam, job = tabbed
-    larger = tabs.resize_tab(cut, seam, 1.25, job)
+    cut, seam, context = tabbed
+    larger = tabs.resize_tab(cut, seam, 1.25, context)
     assert rise(larger, seam) == pytest.approx(1.25 * rise(cut, seam), rel=0.03)
     assert_partition(larger, cut.areas.sum())
 
 
 def test_a_tab_cannot_grow_through_a_neighbour(tabbed):
-    cut, seam, job = tabbed
+    cut, seam, context = tabbed
     with pytest.raises(Crossing):
-        tabs.resize_tab(tabs.resize_tab(cut, seam, 2, job), seam, 3, job)
+        tabs.resize_tab(tabs.resize_tab(cut, seam, 2, context), seam, 3, context)
 
 
 def test_swap_keeps_the_side(tabbed):
-    cut, seam, job = tabbed
-    swapped = tabs.swap_tab(cut, seam, "heart", job)
+    cut, seam, context = tabbed
+    swapped = tabs.swap_tab(cut, seam, "heart", context)
     assert swapped.seams.records["tab_shape"][seam] == b"heart"
     assert rise(swapped, seam) * rise(cut, seam) > 0
-    assert tabs.find_tab(tabs.swap_tab(swapped, seam, "", job), seam) is None
+    assert find_tab(tabs.swap_tab(swapped, seam, "", context), seam) is None
 
 
 def test_each_roll_gives_another_sound_tab():

@@ -93,7 +93,7 @@ def test_layers_that_are_not_cuts_are_told_apart():
     line = f'<path {LINE} d="M0 0H190"/>'
     body = f'{SQUARE}<g id="Engrave-1"><g>{line}</g></g><g {INKSCAPE} inkscape:label="guides">{line}</g>'
     drawing = read_drawing(svg(body))
-    assert [figure.role for figure in drawing.shapes] == ["cut", "engrave", "guide"]
+    assert [shape.role for shape in drawing.shapes] == ["cut", "engrave", "guide"]
     assert drawing.engravings.ends.tolist() == pytest.approx(np.array([[(-10, -10), (180, -10)]]))
 
 
@@ -151,7 +151,7 @@ def test_dxf_blocks_and_layers():
         space.add_circle((0, 0), 99, {"layer": "old"})
 
     drawing = read_drawing(dxf(draw))
-    assert [figure.role for figure in drawing.shapes] == ["cut"] + ["mark"] * 6
+    assert [shape.role for shape in drawing.shapes] == ["cut"] + ["mark"] * 6
     assert drawing.cuts.ends[0] == pytest.approx(np.array([(1, 0), (0, 1)]) * 20 / math.sqrt(2))
 
 

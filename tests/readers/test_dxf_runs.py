@@ -46,7 +46,7 @@ def test_runs_read_as_their_entities_do(version):
     bulk, singly = (read_drawing(Asset("a.dxf", data)) for data in (text.getvalue().encode(), binary.getvalue()))
 
     def layers(drawing):
-        return [figure.layers for figure in drawing.shapes for _ in figure.chains]
+        return [shape.layers for shape in drawing.shapes for _ in shape.chains]
 
     assert len(bulk.shapes) < len(singly.shapes)
     assert layers(bulk) == layers(singly)

@@ -126,7 +126,10 @@ def test_a_transform_about_the_shape_itself():
 )
 def test_what_is_left_out_is_named(body, words):
     assert words in notes_of(region_of(svg(DISC + body)))
-    assert len(region_of(svg(DISC)).notes) == 1
+
+
+def test_a_plain_drawing_has_only_the_note_on_its_size():
+    assert [note.code for note in region_of(svg(DISC)).notes] == ["size"]
 
 
 def test_a_compressed_file_is_read_within_the_limit():
