@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageFilter
 
 from jigsawstudio.cam.engraving import front_engravings
 from jigsawstudio.cam.tray.base import make_base, trace_base_lines
@@ -22,8 +22,9 @@ from jigsawstudio.model.packing import find_whimsy_pieces
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.rendering.artwork import face_image
 from jigsawstudio.pictures.rendering.coverage import piece_masks
-from jigsawstudio.pictures.rendering.surfaces import EDGE_COLOURS, Surface, surface_of
+from jigsawstudio.pictures.rendering.surfaces import EDGE_COLOURS, surface_of
 from jigsawstudio.writers.figures import choose_best_figures
+from jigsawstudio.writers.grooves import choose_groove_colour, draw_line_mask
 
 SIZES = ((2400, 1600), (2400, 1800), (2000, 2000), (1800, 2400))
 """In pixels. The one nearest to the scene's proportions is taken."""
@@ -57,8 +58,7 @@ _FIGURE_TURN = 0.3
 """Of that: a figure lies nearly upright."""
 _MOST_FIGURES_IN_COLUMN, _FIGURES_FOR_TWO_COLUMNS = 6, 30
 
-_OVERSAMPLING = 3
-_FLATNESS_PIXELS, _FLATNESS_MM = 0.3, 0.2
+_FLATNESS_MM = 0.2
 _BATCH_PIECES = 200
 
 
@@ -134,10 +134,8 @@ class _Table:
         material = puzzle.design.material
         self.puzzle, self.engravings, self.scale = puzzle, engravings, scale
         self.shade = 0.0
-        surface = surface_of(material)
-        self.edge_colour = EDGE_COLOURS[surface]
-        is_printed_acrylic = surface == Surface.ACRYLIC and puzzle.design.picture
-        self.groove_colour = _SHADOW_COLOUR if is_printed_acrylic else self.edge_colour
+        self.edge_colour = EDGE_COLOURS[surface_of(material)]
+        self.groove_colour = choose_groove_colour(puzzle.design)
         piece_pixels = math.sqrt(puzzle.cut.usual_area) * scale
         self.line_width = float(np.clip(piece_pixels / _LINES_TO_A_PIECE, *_LINE_PIXELS))
         self.depth = int(np.clip(_DEPTH_SHOWN * material.thickness * scale, *_DEPTH_PIXELS))
@@ -157,9 +155,9 @@ class _Table:
             face.paste(_SHADOW_COLOUR, mask=Image.new("L", face.size, round(255 * self.shade)))
         if len(self.engravings):
             face.paste(
-                self.groove_colour, mask=_draw_lines(self.engravings, raster, _ENGRAVING_WIDTH * self.line_width)
+                self.groove_colour, mask=draw_line_mask(self.engravings, raster, _ENGRAVING_WIDTH * self.line_width)
             )
-        grooves = _draw_lines(seams, raster, self.line_width)
+        grooves = draw_line_mask(seams, raster, self.line_width)
         face, solid, grooves = (
             image.rotate(angle, Image.Resampling.BICUBIC, expand=True) for image in (face, solid, grooves)
         )
@@ -207,12 +205,3 @@ def _draw_cover(cut: Cut, pieces: Indices, raster: Raster) -> Image.Image:
         for left, top, alpha in piece_masks(cut, pieces[start : start + _BATCH_PIECES], raster):
             cover[top:, left:][: alpha.shape[0], : alpha.shape[1]] += alpha
     return Image.fromarray(cover.clip(max=255).astype(np.uint8))
-
-
-def _draw_lines(chains: Chains, raster: Raster, width: float) -> Image.Image:
-    """A mask of lines `width` pixels wide, smoothed by oversampling."""
-    image = Image.new("L", [side * _OVERSAMPLING for side in raster.size])
-    draw = ImageDraw.Draw(image)
-    for line in Chains(raster.to_cells(chains.curves) * _OVERSAMPLING, chains.starts).flatten(_FLATNESS_PIXELS):
-        draw.line(line.ravel().tolist(), 255, round(width * _OVERSAMPLING))
-    return image.reduce(_OVERSAMPLING)

@@ -10,7 +10,9 @@ from picture_files import asset_of
 from PIL import Image
 from scipy.ndimage import binary_erosion
 
+from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.engraving import Engraving
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
@@ -65,6 +67,21 @@ def test_pieces_add_up_to_the_picture(tmp_path, style, atlas):
     assert np.abs(board[..., 3] - 255).max() <= 2
     assert np.abs(board[..., :3] - PIXELS).max() <= 2
     assert len(list(tmp_path.glob("*.png"))) == (1 if atlas else len(index["pieces"]))
+
+
+@pytest.mark.parametrize("side", ["front", "back"])
+def test_pieces_show_what_is_engraved_on_the_front(tmp_path, side):
+    ell = b'<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0V20H10" fill="none" stroke="red"/></svg>'
+    engraving = Engraving(file=Asset("ell.svg", ell), height=60.0, centre=(40.0, 50.0), side=side)
+    white = Picture(file=asset_of(Image.new("RGB", (1500, 1000), "white")))
+    puzzle = generate(Design(size=(150.0, 100.0), grid=(3, 2), picture=white, engravings=(engraving,)))
+    rows, columns = np.nonzero(added_up(exported(puzzle, tmp_path))[..., 2] < 128)
+    if side == "back":
+        assert not len(rows)
+    else:
+        assert (columns.min(), rows.min(), columns.max(), rows.max()) == pytest.approx((250, 200, 550, 800), abs=2)
+        assert np.diff(np.unique(rows)).max() == 1
+        assert len(rows) == pytest.approx(2 * (600 + 300), rel=0.05)
 
 
 def test_a_cropped_picture_keeps_its_own_pixels(tmp_path):

@@ -11,6 +11,7 @@ from typing import TypeVar
 import numpy as np
 from PIL import Image
 
+from jigsawstudio.cam.engraving import front_engravings
 from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.kernel import CORES
 from jigsawstudio.geometry.raster import Raster
@@ -20,6 +21,7 @@ from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.placement import picture_bounds, picture_box, pixels_per_mm
 from jigsawstudio.pictures.rendering.artwork import face_image
 from jigsawstudio.pictures.rendering.piece_images import PieceImage, clip_pieces
+from jigsawstudio.writers.grooves import choose_groove_colour, paint_lines
 from jigsawstudio.writers.sprites.atlas import draw_page, pack_images
 from jigsawstudio.writers.sprites.index import Sprite, index_bytes
 from jigsawstudio.writers.sprites.names import INDEX, name_piece_image
@@ -30,6 +32,8 @@ _PLAIN_PIECE_PIXELS = 128
 """Without a picture to set the resolution, a piece is about this wide..."""
 _PLAIN_BOARD_PIXELS = (3e6, 50e6)
 """...as long as the whole board stays within this range."""
+_ENGRAVING_WIDTH = 0.2
+"""mm, but never under a pixel."""
 _BATCH_PIECES = 25
 
 Item = TypeVar("Item")
@@ -43,6 +47,8 @@ def sprite_files(puzzle: Puzzle, atlas: bool, bevel: bool, progress: Progress) -
     board = _choose_board(puzzle)
     face = face_image(puzzle, board)
     raster = Raster(cut.bounds, board.size)  # stretches the cut by under a pixel, so that its edges lie on whole ones
+    line_width = max(_ENGRAVING_WIDTH / raster.cell_width, 1)
+    paint_lines(face, front_engravings(puzzle), raster, line_width, choose_groove_colour(puzzle.design))
     batches = np.array_split(np.arange(count), math.ceil(count / _BATCH_PIECES))
 
     def clip(pieces: Indices) -> list[PieceImage]:
