@@ -1,14 +1,11 @@
 """The user's own machines, kept in machines.json, which may have been edited by hand."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
 
-from jigsawstudio.model.asset import read_file
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
@@ -23,18 +20,15 @@ from jigsawstudio.model.own_machine import (
 )
 from jigsawstudio.model.settings import change_settings, choose, describe
 from jigsawstudio.storage.beds import parse_bed
-from jigsawstudio.storage.files import make_folder, user_folder, write_files
+from jigsawstudio.storage.files import user_folder
+from jigsawstudio.storage.json_lists import Entry, read_keys, read_list, refuse_repeats, write_list
 from jigsawstudio.storage.materials import material_named, preset_materials
 
 NO_MACHINE = "none"
 """In place of a name, for a job that is for none of the user's machines."""
 
-_MOST_MEGABYTES = 1
 _LONGEST_NAME = 80
 _BEAM_KEYS = ("material", "custom", "thickness", "operation", *BEAM_FIELDS)
-
-Entry = dict[str, Any]
-"""One object of the file."""
 
 
 def machines_file() -> Path:
@@ -43,18 +37,7 @@ def machines_file() -> Path:
 
 def own_machines() -> tuple[OwnMachine, ...]:
     """The machines that the user has described. Raises `InputError` if their file cannot be understood."""
-    data = read_file(machines_file(), _MOST_MEGABYTES) if machines_file().exists() else b""
-    if not data.strip():
-        return ()
-    try:
-        # Unlike msgspec, this reads the byte order marks and UTF-16 that Windows programs write.
-        document = json.loads(data, object_pairs_hook=_refuse_repeats)
-        entries = msgspec.convert([document] if isinstance(document, dict) else document, list[Entry])
-        machines = tuple(map(_read_machine, entries))
-        _refuse_repeats((_plain(machine.name), machine) for machine in machines)
-        return machines
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise InputError(f"{machines_file()} is damaged ({error}): mend or delete it") from None
+    return read_list(machines_file(), _read_machines)
 
 
 def find_machine(name: str) -> OwnMachine | None:
@@ -117,8 +100,7 @@ def _to_row(row: MaterialBeam) -> Entry:
 
 
 def _store(machines: Iterable[OwnMachine]) -> None:
-    make_folder(user_folder())
-    write_files({machines_file(): msgspec.json.format(msgspec.json.encode(list(map(to_entry, machines))))})
+    write_list(machines_file(), map(to_entry, machines))
 
 
 def _check_machine(machine: OwnMachine) -> OwnMachine:
@@ -131,12 +113,18 @@ def _check_machine(machine: OwnMachine) -> OwnMachine:
     return replace(machine, name=name, beams=tuple(replace(row, beam=read_beam(row.beam)) for row in machine.beams))
 
 
+def _read_machines(entries: list[Entry]) -> tuple[OwnMachine, ...]:
+    machines = tuple(map(_read_machine, entries))
+    refuse_repeats((_plain(machine.name), machine) for machine in machines)
+    return machines
+
+
 def _read_machine(entry: Entry) -> OwnMachine:
-    values = _read_keys(entry, OwnMachine.__struct_fields__)
+    values = read_keys(entry, OwnMachine.__struct_fields__)
     name, rows = values.pop("name", None) or "", msgspec.convert(values.pop("beams", []), list[Entry])
     machine = change_settings(OwnMachine(name=str(name)), values)
     for row in rows:
-        machine = _add_beam(machine, _read_keys(row, _BEAM_KEYS))
+        machine = _add_beam(machine, read_keys(row, _BEAM_KEYS))
     return _check_machine(machine)
 
 
@@ -154,20 +142,6 @@ def _read_material(row: Entry) -> Material:
     name = str(row["material"])
     material = Material(name=name) if row.get("custom") else material_named(name)
     return change_settings(material, {"thickness": row.get("thickness", material.thickness)})
-
-
-def _read_keys(entry: Entry, known: Iterable[str]) -> Entry:
-    """A key is read however it is joined, as `top-power` or `Top power`."""
-    return _refuse_repeats((choose("key", key, known), value) for key, value in entry.items())
-
-
-def _refuse_repeats(pairs: Iterable[tuple[str, Any]]) -> Entry:
-    found: Entry = {}
-    for key, value in pairs:
-        if key in found:
-            raise InputError(f"{key!r} is there twice")
-        found[key] = value
-    return found
 
 
 def _plain(name: str) -> str:

@@ -1,23 +1,20 @@
 """The materials on offer: the built-in presets and the user's own."""
 
-import json
 import re
 import tomllib
-from collections import Counter
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
-from jigsawstudio.model.asset import read_file
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.settings import change_settings, check_ranges, choose
 from jigsawstudio.model.units import parse_length
-from jigsawstudio.storage.files import make_folder, resource, user_folder, write_files
+from jigsawstudio.storage.files import resource, user_folder
+from jigsawstudio.storage.json_lists import Entry, read_keys, read_list, write_list
 
 _THICKNESS = re.compile(r"(\.?\d[\d.,/]*|[¼-¾⅐-⅞])\s*(mm|cm|inch|in|\")?")
-_MOST_MEGABYTES = 1
 _NOMINAL = 0.07
 """Sheets sold as 1/8 in are 3 mm: a thickness within this share of a preset's finds it."""
 
@@ -38,30 +35,12 @@ def _own_file() -> Path:
 
 def own_materials() -> tuple[Material, ...]:
     """The materials in the user's materials.json, which may have been edited by hand."""
-    if not _own_file().exists():
-        return ()
-    data = read_file(_own_file(), _MOST_MEGABYTES)
-    if not data.strip():
-        return ()
-    try:
-        # Unlike msgspec, this reads the byte order marks and UTF-16 that Windows programs write.
-        entries = msgspec.convert(json.loads(data, object_pairs_hook=_refuse_repeated_keys), list[dict[str, object]])
-        return tuple(map(_read_material, entries))
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise InputError(f"{_own_file()} is damaged ({error}): mend or delete it") from None
+    return read_list(_own_file(), lambda entries: tuple(map(_read_material, entries)))
 
 
-def _refuse_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise InputError(f"a material has {key!r} twice")
-    return dict(pairs)
-
-
-def _read_material(entry: dict[str, object]) -> Material:
-    """A key is read however it is joined, as `min-neck` or `Min neck`, and a length as it is typed."""
-    fields = Material.__struct_fields__
-    values = _refuse_repeated_keys([(choose("key", key, fields), value) for key, value in entry.items()])
+def _read_material(entry: Entry) -> Material:
+    """A length is read as it is typed."""
+    values = read_keys(entry, Material.__struct_fields__)
     name = values.pop("name", None) or values.get("title")
     title = values.pop("title", None) or name
     if not isinstance(name, str) or not isinstance(title, str):
@@ -106,22 +85,17 @@ def save_material(title: str, material: Material) -> Material:
         raise InputError(f"{title!r} is built in: give yours another name")
     saved = msgspec.structs.replace(material, name="-".join(_words(title)), title=title.strip())
     check_ranges(saved)
-    _store([*_others(saved.name), saved])
+    write_list(_own_file(), [*_others(saved.name), saved])
     return saved
 
 
 def remove_material(name: str) -> None:
     """Delete one of the user's own, if there is one of this name."""
-    _store(_others(name))
+    write_list(_own_file(), _others(name))
 
 
 def _others(name: str) -> list[Material]:
     return [material for material in own_materials() if material.name != name]
-
-
-def _store(materials: list[Material]) -> None:
-    make_folder(user_folder())
-    write_files({_own_file(): msgspec.json.format(msgspec.json.encode(materials))})
 
 
 def _names(materials: tuple[Material, ...]) -> list[str]:
