@@ -56,10 +56,12 @@ def write_files(
             for path in folders:
                 _make_missing_folders(path, made_folders)
             targets = {path: Path(os.path.realpath(path)) for path in contents}
-            for folder in {target.parent for target in targets.values()}:
-                _clear_abandoned_scratch(folder)
             drafts = {}
+            cleared_folders = set()
             for path, target in targets.items():
+                if target.parent not in cleared_folders:
+                    _clear_abandoned_scratch(target.parent)
+                    cleared_folders.add(target.parent)
                 _refuse_unwritable(path)
                 drafts[path] = _name_scratch_file(target, scratch)
                 _write_draft(drafts[path], target, contents[path], durable)

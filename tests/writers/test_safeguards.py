@@ -164,10 +164,11 @@ def test_a_rename_that_fails_undoes_those_before_it(monkeypatch, whole, split, f
     assert len(export_files(split, ["p.svg"]).paths) == 2
 
 
-def test_a_name_that_is_too_long_harms_nothing():
+@pytest.mark.parametrize("name", ["{}.svg", "{}/a.svg"])
+def test_a_name_that_is_too_long_harms_nothing(name):
     Path("old.svg").write_text("old")
     with pytest.raises(InputError, match="cannot write"):
-        write_files({Path("old.svg"): b"new", Path(f"{'a' * 300}.svg"): b"new"})
+        write_files({Path("old.svg"): b"new", Path(name.format("a" * 300)): b"new"})
     assert snapshot() == {"old.svg": b"old"}
 
 
