@@ -32,7 +32,7 @@ def change_picture(puzzle: "Puzzle", given: Given) -> Design:
     design, picture = puzzle.design, puzzle.design.picture
     if given["picture"] is not None:
         fresh = Picture(file=load_named_picture(given["picture"]))
-        picture = replace(fresh, bleed=picture.bleed) if picture else fresh
+        picture = replace(fresh, bleed=picture.bleed, blend=picture.blend) if picture else fresh
         if stretches(design) and not isinstance(design.size, tuple):
             design = design.but(size=bare_size(puzzle.cut))  # the design would otherwise take the new proportions
     if picture is None:

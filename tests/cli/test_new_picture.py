@@ -36,3 +36,9 @@ def test_the_saved_picture_can_be_placed_again_and_a_new_one_is_an_input(studio)
     assert "also an input" in studio("export a.jigsaw -o a.png").err
     studio("export a.jigsaw --picture-zoom 2 -o b.jigsaw")
     assert js.load("b.jigsaw").design.picture.zoom == 2
+
+
+def test_a_new_picture_on_a_puzzle_that_wraps_is_blended_as_the_old_one_was(studio):
+    studio("generate --pieces 12 --edge wrap --picture koi --picture-blend -o a.jigsaw")
+    studio("export a.jigsaw --picture harbour -o b.jigsaw")
+    assert js.load("b.jigsaw").design.picture.blend
