@@ -93,7 +93,9 @@ def check(
         raise InputError("size, scale, cut_colour, engrave_colour and tray are for cut files, not for designs")
     else:
         puzzle = load(source) if isinstance(source, Path | str) else source
-        puzzle = checked(puzzle.design.but(material=material or puzzle.design.material), puzzle.cut)
+        design, material = puzzle.design, material or puzzle.design.material
+        machine = design.machine.for_material(design.material, material)
+        puzzle = checked(design.but(material=material, machine=machine), puzzle.cut)
     path = Path(source).absolute() if isinstance(source, Path | str) else source.source
     return replace(repair_puzzle(puzzle) if repair else puzzle, source=path)
 
@@ -123,6 +125,7 @@ def export(
     puzzle = replace(
         puzzle, design=puzzle.design.but(machine=change_machine(normalise_part(machine) or puzzle.design.machine))
     )
+    # A puzzle that is checked afresh no longer knows its source.
     return export_files(ensure_checked(puzzle), paths, piece, progress, force, inputs=[puzzle.source])
 
 

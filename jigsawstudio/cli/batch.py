@@ -46,10 +46,8 @@ def batch(template: str, orders: Path, **given: Any) -> int:
     from jigsawstudio.orders.templates import find_template
 
     chosen, listed = find_template(template), read_orders(orders)
-    design = chosen.design
-    design = design.but(
-        material=options.read_material(given, design.material), machine=options.read_machine(given, design.machine)
-    )
+    design = options.change_material(chosen.design, given)
+    design = design.but(machine=options.read_machine(given, design.machine))
     with progress_bar() as progress:
         done = run_batch(chosen.with_design(design), listed, given["to"], given["format"], progress)
     if listed.ignored:

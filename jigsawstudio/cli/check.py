@@ -80,9 +80,7 @@ def _check_design(file: Path, given: Given) -> Report:
         if given[name]:
             raise InputError(f"--{name.replace('_', '-')} is for cut files: a design already knows that")
     saved = load_puzzle(file)
-    design = saved.design.but(material=options.read_material(given, saved.design.material))
-    design = design.but(machine=design.machine.for_material(saved.design.material, design.material))
-    puzzle = checked(design, saved.cut)
+    puzzle = checked(options.change_material(saved.design, given), saved.cut)
     return Report(puzzle, lay_out_for(puzzle, (), None, silent))
 
 

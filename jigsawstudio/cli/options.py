@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from jigsawstudio.model.design import LONGEST_SIDE
+from jigsawstudio.model.design import LONGEST_SIDE, Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import BEAM_OVERRIDES, Machine, change_machine
 from jigsawstudio.model.material import Material
@@ -16,7 +16,7 @@ from jigsawstudio.model.settings import AnySettings, Field, change_settings, des
 from jigsawstudio.model.units import parse_length
 from jigsawstudio.storage.machines import read_machine_name
 from jigsawstudio.storage.materials import material_named
-from jigsawstudio.writers.registry import PIECE_IMAGES, WRITERS, Use, describe_formats, find_writer
+from jigsawstudio.writers.registry import PIECE_IMAGES, WRITERS, Use, describe_formats, find_writer, writer_named
 
 Given = Mapping[str, Any]
 """Every option of a command by name. One that was left out is None, or empty."""
@@ -157,6 +157,12 @@ def read_material(given: Given, otherwise: Material) -> Material:
     return apply_options(otherwise if given["material"] is None else material_named(given["material"]), given)
 
 
+def change_material(design: Design, given: Given) -> Design:
+    """The design in the material that the options give. Its speeds and powers stay only if that is the same stock."""
+    material = read_material(given, design.material)
+    return design.but(material=material, machine=design.machine.for_material(design.material, material))
+
+
 def read_machine(given: Given, otherwise: Machine) -> Machine:
     """`otherwise`, changed by the machine options that were given. One that would do nothing is refused."""
     values = {field.name: given.get(_name(Machine, field)) for field in describe(Machine)}
@@ -164,7 +170,8 @@ def read_machine(given: Given, otherwise: Machine) -> Machine:
     if values["name"] is not None:
         values["name"] = read_machine_name(values["name"])
     machine = change_machine(otherwise, **{name: value for name, value in values.items() if value is not None})
-    prints_solids = any(find_writer(path).use is Use.BUILD for path in given.get("output", ()))
+    writers = [*map(find_writer, given.get("output", ())), *map(writer_named, given.get("format", ()))]
+    prints_solids = any(writer.use is Use.BUILD for writer in writers)
     if machine.layout != "spaced" and not prints_solids:
         refuse_idle(given, _FOR_SPACED, "is for pieces that are moved apart: add --layout spaced")
     if machine.jig and given["machine_marks"] == "off":

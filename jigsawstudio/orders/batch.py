@@ -23,7 +23,7 @@ from jigsawstudio.orders.templates import Template
 from jigsawstudio.storage.export_record import ExportRecord
 from jigsawstudio.storage.files import make_folder
 from jigsawstudio.writers.exporting import export_files
-from jigsawstudio.writers.registry import find_writer
+from jigsawstudio.writers.registry import writer_named
 from jigsawstudio.writers.safeguards import Collision, FileSet, check_names, place_files
 
 _POLL_SECONDS = 0.1
@@ -82,7 +82,7 @@ def run_batch(
     if it has a picture, its print. No input is replaced, nor any file that an earlier batch did not write.
     """
     folder = Path(folder)
-    suffixes = tuple(dict.fromkeys(find_writer(f"order.{name.lstrip('.')}").suffix for name in formats))
+    suffixes = tuple(dict.fromkeys(writer_named(name).suffix for name in formats))
     protected = tuple(order.picture for order in orders if order.picture)
     if isinstance(orders, OrderList) and orders.source.resolve() == folder.resolve():
         raise InputError("the orders' pictures would be taken for photos next time: write to another folder")

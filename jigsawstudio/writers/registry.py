@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.settings import choose
 
 
 class Use(Enum):
@@ -141,6 +142,12 @@ def find_writer(target: Target, among: Iterable[Writer] = FILE_WRITERS) -> Write
     if writer := by_suffix.get(Path(target).suffix.lower()):
         return writer
     raise InputError(f"cannot tell the format of {target}: end its name in {', '.join(by_suffix)}")
+
+
+def writer_named(name: str) -> Writer:
+    """The writer of a format that is named by its suffix, with or without the point."""
+    by_name = {writer.suffix.removeprefix("."): writer for writer in FILE_WRITERS}
+    return by_name[choose("format", name, by_name)]
 
 
 def is_heeded(option: str, writers: Iterable[Writer]) -> bool:

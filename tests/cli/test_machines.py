@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import jigsawstudio as js
+
 SMALL = "generate --size 90x60 --pieces 6 --seed 1"
 SHED = "machines set Shed --bed 400x400 --material plywood --speed 300mm/min --power 90%"
 
@@ -102,3 +104,21 @@ def test_a_puzzle_that_the_laser_cannot_hold_can_still_be_kept_and_shown(studio)
     assert studio(f"{SMALL} --frame 8 -o a.jigsaw -o a.png").status == 0
     assert "choose a larger bed" in studio("export a.jigsaw -o a.svg").err
     assert studio("export a.jigsaw --machine none -o a.svg").status == 0
+
+
+def test_a_designs_own_beam_does_not_carry_over_to_another_material(studio):
+    studio(f"{SMALL} --speed 5 --power 80 -o a.jigsaw")
+    Path("orders.csv").write_text("name\nAnn\n")
+    batch = "batch a.jigsaw orders.csv --to out --format gcode"
+    assert "no speed and power" in studio(f"{batch} --material card").out
+    assert "no speed and power" in studio("check a.jigsaw --material card --repair -o b.gcode").err
+    assert js.check("a.jigsaw", js.material_named("card")).design.machine.power is None
+    assert js.check("a.jigsaw", js.Material(kerf=0.15)).design.machine.power == 80
+
+
+def test_a_batch_of_solids_takes_the_spacing(studio):
+    studio(f"{SMALL} --material petg -o a.jigsaw")
+    Path("orders.csv").write_text("name\nAnn\n")
+    assert studio("batch a.jigsaw orders.csv --to out --format .3MF --spacing 3").status == 0
+    assert Path("out/Ann.3mf").exists()
+    assert "did you mean gcode" in studio("batch a.jigsaw orders.csv --to out --format gcod").err
