@@ -12,6 +12,7 @@ from plain_regions import region_from
 
 from jigsawstudio.cam.operations import Kind
 from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry.affine import apply
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.machine import Machine
@@ -32,6 +33,13 @@ def cuts_of(sheet):
 
 def on_machine(puzzle, **settings):
     return replace(puzzle, design=puzzle.design.but(machine=Machine(**settings)))
+
+
+def as_cut(puzzle, sheet):
+    """The pieces, where the sheet says that the machine will find them."""
+    shapes = puzzle.cut.polygons(sheet.pieces, 0.002)
+    printed = [shapely.transform(s, lambda p, t=t: apply(t, p)) for s, t in zip(shapes, sheet.transforms, strict=True)]
+    return shapely.transform(printed, lambda p: p * (-1, 1) + (sheet.width, 0) if sheet.mirrored else p)
 
 
 def lines_of(chains, tolerance=0.005):

@@ -127,7 +127,6 @@ def export_job(
     machine: Machine,
     paths: Iterable[Path | str],
     inputs: Iterable[Path | None] = (),
-    replace: Iterable[Path] = (),
 ) -> Exported:
     """Write a job that has no puzzle, such as the test coupon, as cut files. Otherwise like `export_files`."""
     writers = {Path(path): find_writer(path, SHEET_WRITERS) for path in paths}
@@ -136,7 +135,7 @@ def export_job(
     file_sets = [file_set for file_set, _ in made]
     contents = {path: data for _, files in made for path, data in files.items()}
     protected = [path for path in inputs if path]
-    check_names(file_sets, protected, replace)
+    check_names(file_sets, protected)
     return Exported(job, tuple(contents), *place_files(file_sets, contents, protected), advice)
 
 

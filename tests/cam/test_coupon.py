@@ -20,3 +20,4 @@ def test_the_coupon_steps_its_offsets_and_labels_each_half(tmp_path, machine, gr
     assert widths - 5 * max(4, 2 * machine.tool) == pytest.approx(np.transpose([growths] * 2), abs=0.003)
     labels = [shapely.linestrings(points) for layer, points in paths if layer == "score-numbers"]
     assert np.bincount(shapely.STRtree(labels).query(halves, "contains")[0]).tolist() == [4] * 10
+    assert shapely.distance(halves[0], halves[1:]).min() > 1 + machine.tool

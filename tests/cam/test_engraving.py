@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from cutting import lines_of, on_machine, paths_of, puzzle_of
+from cutting import as_cut, lines_of, on_machine, paths_of, puzzle_of
 
 from jigsawstudio import Asset, Picture, Whimsy
 from jigsawstudio.cam.job import PartKind
 from jigsawstudio.cam.naming import name_sheets
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.affine import apply, transform_chains
+from jigsawstudio.geometry.affine import transform_chains
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.pictures.gallery import gallery_asset
 
@@ -28,12 +28,6 @@ def owl(picture=False):
     return replace(puzzle, design=puzzle.design.but(picture=Picture(file=gallery_asset("koi")) if picture else None))
 
 
-def as_seen(puzzle, sheet):
-    shapes = puzzle.cut.polygons(sheet.pieces, 0.002)
-    printed = [shapely.transform(s, lambda p, t=t: apply(t, p)) for s, t in zip(shapes, sheet.transforms, strict=True)]
-    return shapely.transform(printed, lambda p: p * (-1, 1) + (sheet.width, 0) if sheet.mirrored else p)
-
-
 @pytest.mark.parametrize(
     "settings",
     [{"layout": "spaced"}, {"layout": "spaced", "rotate": True, "bed": "110x110"}, {"bed": "90x90"}, {"mirror": True}],
@@ -46,7 +40,7 @@ def test_an_engraving_across_pieces_is_clipped_to_each_and_moves_with_it(setting
     found = np.zeros(len(expected))
     for sheet in sheets:
         scored = shapely.multilinestrings(lines_of(paths_of(sheet, "score")))
-        found[sheet.pieces] += np.nan_to_num(shapely.length(shapely.intersection(as_seen(puzzle, sheet), scored)))
+        found[sheet.pieces] += np.nan_to_num(shapely.length(shapely.intersection(as_cut(puzzle, sheet), scored)))
     assert (expected > 1).sum() > 8
     assert found == pytest.approx(expected, abs=0.2)
     assert sum(paths_of(sheet, "score").lengths.sum() for sheet in sheets) == pytest.approx(150 + 60 * np.pi, abs=0.1)
@@ -77,7 +71,7 @@ def test_details_go_where_asked_and_never_on_a_picture_unasked(picture, settings
     assert any("left off the picture" in note.text for note in job.notes) == (picture and not settings)
     for sheet in scored.values():
         assert sheet.mirrored == (settings.get("details", "back" if settings else "front") == "back")
-        (whimsy,) = as_seen(puzzle, sheet)[puzzle.cut.is_whimsy]
+        (whimsy,) = as_cut(puzzle, sheet)[puzzle.cut.is_whimsy]
         assert whimsy.buffer(0.02).contains(shapely.multilinestrings(lines_of(paths_of(sheet, "score"))))
 
 
@@ -98,7 +92,7 @@ def test_a_letter_on_a_whimsy_reads_the_right_way_from_the_back(angle):
     (sheet,) = lay_out(on_machine(puzzle, mirror=True)).sheets
     (letter,) = paths_of(sheet, "score")
     assert turn_of(letter) == pytest.approx(turn_of(puzzle.cut.engravings[0]))
-    assert as_seen(puzzle, sheet)[puzzle.cut.is_whimsy][0].contains(shapely.LineString(bezier.flatten(letter, 0.1)))
+    assert as_cut(puzzle, sheet)[puzzle.cut.is_whimsy][0].contains(shapely.LineString(bezier.flatten(letter, 0.1)))
 
 
 def test_a_name_across_pieces_reads_the_right_way_from_the_back():

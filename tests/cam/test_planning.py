@@ -3,26 +3,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from cutting import cut_while_loose, cuts_of, faces_of, lines_of, on_machine, paths_of, puzzle_of
+from cutting import as_cut, cut_while_loose, cuts_of, faces_of, lines_of, on_machine, paths_of, puzzle_of
 
-from jigsawstudio.cam.beds import bed_of, beds
+from jigsawstudio.cam.beds import bed_of
 from jigsawstudio.cam.job import PartKind
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.affine import apply
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pictures.gallery import gallery_asset
-
-
-def as_cut(puzzle, sheet):
-    """The pieces, where the sheet says that the machine will find them."""
-    shapes = puzzle.cut.polygons(sheet.pieces, 0.005)
-    printed = [shapely.transform(s, lambda p, t=t: apply(t, p)) for s, t in zip(shapes, sheet.transforms, strict=True)]
-    return shapely.transform(printed, lambda p: p * (-1, 1) + (sheet.width, 0) if sheet.mirrored else p)
+from jigsawstudio.storage.beds import beds
 
 
 def centres(marks):

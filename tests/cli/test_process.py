@@ -40,13 +40,6 @@ def test_opening_a_design_needs_no_numba(tmp_path):
     assert "numba" not in modules_after(tmp_path, f"import jigsawstudio; jigsawstudio.load({str(saved)!r})")
 
 
-@pytest.mark.parametrize("step", [1, -1])
-def test_export_is_a_function_and_a_package_in_either_order(tmp_path, step):
-    imports = ["from jigsawstudio import export", "from jigsawstudio.cam.planning import lay_out"][::step]
-    code = "; ".join([*imports, "import jigsawstudio", "print(callable(export), jigsawstudio.export is export)"])
-    assert python(tmp_path, "-c", code).stdout == "True True\n"
-
-
 @on_linux
 def test_the_window_says_when_there_is_no_display(tmp_path):
     done = python(tmp_path, "-m", "jigsawstudio", env={"HOME": str(tmp_path)})

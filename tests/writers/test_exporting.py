@@ -3,22 +3,18 @@ import subprocess
 import sys
 from dataclasses import replace
 
-import numpy as np
 import pytest
-import shapely
-from cutting import cut_lines, on_machine, puzzle_of, svg_paths
+from cutting import on_machine, puzzle_of
 
-from jigsawstudio.cam.coupon import coupon_layout
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Fault, FaultKind
-from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Cancelled
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.importing import import_cut
 from jigsawstudio.storage.archive import save_puzzle
-from jigsawstudio.writers.exporting import export_files, export_job
+from jigsawstudio.writers.exporting import export_files
 
 
 def test_each_suffix_gets_its_format(tmp_path):
@@ -80,18 +76,3 @@ def test_an_export_can_be_imported_and_exported_again(tmp_path, name):
     assert [operation.role for operation in second.sheets[0].operations] == [
         operation.role for operation in first.sheets[0].operations
     ]
-
-
-@pytest.mark.parametrize(
-    ("machine", "growths"),
-    [(Machine(), [0.12, 0.16, 0.2, 0.24, 0.28]), (Machine(tool=3.175), [0, -0.05, -0.1, -0.15, -0.2])],
-)
-def test_the_coupon_steps_its_offsets_and_labels_each_half(tmp_path, machine, growths):
-    (path,) = export_job(coupon_layout(Material(), machine), machine, [tmp_path / "coupon.svg"]).paths
-    paths = svg_paths(path.read_bytes())
-    halves = np.array([shapely.Polygon(line) for line in cut_lines(paths)])
-    widths = np.diff(shapely.bounds(halves)[:, ::2]).reshape(5, 2)
-    assert widths - 5 * max(4, 2 * machine.tool) == pytest.approx(np.transpose([growths] * 2), abs=0.003)
-    labels = [shapely.linestrings(points) for layer, points in paths if layer.startswith("score")]
-    assert np.bincount(shapely.STRtree(labels).query(halves, "contains")[0]).tolist() == [4] * 10
-    assert shapely.distance(halves[0], halves[1:]).min() > 1 + machine.tool
