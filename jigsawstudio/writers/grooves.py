@@ -39,6 +39,6 @@ def paint_lines(image: Image.Image, chains: Chains, raster: Raster, width: float
         bottom = min(top + _BAND_ROWS, raster.rows)
         in_band = (first_rows - width < bottom) & (last_rows + width > top)
         if in_band.any():
-            corners = raster.from_cells([(0, top), (raster.columns, bottom)])
-            band = Raster(tuple(corners.ravel().tolist()), (raster.columns, bottom - top))
+            (left, upper), (right, lower) = raster.from_cells([(0, top), (raster.columns, bottom)]).tolist()
+            band = Raster((left, upper, right, lower), (raster.columns, bottom - top))
             image.paste(colour, (0, top), draw_line_mask(chains.take(in_band), band, width))
