@@ -27,7 +27,7 @@ from jigsawstudio.pipeline.drawn_lines import DrawnLines, resolve_lines
 from jigsawstudio.pipeline.photos import clear_faces
 from jigsawstudio.pipeline.plan.whimsies import make_whimsy_inlays
 from jigsawstudio.pipeline.plan.zones import Inlay
-from jigsawstudio.regions.building import add_whimsies, find_outline, find_pitch
+from jigsawstudio.regions.building import add_whimsies, find_outline, find_pitch, make_room
 from jigsawstudio.regions.outline import Border, build_border
 from jigsawstudio.regions.whimsies.dividing import count_pieces
 from jigsawstudio.regions.whimsies.room import Room
@@ -105,9 +105,7 @@ class ResolvedDesign:
         kept, undivided = self._kept_areas.free_of_whimsies, self.drawn_lines.undivided_area
         taken = kept if undivided.is_empty else kept.union(undivided)
         inputs = self.border, taken, self.pitch, self.asked.material.min_neck
-        return self.reuse(
-            "room", lambda border, *others: Room(border.region.area, *others, border.region.frame), *inputs
-        )
+        return self.reuse("room", make_room, *inputs)
 
     @cached_property
     def _with_whimsies(self) -> tuple[Region, tuple[Whimsy, ...]]:

@@ -2,6 +2,7 @@
 
 import math
 
+import shapely
 from msgspec.structs import replace
 
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
@@ -45,7 +46,11 @@ def room_of(design: Design) -> Room:
     border = border_of(design)
     pitch = find_pitch(design, border)
     kept = find_kept_areas(design.guides, design.picture, border.region.bounds, pitch)
-    return Room(border.region.area, kept.free_of_whimsies, pitch, design.material.min_neck, border.region.frame)
+    return make_room(border, kept.free_of_whimsies, pitch, design.material.min_neck)
+
+
+def make_room(border: Border, taken: shapely.Geometry, pitch: float, neck: float) -> Room:
+    return Room(border.region.area, taken, pitch, neck, border.region.frame)
 
 
 def find_outline(design: Design) -> tuple[Outline, Sizing]:
