@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainterPath, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from jigsawstudio.gui.canvas import tiles
-from jigsawstudio.gui.canvas.paths import path_of
+from jigsawstudio.gui.canvas.paths import path_of, polyline_path
 from jigsawstudio.gui.canvas.tool import Tool
 from jigsawstudio.gui.canvas.view import CanvasLayer
 from jigsawstudio.gui.widgets.theme import colors
@@ -53,6 +53,13 @@ def test_a_path_equals_one_drawn_curve_by_curve(small_puzzle):
         for curve in chain:
             expected.cubicTo(*curve[1:].ravel().tolist())
     assert path_of(small_puzzle.cut.chains) == expected
+
+
+def test_a_path_of_polylines_equals_one_drawn_point_by_point():
+    lines, expected = ([(0, 0), (4, 0), (4, 3), (0, 0)], [(7, 1), (9, 2)]), QPainterPath()
+    for line in lines:
+        expected.addPolygon([QPointF(*point) for point in line])
+    assert polyline_path(*lines) == expected and polyline_path().isEmpty()
 
 
 def test_the_wheel_zooms_at_the_pointer_and_fit_comes_back(window):

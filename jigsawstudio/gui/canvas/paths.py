@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRectF, Qt
+from PySide6.QtCore import QByteArray, QDataStream, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from jigsawstudio.geometry import halfedge, ragged
@@ -13,29 +13,36 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.progress import Progress, silent
 
 _ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
-_MOVE, _CURVE, _CURVE_DATA = 0, 2, 3
-_SEAMS_PER_PATH = 200
+_MOVE, _LINE, _CURVE, _CURVE_DATA = 0, 1, 2, 3
+_THIN_CURVES_AT_ONCE, _WIDE_CURVES_AT_ONCE = 2000, 40
+"""Qt holds the GIL while it strokes a path. With a wide pen, the time grows faster than the path's length."""
 
 
 def path_of(chains: Chains, closed: bool = False) -> QPainterPath:
-    """Built through Qt's stream format, which takes no Python call per curve. Fills by the odd-even rule."""
-    path = QPainterPath()
+    """Fills by the odd-even rule."""
     if not len(chains):
-        return path
+        return QPainterPath()
     moves = 3 * chains.starts[:-1] + np.arange(len(chains))
     heads = 3 * np.arange(len(chains.curves)) + ragged.owners(chains.starts) + 1
-    elements = np.empty(heads[-1] + 3, _ELEMENT)
-    elements["kind"] = _CURVE_DATA
-    elements["kind"][moves], elements["kind"][heads] = _MOVE, _CURVE
-    points = np.empty((len(elements), 2))
+    kinds = np.full(heads[-1] + 3, _CURVE_DATA)
+    kinds[moves], kinds[heads] = _MOVE, _CURVE
+    points = np.empty((len(kinds), 2))
     points[moves] = chains.curves[chains.starts[:-1], 0]
     points[heads[:, None] + np.arange(3)] = chains.curves[:, 1:]
-    elements["point"] = points
-    head, tail = np.array([len(elements)], ">i4"), np.array([moves[-1], 0], ">i4")
-    data = QByteArray(head.tobytes() + elements.tobytes() + tail.tobytes())
-    QDataStream(data) >> path
+    path = _stream_path(kinds, points)
     if closed:
         path.closeSubpath()
+    return path
+
+
+def _stream_path(kinds: np.ndarray, points: np.ndarray) -> QPainterPath:
+    """Built through Qt's stream format, which takes no Python call per element."""
+    elements = np.empty(len(kinds), _ELEMENT)
+    elements["kind"], elements["point"] = kinds, points
+    last_move = np.flatnonzero(kinds == _MOVE)[-1]
+    head, tail = np.array([len(elements)], ">i4"), np.array([last_move, 0], ">i4")
+    data, path = QByteArray(head.tobytes() + elements.tobytes() + tail.tobytes()), QPainterPath()
+    QDataStream(data) >> path
     return path
 
 
@@ -49,10 +56,11 @@ def board_path(cut: Cut) -> QPainterPath:
 
 
 def polyline_path(*lines: ArrayLike) -> QPainterPath:
-    path = QPainterPath()
-    for line in lines:
-        path.addPolygon([QPointF(x, y) for x, y in np.asarray(line, float).tolist()])
-    return path
+    arrays = [np.asarray(line, float) for line in lines]
+    if not arrays:
+        return QPainterPath()
+    kinds = np.concatenate([np.where(np.arange(len(points)), _LINE, _MOVE) for points in arrays])
+    return _stream_path(kinds, np.concatenate(arrays))
 
 
 def area_path(area: shapely.Geometry) -> QPainterPath:
@@ -61,9 +69,14 @@ def area_path(area: shapely.Geometry) -> QPainterPath:
 
 def draw_seams(painter: QPainter, cut: Cut, seams: np.ndarray, progress: Progress = silent) -> None:
     """A few at a time, so that a worker never holds the GIL for long."""
-    for start in range(0, len(seams), _SEAMS_PER_PATH):
-        progress("Drawing", start / len(seams))
-        painter.drawPath(path_of(cut.chains.take(seams[start : start + _SEAMS_PER_PATH])))
+    if not len(seams):
+        return
+    chains = cut.chains.take(seams)
+    at_once = _WIDE_CURVES_AT_ONCE if painter.pen().widthF() > 1 else _THIN_CURVES_AT_ONCE
+    batch_of = chains.starts[:-1] // at_once
+    for batch in np.split(np.arange(len(chains)), np.flatnonzero(np.diff(batch_of)) + 1):
+        progress("Drawing", batch[0] / len(chains))
+        painter.drawPath(path_of(chains.take(batch)))
 
 
 def rect_of(bounds: Box) -> QRectF:

@@ -14,4 +14,4 @@ def install(studio: Studio) -> None:
     for brush in (keep_whole, size):
         studio.workspace.add_tool(brush)
     SteeringPanel(studio.document, studio.canvas, studio.forms, studio.actions, studio.workspace, keep_whole, size)
-    GuideOverlays(studio.document, studio.canvas, size)
+    GuideOverlays(studio.document, studio.canvas, studio.tasks, size)

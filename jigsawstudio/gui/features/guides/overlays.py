@@ -1,14 +1,19 @@
 """Shows the keep-whole areas always, and the size map while it is being painted."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QImage, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsPixmapItem
 
+from jigsawstudio.geometry.arrays import Box, Floats
+from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.gui.canvas.paths import area_path, pen
 from jigsawstudio.gui.canvas.tool import Tool
 from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
+from jigsawstudio.gui.tasks.tasks import Tasks
 from jigsawstudio.gui.widgets.theme import tinted
 from jigsawstudio.pictures.placement import picture_bounds
 from jigsawstudio.pictures.segmentation.sampling import brushed_area
@@ -20,10 +25,10 @@ _TINT = 110
 
 
 class GuideOverlays(QObject):
-    def __init__(self, document: Document, canvas: Canvas, size_brush: Tool) -> None:
+    def __init__(self, document: Document, canvas: Canvas, tasks: Tasks, size_brush: Tool) -> None:
         super().__init__(document)
         self._document, self._canvas = document, canvas
-        self._size_brush = size_brush
+        self._size_brush, self._queue = size_brush, tasks.new_queue(kernels=True)
         self.sizes = self._canvas.add(QGraphicsPixmapItem(), CanvasLayer.GUIDES)
         self.sizes.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
         self.whole = self._canvas.add(QGraphicsPathItem(), CanvasLayer.GUIDES)
@@ -40,18 +45,27 @@ class GuideOverlays(QObject):
         design, sizing = self._document.design, self._canvas.tool is self._size_brush
         self.whole.setVisible(bool(design.guides.keep_whole))
         self.sizes.setVisible(sizing)
+        if not sizing:
+            self.sizes.setPixmap(QPixmap())
         if not (sizing or design.guides.keep_whole):
+            self._drawn = None
             return
         bounds = picture_bounds(self._document.puzzle.cut)
         state = (design.guides, design.picture, bounds, sizing)
         if state != self._drawn:
             self._drawn = state
             self.whole.setPath(area_path(brushed_area(design.guides.keep_whole, bounds)))
-            self.sizes.setPixmap(QPixmap())
-            if sizing and (mapped := size_map(design.guides, design.picture, bounds)):
-                grid, levels = mapped
-                self.sizes.setPixmap(_size_pixmap(levels[1:-1, 1:-1]))
-                self.sizes.setTransform(QTransform(grid.cell_width, 0, 0, grid.cell_height, *bounds[:2]))
+            if sizing:  # a map of detail has to decode the picture
+                self._queue.submit(
+                    lambda _: size_map(design.guides, design.picture, bounds), partial(self._show_sizes, bounds)
+                )
+
+    def _show_sizes(self, bounds: Box, mapped: tuple[Raster, Floats] | None) -> None:
+        self.sizes.setPixmap(QPixmap())
+        if mapped:
+            grid, levels = mapped
+            self.sizes.setPixmap(_size_pixmap(levels[1:-1, 1:-1]))
+            self.sizes.setTransform(QTransform(grid.cell_width, 0, 0, grid.cell_height, *bounds[:2]))
 
 
 def _size_pixmap(levels: np.ndarray) -> QPixmap:
