@@ -1,5 +1,5 @@
 import pytest
-from gui_aids import type_in
+from gui_aids import LEFT, type_in
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
@@ -9,8 +9,6 @@ from jigsawstudio.gui.features.whimsies.library import WhimsyLibrary
 from jigsawstudio.gui.features.whimsies.packing import Packer
 from jigsawstudio.model.packing import measure_cover
 from jigsawstudio.regions.whimsies.library.catalogue import list_figures
-
-LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
@@ -43,6 +41,15 @@ def test_figures_of_the_chosen_theme_are_added_as_one_undo_step(qtbot, window, p
     assert window.document.puzzle.cut.is_whimsy.sum() == 5
     window.document.undo()
     assert not window.document.design.whimsies
+
+
+def test_a_change_made_during_packing_keeps_the_figures(qtbot, window, panel, settle):
+    panel.packing.count.setValue(3)
+    qtbot.mouseClick(panel.packing.add, LEFT)
+    window.document.change_design("Change count", window.document.design.but(pieces=40))
+    settle()
+    design = window.document.puzzle.design
+    assert (len(design.whimsies), design.pieces) == (3, 40)
 
 
 def test_the_slider_packs_a_mosaic_round_a_locked_figure_while_one_watches(qtbot, window, panel, settle, mouse):
@@ -126,3 +133,12 @@ def test_the_menu_divides_a_figure_and_stands_it_on_the_edge(qtbot, window, pane
     choose(bar.menu.findChildren(QMenu)[-1], "Victorian")
     settle()
     assert window.document.puzzle.cut.is_whimsy.sum() > 3
+
+
+def test_opening_the_menu_again_leaves_no_old_submenus(qtbot, window, panel, settle):
+    type_in(panel.text, "Ada")
+    settle()
+    menu = window.findChild(WhimsyBar).menu
+    for _ in range(3):
+        menu.aboutToShow.emit()
+    qtbot.waitUntil(lambda: [submenu.title() for submenu in menu.findChildren(QMenu)] == ["Font", "Divide"])

@@ -123,7 +123,8 @@ class Document(QObject):
             return
         agreed = any(request.change.drops_pins for request in self._requests)
         if self.activity is Activity.EDITING:  # starting now would cancel the edit
-            self._after_edit.append(partial(self.change_design, name, design, gesture))
+            fields = {field: getattr(design, field) for field in design.differences(self.design)}
+            self._after_edit.append(partial(self._change_fields, name, fields, gesture))
             self._show_design(change.design)
         elif change.design == self.puzzle.design:
             self.cancel()
@@ -197,6 +198,10 @@ class Document(QObject):
             self.design_changed.emit(DesignChange(asked, self.design))
         if self._waiting:
             QTimer.singleShot(0, self, self._serve_waiting)  # once the history has taken in the step
+
+    def _change_fields(self, name: str, fields: dict[str, Any], gesture: object) -> None:
+        """For a change that has waited for an edit. The edit may have changed other fields, as packing does."""
+        self.change_design(name, self.design.but(**fields), gesture)
 
     def _show_design(self, design: Design) -> None:
         before, self.design = self.design, design
