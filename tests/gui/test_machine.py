@@ -173,6 +173,17 @@ def test_a_refusal_is_shown_in_the_open_dialog(qtbot, dialog, settle, choose_fil
     assert dialog.trouble.isVisible() and "Cannot write" in dialog.trouble.text()
 
 
+def test_export_works_again_after_a_cancelled_one(qtbot, window, dialog, settle, choose_file, tmp_path):
+    choose_file(tmp_path / "a.svg")
+    qtbot.mouseClick(dialog.export, LEFT)
+    dialog.reject()
+    assert dialog.job is None
+    window.studio.tasks.files.cancel()
+    window.studio.actions["export"].trigger()
+    settle()
+    assert dialog.export.isEnabled()
+
+
 def test_a_possibly_stale_file_is_named_and_kept(qtbot, window, dialog, settle, choose_file, tmp_path):
     (tmp_path / "a-2.svg").write_text("old")
     choose_file(tmp_path / "a.svg")

@@ -61,3 +61,19 @@ def test_a_saved_template_makes_a_batch(window, settle, choose_file, monkeypatch
     made = load_puzzle(tmp_path / "out" / "Ann.jigsaw")
     assert (made.design.seed, made.cut.piece_count) == (5, 12)
     assert dialog.proof.isVisible() and (tmp_path / "out" / "contact sheet.pdf").exists()
+
+
+def test_a_batch_that_is_closed_while_it_waits_for_the_puzzle_makes_nothing(
+    window, settle, choose_file, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "out"))
+    (tmp_path / "orders.csv").write_text("name\nAnn\n")
+    dialog = open_dialog(window, "batch", BatchDialog)
+    choose_file(tmp_path / "orders.csv")
+    QTest.mouseClick(dialog.choose_list, LEFT)
+    settle()
+    window.document.change_design("Change seed", window.document.design.but(seed=5))
+    QTest.mouseClick(dialog.start, LEFT)
+    dialog.reject()
+    settle()
+    assert not (tmp_path / "out").exists()

@@ -126,7 +126,8 @@ class ExportDialog(QDialog):
         self._document.activity_changed.connect(self._follow)
         self._queue.progressed.connect(lambda stage, done: self.figures.setText(f"{stage}… {done:.0%}"))
         layouts.machines_changed.connect(self._lay_out_again)
-        self.finished.connect(self._queue.cancel)
+        tasks.files.busy_changed.connect(self._notice_end_of_writing)
+        self.finished.connect(self._drop_job)
 
     def _make_format_box(self, writer: Writer) -> QCheckBox:
         box = QCheckBox(writer.title)
@@ -158,7 +159,6 @@ class ExportDialog(QDialog):
                     self.formats[writer.suffix].setChecked(writer is first)
         self._had_picture, self._had_filament = has_picture, has_filament
         self.view.setBackgroundBrush(colors().canvas)
-        self.lines.show(None)
         self.open()
         self._wait()
         self._document.when_ready(self._follow)
@@ -184,6 +184,11 @@ class ExportDialog(QDialog):
         self.figures.setText("Laying out…")
         self.trouble.hide()
         self._refresh()
+
+    def _drop_job(self) -> None:
+        self._queue.cancel()
+        self._wait()
+        self.lines.show(None)
 
     def _follow(self) -> None:
         """While the document works on a change, the job that is shown is out of date and cannot be written."""
@@ -262,26 +267,25 @@ class ExportDialog(QDialog):
             replace=collisions,
         )
         self._set_writing(True)
-        self._tasks.files.submit(work, self._report, self._report_refusal)
+        self._tasks.files.submit(work, self._report)  # after a refusal the dialog stays open, for another name
 
     def _set_writing(self, writing: bool) -> None:
         self._writing = writing
         self._refresh()
 
+    def _notice_end_of_writing(self) -> None:
+        """A task that is cancelled from the status bar calls nobody back."""
+        if self._writing and not self._tasks.files.busy:
+            self._set_writing(False)
+
     def _report(self, exported: Exported) -> None:
         """A stale file could be cut by mistake, so that news stays until it is dismissed."""
-        self._set_writing(False)
         news = ". ".join([f"Exported {_list_names(exported.paths)}", *map(str, exported.notes)])
         if exported.stale:
             self._notifier.complain(InputError(news))
         else:
             self._notifier.say(news)
         self.accept()
-
-    def _report_refusal(self, error: Exception) -> None:
-        """The dialog stays open, so that another name can be chosen."""
-        self._set_writing(False)
-        self._notifier.complain(error)
 
 
 def _prepare_job(lay_out: LayOut, puzzle: Puzzle, piece: int | None, progress: Progress) -> CuttingJob:

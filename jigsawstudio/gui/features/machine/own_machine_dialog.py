@@ -26,7 +26,7 @@ class OwnMachineDialog(QDialog):
 
     def __init__(self, parent: QWidget, notifier: Notifier, dialogs: Dialogs, units: Units, forms: Forms) -> None:
         super().__init__(parent)
-        self._notifier, self._dialogs = notifier, dialogs
+        self._dialogs = dialogs
         self._machine = OwnMachine()
         self.name = QLineEdit()
         self.bed = BedBox(notifier, units)

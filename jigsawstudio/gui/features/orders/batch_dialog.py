@@ -1,6 +1,5 @@
 """Making a puzzle for each order of a list, or each photo of a folder."""
 
-import html
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,11 +19,12 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
     QVBoxLayout,
 )
+from shiboken6 import isValid
 
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.services.dialogs import Dialogs
 from jigsawstudio.gui.tasks.queue import TaskQueue
-from jigsawstudio.gui.widgets.controls import hint, label, push_button, row
+from jigsawstudio.gui.widgets.controls import hint, label, push_button, row, wrapped_tip
 from jigsawstudio.gui.widgets.icons import icon
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.progress import Progress
@@ -118,7 +118,8 @@ class BatchDialog(QDialog):
             self._document.when_ready(partial(self._run, Path(folder)))
 
     def _run(self, folder: Path) -> None:
-        assert self._orders
+        if not (isValid(self) and self.isVisible()) or self._orders is None:  # closed while it waited for the puzzle
+            return
         puzzle, name = self._document.puzzle, self.template.currentData()
         suffixes = [suffix for suffix, box in self.formats.items() if box.isChecked()]
         work = partial(_make_orders, name or Template.of(puzzle), puzzle.design, self._orders, folder, suffixes)
@@ -153,7 +154,7 @@ class BatchDialog(QDialog):
 
 def _make_row(name: str, result: str, failed: bool) -> QTreeWidgetItem:
     item = QTreeWidgetItem([name, f"Not made: {result}" if failed else result])
-    item.setToolTip(_RESULT, f"<p>{html.escape(result)}</p>")
+    item.setToolTip(_RESULT, wrapped_tip(result))
     if failed:
         item.setIcon(_RESULT, icon("warning"))
     return item
