@@ -59,8 +59,10 @@ class SubjectBrush(Brush):
 
     def deactivate(self) -> None:
         super().deactivate()
+        self._queue.cancel()
         self.surroundings.hide()
-        self._box = None
+        self.surroundings.setPixmap(QPixmap())
+        self._file = self._box = None
         self._canvas.fit()
 
     def _paint_with(self, stroke: Stroke) -> None:

@@ -20,7 +20,8 @@ from jigsawstudio.pictures.gallery import gallery_asset
 from jigsawstudio.pictures.loading import SUFFIXES, load_image, read_picture
 from jigsawstudio.pictures.tracing import trace_outline
 
-SCREEN_PIXELS = 2048
+CHECKING_PIXELS = 1024
+"""Enough to find damage and transparency. A large JPEG is decoded at a fraction of its size for this."""
 
 
 class PictureChooser(QObject):
@@ -97,5 +98,5 @@ def _read_and_decode(read: Callable[[], Asset], progress: Progress) -> Asset:
     """Decoding finds any damage before the design takes the picture."""
     progress("Loading the picture", 0)
     asset = read()
-    load_image(asset, SCREEN_PIXELS)
+    load_image(asset, CHECKING_PIXELS)
     return asset

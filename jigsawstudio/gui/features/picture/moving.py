@@ -9,7 +9,7 @@ from jigsawstudio.gui.canvas.paths import pen, rect_of
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
-from jigsawstudio.gui.features.picture.choosing import SCREEN_PIXELS, PictureChooser
+from jigsawstudio.gui.features.picture.choosing import PictureChooser
 from jigsawstudio.gui.features.picture.painting import Shapes, View
 from jigsawstudio.gui.features.picture.views import Views
 from jigsawstudio.gui.tasks.tasks import Tasks
@@ -21,6 +21,7 @@ from jigsawstudio.model.picture import Picture
 from jigsawstudio.pictures.loading import load_image
 from jigsawstudio.pictures.placement import move_picture, picture_bounds, picture_box, zoom_picture
 
+_SCREEN_PIXELS = 2048
 _ZOOM_PER_NOTCH = 1.05
 _SNAP = 0.6
 """Within this share of the pointer's reach, a drag stays centred."""
@@ -86,7 +87,9 @@ class MovePictureTool(Tool):
 
     def deactivate(self) -> None:
         self._canvas.viewport().removeEventFilter(self)
+        self._queue.cancel()
         self._sheet.hide()
+        self._file, self._sheet.image = None, QImage()
 
     def press(self, pointer: Pointer) -> bool:
         self._start, self._grip, self._gesture = self._document.design.picture, pointer.point, object()
@@ -140,7 +143,7 @@ class MovePictureTool(Tool):
         elif picture.file != self._file:
             self._sheet.hide()
             file = picture.file
-            self._queue.submit(lambda _: (file, qimage_of(load_image(file, SCREEN_PIXELS))), self._take_image)
+            self._queue.submit(lambda _: (file, qimage_of(load_image(file, _SCREEN_PIXELS))), self._take_image)
         else:
             self._sheet.place = rect_of(picture_box(picture, self._bounds))
             if self._shapes.cut is not self._document.puzzle.cut:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.events import PuzzleChange
-from jigsawstudio.gui.features.picture.choosing import SCREEN_PIXELS, PictureChooser
+from jigsawstudio.gui.features.picture.choosing import CHECKING_PIXELS, PictureChooser
 from jigsawstudio.gui.forms.form import Forms, step_name
 from jigsawstudio.gui.services.actions import Actions
 from jigsawstudio.gui.shell.workspace import Workspace
@@ -183,6 +183,6 @@ def _find_facts(puzzle: Puzzle, picture: Picture, progress: Progress) -> _Facts:
     return _Facts(
         f"{print_dpi(picture, bounds):,} dpi  ({across} × {down})",
         print_warnings(picture, bounds),
-        designed and load_image(picture.file, SCREEN_PIXELS).mode == "RGBA",
+        designed and load_image(picture.file, CHECKING_PIXELS).mode == "RGBA",
         abs(size[0] / size[1] * down / across - 1) > 0.005,
     )
