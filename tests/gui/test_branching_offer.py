@@ -14,4 +14,3 @@ def test_pieces_too_small_to_branch_are_offered_a_count_that_would(qtbot, open_w
     qtbot.waitUntil(lambda: document.puzzle.cut.piece_count == 38, timeout=60_000)
     assert offer.isHidden()
     assert not any("branch" in note.text for note in document.puzzle.notes)
-    qtbot.wait(300)

@@ -126,8 +126,7 @@ def test_a_puzzle_that_wraps_offers_to_blend_its_picture_until_it_gets_another_o
     assert (design.outline.shape, design.outline.edge, design.picture.blend) == ("circle", "plain", False)
     combo.setFocus()
     qtbot.keyClick(combo, Qt.Key.Key_End)
-    with suppress(InputError):
-        settle()
+    settle()
     assert combo.currentText() == "Plain"
 
 
@@ -271,7 +270,7 @@ def click_shelf(qtbot, window, count):
     return [entry.name for entry in shelf.entries[:count]]
 
 
-def test_whimsies_clicked_quickly_all_get_their_turn_and_those_left_out_are_name_some(qtbot, window, settle):
+def test_whimsies_clicked_quickly_all_get_their_turn_and_those_left_out_are_counted(qtbot, window, settle):
     slowly = generate(Design(size=(90.0, 60.0), pieces=8))
     window.document.open(slowly)
     names = click_shelf(qtbot, window, 5)

@@ -1,5 +1,5 @@
 import pytest
-from gui_aids import LEFT, type_in
+from gui_aids import LEFT, pick, type_in
 from PySide6.QtCore import Qt
 
 import jigsawstudio as js
@@ -20,12 +20,6 @@ def open_export(qtbot, window, settle):
         return dialog
 
     return open_with
-
-
-def pick(qtbot, combo, text):
-    combo.showPopup()
-    combo.view().setCurrentIndex(combo.model().index(combo.findText(text), 0))
-    qtbot.keyClick(combo.view(), Qt.Key.Key_Return)
 
 
 def shown_options(dialog):

@@ -7,10 +7,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from jigsawstudio.gui.services.notifier import Notifier
-from jigsawstudio.gui.widgets.keys import ENTER
+from jigsawstudio.gui.widgets.keys import ENTER, is_window_shortcut
 from jigsawstudio.model.errors import InputError
 
-_CLIPBOARD_KEYS = (Qt.Key.Key_A, Qt.Key.Key_C, Qt.Key.Key_V, Qt.Key.Key_X)
 _HISTORY_KEYS = (Qt.Key.Key_Z, Qt.Key.Key_Y)
 
 
@@ -34,13 +33,7 @@ class TextField(QLineEdit):
         return super().event(event)
 
     def _belongs_to_window(self, event: QKeyEvent) -> bool:
-        held = event.modifiers()
-        # Ctrl with Alt is how some systems report AltGr, which types characters.
-        if not held & Qt.KeyboardModifier.ControlModifier or held & Qt.KeyboardModifier.AltModifier:
-            return False
-        if event.key() in _HISTORY_KEYS:
-            return not self.isModified()
-        return Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z and event.key() not in _CLIPBOARD_KEYS
+        return is_window_shortcut(event) and not (event.key() in _HISTORY_KEYS and self.isModified())
 
 
 class ValueField(TextField):

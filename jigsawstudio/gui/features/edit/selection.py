@@ -20,7 +20,6 @@ class Selection(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._document = document
         self._cut = document.puzzle.cut
         self.seams = self.pieces = NONE
         self.points: tuple[int, ...] = ()

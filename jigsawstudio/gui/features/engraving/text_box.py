@@ -1,10 +1,10 @@
 """A field for several lines of text, which are passed on as they are typed."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
-_CLIPBOARD_KEYS = (Qt.Key.Key_A, Qt.Key.Key_C, Qt.Key.Key_V, Qt.Key.Key_X)
+from jigsawstudio.gui.widgets.keys import is_window_shortcut
 
 
 class TextBox(QPlainTextEdit):
@@ -34,11 +34,7 @@ class TextBox(QPlainTextEdit):
 
     def event(self, event: QEvent) -> bool:
         """Leaves the window its shortcuts, and undo among them."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            held, key = event.modifiers(), event.key()
-            # Ctrl with Alt is how some systems report AltGr, which types characters.
-            with_control = held & Qt.KeyboardModifier.ControlModifier and not held & Qt.KeyboardModifier.AltModifier
-            if with_control and Qt.Key.Key_A <= key <= Qt.Key.Key_Z and key not in _CLIPBOARD_KEYS:
-                event.ignore()
-                return True
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and is_window_shortcut(event):
+            event.ignore()
+            return True
         return super().event(event)

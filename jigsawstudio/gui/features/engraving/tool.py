@@ -16,7 +16,7 @@ from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.features.engraving.choice import EngravingChoice
 from jigsawstudio.gui.features.engraving.overlay import EngravingOverlay, Shown
 from jigsawstudio.gui.shell.workspace import Workspace
-from jigsawstudio.gui.widgets.keys import ARROWS, with_shift
+from jigsawstudio.gui.widgets.keys import ARROWS, DELETE, with_shift
 from jigsawstudio.gui.widgets.theme import colors
 
 _PADDING = 7
@@ -109,7 +109,7 @@ class EngravingTool(Tool):
         key, shown, engraving = Qt.Key(event.key()), self._movable, self._choice.engraving
         if self._drag:
             return True
-        if engraving and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if engraving and key in DELETE:
             self._choice.remove()
         elif engraving and shown and key in ARROWS:
             centre = np.add(engraving.centre or shown.centre, np.multiply(ARROWS[key], 5 if with_shift(event) else 1))

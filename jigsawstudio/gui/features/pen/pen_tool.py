@@ -16,8 +16,8 @@ from jigsawstudio.gui.canvas.view import Canvas
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.document.events import Cause, PuzzleChange
 from jigsawstudio.gui.features.pen.lines import OwnLines
-from jigsawstudio.gui.features.pen.point_tool import DELETE_KEYS, Changes, Drag, PointTool, draw_handles
-from jigsawstudio.gui.widgets.keys import ARROWS, ENTER
+from jigsawstudio.gui.features.pen.point_tool import Changes, Drag, PointTool, draw_handles
+from jigsawstudio.gui.widgets.keys import ARROWS, DELETE, ENTER
 from jigsawstudio.gui.widgets.theme import colors
 from jigsawstudio.model.lines import Line, points_of
 
@@ -135,7 +135,7 @@ class PenTool(PointTool):
             self._choose((self.chosen[-1] + 1) % len(self.chains) if self.chosen else 0)
         elif self.chosen and key in ARROWS:
             self._commit("Move line", self._shift_chosen(self._find_nudge(event)), self._keying)
-        elif self.chosen and key in DELETE_KEYS:
+        elif self.chosen and key in DELETE:
             self._lines.delete_chosen()
         elif self.chosen and key == Qt.Key.Key_Escape:
             self._lines.choose()
@@ -154,7 +154,7 @@ class PenTool(PointTool):
     def _key_while_drawing(self, key: Qt.Key) -> bool:
         if key in ENTER:
             self._finish()
-        elif key in DELETE_KEYS:
+        elif key in DELETE:
             self._draft.take_back()
         elif key == Qt.Key.Key_Escape:
             self._draft = _Draft()

@@ -15,10 +15,9 @@ from jigsawstudio.gui.canvas.paths import pen, polyline_path
 from jigsawstudio.gui.canvas.tool import Pointer, Tool
 from jigsawstudio.gui.canvas.view import Canvas, CanvasLayer
 from jigsawstudio.gui.document.document import Document
-from jigsawstudio.gui.widgets.keys import ARROWS, with_shift
+from jigsawstudio.gui.widgets.keys import ARROWS, DELETE, with_shift
 from jigsawstudio.gui.widgets.theme import colors
 
-DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _MOST_MARKS = 300
 """A traced drawing has thousands of points. Only those nearest to the last click are marked."""
 
@@ -107,7 +106,7 @@ class PointTool(Tool):
         if key in ARROWS:
             place = anchors.list_anchors(chain)[anchor] + self._find_nudge(event)
             self._commit("Move point", {index: anchors.move_anchor(chain, anchor, place)}, self._keying)
-        elif key in DELETE_KEYS and (shorter := anchors.remove_anchor(chain, anchor)) is not None:
+        elif key in DELETE and (shorter := anchors.remove_anchor(chain, anchor)) is not None:
             self._anchor = None
             self._commit("Delete point", {index: shorter})
         elif key == Qt.Key.Key_Escape:

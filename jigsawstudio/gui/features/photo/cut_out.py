@@ -52,12 +52,11 @@ class Cutter(QObject):
 
     def _cut_or_ask(self, needs_download: bool) -> None:
         if needs_download:
-            self._ask_for_model()()
+            self._ask_for_model()
         else:
             self._start()
 
-    def _ask_for_model(self) -> Callable[[], object]:
-        """What the user chose to do."""
+    def _ask_for_model(self) -> None:
         question, cancel = "Fetch the model that finds a subject in a real scene?", QMessageBox.StandardButton.Cancel
         box = QMessageBox(QMessageBox.Icon.NoIcon, "Jigsaw Studio", question, cancel, self._dialogs.window)
         box.setTextFormat(Qt.TextFormat.PlainText)
@@ -75,7 +74,8 @@ class Cutter(QObject):
         box.setDefaultButton(fetch)
         box.exec()
         box.deleteLater()
-        return choices.get(box.clickedButton(), self._queue.cancel)
+        if choice := choices.get(box.clickedButton()):
+            choice()
 
     def _ask_for_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self._dialogs.window, f"The folder with {weights.FILE_NAME}"):

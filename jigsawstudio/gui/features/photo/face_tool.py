@@ -17,6 +17,7 @@ from jigsawstudio.gui.features.guides.overlays import WHOLE
 from jigsawstudio.gui.features.photo.faces import FaceKeeper
 from jigsawstudio.gui.shell.workspace import Workspace
 from jigsawstudio.gui.widgets.controls import label, push_button, row
+from jigsawstudio.gui.widgets.keys import DELETE
 from jigsawstudio.gui.widgets.theme import tinted
 from jigsawstudio.pictures.faces.areas import Landmarks, guess_landmarks, span_landmarks
 
@@ -96,7 +97,7 @@ class FaceTool(Tool):
         self._draw(self._faces)
 
     def key(self, event: QKeyEvent) -> bool:
-        if event.key() not in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) or self._canvas.dragging:
+        if event.key() not in DELETE or self._canvas.dragging:
             return False
         self._remove_chosen()
         return True

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from jigsawstudio.gui.document.document import Document
 from jigsawstudio.gui.features.whimsies.adding import WhimsyAdder
 from jigsawstudio.gui.features.whimsies.browser import FigureBrowser
 from jigsawstudio.gui.features.whimsies.packing import Packer, PackingPanel
+from jigsawstudio.gui.forms.entry import TextField
 from jigsawstudio.gui.forms.form import Forms
 from jigsawstudio.gui.services.dialogs import Dialogs
 from jigsawstudio.gui.services.notifier import Notifier
@@ -48,7 +49,7 @@ class WhimsyLibrary(QWidget):
         self.from_file = push_button("From a file…", _FILE_TIP, self.ask_for_file)
         self.spread = push_button("Pack again", _SPREAD_TIP, lambda: packer.pack_again("Pack the whimsies again"))
         self.packing = PackingPanel(document, forms, self.browser, packer)
-        self.text = QLineEdit()
+        self.text = TextField()
         self.text.setPlaceholderText("Add a name or date")
         self.text.setMaxLength(MOST_LETTERS)
         self.text.setToolTip(_TEXT_TIP)
@@ -66,6 +67,7 @@ class WhimsyLibrary(QWidget):
             self._queue.submit(lambda _: _read(path), self._adder.add, self._refuse)
 
     def _refuse(self, error: Exception) -> None:
+        """The error's place is in the file, not on the canvas, so it is left out."""
         self._notifier.complain(InputError(str(error)) if isinstance(error, InputError) else error)
 
     def _add_text(self) -> None:

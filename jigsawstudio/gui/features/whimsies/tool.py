@@ -26,7 +26,7 @@ from jigsawstudio.gui.features.whimsies.handles import (
 )
 from jigsawstudio.gui.features.whimsies.kinds import add_kind_commands
 from jigsawstudio.gui.tasks.tasks import Tasks
-from jigsawstudio.gui.widgets.keys import ARROWS, ENTER, with_shift
+from jigsawstudio.gui.widgets.keys import ARROWS, DELETE, ENTER, with_shift
 from jigsawstudio.gui.widgets.theme import colors, tinted
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.progress import Progress
@@ -202,7 +202,7 @@ class WhimsyTool(Tool):
             self.change(WhimsyHandle.TURN.value, turn_whimsy(whimsy, whimsy.angle + _TURNS[key]))
         elif key in _SCALES:
             self.change(WhimsyHandle.SCALE.value, scale_whimsy(whimsy, _SCALES[key]))
-        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        elif key in DELETE:
             self.delete()
         elif key == Qt.Key.Key_Escape:
             self.choose(None)
