@@ -58,7 +58,8 @@ class WhimsyBar(QWidget):
 
     def _fill_menu(self) -> None:
         self.menu.clear()
-        for submenu in self.menu.findChildren(QMenu):  # clearing takes them out of the menu, but keeps them alive
+        submenus: list[QMenu] = list(self.menu.findChildren(QMenu))
+        for submenu in submenus:  # clearing takes them out of the menu, but keeps them alive
             submenu.deleteLater()
         if whimsy := self._tool.chosen:
             self.menu.addAction("Mirror").triggered.connect(self._tool.mirror)
