@@ -132,8 +132,10 @@ def _call_other_kernels() -> None:
     import numpy as np
 
     from jigsawstudio.geometry.components import label_strong_components
+    from jigsawstudio.geometry.nearest import find_closest_t
     from jigsawstudio.pictures.segmentation.superpixels import find_superpixels
 
+    find_closest_t(np.zeros((1, 4, 2)), np.zeros((1, 2)))
     label_strong_components(2, np.array([0, 1]), np.array([1, 0]))
     find_superpixels(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
 

@@ -6,7 +6,7 @@ from jigsawstudio.pipeline import warmup
 
 SCRIPT = """
 import gc
-from jigsawstudio import Design, generate
+from jigsawstudio import Design, Packing, generate
 from jigsawstudio.geometry.kernel import Kernel
 from jigsawstudio.model.guides import Guides
 from jigsawstudio.model.picture import Picture
@@ -24,6 +24,7 @@ for style in STYLES:
     generate(Design(style=style, pieces=20))
 generate(Design(style="maze", settings={"flow": 1.0}, size=(90, 60), pieces=6), force=True)
 generate(Design(style="starfish", pieces=20, picture=Picture(gallery_asset("koi")), guides=Guides(follow=1)))
+generate(Design(size=(200, 150), pieces=40, packing=Packing(None, cover=0.45)))
 print([function.__name__ for function, count in compiled().items() if count != before.get(function, 0)])
 """
 
