@@ -17,7 +17,7 @@ from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.pipeline.generation import generate
-from jigsawstudio.regions.building import build_region
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.regions.whimsies.motifs import library_names
 
 POINTS, PIECES, RUNS = 20_000, 500, 5
@@ -54,7 +54,7 @@ def as_dxf(loose=False):
 
 def preload(style):
     design = as_svg().but(style=style)
-    build_region(design)
+    return ResolvedDesign(design).region
     return design
 
 
@@ -64,7 +64,7 @@ def with_whimsies():
 
 
 def load(design):
-    return build_region(design)[0].area
+    return ResolvedDesign(design).region.area
 
 
 def measure(name, make, work, target=None):
@@ -87,7 +87,7 @@ def main():
     sources = {"SVG": as_svg, "a DXF polyline": as_dxf, "DXF lines": partial(as_dxf, loose=True)}
     for name, make in sources.items():
         measure(f"load a {POINTS:,}-point coastline from {name}", make, load, 0.5)
-    measure("place 20 whimsies", with_whimsies, build_region)
+    measure("place 20 whimsies", with_whimsies, lambda design: ResolvedDesign(design).region)
     for style in ("classic", "voronoi", "starfish"):
         fill(style)
 

@@ -10,7 +10,7 @@ from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.seams import SeamKind
-from jigsawstudio.regions.building import build_region
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 
 PAGE = 'width="200mm" height="200mm" viewBox="0 0 200 200"'
 LINE = 'fill="none" stroke="red"'
@@ -63,3 +63,9 @@ def counts_of(region):
 
 def notes_of(region):
     return " | ".join(map(str, region.notes))
+
+
+def build_region(design):
+    """The region, and the design with its whimsies placed."""
+    resolved = ResolvedDesign(design)
+    return resolved.region, resolved.design

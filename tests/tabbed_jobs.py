@@ -10,7 +10,7 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import change_settings
-from jigsawstudio.styles.contract import Count, Job, frame_region
+from jigsawstudio.styles.contract import Count, Job, LatticeFrame
 from jigsawstudio.styles.registry import STYLES
 from jigsawstudio.styles.tabs.settings import LatticeSettings, ShatterSettings
 
@@ -59,3 +59,7 @@ def faults_in(cut, material=PLYWOOD, locks=True):
 
 def tabbed(cut):
     return cut.seams.records["tab_shape"] != b""
+
+
+def frame_region(region, count):
+    return LatticeFrame(region.bounds, (region.area.area / count) ** 0.5, region)

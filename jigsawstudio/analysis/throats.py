@@ -326,10 +326,14 @@ def _find_least_forces(
 
 @kernel
 def _measure_part(path: Records, low: int, high: int, inner: bool, x: float, y: float) -> float:
-    """How far from a point the samples between `low` and `high` reach if `inner`, or else all the others."""
+    """How far from a point the samples between `low` and `high` reach if `inner`, or else the rest of their ring."""
     if inner:
         return _measure_reach(path, low, high, x, y)
-    return max(_measure_reach(path, 0, low, x, y), _measure_reach(path, high, len(path) - 1, x, y))
+    first: Any = np.int64(path[low].ring)
+    last = high
+    while last + 1 < len(path) and path[last + 1].ring == first:
+        last += 1
+    return max(_measure_reach(path, first, low, x, y), _measure_reach(path, high, last, x, y))
 
 
 @kernel

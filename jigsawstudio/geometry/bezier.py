@@ -182,3 +182,9 @@ def bounds(curves: Curves) -> Box:
         turns = np.nan_to_num(np.concatenate([q / a, c / q], axis=1)).clip(0, 1)
     points = np.concatenate([evaluate(bulging[:, None], turns).reshape(-1, 2), [low, high]])
     return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def smoothstep(t: Floats) -> Floats:
+    """The cubic that eases from 0 at t = 0 to 1 at t = 1, and stays level beyond."""
+    t = t.clip(0, 1)
+    return t * t * (3 - 2 * t)

@@ -28,7 +28,7 @@ Numbers = TypeVar("Numbers", int, Indices)
 NO_RING = -1
 _PROBE = 0.01
 """Chains are told apart this far (mm) from a junction, so that two that leave it side by side still sort correctly."""
-_LEAST_AREA = 1e-9
+LEAST_AREA = 1e-9
 """In mm². A ring with less runs out and back along the same chains, and encloses nothing."""
 _NESTING_FLATNESS = 0.002
 """In mm: how closely a ring is followed to see whether an island lies in it."""
@@ -133,7 +133,7 @@ def ring_areas(chains: Chains, edges: HalfEdges, starts: Starts) -> Floats:
 def enclosing_rings(chains: Chains, edges: HalfEdges, starts: Starts) -> Indices:
     """For each ring, the ring that is the outside of its face: itself, the one around an island, or NO_RING."""
     areas = ring_areas(chains, edges, starts)
-    shells = np.where(areas > _LEAST_AREA, np.arange(len(areas)), NO_RING)
+    shells = np.where(areas > LEAST_AREA, np.arange(len(areas)), NO_RING)
     islands = np.flatnonzero(shells == NO_RING)
     if len(islands) < 2:
         return shells

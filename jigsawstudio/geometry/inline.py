@@ -1,5 +1,6 @@
 """One-line conventions that ordinary code and kernels share."""
 
+import math
 from collections.abc import Callable
 from functools import update_wrapper
 from typing import Any, cast
@@ -24,3 +25,9 @@ class _Inline:
 def inline(function: Function) -> Function:
     """Run `function` as plain Python, on numbers or whole arrays, and let a kernel call it too."""
     return cast(Function, _Inline(function))
+
+
+@kernel
+def measure_length(vector: complex) -> float:
+    """Several times as quick as `abs`, which guards against overflow."""
+    return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)

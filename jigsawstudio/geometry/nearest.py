@@ -6,6 +6,7 @@ import numpy as np
 
 from jigsawstudio.geometry.arrays import ComplexPoints, Curves, Floats, Indices, Points, Starts
 from jigsawstudio.geometry.bezier import as_complex
+from jigsawstudio.geometry.inline import measure_length
 from jigsawstudio.geometry.kernel import kernel
 
 Cubic = tuple[complex, complex, complex, complex]
@@ -66,7 +67,7 @@ def _search_runs(
     for index in range(len(points)):
         point, upper_bound, count = points[index], np.inf, 0
         for near in range(len(centres)):
-            to_centre = _measure_length(point - centres[near])
+            to_centre = measure_length(point - centres[near])
             gaps[near], upper_bound = to_centre - radii[near], min(upper_bound, to_centre + radii[near] + _ROUNDING)
         for near in range(len(centres)):
             if gaps[near] <= upper_bound:
@@ -80,7 +81,7 @@ def _search_runs(
             if lower_bounds[rank] <= upper_bound:
                 curve = candidates[rank]
                 cubic = curves[curve, 0], curves[curve, 1], curves[curve, 2], curves[curve, 3]
-                is_straight = bulges[curve] < _NEARLY_STRAIGHT * _measure_length(cubic[3] - cubic[0])
+                is_straight = bulges[curve] < _NEARLY_STRAIGHT * measure_length(cubic[3] - cubic[0])
                 t, square = _search_curve(cubic, point, 1 if is_straight else _PARTS)
                 if math.sqrt(square) < distances[index]:
                     nearest[index], ts[index], distances[index] = curve, t, math.sqrt(square)
@@ -89,16 +90,10 @@ def _search_runs(
 
 
 @kernel
-def _measure_length(vector: complex) -> float:
-    """Several times as quick as `abs`, which guards against overflow."""
-    return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)
-
-
-@kernel
 def _measure_to_chord(start: complex, end: complex, point: complex) -> float:
     chord, offset = end - start, point - start
     along = (chord.real * offset.real + chord.imag * offset.imag) / (chord.real**2 + chord.imag**2 + 1e-300)
-    return _measure_length(offset - min(max(along, 0.0), 1.0) * chord)
+    return measure_length(offset - min(max(along, 0.0), 1.0) * chord)
 
 
 @kernel

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from jigsawstudio.geometry import bezier
-from jigsawstudio.geometry.bezier import Curves, Points
+from jigsawstudio.geometry.arrays import Curves, Points
 
 
 def rectangle(width: float, height: float, radius: float = 0) -> Curves:

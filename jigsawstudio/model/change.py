@@ -1,7 +1,5 @@
 """What a repair changed in a cut."""
 
-from collections import Counter
-from collections.abc import Sequence
 from enum import StrEnum
 
 import msgspec
@@ -31,9 +29,3 @@ class Change(msgspec.Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.kind} at {self.x:.1f}, {self.y:.1f} mm"
-
-
-def summarise_changes(changes: Sequence[Change]) -> str:
-    """Count the changes by kind, as in "gap closed: 2, tab added: 1"."""
-    counts = Counter(change.kind for change in changes).most_common()
-    return ", ".join(f"{kind}: {count:,}" for kind, count in counts)

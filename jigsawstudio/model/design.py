@@ -10,13 +10,14 @@ from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.cut_out import CutOut
 from jigsawstudio.model.engraving import Engraving, check_engravings
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.guides import Guides
+from jigsawstudio.model.guides import Guides, check_marks
 from jigsawstudio.model.lines import Line, check_lines
 from jigsawstudio.model.machine import Machine
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.packing import Packing
 from jigsawstudio.model.picture import Picture
+from jigsawstudio.model.places import are_places
 from jigsawstudio.model.settings import Value, check_ranges
 from jigsawstudio.model.tab_shape import TabShape
 from jigsawstudio.model.tray import Tray
@@ -96,6 +97,11 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
         """The fields in which two designs differ, each with its stage."""
         return {name: stage for name, stage in STAGES.items() if getattr(self, name) != getattr(other, name)}
 
+    @property
+    def stated_count(self) -> int:
+        """That of the grid, or else `pieces`. A piece size states none, and is not looked at."""
+        return self.grid[0] * self.grid[1] if self.grid else self.pieces
+
     def validate(self) -> None:
         """Refuse what is out of range, whatever the style."""
         for side in self.size if isinstance(self.size, tuple | list) else (self.size,):
@@ -103,7 +109,7 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
                 raise InputError(f"size must be from {SHORTEST_SIDE:g} to {LONGEST_SIDE:,.0f} mm, not {side:g}")
         if self.grid and min(self.grid) < 1:
             raise InputError(f"a grid needs at least one column and one row, not {self.grid[0]}x{self.grid[1]}")
-        check_count(self.grid[0] * self.grid[1] if self.grid else self.pieces)
+        check_count(self.stated_count)
         if self.piece_size is not None and not 1 <= self.piece_size <= LONGEST_SIDE:
             raise InputError(f"piece size must be from 1 to {LONGEST_SIDE:,.0f} mm, not {self.piece_size:g}")
         if not 0 <= self.seed < 2**63:
@@ -114,6 +120,10 @@ class Design(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError(f"a puzzle takes at most {MOST_WHIMSIES} whimsies")
         if sum(abs(phase.steps) for phase in self.growth) > MOST_STEPS:
             raise InputError(f"growth takes at most {MOST_STEPS:,} steps")
+        guides, corrections = self.guides, self.cut_out.strokes if self.cut_out else ()
+        check_marks((*guides.keep_whole, *guides.size_strokes, *corrections), guides.faces)
+        if not all(are_places(each.centre, each.placed_on) for each in self.engravings):
+            raise InputError("an engraving's place must be ordinary numbers")
         check_lines(self.lines)
         check_engravings(self.engravings)
         for part in (self.outline, self.tray, self.packing, self.material, self.guides, self.machine, self.picture):

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.places import Place
 from jigsawstudio.model.settings import Settings, about, check_ranges
 
 MOST_ENGRAVINGS = 200
@@ -14,8 +14,6 @@ MOST_LETTERS = 2_000
 MOST_NAMES = 5_000
 LONGEST_NAME = 200
 
-_FARTHEST = 1e6
-_Place = Annotated[float, Meta(ge=-_FARTHEST, le=_FARTHEST)]
 _ON_HELP = (
     "Across the pieces, fitted inside one piece, along the frame, or each line of the text on a piece of its own."
 )
@@ -41,8 +39,8 @@ class Engraving(Settings, frozen=True):
         about("Height", "Of a capital letter, or of a drawing. Less if it would not fit.", 0, 5000, "mm", auto=True),
     ] = 0.0
     angle: Annotated[float, about("Angle", "Turns it clockwise, as it is read.", -360, 360, "°")] = 0.0
-    centre: tuple[_Place, _Place] | None = None
-    placed_on: tuple[_Place, _Place, _Place, _Place] | None = None
+    centre: tuple[Place, Place] | None = None
+    placed_on: tuple[Place, Place, Place, Place] | None = None
 
     @property
     def names(self) -> list[str]:

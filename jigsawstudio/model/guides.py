@@ -1,13 +1,13 @@
 """The recipe for how the picture and the user's brush steer the cut."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.places import FARTHEST, Place, are_places
 from jigsawstudio.model.settings import Settings, about
-
-_FARTHEST = 1e6
-_Place = Annotated[float, Meta(ge=-_FARTHEST, le=_FARTHEST)]
 
 
 class Stroke(Settings, frozen=True):
@@ -17,10 +17,10 @@ class Stroke(Settings, frozen=True):
     `painted_on` holds the bounds that the pieces had at the time, so that the stroke can follow a change of size.
     """
 
-    points: Annotated[tuple[tuple[_Place, _Place], ...], Meta(min_length=1)]
-    radius: Annotated[float, Meta(gt=0, le=_FARTHEST)]
+    points: Annotated[tuple[tuple[Place, Place], ...], Meta(min_length=1)]
+    radius: Annotated[float, Meta(gt=0, le=FARTHEST)]
     value: Annotated[float, Meta(ge=-1, le=1)] = 1.0
-    painted_on: tuple[_Place, _Place, _Place, _Place] | None = None
+    painted_on: tuple[Place, Place, Place, Place] | None = None
 
 
 class Face(Settings, frozen=True):
@@ -29,8 +29,8 @@ class Face(Settings, frozen=True):
     In a profile, the two eyes may be one point.
     """
 
-    eyes: tuple[tuple[_Place, _Place], tuple[_Place, _Place]]
-    mouth: tuple[_Place, _Place]
+    eyes: tuple[tuple[Place, Place], tuple[Place, Place]]
+    mouth: tuple[Place, Place]
 
 
 class Guides(Settings, frozen=True):
@@ -52,3 +52,14 @@ class Guides(Settings, frozen=True):
     ] = False
     faces: tuple[Face, ...] = ()
     faces_of: str = ""
+
+
+def check_marks(strokes: Iterable[Stroke], faces: Iterable[Face]) -> None:
+    """Raises `InputError` for a stroke or a face that could not be drawn or saved."""
+    for stroke in strokes:
+        if not (len(stroke.points) and are_places(*stroke.points, stroke.painted_on)):
+            raise InputError("a stroke needs at least one point, and ordinary numbers for each")
+        if not (0 < stroke.radius <= FARTHEST and -1 <= stroke.value <= 1):
+            raise InputError("a stroke needs a radius above 0, and a value from -1 to 1")
+    if not all(are_places(*face.eyes, face.mouth) for face in faces):
+        raise InputError("a face's eyes and mouth must be at ordinary numbers")

@@ -54,11 +54,6 @@ class Limits:
         return self.kerf / 2
 
     @property
-    def spike_length(self) -> float:
-        """How far a part narrower than the neck may stick out."""
-        return SPIKE_NECKS * self.neck
-
-    @property
     def breaking_force(self) -> float:
         """The least force that any part of a piece must bear at its tip."""
         moment = BENDING_STRENGTH * section_modulus(max(self.neck - self.kerf, 0.0), self.thickness)

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import field
 
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.places import FARTHEST, Place
 from jigsawstudio.model.settings import Settings, Value, about
 
 if TYPE_CHECKING:
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
 MOST_LINES = 500
 MOST_POINTS = 60_000
 """In all the lines of a design together."""
-_FARTHEST = 1e6
-_Place = Annotated[float, Meta(ge=-_FARTHEST, le=_FARTHEST)]
 
 LineRole = Literal["seam", "piece", "hole", "area"]
 
@@ -26,7 +25,7 @@ class Line(Settings, frozen=True):
     loop, and only a loop can be more than a seam. An area with no `style` has the design's own, and its settings.
     """
 
-    points: tuple[tuple[_Place, _Place], ...]
+    points: tuple[tuple[Place, Place], ...]
     role: Annotated[
         LineRole, about("Makes", "A loop can be a seam, one piece, a hole, or an area with a style of its own.")
     ] = "seam"
@@ -67,8 +66,8 @@ def check_lines(lines: tuple[Line, ...]) -> None:
     for number, line in enumerate(lines, 1):
         if len(line.points) < 4 or len(line.points) % 3 != 1:
             raise InputError(f"line {number} needs a start, and then two handles and an end for each curve")
-        if not all(len(point) == 2 and all(abs(value) <= _FARTHEST for value in point) for point in line.points):
-            raise InputError(f"line {number} has a point that is not an x and a y within {_FARTHEST:,.0f} mm")
+        if not all(len(point) == 2 and all(abs(value) <= FARTHEST for value in point) for point in line.points):
+            raise InputError(f"line {number} has a point that is not an x and a y within {FARTHEST:,.0f} mm")
         if len(set(line.points)) == 1:
             raise InputError(f"line {number} has no length")
         if line.role != "seam" and not line.is_loop:

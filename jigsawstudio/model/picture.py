@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.places import FARTHEST, are_places
 from jigsawstudio.model.settings import Settings, about
 
 LEAST_ZOOM = 0.2
 MOST_ZOOM = 8.0
-FURTHEST_OFFSET = 1e6
 
 
 class Picture(Settings, frozen=True):
@@ -32,7 +32,7 @@ class Picture(Settings, frozen=True):
     ] = False
 
     def __post_init__(self) -> None:
-        if not all(abs(length) <= FURTHEST_OFFSET for length in self.offset):
-            raise InputError(f"the picture's offset must be within {FURTHEST_OFFSET:,.0f} mm")
+        if not are_places(self.offset):
+            raise InputError(f"the picture's offset must be within {FARTHEST:,.0f} mm")
         if self.subject and not all(1 <= self.subject[axis + 2] - self.subject[axis] < 1e6 for axis in (0, 1)):
             raise InputError("the box of the picture's subject must be at least a pixel wide and high")

@@ -89,8 +89,6 @@ class Seams:
         """Which seams have no material on their right: the outline and the holes."""
         return (self.kinds == SeamKind.OUTLINE) | (self.kinds == SeamKind.HOLE)
 
-    on_rim = on_boundary
-
     @property
     def pinned(self) -> Mask:
         return self.records["pinned"]
@@ -114,11 +112,6 @@ class Seams:
     def tab_sides(self) -> NDArray[np.int8]:
         """1 where the tab reaches into the left piece, and -1 into the right."""
         return self.records["tab_side"]
-
-    @property
-    def tab_positions(self) -> Floats:
-        """From 0 to 1 along the base."""
-        return self.records["tab_position"]
 
     @property
     def tab_sizes(self) -> Floats:

@@ -14,7 +14,6 @@ from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import choose
 from jigsawstudio.model.whimsy import ALONG_LINES, Whimsy
-from jigsawstudio.pictures.faces.areas import find_kept_areas
 from jigsawstudio.pictures.loading import pixel_size
 from jigsawstudio.regions.edges.shaping import add_piece_scale
 from jigsawstudio.regions.outline import Border, build_border
@@ -29,24 +28,8 @@ _BREAKING_SHARE = 0.93
 """Of a figure's least sound size, which is found only to within a few per cent."""
 
 
-def build_region(design: Design) -> tuple[Region, Design]:
-    """The region, and the design with its whimsies' centre and size filled in."""
-    border = border_of(design)
-    if not design.whimsies:
-        return border.region, design
-    region, whimsies = add_whimsies(border, room_of(design), tuple(design.whimsies), design.seed)
-    return region, design.but(whimsies=whimsies)
-
-
 def border_of(design: Design) -> Border:
     return build_border(*find_outline(design), design.material.min_neck)
-
-
-def room_of(design: Design) -> Room:
-    border = border_of(design)
-    pitch = find_pitch(design, border)
-    kept = find_kept_areas(design.guides, design.picture, border.region.bounds, pitch)
-    return make_room(border, kept.free_of_whimsies, pitch, design.material.min_neck)
 
 
 def make_room(border: Border, taken: shapely.Geometry, pitch: float, neck: float) -> Room:
@@ -76,7 +59,7 @@ def find_pitch(design: Design, border: Border) -> float:
     """The side of the average piece, were there no whimsies."""
     if design.piece_size and not design.grid:
         return design.piece_size
-    return math.sqrt(border.region.area.area / (math.prod(design.grid) if design.grid else design.pieces))
+    return math.sqrt(border.region.area.area / (design.stated_count))
 
 
 def add_whimsies(
@@ -112,13 +95,12 @@ def _note_figure(whimsy: Whimsy, neck: float) -> list[Note]:
     title, motif = title_of(whimsy), drawn_motif_of(whimsy)
     notes = list(motif.notes)
     if motif.dropped:
-        notes.append(Note(f"Only the largest part of {title} is used, since a whimsy is one piece"))
+        notes.append(
+            Note(f"Only the largest part of {title} is used, since a whimsy is one piece", code="dropped parts")
+        )
     least = motif.least_necks * neck
     if (whimsy.size or 0) < _BREAKING_SHARE * least:
-        notes.append(
-            Note(
-                f"The whimsy {title} is thickened, as it could break under {least:.0f} mm long; it is",
-                *whimsy.centre or (),
-            )
-        )
+        text = f"The whimsy {title} is thickened, as it could break under {least:.0f} mm long; it is"
+        x, y = whimsy.centre or (None, None)
+        notes.append(Note(text, x, y, "thickened"))
     return notes

@@ -11,7 +11,7 @@ from jigsawstudio.geometry.arrays import Boxes
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.geometry.polygons import holes_of
 from jigsawstudio.model.asset import Asset
-from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.errors import InputError, requiring_qt
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.readers.drawing import USUAL_SIDE, guess_unit
@@ -63,10 +63,8 @@ def draw_contours(outline: Outline, sizing: Sizing, min_neck: float) -> Contours
 
 
 def _set_letters(outline: Outline) -> CurvedArea:
-    try:
+    with requiring_qt("a text outline"):
         from jigsawstudio.regions.text import set_text
-    except ImportError as error:
-        raise InputError(f"a text outline needs Qt's system libraries ({error}): install them") from None
     return set_text(outline.text, outline.font, outline.weight, outline.spacing, outline.whole_parts)
 
 

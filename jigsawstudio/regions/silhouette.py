@@ -77,7 +77,7 @@ def _name_file(drawing: Drawing, error: InputError) -> InputError:
 def _find_silhouette(drawing: Drawing) -> Silhouette:
     shapes, notes = _shapes_on_page(drawing), [*drawing.notes, *_note_skipped_layers(drawing)]
     if len(shapes) < len(drawing.having("cut")):
-        notes.append(Note(f"Shapes of {drawing.name} that lie off its page are left out"))
+        notes.append(Note(f"Shapes of {drawing.name} that lie off its page are left out", code="off page"))
     extent = float(corner_and_size(chains_of(shapes))[1].max())
     if extent < 1e-9:
         raise InputError("its lines have no length")
@@ -102,7 +102,9 @@ def _find_silhouette(drawing: Drawing) -> Silhouette:
     if area.area < painter.hairline**2:
         raise gap or InputError("it encloses no area: draw a filled shape or a closed line")
     if drawing.page and not shapely.box(*drawing.page).buffer(_STUB * extent).covers(area.envelope):
-        notes.append(Note(f"What reaches past the page of {drawing.name} is kept, though a viewer hides it"))
+        notes.append(
+            Note(f"What reaches past the page of {drawing.name} is kept, though a viewer hides it", code="past page")
+        )
     material = CurvedArea(polygons_in(area), Chains.concatenate(sources).curves, painter.tolerance)
     return Silhouette(drawing, material, tuple(notes), gap and _name_file(drawing, gap))
 
@@ -110,7 +112,10 @@ def _find_silhouette(drawing: Drawing) -> Silhouette:
 def _note_skipped_layers(drawing: Drawing) -> list[Note]:
     roles = sorted({shape.role for shape in drawing.shapes} - {"cut", "engrave"})
     return [
-        Note(f"In {drawing.name}, a layer, group or shape named as a {role} is left out: rename it to keep it")
+        Note(
+            f"In {drawing.name}, a layer, group or shape named as a {role} is left out: rename it to keep it",
+            code="skipped layer",
+        )
         for role in roles
     ]
 

@@ -47,4 +47,4 @@ def note_specks(specks: Geometries, scale: float, neck: float, changed_size: boo
     if changed_size:
         text += ", and the size is that of what remains"
     x, y = shapely.get_coordinates(specks[shapely.area(specks).argmax()].point_on_surface())[0] * scale
-    return Note(f"{text}; {which} was", x, y)
+    return Note(f"{text}; {which} was", x, y, "specks")

@@ -74,7 +74,8 @@ def repair_and_list(
 ) -> Repair:
     """Mend every fault, or `only` some and whatever mending those brings about, and list the changes.
 
-    Walls never move, nor with `spare_pins` do pinned seams. Faults may remain. `faults` saves finding them again.
+    Walls never move, nor with `spare_pins` do pinned seams, unless they end loose. Faults may remain. `faults` saves
+    finding them again.
     """
     rules = replace(rules, unique=False)
     faults = find_faults(cut, material, rules) if faults is None else faults

@@ -12,6 +12,7 @@ from jigsawstudio.analysis.boundaries import FlatSeams
 from jigsawstudio.analysis.throats import WeakThroats, list_weak_throats
 from jigsawstudio.geometry import bezier, ragged
 from jigsawstudio.geometry.arrays import Floats, Indices, Mask, Points
+from jigsawstudio.geometry.bezier import smoothstep
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.limits import Limits
@@ -103,16 +104,11 @@ class _Warp:
         point, push = pairs["i"], pairs["j"]
         falloff = (1 - (pairs["v"] / (_REACH * widths[push])) ** 2).clip(min=0) ** 2
         outward = ((points[point] - places[push]) * directions[push]).sum(axis=1) / widths[push]
-        felt = distances[push] * falloff * _smoothstep(1 + 2 * outward)  # nothing beyond the middle of the throat
+        felt = distances[push] * falloff * smoothstep(1 + 2 * outward)  # nothing beyond the middle of the throat
         weights = felt**2
         sums = [ragged.sum_by_label(point, weights * felt * axis, len(points)) for axis in directions[push].T]
         shifts = np.stack(sums, axis=1) / (ragged.sum_by_label(point, weights, len(points))[:, None] + 1e-12)
         for shape in self._still:
             clearance = shapely.distance(shape, shapely.points(points)) / self._held_back
-            shifts *= _smoothstep(clearance - 2 * _FIT_TOLERANCE / _HELD_BACK)[:, None]
+            shifts *= smoothstep(clearance - 2 * _FIT_TOLERANCE / _HELD_BACK)[:, None]
         return shifts[copies.ravel()]
-
-
-def _smoothstep(t: Floats) -> Floats:
-    t = t.clip(0, 1)
-    return t * t * (3 - 2 * t)

@@ -117,11 +117,6 @@ class Job:
         return math.sqrt(max(area - taken, _LEAST_FREE_SHARE * area) / self.count)
 
 
-def frame_region(region: Region, count: int) -> LatticeFrame:
-    """The lattice frame of a region that is a whole puzzle of `count` pieces."""
-    return LatticeFrame(region.bounds, math.sqrt(region.area.area / count), region)
-
-
 @dataclass(frozen=True, eq=False)
 class Colonies:
     """A picture of growth: the piece that owns each cell (-1 for none), over `bounds`."""

@@ -9,10 +9,10 @@ from jigsawstudio.styles.contract import Style
 from jigsawstudio.styles.fractal import filling as fractal
 from jigsawstudio.styles.grown import presets as grown
 from jigsawstudio.styles.handcut import presets as handcut
-from jigsawstudio.styles.lattices import presets as tabbed
+from jigsawstudio.styles.lattices import presets as lattices
 
 STYLES: dict[str, Style] = {
-    style.name: style for style in (*tabbed.STYLES, *handcut.STYLES, *grown.STYLES, fractal.STYLE)
+    style.name: style for style in (*lattices.STYLES, *handcut.STYLES, *grown.STYLES, fractal.STYLE)
 }
 
 

@@ -99,7 +99,7 @@ def test_python_runs_while_a_kernel_does():
     thread = threading.Thread(target=fill_slowly, args=[numbers])
     thread.start()
     while thread.is_alive():
-        is_half_filled |= numbers[1] > numbers[-1]
+        is_half_filled |= numbers[1] > 0 and numbers[-1] == 0
     assert is_half_filled
 
 

@@ -1,5 +1,6 @@
 """Where the lines of a file land on the puzzle."""
 
+import ezdxf
 import numpy as np
 import pytest
 
@@ -51,7 +52,6 @@ def test_lines_drawn_over_an_exported_cut_keep_their_place(outline, tmp_path):
 
 
 def test_a_dxf_is_measured_from_the_bottom_left(tmp_path):
-    ezdxf = pytest.importorskip("ezdxf")
     document = ezdxf.new(units=4)
     document.modelspace().add_circle((100, 50), 30)
     document.saveas(tmp_path / "a.dxf")

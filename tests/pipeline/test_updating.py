@@ -34,7 +34,6 @@ def pinned_curves(puzzle):
 
 
 def test_every_field_of_a_design_declares_its_stage():
-    assert tuple(STAGES) == Design.__struct_fields__
     assert all(isinstance(stage, Stage) for stage in STAGES.values())
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import shapely
+from msgspec.structs import replace
 
 from jigsawstudio import Asset, Design, InputError, Outline, Whimsy, generate
 from jigsawstudio.model.packing import find_whimsy_pieces
@@ -93,3 +94,9 @@ def test_a_file_keeps_its_true_size_if_that_fits(millimetres, is_kept):
     puzzle = generate(Design(size=(200.0, 150.0), pieces=30, whimsies=(Whimsy(file=file),)))
     assert (puzzle.design.whimsies[0].size == pytest.approx(millimetres)) == is_kept
     assert any("made smaller" in note.text for note in puzzle.notes) != is_kept
+
+
+def test_a_name_follows_its_font():
+    before = make(Whimsy(text="Ada")).design
+    after = generate(before.but(whimsies=(replace(before.whimsies[0], font="DejaVu Serif"),))).design
+    assert polygon_of(after.whimsies[0]).symmetric_difference(polygon_of(before.whimsies[0])).area > 10

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import shapely
-from drawings import LINE, area_of, assert_sound, counts_of, notes_of, region_of, size_of, svg
+from drawings import LINE, area_of, assert_sound, build_region, counts_of, notes_of, region_of, size_of, svg
 from PIL import Image
 
 from jigsawstudio.model.asset import Asset
@@ -17,7 +17,6 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.picture import Picture
 from jigsawstudio.model.seams import SeamKind, Seams
-from jigsawstudio.regions.building import build_region
 from jigsawstudio.regions.shapes import SHAPES
 
 OVAL = svg('<ellipse cx="100" cy="100" rx="90" ry="45"/>')
@@ -38,7 +37,7 @@ def test_a_built_in_shape_has_the_size_asked_for(qapp, shape):
     region = built(400, shape=shape)
     assert region.bounds[:2] == pytest.approx((0, 0), abs=1e-9)
     assert max(size_of(region)) == pytest.approx(400, abs=1e-9)
-    assert "400.00" in notes_of(region)
+    assert not region.notes
 
 
 def test_width_and_height_stretch_an_ellipse_but_distort_nothing_else():
@@ -103,12 +102,12 @@ def test_letters_are_parts_with_holes_until_they_are_joined(qapp):
 def test_text_needs_no_display_and_leaves_no_application_behind():
     script = """
 import sys
-from jigsawstudio.regions.building import Design, build_region
-from jigsawstudio.model.outline import Outline
-build_region(Design())
+from jigsawstudio import Design, Outline
+from jigsawstudio.regions.building import border_of
+border_of(Design())
 assert "PySide6" not in sys.modules
 for text in ("I", "II"):
-    print(len(build_region(Design(outline=Outline(shape="text", text=text)))[0].walls))
+    print(len(border_of(Design(outline=Outline(shape="text", text=text))).region.walls))
 assert sys.modules["PySide6.QtGui"].QGuiApplication.instance() is None
 """
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 import shapely
-from drawings import LINE, assert_sound, notes_of, svg
+from drawings import LINE, assert_sound, build_region, notes_of, svg
 from msgspec.structs import replace
 
 from jigsawstudio.analysis.faults import Rules, inspect
@@ -14,26 +14,21 @@ from jigsawstudio.model.material import Material
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.model.whimsy import Whimsy
-from jigsawstudio.regions.building import border_of, build_region, room_of
+from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.regions.building import border_of
 from jigsawstudio.regions.shapes import SHAPES
 from jigsawstudio.regions.whimsies.motifs import library_names, polygon_of
 
 THREE = tuple(Whimsy(name=name) for name in ("cat", "butterfly", "swan"))
 
 
-def test_the_library_is_large():
-    assert len(library_names()) >= 20
-
-
 @pytest.mark.parametrize("name", library_names())
 @pytest.mark.parametrize(("pieces", "neck"), [(150, 2.0), (3000, 3.0)])
 def test_a_library_figure_is_sound_at_the_size_it_gets(name, pieces, neck):
-    design = Design(pieces=pieces, material=Material(min_neck=neck), whimsies=(Whimsy(name=name),))
-    region, design = build_region(design)
-    faults, notes = inspect(region.divided_by(Seams.of([])), design.material, Rules(locks=False))
-    assert not [
-        found for found in (*faults, *notes, *region.notes) if any(w in str(found) for w in ("neck", "spike", "break"))
-    ]
+    material = Material(min_neck=neck, thickness=1.5 * neck)
+    region, design = build_region(Design(pieces=pieces, material=material, whimsies=(Whimsy(name=name),)))
+    assert inspect(region.divided_by(Seams.of([])), material, Rules(locks=False, slivers=False)) == ((), ())
+    assert not region.notes
     assert shapely.intersects_xy(polygon_of(design.whimsies[0]), *region.engravings.flatten(0.05).points.T).all()
 
 
@@ -114,5 +109,5 @@ def test_an_impossible_whimsy_is_refused(design, words):
     ids=["painted", "rubbed out", "painted at another size"],
 )
 def test_a_whimsy_avoids_just_what_is_kept_whole(strokes, fits):
-    room = room_of(Design(guides=Guides(keep_whole=tuple(strokes))))
+    room = ResolvedDesign(Design(guides=Guides(keep_whole=tuple(strokes)))).room
     assert room.fits(Whimsy(name="cat", centre=(150, 100), size=40), []) == fits

@@ -117,3 +117,8 @@ def test_seams_that_are_only_a_pattern_are_refused(tmp_path):
     pattern = '<pattern id="p" width="40" height="40" patternUnits="userSpaceOnUse"><path d="M0 20 H40"/></pattern>'
     with pytest.raises(InputError, match="convert the pattern to paths"):
         read(tmp_path, pattern, group([OUTLINE], "black", fill="url(#p)"))
+
+
+@pytest.mark.parametrize("layer", ["Artwork", "Scoresby"])
+def test_a_layer_that_holds_the_whole_drawing_is_cut_whatever_its_name(tmp_path, layer):
+    assert read(tmp_path, group(SOUND, "black", id=layer)).cut.piece_count == 4

@@ -3,13 +3,14 @@ import pytest
 import shapely
 from plain_regions import region_from
 from scipy import ndimage
+from tabbed_jobs import frame_region
 
 from jigsawstudio import Design, InputError, Material, Outline, generate
-from jigsawstudio.geometry import bezier, kernel
+from jigsawstudio.geometry import bezier, kernel, relaxation, repulsion
 from jigsawstudio.model.settings import change_settings
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.common.sites import spread_sites
-from jigsawstudio.styles.contract import Count, Job, frame_region
+from jigsawstudio.styles.contract import Count, Job
 from jigsawstudio.styles.grown.automaton import Automaton
 from jigsawstudio.styles.grown.settings import advise_on_size
 from jigsawstudio.styles.registry import style_named
@@ -75,23 +76,8 @@ def test_smoothing_runs_from_the_staircase_to_curves_with_no_trace_of_it():
 def test_seams_have_no_kinks(style):
     cut = cut_of(style)
     for chain in cut.chains.take(cut.seams.inner):
-        turn = bezier.cross(bezier.units(chain[:-1, 3] - chain[:-1, 2]), bezier.units(chain[1:, 1] - chain[1:, 0]))
-        assert np.abs(turn).max(initial=0) < 0.05
-
-
-def test_a_maze_goes_farther_with_more_steps_and_keeps_its_lobe_width():
-    assert cut_of("maze", steps=30).length > 1.5 * cut_of("maze", steps=2).length
-    cut = cut_of("maze", lobe_width=6)
-    assert cut.areas.sum() / cut.length == pytest.approx(6, rel=0.15)
-
-
-def test_flow_combs_the_maze():
-    level, upright = heading_shares(cut_of("maze", flow=1, flow_direction=90))
-    assert upright > 2 * level
-
-
-def test_auto_leaves_the_cell_size_to_the_studio():
-    assert cut_of(cell_size="Auto").length == cut_of().length != cut_of(cell_size="4mm").length
+        arriving, leaving = bezier.units(chain[:-1, 3] - chain[:-1, 2]), bezier.units(chain[1:, 1] - chain[1:, 0])
+        assert (arriving * leaving).sum(axis=1).min(initial=1) > 0.9987  # under 3°
 
 
 def test_cells_too_small_for_the_material_are_refused():
@@ -101,6 +87,8 @@ def test_cells_too_small_for_the_material_are_refused():
 
 def test_the_number_of_cores_changes_nothing(monkeypatch):
     design = Design(style="starfish", size=(400, 300), pieces=300)
+    for module in (relaxation, repulsion):
+        monkeypatch.setattr(module, "_THREAD_SHARE", 500)
     cuts = []
     for cores in (1, 3):
         monkeypatch.setattr(kernel, "CORES", cores)

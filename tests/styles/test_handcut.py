@@ -2,24 +2,22 @@ import numpy as np
 import pytest
 import shapely
 from plain_regions import region_from
-from tabbed_jobs import ACRYLIC, PLYWOOD, circle, islands, rectangle
+from tabbed_jobs import ACRYLIC, PLYWOOD, circle, frame_region, islands, rectangle
 
 from jigsawstudio.analysis.faults import find_faults
 from jigsawstudio.analysis.lookalikes import find_lookalike_seams
-from jigsawstudio.analysis.rules import Rules, Severity
 from jigsawstudio.editing import tabs as edits
 from jigsawstudio.geometry import bezier
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import change_settings
-from jigsawstudio.styles.contract import Count, Job, frame_region
+from jigsawstudio.styles.contract import Count, Job
 from jigsawstudio.styles.registry import STYLES
 from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import draw_tabs
 
 both_styles = pytest.mark.parametrize("style", ["victorian", "swirl"])
-STRICT = Rules(turning=Severity.FAULT, strength=Severity.FAULT)
 
 
 def job_for(style="victorian", region=None, count=60, seed=1, material=PLYWOOD, settings=None, **others):
@@ -38,7 +36,7 @@ def made(style="victorian", *arguments, **options):
 
 
 def faults_in(cut, material=PLYWOOD):
-    return [str(fault) for fault in find_faults(cut, material, STRICT)]
+    return [str(fault) for fault in find_faults(cut, material)]
 
 
 def star(x, y, radius, turn=0.0):

@@ -24,8 +24,8 @@ from jigsawstudio.analysis.lookalikes import find_lookalike_seams
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Cancelled
 from jigsawstudio.styles.contract import Grid, Sites
-from jigsawstudio.styles.lattices.tab_placement import tab_context
 from jigsawstudio.styles.lattices.tabbing import add_tabs
+from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import draw_tabs
 
 
@@ -73,7 +73,7 @@ def test_a_seam_is_the_drawing_of_its_record():
     cut = cut_of("brick", job)
     seams = cut.seams.take(cut.seams.inner)
     assert set(seams.records["tab_shape"]) >= {b"heart", b"dovetail", b"arrow", b"keyhole"}
-    assert np.array_equal(draw_tabs(seams.records, tab_context(job)).curves, seams.chains.curves)
+    assert np.array_equal(draw_tabs(seams.records, TabContext.of_job(job)).curves, seams.chains.curves)
 
 
 @pytest.mark.parametrize("style", TABBED)

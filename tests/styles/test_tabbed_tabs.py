@@ -15,6 +15,7 @@ from jigsawstudio.styles.tabs import library, shapes
 from jigsawstudio.styles.tabs.connectors import KNOTS
 from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import draw_tabs
+from jigsawstudio.styles.tabs.library import ticked_names
 from jigsawstudio.styles.tabs.settings import Tab
 
 NAMES = [*shapes.KINDS, *(shape.name for shape in library.built_in_shapes())]
@@ -162,3 +163,7 @@ def test_an_unusable_shape_is_refused(name, chain, message):
 def test_a_bad_ticked_set_gets_a_clear_message(ticked, carried, message):
     with pytest.raises(InputError, match=message):
         filled(settings={"tab": "library", "library": ticked}, tab_shapes=carried)
+
+
+def test_the_kinds_of_tab_are_named_as_loosely_as_the_drawn_shapes():
+    assert ticked_names("Bump, HEART") == ["bump", "heart"]

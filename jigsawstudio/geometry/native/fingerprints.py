@@ -1,6 +1,7 @@
 """What a kernel's machine code depends on, as text: its bytecode, and every constant and kernel that it names."""
 
 from collections.abc import Iterator
+from enum import EnumType
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -18,6 +19,8 @@ def spell_out(value: Any) -> str:
         return spell_out((value.co_argcount, value.co_code, value.co_consts, value.co_names))
     if isinstance(value, tuple):
         return f"{spell_out(type(value))}({', '.join(map(spell_out, value))})"
+    if isinstance(value, EnumType):
+        return repr(value.__members__)
     if isinstance(value, ModuleType) or callable(value):
         return f"{value.__name__}{getattr(value, '_fields', '')}"
     if hasattr(value, "tobytes"):

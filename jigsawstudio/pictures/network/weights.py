@@ -61,7 +61,11 @@ def fetch_weights(progress: Progress = silent) -> Path:
             f"the model {REPOSITORY} ({SIZE}) could not be fetched from Hugging Face ({type(error).__name__}): "
             f"check the connection, or choose a folder that holds its {FILE_NAME}"
         ) from error
-    _verify(path)
+    try:
+        _verify(path)
+    except InputError:
+        path.resolve().unlink(missing_ok=True)  # or its size alone would pass it next time
+        raise
     return path
 
 

@@ -12,6 +12,7 @@ import shapely
 
 from jigsawstudio.geometry import bezier, halfedge, rng
 from jigsawstudio.geometry.arrays import Floats, Mask, Points
+from jigsawstudio.geometry.bezier import smoothstep
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.seams import Seams
@@ -46,7 +47,7 @@ def bend_joins(torus: Torus, fixed: shapely.Geometry, pitch: float, seed: int) -
     def find_freedom(points: Points) -> Floats:
         if fixed.is_empty:
             return np.ones(len(points))
-        return _smoothstep(shapely.distance(fixed, shapely.points(points)) / (_FADE * pitch / 2))
+        return smoothstep(shapely.distance(fixed, shapely.points(points)) / (_FADE * pitch / 2))
 
     plain = torus.flat
     torus = stagger_joins(_collapse_short_seams(torus, pitch), pitch)
@@ -56,11 +57,6 @@ def bend_joins(torus: Torus, fixed: shapely.Geometry, pitch: float, seed: int) -
     if height < _STRAIGHT_HEIGHT * pitch:
         torus = _pull_forks(torus, _find_foreign_seams(torus), pitch, find_freedom(torus.junctions))
     return _warp(torus, height, pitch, seed, find_freedom)
-
-
-def _smoothstep(shares: Floats) -> Floats:
-    shares = shares.clip(0, 1)
-    return shares**2 * (3 - 2 * shares)
 
 
 def _collapse_short_seams(torus: Torus, pitch: float) -> Torus:
@@ -155,7 +151,7 @@ def _warp(torus: Torus, height: float, pitch: float, seed: int, find_freedom: Ca
 
     def find_moves(points: Points) -> Points:
         shares = (points - torus.repeat[:2]) / period
-        nearness = 1 - _smoothstep(np.abs(shares - np.rint(shares)) * period / fade)
+        nearness = 1 - smoothstep(np.abs(shares - np.rint(shares)) * period / fade)
         waves = np.sin(2 * np.pi * counts * shares[..., None] + phases) @ heights
         moves = waves[:, ::-1] * nearness
         near = moves.any(axis=1)

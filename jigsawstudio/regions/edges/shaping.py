@@ -26,7 +26,7 @@ def add_piece_scale(sizing: Sizing, design: Design) -> Sizing:
         return sizing
     if design.piece_size and not design.grid:
         return replace(sizing, pitch=design.piece_size)
-    return replace(sizing, count=math.prod(design.grid) if design.grid else design.pieces)
+    return replace(sizing, count=design.stated_count)
 
 
 def shape_edge(contours: Contours, outline: Outline, sizing: Sizing, min_neck: float) -> tuple[Chains, Contours]:

@@ -38,7 +38,8 @@ _SWELLING = 1.1
 _HAIRLINE = 0.4
 """Of the mended width. A narrower gap is closed, and a wider one is widened, which keeps two legs apart."""
 _PLYWOOD = Limits(neck=1.0, kerf=0.1, thickness=1.5)
-"""In necks. Strength is judged in these proportions, since a material's neck already stands for how strong it is."""
+"""In necks. Strength is judged in these proportions, since a material's neck already stands for how strong it is.
+In a sheet that is thinner for its neck, a figure may still get a note on a weak arm."""
 _FORCE_MARGIN, _MENDED_FORCE = 1.06, 1.25
 """Shares of the least breaking force: what a figure is tried with, and what a mended place bears."""
 _STOUT = 1.55

@@ -8,11 +8,11 @@ from jigsawstudio.geometry.affine import apply
 from jigsawstudio.geometry.arrays import Geometries
 from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.geometry.polygons import polygons_in, shells_of
-from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.errors import InputError, requiring_qt
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.tracing import CurvedArea
 from jigsawstudio.regions.whimsies.figure import Motif, make_motif
-from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, pose_of
+from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, name_figure, pose_of
 from jigsawstudio.regions.whimsies.reading import trace_figure
 from jigsawstudio.regions.whimsies.room import Room
 
@@ -42,11 +42,11 @@ def settle_text(whimsy: Whimsy, room: Room) -> Whimsy:
     Raises InputError for text that is empty, too long, or too large for the room.
     """
     text = " ".join(whimsy.text.split())
-    if whimsy.figure is None or whimsy.figure.name != text or whimsy.letters:
+    whimsy = replace(whimsy, name=text, text=text, file=None)
+    if whimsy.figure is None or whimsy.figure.name != name_figure(whimsy) or whimsy.letters:
         letters = _set_letters(text, whimsy)
         motif = make_motif(shapely.box(*shapely.total_bounds(letters.parts))) if whimsy.letters else _join(letters)
-        whimsy = replace(whimsy, figure=motif.to_asset(text))
-    whimsy = replace(whimsy, name=text, text=text, file=None)
+        whimsy = replace(whimsy, figure=motif.to_asset(name_figure(whimsy)))
     return whimsy if whimsy.size else replace(whimsy, size=_choose_size(whimsy, room))
 
 
@@ -72,10 +72,10 @@ def split_letters(whimsy: Whimsy) -> list[Whimsy]:
 
 
 def _set_letters(text: str, whimsy: Whimsy) -> CurvedArea:
-    from jigsawstudio.regions.text import set_text  # loads Qt
-
     if not 1 <= len(text) <= MOST_LETTERS:
         raise InputError(f"a whimsy's text takes from 1 to {MOST_LETTERS} letters, not {len(text)}")
+    with requiring_qt("a name"):
+        from jigsawstudio.regions.text import set_text
     return set_text(text, whimsy.font, _WEIGHT, _PARTED_SPACING if whimsy.letters else _JOINED_SPACING)
 
 

@@ -14,7 +14,6 @@ from jigsawstudio.geometry.poses import make_pose
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.figure import Motif, read_figure
 from jigsawstudio.regions.whimsies.library.catalogue import entry_named
-from jigsawstudio.regions.whimsies.library.drawn import library_path as library_path
 from jigsawstudio.regions.whimsies.library.drawn import list_drawn
 from jigsawstudio.regions.whimsies.reading import read_figure_file
 
@@ -27,6 +26,11 @@ def library_names() -> tuple[str, ...]:
 def title_of(whimsy: Whimsy) -> str:
     """What messages call the whimsy."""
     return whimsy.file.name if whimsy.file else whimsy.name or whimsy.text
+
+
+def name_figure(whimsy: Whimsy) -> str:
+    """The name of its embedded figure, by which a figure of another text or font is known to be out of date."""
+    return f"{title_of(whimsy)}@{whimsy.font}" if whimsy.text and whimsy.font else title_of(whimsy)
 
 
 def settle_figure(whimsy: Whimsy, neck: float, seed: int) -> Whimsy:
@@ -78,4 +82,4 @@ def engravings_of(whimsy: Whimsy) -> Chains:
 
 def _has_figure(whimsy: Whimsy) -> bool:
     """A copy of a whimsy under another name must not keep the old figure."""
-    return whimsy.figure is not None and whimsy.figure.name == title_of(whimsy)
+    return whimsy.figure is not None and whimsy.figure.name == name_figure(whimsy)

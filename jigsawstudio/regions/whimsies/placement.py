@@ -188,7 +188,8 @@ class _Layout:
             if not self._place_first(index, self._list_nudges(sized[index])):
                 raise _refuse(self.wanted, index)
             text = f"The whimsy {title_of(sized[index])} is moved to the nearest place that fits,"
-            notes.append(Note(text, *self.placed[index].centre or ()))
+            x, y = self.placed[index].centre or (None, None)
+            notes.append(Note(text, x, y, "moved"))
         return notes
 
     def _list_nudges(self, whimsy: Whimsy) -> Iterator[Whimsy | None]:
@@ -264,7 +265,10 @@ def _settle(whimsy: Whimsy, room: Room, seed: int) -> Whimsy:
 
 def _note_shrunk_files(asked: Sequence[Whimsy], settled: Sequence[Whimsy]) -> list[Note]:
     return [
-        Note(f"The whimsy {title_of(after)} is {true_size:.0f} mm long in its file, and is made smaller to fit")
+        Note(
+            f"The whimsy {title_of(after)} is {true_size:.0f} mm long in its file, and is made smaller to fit",
+            code="resized",
+        )
         for before, after in zip(asked, settled, strict=False)
         if after.file and not before.size and (true_size := drawn_motif_of(after).true_size)
         if after.size != round(true_size, 3)
@@ -273,7 +277,7 @@ def _note_shrunk_files(asked: Sequence[Whimsy], settled: Sequence[Whimsy]) -> li
 
 def _note_resized(asked: Sequence[Whimsy], placed: Sequence[Whimsy]) -> list[Note]:
     return [
-        Note(f"The whimsy {title_of(after)} is now {after.size:.0f} mm long, to meet the edge or its neighbour soundly")
+        Note(f"The whimsy {title_of(after)} is now {after.size:.0f} mm long, so that it fits there", code="resized")
         for before, after in zip(asked, placed, strict=False)
         if before.size and after.size != before.size and (before.on_edge or before.touches)
     ]

@@ -20,7 +20,7 @@ from jigsawstudio.repair.importing.building import build_cut
 from jigsawstudio.repair.importing.lines import Lines
 from jigsawstudio.repair.importing.readings import Reading, ReadingJudge, Verdict
 
-_ENGRAVED_LAYER = re.compile(r"(?<![a-z])(scor(e|ing)|engrav|etch|raster|artwork)")
+_ENGRAVED_LAYER = re.compile(r"(?<![a-z])(scor(es?|ed|ing)(?![a-z])|engrav|etch|raster|artwork)")
 _CUT_LAYER = re.compile(r"(?<![a-z])(cut(s|ting|lines?)?|seams?|pieces|outline|border|holes|whims[a-z]*|tray)(?![a-z])")
 _WALL_WORDS = {
     "whims": SeamKind.WHIMSY,
@@ -67,12 +67,12 @@ def choose_operations(
     if cut_colours:
         cuts = _find_shapes_coloured(shapes, cut_colours)
         return _split_shapes(shapes, cuts, "as asked")
-    candidates = [
-        shape for shape in shapes if _paint_of(shape).colour not in engrave_colours and not _is_named_engraved(shape)
-    ]
+    common = set.intersection(*(set(shape.layers) for shape in shapes)) if shapes else set()
+    unnamed = [shape for shape in shapes if _paint_of(shape).colour not in engrave_colours]
+    candidates = [shape for shape in unnamed if not _is_named_engraved(shape, common)]
     if not candidates:
         raise InputError("all its lines are engraved, and none is left to cut: name a colour with --cut-colour")
-    named = _find_shapes_named_cut(candidates, shapes)
+    named = _find_shapes_named_cut(candidates, common)
     groups: defaultdict[Paint, list[DrawnShape]] = defaultdict(list)
     for shape in candidates:
         if shape not in named:
@@ -101,9 +101,12 @@ def _layer_names(shape: DrawnShape) -> str:
     return " ".join(shape.layers).lower()
 
 
-def _is_named_engraved(shape: DrawnShape) -> bool:
-    """The innermost name that says either decides. One that says both, such as "cut and score", does not."""
-    for name in reversed(shape.layers):
+def _is_named_engraved(shape: DrawnShape, common: set[str]) -> bool:
+    """The innermost name that says either decides. One that says both, such as "cut and score", does not.
+
+    A layer that is `common` to the whole drawing tells no shape from another.
+    """
+    for name in reversed([name for name in shape.layers if name not in common]):
         engraved, cut = _ENGRAVED_LAYER.search(name.lower()), _CUT_LAYER.search(name.lower())
         if engraved:
             return not cut or not cut[0].startswith("cut")
@@ -112,9 +115,8 @@ def _is_named_engraved(shape: DrawnShape) -> bool:
     return shape.role == "engrave"
 
 
-def _find_shapes_named_cut(candidates: Sequence[DrawnShape], shapes: Sequence[DrawnShape]) -> set[DrawnShape]:
-    """The lines on layers named for cutting. A layer that holds the whole drawing tells no shape from another."""
-    common = set.intersection(*(set(shape.layers) for shape in shapes))
+def _find_shapes_named_cut(candidates: Sequence[DrawnShape], common: set[str]) -> set[DrawnShape]:
+    """The lines on layers that are named for cutting, and are not `common` to the whole drawing."""
     return {
         shape
         for shape in candidates

@@ -14,12 +14,13 @@ from jigsawstudio.geometry.arrays import Curves, Floats, HalfEdges, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.geometry.discs import holds_disc
+from jigsawstudio.geometry.halfedge import LEAST_AREA
 from jigsawstudio.model.change import Change, ChangeKind
 from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.model.limits import LARGEST_FOREIGN_SLIVER, SLIVER_SHARE
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.seams import SeamKind
-from jigsawstudio.repair.importing.graph import LEAST_AREA, WASTE, Graph
+from jigsawstudio.repair.importing.graph import WASTE, Graph
 from jigsawstudio.repair.importing.lines import Lines, join_lines
 
 _PARTING = 0.06

@@ -12,8 +12,6 @@ from jigsawstudio.repair.importing.lines import Lines
 
 WASTE = halfedge.NO_RING
 """In place of a face: what lies around everything."""
-LEAST_AREA = 1e-9
-"""In mm². A ring with less encloses nothing."""
 _ROUNDING_AREA = 1e-4
 """In mm². The area of a hair may come out this far below zero."""
 

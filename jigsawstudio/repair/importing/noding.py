@@ -6,8 +6,9 @@ from jigsawstudio.geometry import bezier, halfedge
 from jigsawstudio.geometry.arrays import Indices, Mask, Points
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.geometry.components import label_components
+from jigsawstudio.geometry.halfedge import LEAST_AREA
 from jigsawstudio.model.fault import Fault, FaultKind
-from jigsawstudio.repair.importing.graph import LEAST_AREA, Graph
+from jigsawstudio.repair.importing.graph import Graph
 from jigsawstudio.repair.importing.lines import ROUNDING, Lines, join_lines
 from jigsawstudio.repair.importing.segments import (
     SHORTEST_DOUBLE,

@@ -34,8 +34,13 @@ class Edges:
     def divide_safely(self, region: Region) -> tuple["Edges", Cut]:
         """The edges less any that joined a hairline slit from the wrong side, and the cut that those make."""
         cut = self.divide(region)
-        misplaced = self.landing.any(axis=1) & cut.misplaced_seams[cut.seams.inner]
+        misplaced = find_misplaced_landings(cut, self.landing)
         return self.take(~misplaced).divide_safely(region) if misplaced.any() else (self, cut)
+
+
+def find_misplaced_landings(cut: Cut, landing: Mask) -> Mask:
+    """Which inner seams met a wall from behind."""
+    return landing.any(axis=1) & cut.misplaced_seams[cut.seams.inner]
 
 
 def junctions(edges: Cubics) -> tuple[ComplexPoints, IndexPairs]:

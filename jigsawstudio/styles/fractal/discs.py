@@ -18,6 +18,7 @@ from jigsawstudio.styles.common.clipping import BoundaryClipper
 from jigsawstudio.styles.common.edges import Cubics
 from jigsawstudio.styles.common.sites import split_obstacles
 from jigsawstudio.styles.contract import Job, LatticeFrame
+from jigsawstudio.styles.tabs.shapes import QUARTER
 
 MOST_DISCS = 2_000_000
 LEAST_RADIUS = 1.35
@@ -36,8 +37,6 @@ _KEEP_BACK = 0.55
 """In discs: how far from the walls the centres of the black discs stay."""
 _CORNERS = np.array([0, 1, 1 + 1j, 1j])
 """The discs of a gap, in turn, so that corner k is across from corner k + 2."""
-_QUARTER_HANDLE = 0.5523
-"""In radii: the handles of the cubic that is nearest to a quarter circle."""
 _OUTSIDE_COST, _PINCH_COST = 8, 2
 """For giving a spare gap to a disc. Chance adds up to 1, and so only breaks ties."""
 _TAKEN_SHARE = 0.3
@@ -146,7 +145,7 @@ class Discs:
 def _find_handles(widths: Floats) -> Floats:
     """The handles of two facing arcs that leave at least each width between them. Both are in radii."""
     # The middle of an arc is (4 + 3 * handle) / 8 of the way from the disc's centre to the middle of the gap.
-    return np.minimum((4 - 2 * math.sqrt(2) * widths) / 3, _QUARTER_HANDLE)
+    return np.minimum((4 - 2 * math.sqrt(2) * widths) / 3, QUARTER)
 
 
 def assign_spare_gaps(discs: Discs, pieces: Labels, owners: Indices, seed: int) -> Indices:

@@ -5,7 +5,6 @@ import shapely
 
 from jigsawstudio.analysis.lookalikes import Likeness, sample_forms
 from jigsawstudio.geometry import bezier, ragged, rng
-from jigsawstudio.geometry.arrays import Mask
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
 from jigsawstudio.geometry.extending import extend_to_boundary
 from jigsawstudio.geometry.fitting import fit_lines
@@ -15,6 +14,7 @@ from jigsawstudio.model.assembly import remove_dangling_seams, remove_pinches
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
+from jigsawstudio.styles.common.edges import find_misplaced_landings
 from jigsawstudio.styles.common.sites import split_obstacles
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.grown.world import World
@@ -70,20 +70,16 @@ def cut_along(chains: Chains, network: PolylineNetwork, region: Region) -> Cut:
     """The Cut whose inner seams are `chains`, one for each line of the network."""
     landing = network.anchors[network.ends] >= 0
     cut = region.divided_by(Seams.of(chains), landing)
-    if (misplaced := _find_misplaced_landings(cut, landing)).any():
+    if (misplaced := find_misplaced_landings(cut, landing)).any():
         # The network knows a ragged wall only roughly, so an end can reach it from behind.
         rows, boundary = np.flatnonzero(misplaced).tolist(), region.area.boundary
         chains = chains.replace_chains({i: extend_to_boundary(chains[i], landing[i], boundary, trim=0.5) for i in rows})
         cut = region.divided_by(Seams.of(chains), landing)
-    while (misplaced := _find_misplaced_landings(cut, landing)).any():
+    while (misplaced := find_misplaced_landings(cut, landing)).any():
         chains, landing = chains.take(~misplaced), landing[~misplaced]
         cut = region.divided_by(Seams.of(chains), landing)
     # Two colonies that also meet through a channel too narrow for a cell are one piece.
     return remove_pinches(remove_dangling_seams(cut))
-
-
-def _find_misplaced_landings(cut: Cut, landing: Mask) -> Mask:
-    return cut.misplaced_seams[cut.seams.inner] & landing.any(axis=1)
 
 
 def _bow_lookalikes(lines: Polylines, job: Job, spacing: float) -> Polylines:

@@ -4,13 +4,12 @@ import numpy as np
 import shapely
 
 from jigsawstudio.analysis.locking import LOCKED, find_all_loose_groups
-from jigsawstudio.analysis.rules import REPAIR_MARGINS
+from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.geometry.arrays import Indices, Labels
 from jigsawstudio.geometry.bezier import as_complex
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.limits import Limits
 from jigsawstudio.styles.handcut.choosing import HANDSOME, MODEST, Effort, list_choices, list_positions, prefer_sides
 from jigsawstudio.styles.handcut.fitting import NO_HEAD, fit_connectors
 from jigsawstudio.styles.handcut.sampling import sample_heads, sample_surroundings
@@ -64,8 +63,7 @@ def _find_loose_groups(cut: Cut, context: TabContext) -> Labels:
     joined = label_components(len(cut.pieces), cut.sides[cut.seams.has_tab])
     if len(np.unique(joined[cut.is_plain])) == len(np.unique(cut.parts[cut.is_plain])):
         return np.full(len(cut.pieces), LOCKED)
-    limits = Limits.of(context.material)
-    return find_all_loose_groups(cut, limits.grip + REPAIR_MARGINS.grip, limits.coarse_flatness)
+    return find_all_loose_groups(cut, *Rules().with_margins().lock_measures(context.material))
 
 
 def vary_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]) -> Cut:

@@ -28,14 +28,16 @@ def fill(job: Job) -> Cut:
     job.progress("Sawing", 0.1)
     settings, obstacles = job.settings, _obstacles_of(job)
     density = map_density(job.region.area, job.count, job.size_field, obstacles)
-    taste = Taste(float(settings.flow), float(settings.size_variety), _CONNECTOR_NECKS * _context_of(job).least_neck)
+    taste = Taste(
+        float(settings.flow), float(settings.size_variety), _CONNECTOR_NECKS * TabContext.of_job(job).least_neck
+    )
     return saw_region(job.region, job.count, density, obstacles, taste, job.seed)
 
 
 def add_tabs(cut: Cut, seams: Indices, job: Job) -> Cut:
     """The cut with a new connector on each of the inner `seams` that has room. The others stay as they are."""
     job.progress("Fitting connectors", 0.5)
-    context, obstacles = _context_of(job), _obstacles_of(job)
+    context, obstacles = TabContext.of_job(job), _obstacles_of(job)
     cut, seams = give_bases(cut, np.unique(seams).astype(np.int64))
     if context.settings.false_edges and len(seams) > 1:
         cut, seams = _keep_false_edges(cut, seams, context, job.seed, obstacles)
@@ -70,10 +72,6 @@ def _keep_false_edges(
     records = cut.seams.records[false]
     records["base"] = bezier.lines(*cut.chains.ends[false].transpose(1, 0, 2))
     return redraw_tabs(cut, false, records, context), np.setdiff1d(seams, false)
-
-
-def _context_of(job: Job) -> TabContext:
-    return TabContext.of(job.settings, job.material, job.tab_shapes)
 
 
 def _obstacles_of(job: Job) -> list[shapely.Polygon]:

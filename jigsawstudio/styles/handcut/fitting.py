@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jigsawstudio.geometry.arrays import ComplexPoints, Floats, IndexPairs, Indices, Records, Singles, Starts
+from jigsawstudio.geometry.inline import measure_length
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.styles.tabs.connectors import SHOULDER_HANDLE
 
@@ -149,21 +150,16 @@ def _gather_near(seam: int, base: ComplexPoints, reach: float, surroundings: Sur
 @kernel
 def _narrow_gaps_at_corners(base: ComplexPoints, reach: float, neck: float, near: Singles, count: int) -> None:
     """What lies behind a junction, such as the far side of a slit, is also treated as a line that starts there."""
-    is_short = _length(base[3] - base[0]) <= 2 * reach
+    is_short = measure_length(base[3] - base[0]) <= 2 * reach
     for junction, handle in ((base[0], base[1]), (base[3], base[2])):
-        leaving = (handle - junction) * (1 / _length(handle - junction))
+        leaving = (handle - junction) * (1 / measure_length(handle - junction))
         for at in range(count):
             offset = complex(near[X, at], near[Y, at]) - junction
-            distance = _length(offset)
+            distance = measure_length(offset)
             if is_short and distance - 1e-3 <= near[FROM_END, at] <= reach:  # on a line that starts at this junction
                 near[GAP, at] = min(near[GAP, at], neck)
             if (offset * leaving.conjugate()).real < _BEHIND_COSINE * distance:
                 near[FROM_END, at] = min(near[FROM_END, at], distance)
-
-
-@kernel
-def _length(vector: complex) -> float:
-    return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)
 
 
 @kernel
@@ -186,7 +182,7 @@ def _mirror(point: complex, side: int) -> complex:
 @kernel
 def _is_gentle(chord: complex, leaving: complex, arriving: complex, least_radius: float) -> bool:
     """Whether a shoulder with these unit headings runs forward, and bends no tighter than `least_radius` mm."""
-    length = _length(chord)
+    length = measure_length(chord)
     out, back = leaving * chord.conjugate() * (1 / length), arriving * chord.conjugate() * (1 / length)
     curvature = 2 * max(abs(2 * out.imag + back.imag), abs(out.imag + 2 * back.imag)) / length  # at an end, roughly
     return min(out.real, back.real) > _LEAST_COSINE and curvature * least_radius < 1
@@ -213,18 +209,18 @@ def _trace_if_clear(
     t, s = position, 1 - position
     foot = s * s * (s * base[0] + 3 * t * base[1]) + t * t * (3 * s * base[2] + t * base[3])
     along = s * s * (base[1] - base[0]) + 2 * s * t * (base[2] - base[1]) + t * t * (base[3] - base[2])
-    along *= 1 / _length(along)
+    along *= 1 / measure_length(along)
     # Both shoulders are taken from their junction towards the head.
     junctions = (base[0], base[3])
     chords = (foot + along * _mirror(head[0], side) - base[0], foot + along * _mirror(head[-1], side) - base[3])
     handles = (base[1] - base[0], base[2] - base[3])
-    leaving = (handles[0] * (1 / _length(handles[0])), handles[1] * (1 / _length(handles[1])))
+    leaving = (handles[0] * (1 / measure_length(handles[0])), handles[1] * (1 / measure_length(handles[1])))
     arriving = (along * _mirror(first_heading, side), -along * _mirror(last_heading, side))
     for end in range(2):
         if not _is_gentle(chords[end], leaving[end], arriving[end], least_radius * along_head[-1]):
             return 0
 
-    lengths = (_length(chords[0]), _length(chords[1]))
+    lengths = (measure_length(chords[0]), measure_length(chords[1]))
     for offset in range(_STRIDE):
         for at in range(_STRIDE - 1 - offset, len(head), _STRIDE):
             line[at] = foot + along * _mirror(head[at], side)

@@ -26,7 +26,6 @@ def _style(name: str, summary: str, defaults: HandCutSettings) -> Style:
         fill=fill,
         add_tabs=add_tabs,
         varies_size=True,
-        exact_count=True,
         is_unique=attrgetter("unique"),
     )
 

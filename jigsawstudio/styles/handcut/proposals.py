@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jigsawstudio.geometry.arrays import Floats, Indices, Records
+from jigsawstudio.geometry.inline import measure_length
 from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.styles.handcut.density import Density
 
@@ -87,18 +88,13 @@ _SAMPLES = 6
 
 
 @kernel
-def _length(vector: complex) -> float:
-    return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)
-
-
-@kernel
 def _cross(a: complex, b: complex) -> float:
     return a.real * b.imag - a.imag * b.real
 
 
 @kernel
 def _unit(vector: complex) -> complex:
-    return vector * (1 / max(_length(vector), 1e-12))
+    return vector * (1 / max(measure_length(vector), 1e-12))
 
 
 @kernel
@@ -127,7 +123,7 @@ def survey_ring(vertices: Records, ring: Indices, density: Density, taste: Taste
         station, point = stations[at], vertices[ring[at]]["point"]
         step = vertices[ring[(at + 1) % count]]["point"] - point
         outgoing, middle = _unit(step), point + 0.5 * step
-        perimeter += _length(step)
+        perimeter += measure_length(step)
         area += middle.real * step.imag
         mass += _interpolate(density.potential, density.origin, density.cell, middle) * step.imag
         station["point"], station["step"] = point, step
@@ -149,8 +145,8 @@ def _find_flanks(stations: Records) -> None:
         station = stations[at]
         for after in range(2):
             other, left = at + after - 1, _FLANK_REACH * station["pitch"] * (station["lies"] == Lies.WHIMSY.value)
-            while left > _length(stations[other % count]["step"]) and abs(other - at) < count:
-                left -= _length(stations[other % count]["step"])
+            while left > measure_length(stations[other % count]["step"]) and abs(other - at) < count:
+                left -= measure_length(stations[other % count]["step"])
                 other += 2 * after - 1
             station["flanks"][after] = _unit(stations[other % count]["step"])
 
@@ -185,7 +181,7 @@ def _price_stations(stations: Records, vertices: Records, ring: Indices, taste: 
                 past_boundary = np.inf
             to_boundary[at] = min(to_boundary[at], past_boundary)
             to_corner[at], to_junction[at] = min(to_corner[at], past_corner), min(to_junction[at], past_junction)
-            stride = _length(stations[at - backward]["step"]) / station["pitch"]
+            stride = measure_length(stations[at - backward]["step"]) / station["pitch"]
             past_corner, past_junction, past_boundary = (
                 past_corner + stride,
                 past_junction + stride,
@@ -230,7 +226,7 @@ def propose_lines(
         end = _find_cheapest_near(stations, end, own if bridging else 0, len(stations))
         first, last = stations[start], stations[end]
         chord = last["point"] - first["point"]
-        if last["cost"] == np.inf or _length(chord) < 1e-6:
+        if last["cost"] == np.inf or measure_length(chord) < 1e-6:
             continue
         leaving = _choose_heading(first, chord, taste.flow * draws[row, 2])
         returning = _choose_heading(last, -chord, taste.flow * draws[row, 3])
@@ -238,7 +234,7 @@ def propose_lines(
         if max(bends) > _MOST_BEND:
             continue
 
-        length, pitch, curve = _length(chord), (first["pitch"] + last["pitch"]) / 2, proposal["curve"]
+        length, pitch, curve = measure_length(chord), (first["pitch"] + last["pitch"]) / 2, proposal["curve"]
         handle = length / (3 * math.cos((bends[0] + bends[1]) / 4) ** 2)  # that of a circular arc
         curve[0], curve[1] = first["point"], first["point"] + handle * leaving
         curve[2], curve[3] = last["point"] + handle * returning, last["point"]
@@ -268,7 +264,10 @@ def _find_cheapest_near(stations: Records, at: int, first: int, stop: int) -> in
             earlier = min(other, other + way)
             if not first <= other + way < stop:
                 break
-            if _length(stations[earlier]["point"] + stations[earlier]["step"] - stations[earlier + 1]["point"]) > 1e-9:
+            if (
+                measure_length(stations[earlier]["point"] + stations[earlier]["step"] - stations[earlier + 1]["point"])
+                > 1e-9
+            ):
                 break
             other += way
             if stations[other]["cost"] < stations[best]["cost"] - _SLIGHT:
@@ -312,7 +311,7 @@ def _price_halves(stations: Records, proposal: np.void, pieces: int, density: De
         t, s = sample / _SAMPLES, 1 - sample / _SAMPLES
         point = s * s * (s * curve[0] + 3 * t * curve[1]) + t * t * (3 * s * curve[2] + t * curve[3])
         step, middle = point - previous, 0.5 * (point + previous)
-        length += _length(step)
+        length += measure_length(step)
         swept_area += middle.real * step.imag
         swept_mass += _interpolate(density.potential, density.origin, density.cell, middle) * step.imag
         previous = point

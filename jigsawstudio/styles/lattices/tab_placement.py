@@ -54,10 +54,6 @@ class TabHabit:
 STRAIGHT, FLOWING = TabHabit(), TabHabit(flowing=True)
 
 
-def tab_context(job: Job) -> TabContext:
-    return TabContext.of(job.settings, job.material, job.tab_shapes)
-
-
 def place_first_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit) -> Records:
     """Records for some seams of one cubic each, with that as the base, and with a tab on each that has room."""
     records, sides = cut.seams.records[seams], cut.sides[seams]
@@ -65,7 +61,9 @@ def place_first_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit) -> Rec
     bases = as_complex(records["base"]).copy()
     pitch = _find_cell_sizes(cut, seams, job)
     tabbed = _choose_tabbed(cut, seams, np.abs(chords(bases)), pitch, job, habit)
-    false = np.isin(seams, choose_false_edges(cut, seams[tabbed], tab_context(job).settings.false_edges, job.seed))
+    false = np.isin(
+        seams, choose_false_edges(cut, seams[tabbed], TabContext.of_job(job).settings.false_edges, job.seed)
+    )
     tabbed &= ~false
 
     piece_widths = 4 * cut.areas / cut.perimeters
@@ -79,7 +77,7 @@ def place_first_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit) -> Rec
     position = np.where(first < last, records["tab_position"].clip(first, last), (first + last) / 2)
     records["tab_position"][tabbed] = position.clip(*_POSITIONS)[tabbed]
 
-    if habit.flowing and tab_context(job).settings.tab == "classic":
+    if habit.flowing and TabContext.of_job(job).settings.tab == "classic":
         records["base"] = as_pairs(_sway(bases, records["tab_side"], cut.ends[seams]))
     records["base"][false] = as_pairs(straight(bases[false, 0], bases[false, 3]))
     return records
@@ -122,9 +120,8 @@ def _choose_tabbed(cut: Cut, seams: Indices, lengths: Floats, pitch: Floats, job
 
 def _draw_at_random(records: Records, seeds: Indices, job: Job) -> Records:
     """The records with a shape and a position drawn from the seeds."""
-    settings, records = tab_context(job).settings, records.copy()
-    from_library = settings.tab == library.LIBRARY
-    names = library.ticked_names(settings.library, job.tab_shapes) if from_library else [settings.tab]
+    settings, records = TabContext.of_job(job).settings, records.copy()
+    names = library.names_in_use(settings, job.tab_shapes)
     records["tab_shape"] = np.char.encode(names, "utf-8")[rng.hash_integers(seeds, "tab shape") % len(names)]
     records["tab_seed"] = seeds
     # A head and a neck's width to either side of it take this much of the base; the rest is room to slide in.
@@ -141,7 +138,7 @@ def _fit_tab_sizes(records: Records, widths: Floats, job: Job) -> Floats:
     """
     lengths, neck = _measure_bases(records), job.material.min_neck
     span = np.minimum(widths, (widths + lengths) / 2)
-    for_corners = np.maximum(1.6 * span - 4.2 * neck, 2.6 * neck) / tab_context(job).height_scale
+    for_corners = np.maximum(1.6 * span - 4.2 * neck, 2.6 * neck) / TabContext.of_job(job).height_scale
     for_short_edges = np.minimum(0.42 * widths + 0.68 * lengths, 1.5 * lengths)
     return np.minimum.reduce([widths, for_short_edges, for_corners])
 
@@ -156,7 +153,7 @@ def _find_clear_positions(cut: Cut, seams: Indices, records: Records, job: Job) 
     to_right[beside] = to_left
     at_start, at_end = halfedge.forward(seams), halfedge.backward(seams)
     angles = np.array([[to_left[at_start], to_right[at_start]], [to_right[at_end], to_left[at_end]]]).clip(0.5, 2.2)
-    head = _HEAD * records["tab_size"] * tab_context(job).height_scale
+    head = _HEAD * records["tab_size"] * TabContext.of_job(job).height_scale
     clearance = _HEAD_CLEARANCE * job.material.min_neck
     from_corner = (head * (1 + np.cos(angles)) + clearance) / np.sin(angles.clip(max=np.pi / 2))
     from_start, from_end = from_corner / np.maximum(_measure_bases(records), 1e-9)

@@ -20,8 +20,8 @@ from jigsawstudio.styles.lattices.tab_placement import (
     TabHabit,
     place_first_tabs,
     place_tabs_again,
-    tab_context,
 )
+from jigsawstudio.styles.tabs.context import TabContext
 from jigsawstudio.styles.tabs.drawing import redraw_tabs
 from jigsawstudio.styles.tabs.variety import Variety, spread_out, wants_variety
 
@@ -70,9 +70,9 @@ def add_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit = STRAIGHT) -> 
     first = seams[~cut.seams.has_base[seams] & (np.diff(cut.chains.starts)[seams] == 1)]
     again = seams[cut.seams.has_base[seams] & (cut.seams.has_tab[seams] | (len(seams) == 1))]
     if len(first):
-        cut = redraw_tabs(cut, first, spread_out(place_first_tabs(cut, first, job, habit), job), tab_context(job))
+        cut = redraw_tabs(cut, first, spread_out(place_first_tabs(cut, first, job, habit), job), TabContext.of_job(job))
     if len(again):
-        cut = redraw_tabs(cut, again, place_tabs_again(cut, again, job), tab_context(job))
+        cut = redraw_tabs(cut, again, place_tabs_again(cut, again, job), TabContext.of_job(job))
     return _resolve_clashes(cut, np.union1d(first, again), job) if len(first) + len(again) else cut
 
 
@@ -81,7 +81,7 @@ def _resolve_clashes(cut: Cut, seams: Indices, job: Job) -> Cut:
     free, tries = np.isin(np.arange(len(cut.seams)), seams), np.zeros(len(cut.seams), np.int64)
     if wants_variety(job):
         variety = Variety(cut, free, job)
-        cut = variety.restored(cut, seams)[0]
+        cut = variety.redraw_lookalikes(cut, seams)[0]
         for _ in range(_MOST_VARIETY_PASSES):
             tries_before = tries.copy()
             cut = _remedy_weak_tabs(cut, seams, free, tries, job)
@@ -89,7 +89,7 @@ def _resolve_clashes(cut: Cut, seams: Indices, job: Job) -> Cut:
             if not len(seams):
                 return cut
             variety.update(seams, cut.seams.records[seams])
-            cut, seams = variety.restored(cut, seams)
+            cut, seams = variety.redraw_lookalikes(cut, seams)
     return _remedy_weak_tabs(cut, seams, free, tries, job)
 
 
@@ -105,7 +105,9 @@ def _remedy_weak_tabs(cut: Cut, seams: Indices, free: Mask, tries: Indices, job:
         if not blamed:
             break
         seams, places = np.array(list(blamed), np.int64), np.array(list(blamed.values()))
-        cut = redraw_tabs(cut, seams, _apply_remedies(cut.seams.records[seams], places, tries[seams]), tab_context(job))
+        cut = redraw_tabs(
+            cut, seams, _apply_remedies(cut.seams.records[seams], places, tries[seams]), TabContext.of_job(job)
+        )
         tries[seams] += 1
     return cut
 

@@ -8,6 +8,7 @@ from jigsawstudio.geometry.arrays import Floats
 from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.tab_shape import TabShape
+from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.tabs.settings import USUAL_TAB_SIZE, HandCutSettings, TabSettings
 from jigsawstudio.styles.tabs.shapes import KINDS
 
@@ -28,6 +29,10 @@ class TabContext:
     def of(settings: object, material: Material, tab_shapes: tuple[TabShape, ...] = ()) -> "TabContext":
         """From the settings of any style, or None. Tabs put on the cut of a style without any get the usual ones."""
         return TabContext(settings if isinstance(settings, TabSettings) else TabSettings(), material, tuple(tab_shapes))
+
+    @staticmethod
+    def of_job(job: Job) -> "TabContext":
+        return TabContext.of(job.settings, job.material, job.tab_shapes)
 
     @property
     def least_neck(self) -> float:

@@ -65,7 +65,8 @@ def ticked_names(ticked: str, carried: Sequence[TabShape] = ()) -> list[str]:
     names = [name.strip() for name in ticked.split(",") if name.strip()]
     if not names:
         raise InputError("no tab shape is ticked: name at least one, such as library=heart")
-    return [name if name in KINDS else shape_named(name, carried).name for name in names]
+    at_hand = {*KINDS, *(shape.name for shape in (*carried, *built_in_shapes()))}
+    return [name if name in at_hand else choose("tab shape", name, [*KINDS, *all_shapes(carried)]) for name in names]
 
 
 def names_in_use(settings: TabSettings, carried: Sequence[TabShape] = ()) -> list[str]:

@@ -27,12 +27,12 @@ class Variety:
 
     def __init__(self, cut: Cut, free: Mask, job: Job) -> None:
         self._free, self._progress = free, job.progress
-        self._context = TabContext.of(job.settings, job.material, job.tab_shapes)
+        self._context = TabContext.of_job(job)
         forms = sample_forms(cut.chains.flatten(FLATNESS), cut.seams.inner)
         self._likeness = Likeness(forms, job.material.kerf + KERF_SPARE)
         self._hopeless = False  # tiny tabs leave too few forms to go round
 
-    def restored(self, cut: Cut, seams: Indices) -> tuple[Cut, Indices]:
+    def redraw_lookalikes(self, cut: Cut, seams: Indices) -> tuple[Cut, Indices]:
         """Draw one of each pair of lookalikes among `seams` again. Returns the cut and the seams that changed."""
         drawn, records = cut.seams.records, cut.seams.records.copy()
         movable = np.isin(np.arange(len(drawn)), seams) & self._free & cut.seams.has_tab
@@ -61,7 +61,7 @@ class Variety:
 
 def wants_variety(job: Job) -> bool:
     """Whether lookalikes are to be drawn again. With no jitter every draw would be the same."""
-    settings = TabContext.of(job.settings, job.material).settings
+    settings = TabContext.of_job(job).settings
     return settings.unique and settings.jitter > 0
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.errors import InputError, requiring_qt
 from jigsawstudio.regions.whimsies.library.entry import Entry, Source
 from jigsawstudio.regions.whimsies.reading import fill_glyph
 
@@ -62,10 +62,8 @@ def _list_pictures() -> Iterator[tuple[str, str]]:
 
 
 def _find_entries(characters: str, fonts: Sequence[str], tries_all_fonts: bool) -> list[Entry]:
-    try:
+    with requiring_qt("a font's glyph"):
         from jigsawstudio.regions.text import find_glyphs
-    except ImportError as error:
-        raise InputError(f"a font's glyph needs Qt's system libraries ({error}): install them") from None
     return [
         Entry(
             f"{character}@{font}",
