@@ -169,12 +169,12 @@ class Export:
         # Lines alone do not tell which pieces the user has parted with a plain line, or put in a style with no locks.
         locks = design.locks and all(line.tabs and STYLES[line.style or design.style].locks for line in design.lines)
         again = studio.check(path, design.material, tray=not locks or design.outline.whole_parts)
-        require(
-            not again.faults, f"read back, it has a fault: {again.faults and again.faults[0].kind}", again.faults[:1]
-        )
-        counts = len(again.cut.pieces), len(self._cut.pieces)
-        if any(whimsy.touches for whimsy in design.whimsies):  # a hole that one touches is cut among the seams
+        faults, counts = again.faults, (len(again.cut.pieces), len(self._cut.pieces))
+        if _has_walls_that_meet(self.puzzle.cut):
+            # Those are cut among the seams, so a hole reads as a piece, and a thin place of the drawing as a fault.
+            faults = [fault for fault in faults if fault.kind not in {note.code for note in self.puzzle.notes}]
             counts = _count_faces(again.cut), _count_faces(self._cut)
+        require(not faults, f"read back, it has a fault: {faults and faults[0].kind}", faults[:1])
         require(counts[0] == counts[1], "read back, it has another count", "{} for {}".format(*counts))
 
     # Engraving
@@ -287,6 +287,10 @@ class Export:
             area = (self._cut.areas - clearance / 2 * self._cut.perimeters)[self._pieces].sum()
             share = volume / (area * design.material.thickness)
             require(0.85 < share < 1.01, "the solids have the wrong volume", f"{share:.3f} ×")
+
+
+def _has_walls_that_meet(cut: studio.Cut) -> bool:
+    return bool(np.bincount(cut.ends[~cut.seams.inner].ravel()).max() > 2)
 
 
 def _count_faces(cut: studio.Cut) -> int:

@@ -132,6 +132,8 @@ class _Trial:
         except (FaultsRemain, InputError) as refusal:
             require(is_demanding, "an ordinary change is refused", refusal)
             return puzzle
+        if changed.faults and puzzle.cut.seams.pinned.any():  # only the user's own Fix may move a hand edit
+            changed = studio.check(changed, repair=True)
         if changed.faults:
             require(is_demanding, "an ordinary change leaves a fault", changed.faults[0])
             return puzzle

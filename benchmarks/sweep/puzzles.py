@@ -8,7 +8,7 @@ import shapely
 import jigsawstudio as studio
 from jigsawstudio import STYLES, Design, Puzzle
 from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
-from jigsawstudio.model.seams import NOTHING, SeamKind
+from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.pictures.faces.areas import find_kept_areas
 from jigsawstudio.pictures.placement import picture_bounds
 from jigsawstudio.pipeline.resolving import ResolvedDesign
@@ -26,8 +26,8 @@ def inspect_geometry(puzzle: Puzzle) -> None:
     cut = puzzle.cut
     require(shapely.is_valid(cut.polygons(tolerance=FLATNESS)).all(), "a piece is not a simple polygon")
     is_bare = cut.sides[:, 0] == NOTHING  # where a hole runs over a wall
-    swept, is_frame = cut.chains.swept_areas, cut.seams.kinds == SeamKind.FRAME
-    outline_area = swept[cut.seams.on_boundary & ~is_bare].sum() - swept[is_frame & is_bare].sum()
+    swept, on_boundary = cut.chains.swept_areas, cut.seams.on_boundary
+    outline_area = swept[on_boundary & ~is_bare].sum() - swept[~cut.seams.inner & ~on_boundary & is_bare].sum()
     is_filled = (cut.areas > 0).all() and math.isclose(cut.areas.sum(), outline_area, rel_tol=1e-9)
     require(is_filled, "the pieces do not add up to the outline")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -38,7 +39,9 @@ def draw_edge_lines(resolved: ResolvedDesign) -> list[DrawnLine]:
     """The fixed seams that the edge needs."""
     if resolved.asked.outline.edge != "disguised" or resolved.asked.outline.whole_parts:
         return []
-    return draw_corner_lines(resolved.border.region, resolved.pitch, resolved.style.draws_tabs)
+    lines = draw_corner_lines(resolved.border.region, resolved.pitch, resolved.style.draws_tabs)
+    paths = flatten_to_lines(Chains.of([line.chain for line in lines]))
+    return list(compress(lines, ~shapely.dwithin(resolved.obstacles, paths, resolved.asked.material.min_neck)))
 
 
 def plan_edge(plan: Plan, resolved: ResolvedDesign) -> Plan:
