@@ -170,10 +170,11 @@ class Export:
         locks = design.locks and all(line.tabs and STYLES[line.style or design.style].locks for line in design.lines)
         again = studio.check(path, design.material, tray=not locks or design.outline.whole_parts)
         faults, counts = again.faults, (len(again.cut.pieces), len(self._cut.pieces))
-        if _has_walls_that_meet(self.puzzle.cut):
-            # Those are cut among the seams, so a hole reads as a piece, and a thin place of the drawing as a fault.
-            faults = [fault for fault in faults if fault.kind not in {note.code for note in self.puzzle.notes}]
+        if _has_walls_that_meet(self.puzzle.cut):  # those are cut among the seams, so a hole reads as a piece
             counts = _count_faces(again.cut), _count_faces(self._cut)
+        if _has_walls_that_meet(self.puzzle.cut) or not all(line.tabs for line in design.lines):
+            # Nor do lines alone tell that a thin place is the user's own drawing, which the puzzle has a note on.
+            faults = [fault for fault in faults if fault.kind not in {note.code for note in self.puzzle.notes}]
         require(not faults, f"read back, it has a fault: {faults and faults[0].kind}", faults[:1])
         require(counts[0] == counts[1], "read back, it has another count", "{} for {}".format(*counts))
 

@@ -126,14 +126,14 @@ class _Trial:
 
     def _change(self, puzzle: Puzzle, step: Step) -> Puzzle:
         """A change that is truly refused, or leaves faults, is taken back."""
-        is_demanding = self.may_refuse or step.kind in DEMANDING_CHANGES
+        is_demanding, is_fixed = self.may_refuse or step.kind in DEMANDING_CHANGES, False
         try:
             changed = studio.update(puzzle, CHANGES[step.kind](puzzle, step))
         except (FaultsRemain, InputError) as refusal:
             require(is_demanding, "an ordinary change is refused", refusal)
             return puzzle
         if changed.faults and puzzle.cut.seams.pinned.any():  # only the user's own Fix may move a hand edit
-            changed = studio.check(changed, repair=True)
+            changed, is_fixed = studio.check(changed, repair=True), True
         if changed.faults:
             require(is_demanding, "an ordinary change leaves a fault", changed.faults[0])
             return puzzle
@@ -142,7 +142,7 @@ class _Trial:
         if step.kind == "seed":
             puzzles.inspect_pins(puzzle, changed)
         had_count = puzzles.find_exact_count(puzzle.design) in (None, puzzle.cut.piece_count)
-        if had_count and changed.cut is not puzzle.cut:
+        if had_count and changed.cut is not puzzle.cut and not is_fixed:  # a Fix lists what it merged
             self._inspect_count(changed)
         return changed
 

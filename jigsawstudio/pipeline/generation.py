@@ -127,7 +127,7 @@ def _review_count(puzzle: Puzzle, resolved: ResolvedDesign, may_refuse: bool) ->
     design, made = puzzle.design, puzzle.cut.piece_count
     if design.outline.whole_parts:
         return puzzle
-    asked = max(design.stated_count, count_asked(resolved))
+    asked = design.stated_count if resolved.is_exact else max(design.stated_count, count_asked(resolved))
     tolerance = 0 if resolved.is_exact else _COUNT_TOLERANCE
     if ((design.grid or design.piece_size) and not resolved.is_exact) or abs(made - asked) <= tolerance * asked:
         return puzzle

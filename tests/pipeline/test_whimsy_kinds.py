@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from jigsawstudio import Asset, Design, InputError, Outline, Whimsy, generate
 from jigsawstudio.model.packing import find_whimsy_pieces
-from jigsawstudio.regions.whimsies.motifs import polygon_of
+from jigsawstudio.regions.whimsies.motifs import engravings_of, polygon_of
 
 
 def make(*whimsies, style="classic", **changes):
@@ -100,3 +100,10 @@ def test_a_name_follows_its_font():
     before = make(Whimsy(text="Ada")).design
     after = generate(before.but(whimsies=(replace(before.whimsies[0], font="DejaVu Serif"),))).design
     assert polygon_of(after.whimsies[0]).symmetric_difference(polygon_of(before.whimsies[0])).area > 10
+
+
+def test_no_tail_of_a_letter_is_buried_in_the_plinth():
+    """What the plinth hides of a letter is engraved on it."""
+    name = make(Whimsy(text="Peggy", size=120)).design.whimsies[0]
+    _, top, _, bottom = polygon_of(name).bounds
+    assert bottom - engravings_of(name).flatten(0.05).points[:, 1].max() > 0.1 * (bottom - top)

@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 from msgspec.structs import replace
+from shapely import affinity
 
 from jigsawstudio.geometry.affine import apply
 from jigsawstudio.geometry.arrays import Geometries
@@ -30,6 +31,8 @@ _MOST_WIDTH, _MOST_HEIGHT = 0.86, 0.6
 _SHRINKING = 0.85
 _PLINTH_HEIGHTS, _PLINTH_LENGTHS = 0.22, 1 / 20
 """The plinth's thickness: the larger of these shares of the text's height and length. A longer name needs more."""
+_LEAST_DESCENDER, _RAISED_SHARE = 0.1, 0.7
+"""Of the text's height, which a round letter's overshoot stays under; and of a descender, by which its top rises."""
 _POST_WIDTH = 0.13
 """Of the text's height: a little narrower than a stem, so that a dot still shows as one."""
 _PLINTH_OVERLAP = 0.04
@@ -64,7 +67,7 @@ def split_letters(whimsy: Whimsy) -> list[Whimsy]:
         name = names[index] if len(names) == len(groups) else f"{whimsy.text} {index + 1}"
         own_low, own_high = np.reshape(shapely.total_bounds(parts), (2, 2))
         x, y = apply(pose_of(whimsy), (own_low + own_high - low - high) / 2 / length).round(2).tolist()
-        figure = trace_figure(letters.with_parts(parts)).to_asset(name)
+        figure = _join(letters.with_parts(parts)).to_asset(name)
         size = round(float(whimsy.size * (own_high - own_low).max() / length), 2)
         letter = replace(whimsy, name=name, figure=figure, centre=(x, y), size=size)
         whimsies.append(replace(letter, text="", font="", letters=False, locked=True))
@@ -76,7 +79,28 @@ def _set_letters(text: str, whimsy: Whimsy) -> CurvedArea:
         raise InputError(f"a whimsy's text takes from 1 to {MOST_LETTERS} letters, not {len(text)}")
     with requiring_qt("a name"):
         from jigsawstudio.regions.text import set_text
-    return set_text(text, whimsy.font, _WEIGHT, _PARTED_SPACING if whimsy.letters else _JOINED_SPACING)
+    if whimsy.letters:
+        return set_text(text, whimsy.font, _WEIGHT, _PARTED_SPACING)
+    return _raise_descenders(set_text(text, whimsy.font, _WEIGHT, _JOINED_SPACING))
+
+
+def _raise_descenders(letters: CurvedArea) -> CurvedArea:
+    """Stand each letter that hangs below the baseline on it. With its tail in the plinth, a y would read as a v."""
+    groups = _group_parts(letters.parts)
+    baseline, highest = _find_baseline(groups), shapely.total_bounds(letters.parts)[1]
+    for parts in groups:
+        _, top, _, bottom = shapely.total_bounds(parts)
+        if (depth := bottom - baseline) > _LEAST_DESCENDER * (baseline - highest):
+            squash = (baseline - max(top - _RAISED_SHARE * depth, highest)) / (bottom - top)
+            parts[:] = [
+                affinity.affine_transform(part, (1, 0, 0, squash, 0, baseline - squash * bottom)) for part in parts
+            ]
+    return letters.with_parts(np.concatenate(groups))
+
+
+def _find_baseline(groups: list[Geometries]) -> float:
+    """Where most letters end below. Some hang lower, and a hyphen floats."""
+    return float(np.quantile([shapely.total_bounds(parts)[3] for parts in groups], 0.35, method="lower"))
 
 
 def _group_parts(parts: Geometries) -> list[Geometries]:
@@ -92,16 +116,18 @@ def _group_parts(parts: Geometries) -> list[Geometries]:
 
 
 def _join(letters: CurvedArea) -> Motif:
-    """The letters standing on a plinth, with their counters and what the plinth hides of their contours engraved."""
+    """One letter, or several standing on a plinth. Their counters and hidden contours are engraved."""
     groups = _group_parts(letters.parts)
-    if len(groups) == 1:
+    if len(letters.parts) == 1:
         return trace_figure(letters)
     left, top, right, bottom = shapely.total_bounds(letters.parts)
     height = bottom - top
-    baseline = np.quantile([shapely.total_bounds(parts)[3] for parts in groups], 0.35)
-    radius = max(_PLINTH_HEIGHTS * height, _PLINTH_LENGTHS * (right - left)) / 2
-    middle = baseline - _PLINTH_OVERLAP * height + radius
-    body = shapely.LineString([(left, middle), (right, middle)]).buffer(radius)
+    if len(groups) == 1:
+        body = max(shells_of(letters.parts), key=lambda part: part.area)
+    else:
+        radius = max(_PLINTH_HEIGHTS * height, _PLINTH_LENGTHS * (right - left)) / 2
+        middle = _find_baseline(groups) - _PLINTH_OVERLAP * height + radius
+        body = shapely.LineString([(left, middle), (right, middle)]).buffer(radius)
     # A part that floats, such as a dot or a hyphen, gets a post down to what is below it.
     for part in sorted(shells_of(letters.parts), key=lambda part: -part.bounds[3]):
         post = _draw_post(part, body, _POST_WIDTH * height) if part.disjoint(body) else part
