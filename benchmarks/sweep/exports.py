@@ -296,7 +296,8 @@ def _has_walls_that_meet(cut: studio.Cut) -> bool:
 
 def _count_faces(cut: studio.Cut) -> int:
     """Pieces and holes together."""
-    return len(shapely.polygonize(cut.chains.flatten(FLATNESS).linestrings()).geoms)
+    lines = cut.chains.take(cut.seams_of(np.arange(len(cut.pieces)))).flatten(FLATNESS).linestrings()
+    return len(shapely.polygonize(lines).geoms)
 
 
 def _as_pairs(points: np.ndarray) -> np.ndarray:

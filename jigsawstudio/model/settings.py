@@ -7,7 +7,7 @@ import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 import msgspec
 from msgspec import inspect
@@ -115,6 +115,7 @@ def describe(struct: type) -> tuple[Field, ...]:
     """The fields of `struct` that are declared with `about`."""
     info = inspect.type_info(struct)
     assert isinstance(info, inspect.StructType)
+    hints = get_type_hints(struct)  # these have the choices in their declared order
     return tuple(
         Field(
             name=field.name,
@@ -124,7 +125,7 @@ def describe(struct: type) -> tuple[Field, ...]:
             default=field.default,
             low=getattr(meta.type, "ge", None),
             high=getattr(meta.type, "le", None),
-            choices=getattr(meta.type, "values", ()),
+            choices=get_args(hints[field.name]) if isinstance(meta.type, inspect.LiteralType) else (),
             **meta.extra,
         )
         for field in info.fields

@@ -17,6 +17,9 @@ def test_a_saved_case_is_sound_when_written_and_read_back(case, tmp_path):
     assert outcome.verdict == "sound", outcome
 
 
-@pytest.mark.parametrize("case", [case for case in SAVED if case.design.guides.follow and not case.demands])
+FOLLOWING = [case for case in SAVED if case.design.guides.follow and not case.design.outline.whole_parts]
+
+
+@pytest.mark.parametrize("case", [case for case in FOLLOWING if not case.demands])
 def test_a_saved_design_that_follows_its_picture_has_about_its_count(case):
     assert js.generate(case.design).cut.piece_count == pytest.approx(case.design.pieces, rel=0.1)

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-import numpy as np
-
 Signature = Any
 """A number's class; an array's `(dtype, dimensions, layout, is_read_only)`; or a tuple's `(class, *members)`."""
 
 # Bits of `ndarray.flags.num`. The lowest two say whether an array is contiguous in C's order, and in Fortran's.
 _CONTIGUOUS, _WRITEABLE = 0x3, 0x400
 _LAYOUTS = "ACFC"
-_PLAIN_NUMBERS: dict[type, type] = {np.bool_: bool, np.int64: int, np.float64: float, np.complex128: complex}
-"""These compile to the same code, so a number that has been through numpy must not count as a new signature."""
+_PLAIN_NUMBERS: dict[str, type] = {"bool": bool, "int64": int, "float64": float, "complex128": complex}
+"""Numpy's numbers compile to the same code as Python's. They go by name, since `--help` must not load numpy."""
 
 
 def signature_of(value: Any) -> Signature:
@@ -20,4 +18,4 @@ def signature_of(value: Any) -> Signature:
     if dimensions := getattr(value, "ndim", 0):
         flags = value.flags.num
         return value.dtype, dimensions, _LAYOUTS[flags & _CONTIGUOUS], not flags & _WRITEABLE
-    return _PLAIN_NUMBERS.get(type(value), type(value))
+    return _PLAIN_NUMBERS.get(type(value).__name__, type(value))

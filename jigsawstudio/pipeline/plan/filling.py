@@ -9,7 +9,7 @@ import shapely
 
 from jigsawstudio.geometry.arrays import Floats, Mask, Points
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.assembly import assemble
+from jigsawstudio.model.assembly import remove_dangling_seams
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Phase
 from jigsawstudio.model.progress import Progress
@@ -62,7 +62,8 @@ class Filling:
             cut = _clear_obstacles(cut, job.obstacles)
         if main.job and main.style.locks:
             cut = divide_winding_pieces(cut, main.job)
-        cut = _remove_slits(cut, plan.pins)
+        if len(plan.drawn_lines) and not len(plan.pins):  # one from the outline to a hole may part nothing
+            cut = remove_dangling_seams(cut)
         return _keep_pins_on(_add_all_tabs(cut, plan), Chains.concatenate([plan.pins, plan.exact_lines]))
 
 
@@ -113,14 +114,6 @@ def _clear_obstacles(cut: Cut, obstacles: shapely.Geometry) -> Cut:
             break
         cut = merged
     return cut
-
-
-def _remove_slits(cut: Cut, pins: Chains) -> Cut:
-    """A drawn line from the outline to a hole may part nothing, and would only weaken its piece."""
-    is_slit = cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1])
-    if is_slit.any():
-        is_slit &= ~are_on_lines(find_middles(cut.chains), pins)
-    return assemble(cut.seams.take(~is_slit), cut) if is_slit.any() else cut
 
 
 def _add_all_tabs(cut: Cut, plan: Plan) -> Cut:

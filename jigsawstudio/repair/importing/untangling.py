@@ -126,7 +126,9 @@ def _find_repeats(chains: Chains, suspects: list[int], snap: float) -> list[int]
         is_short[chain] = False
         others = np.flatnonzero(is_short)
         others = others[np.unique(ends[others], axis=0, return_index=True)[1]]  # a sparse array would add them up
-        network = csr_array((chains.lengths[others], tuple(ends[others].T)), shape=(len(junctions),) * 2)
+        network = csr_array(
+            (chains.lengths[others], tuple(ends[others].T.astype(np.int32))), shape=(len(junctions),) * 2
+        )
         start, end = ends[chain]
         if np.isfinite(dijkstra(network, directed=False, indices=start, limit=chains.lengths[chain] + snap)[end]):
             repeats.append(chain)
