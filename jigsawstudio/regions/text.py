@@ -193,4 +193,4 @@ def _convert_path(path: QPainterPath) -> Chains:
 
 
 def _point_of(element: QPainterPath.Element) -> complex:
-    return complex(element.x, element.y)  # type: ignore[attr-defined]
+    return complex(element.x, element.y)  # type: ignore[attr-defined, unused-ignore]

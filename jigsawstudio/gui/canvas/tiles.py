@@ -79,7 +79,7 @@ class TilesItem(QGraphicsObject):
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         zoom, ratio = painter.worldTransform().m11(), painter.device().devicePixelRatioF()
-        exposed = option.exposedRect.adjusted(-2 / zoom, -2 / zoom, 2 / zoom, 2 / zoom)  # type: ignore[attr-defined]
+        exposed = option.exposedRect.adjusted(-2 / zoom, -2 / zoom, 2 / zoom, 2 / zoom)  # type: ignore[attr-defined, unused-ignore]
         tiles = [tile for tile in self.tiles.values() if tile.rect.intersects(exposed)]
         direct = sum(tile.curves for tile in tiles) <= _MOST_DIRECT_CURVES
         zooming, self._zoom = zoom != self._zoom, zoom

@@ -64,6 +64,8 @@ class Banner(QFrame):
         return False
 
     def _place(self) -> None:
-        room = self.parentWidget().width()
+        parent = self.parentWidget()
+        assert parent
+        room = parent.width()
         width = min(self._label.fontMetrics().horizontalAdvance(self._label.text()) + 100, _WIDEST, room - 40)
         self.setGeometry((room - width) // 2, 68, width, self.heightForWidth(width))

@@ -28,7 +28,7 @@ class GarbageCollector(QObject):
     def __init__(self, tasks: Tasks) -> None:
         super().__init__(tasks)
         self._trimming = tasks.new_queue()
-        self._last_full_pass = time.monotonic()
+        self._last_full_pass, self._has_survivors = time.monotonic(), True
         gc.disable()
         for option, value in _ALLOCATOR_OPTIONS.items():
             _call_allocator("mallopt", option, value)
@@ -39,15 +39,15 @@ class GarbageCollector(QObject):
         gc.freeze()
 
     def _collect(self) -> None:
-        new_objects, _, young_passes = gc.get_count()
         dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
         interval = _SECONDS_WHILE_DRAGGING if dragging else _SECONDS_BETWEEN_FULL_PASSES
-        if young_passes and gc.get_freeze_count() and time.monotonic() - self._last_full_pass > interval:
+        if self._has_survivors and gc.get_freeze_count() and time.monotonic() - self._last_full_pass > interval:
             gc.collect()
-            self._last_full_pass = time.monotonic()
+            self._last_full_pass, self._has_survivors = time.monotonic(), False
             self._trimming.submit(lambda _: _call_allocator("malloc_trim", 0), lambda _: None)
-        elif new_objects > gc.get_threshold()[0]:
+        elif gc.get_count()[0] > gc.get_threshold()[0]:
             gc.collect(1)
+            self._has_survivors = True
 
 
 def _call_allocator(name: str, *arguments: int) -> None:
