@@ -1,7 +1,7 @@
 """The user's own lines as the parts of a Plan: seams, single pieces, holes and areas."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,9 @@ _ON_CONTOUR = 1.0
 """In mm: a corner of a piece this near to an area's contour may belong to either side."""
 _TAB_DRIFT = 1.0
 """In mm: how far tab bases and repair may move the ends and the middle of a seam off the line that it follows."""
+_HAIRLINE = 0.1
+"""In mm: material that is narrower than this does not survive the cut, so no piece may depend on it."""
+_MOST_ENLARGEMENTS = 3
 _SHORTEST_CURVE = 1e-6
 _MOST_HALVINGS = 4
 
@@ -134,7 +137,7 @@ def _make_inlay(
         inlay = Inlay(MAIN_ZONE + number, chain, role, is_whimsy=is_figure, takes_tabs=line.tabs)
         if inlay.polygon.buffer(material.min_neck).contains(area):
             raise InputError(f"line {number} takes the whole puzzle as one {line.role}: make it smaller", place)
-        return inlay
+        return _break_hairlines(inlay, area) if inlay.is_wall else inlay
     if not line.style:
         return Inlay(MAIN_ZONE + number, chain, role, takes_tabs=line.tabs, piece_size=line.piece_size or None)
     style = style_named(line.style)
@@ -142,6 +145,27 @@ def _make_inlay(
     least = style.least_pitch(settings, material)
     piece_size = line.piece_size or (_PITCH_MARGIN * least if pitch < _PITCH_MARGIN * least else None)
     return Inlay(MAIN_ZONE + number, chain, role, False, line.tabs, style, settings, piece_size)
+
+
+def _break_hairlines(inlay: Inlay, area: shapely.Geometry) -> Inlay:
+    """A loop that only grazes the edge of the material is enlarged a little, until it crosses that edge."""
+    if not shapely.dwithin(inlay.polygon.exterior, area.boundary, _HAIRLINE):
+        return inlay
+    own_hairlines = _count_hairlines(area)
+    centre = np.array(inlay.polygon.centroid.coords[0])
+    step = 2 * _HAIRLINE / shapely.minimum_bounding_radius(inlay.polygon)
+    for steps in range(_MOST_ENLARGEMENTS + 1):
+        enlarged = replace(inlay, contour=inlay.contour + steps * step * (inlay.contour - centre))
+        if _count_hairlines(area.difference(enlarged.polygon)) <= own_hairlines:
+            return enlarged
+    return inlay
+
+
+def _count_hairlines(area: shapely.Geometry) -> int:
+    """Erosion breaks each hairline, which parts a ring in two or joins two rings."""
+    rings = shapely.get_rings(shapely.get_parts(area))
+    eroded_rings = shapely.get_rings(shapely.get_parts(area.buffer(-_HAIRLINE / 2)))
+    return abs(len(eroded_rings) - len(rings))
 
 
 def _is_simple(chain: Curves) -> bool:
