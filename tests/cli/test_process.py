@@ -40,6 +40,13 @@ def test_opening_a_design_needs_no_numba(tmp_path):
     assert "numba" not in modules_after(tmp_path, f"import jigsawstudio; jigsawstudio.load({str(saved)!r})")
 
 
+def test_packing_whimsies_needs_no_numba_once_it_is_compiled(tmp_path):
+    line = "generate --style victorian --pieces 60 --whimsies 12 --whimsy-cover 0.3 --seed 1 -o a.svg"
+    code = f"from jigsawstudio.cli.running import run_command; run_command({line.split()})"
+    modules_after(tmp_path, code)
+    assert "numba" not in modules_after(tmp_path, code)
+
+
 @on_linux
 def test_the_window_says_when_there_is_no_display(tmp_path):
     done = python(tmp_path, "-m", "jigsawstudio", env={"HOME": str(tmp_path)})

@@ -90,7 +90,7 @@ def test_a_cropped_picture_keeps_its_own_pixels(tmp_path):
 
 
 def test_alpha_is_the_exact_share_of_each_pixel(grid):
-    image, polygon = piece_images(grid, 0.5)[5], grid.cut.polygons([5], 0.001)[0]
+    image, polygon = list(piece_images(grid, 0.5))[5], grid.cut.polygons([5], 0.001)[0]
     y, x = 2 * (np.indices(image.pixels.shape[:2]) + np.reshape((image.top, image.left), (2, 1, 1)))
     share = shapely.area(shapely.intersection(shapely.box(x, y, x + 2, y + 2), polygon)) / 4
     assert np.abs(image.pixels[..., 3] / 255 - share).max() < 0.05

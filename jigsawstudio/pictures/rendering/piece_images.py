@@ -9,7 +9,6 @@ import numpy as np
 from jigsawstudio.geometry.arrays import Indices, Mask
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.pictures.rendering.artwork import face_image
 from jigsawstudio.pictures.rendering.coverage import piece_masks
@@ -32,16 +31,10 @@ class PieceImage:
     pixels: np.ndarray
 
 
-def piece_images(
-    puzzle: Puzzle, pixels_per_mm: float, bevel: bool = False, progress: Progress = silent
-) -> list[PieceImage]:
-    """An image for every piece of the cut, by index. Pixel (0, 0) has its corner at (0, 0) mm."""
+def piece_images(puzzle: Puzzle, pixels_per_mm: float, bevel: bool = False) -> Iterator[PieceImage]:
+    """An image for every piece of the cut, in order. Pixel (0, 0) has its corner at (0, 0) mm."""
     raster = Raster.around((0, 0, *puzzle.cut.bounds[2:]), pixels_per_mm)
-    count, images = len(puzzle.cut.pieces), []
-    for image in clip_pieces(puzzle.cut, np.arange(count), face_image(puzzle, raster), raster, bevel):
-        images.append(image)
-        progress("Clipping pieces", len(images) / count)
-    return images
+    return clip_pieces(puzzle.cut, np.arange(len(puzzle.cut.pieces)), face_image(puzzle, raster), raster, bevel)
 
 
 def clip_pieces(cut: Cut, pieces: Indices, face: "Image", raster: Raster, bevel: bool) -> Iterator[PieceImage]:

@@ -47,13 +47,12 @@ class Art:
         across = min(max(game.pitch * math.sqrt(_PIXELS / area), _FEWEST_ACROSS), _MOST_ACROSS)
         self._scale = min(across / game.pitch, math.sqrt(10 * _PIXELS / area))
         self._halvings = max(0, round(math.log2(self._scale * game.pitch / 12)))
-        images = piece_images(puzzle, self._scale, True, lambda _, done: progress("Cutting", 0.7 * done))
         self._sprites = []
-        for index, image in enumerate(images):
+        for index, image in enumerate(piece_images(puzzle, self._scale, bevel=True)):
             self._sprites.append(
                 self._sprite(image.left, image.top, qimage_of(image.pixels), pieces_path(cut, [index]))
             )
-            progress("Cutting", 0.7 + 0.3 * index / len(images))
+            progress("Cutting", index / len(cut.pieces))
         self.board = board_path(cut)
         self._ghost_place, self._ghost = rect_of(cut.bounds), _ghost(puzzle, self.board)
 

@@ -253,7 +253,7 @@ def relax(
                 bounds = _find_bounds(choices, slots.groups[slot], shape)
                 _step_pose(pose, shapes.areas[shape], bounds, forces, points, distances, normals, system)
             else:
-                clearances[slot] = distances.min()
+                clearances[slot] = min(distances)  # an array's own min needs numba's runtime, which loads slowly
                 scores[slot] = _score_pose(distances, shapes.areas[shape] * radius**2, shapes.solidities[shape], forces)
     return clearances, scores
 
@@ -397,7 +397,7 @@ def _score_in_place(
             _place_points(shapes.coarse[slots.shapes[other], :1], slots.poses[other], marks[other : other + 1])
     depths = np.zeros(len(marks))
     _probe_figure(shapes.fields[shape], pose, 0.0, marks, depths, np.empty_like(marks))
-    return score - _FAR if depths.min() < 0 else score
+    return score - _FAR if min(depths) < 0 else score
 
 
 @kernel
