@@ -51,8 +51,14 @@ def piece_masks(cut: Cut, pieces: Indices, raster: Raster) -> Iterator[tuple[int
     starts = 2 * np.searchsorted(piece, np.arange(len(pieces) + 1))
     for index, (left, top) in enumerate(low.tolist()):
         mine, count = slice(*starts[index : index + 2]), width[index] * height[index]
-        cover = np.bincount(cells[mine], changes[mine], count)[:count].cumsum()
-        yield left, top, cover.clip(0, 255, out=cover).round(out=cover).astype(np.uint8).reshape(height[index], -1)
+        yield left, top, _accumulate_cover(cells[mine], changes[mine], count).reshape(height[index], -1)
+
+
+def _accumulate_cover(cells: Indices, changes: Floats, count: int) -> np.ndarray:
+    """The running sum over `count` pixels, as bytes. It is taken at the changes alone, since a frame may be huge."""
+    order = cells.argsort()
+    levels = np.append(0, changes[order].cumsum()).clip(0, 255).round().astype(np.uint8)
+    return levels.repeat(np.diff(cells[order].clip(0, count), prepend=0, append=count))
 
 
 def _split_at_whole(
