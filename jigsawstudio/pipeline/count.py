@@ -31,6 +31,8 @@ from jigsawstudio.styles.contract import Count
 _MOST_FILLINGS, _MOST_FILLINGS_FOR_STRENGTH = 6, 3
 _HOPELESS_SHARE = 0.5
 """Of the count. Where repair leaves fewer, smaller pieces would only be merged the more."""
+_MOST_RETRIED_SURPLUS = 2
+"""So many pieces that cannot be joined may be chance. More come from the design's own lines or figures."""
 _LOST_AT_COLOUR_EDGES = 0.012
 """Of the count."""
 _MOST_JOINING_ROUNDS = 12
@@ -58,6 +60,9 @@ def complete_to_count(
         attempts.append(((len(puzzle.faults), abs(missing), weak), puzzle, plan))
         if missing == 0 and weak and filling < _MOST_FILLINGS_FOR_STRENGTH - 1:
             extra += 1  # so that the next filling differs
+            continue
+        if -_MOST_RETRIED_SURPLUS <= missing < 0 and any(zone.job for zone in plan.zones):
+            extra += missing
             continue
         if missing <= 0 or missing > _HOPELESS_SHARE * count or not any(zone.job for zone in plan.zones):
             break

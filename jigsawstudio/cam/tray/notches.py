@@ -25,6 +25,8 @@ _PLACES = 96
 """How many places are tried around each opening."""
 _SPAN_SLACK = 0.2
 """Of the width. Where the wall under a notch is so much longer or shorter, it turns a corner."""
+_LANDING, _LEAST_LANDING_SINE = 1.0, 0.3
+"""So many mm from each end, a notch has left the wall at this angle at least. One that grazes it would cut it twice."""
 
 
 def add_notches(puzzle: Puzzle) -> tuple[Puzzle, list[Note]]:
@@ -88,7 +90,10 @@ def _draw_arc(start: np.ndarray, end: np.ndarray, depth: float) -> Curves:
 def _is_clear_of_own_wall(arc: np.ndarray, inside: shapely.Polygon, width: float, left: float) -> bool:
     """Whether the notch meets its opening at one place only, and is not in a bay, where it would leave thin horns."""
     bite = shapely.Polygon(arc)
-    if inside.intersects(shapely.LineString(arc[1:-1])):
+    line = shapely.LineString(arc)
+    near_ends = shapely.line_interpolate_point(line, (_LANDING, -_LANDING))
+    is_grazing = shapely.dwithin(inside, near_ends, _LEAST_LANDING_SINE * _LANDING).any()
+    if is_grazing or inside.intersects(shapely.LineString(arc[1:-1])):
         return False
     near_wall = inside.boundary.intersection(bite.buffer(left))
     is_one_stretch = shapely.get_num_geometries(shapely.line_merge(near_wall)) == 1

@@ -21,6 +21,10 @@ _LEAD_TURNS = np.radians([0, -15, 15, -30, 30, -50, 50, -75, 75, -100, 100])
 """The directions in which a loose end may be carried on, from straight ahead."""
 _TO_JUNCTION, _TO_EXACT_SEAM = 0.6, 10
 """Factors on a lead's cost. Ending in a junction leaves no short seam, and ending on a pin may cut off a sliver."""
+_THROUGH_OBSTACLE = 1000
+"""A factor on the cost of a lead that enters a face or a kept area, which makes that the last resort."""
+_APPROACH = 3 * TOUCHING
+"""In mm. A lead that touches a seam this far before its junction may arrive on the wrong side of that seam."""
 _SMALLEST_OFFCUT = 0.45
 """In square pitches. A smaller face that a lead has cut off is merged."""
 _MOST_ROUNDS = 4
@@ -37,10 +41,11 @@ def stitch(plan: Plan, cuts: Sequence[Cut], pitch: float) -> Cut:
         near = np.unique(np.concatenate([skeleton.seams_near(*np.add(c.bounds, (-1, -1, 1, 1))) for c in cuts]))
         seams = node_ends(seams, inner, landing, _SNAP_PITCHES * pitch, near)
     cut = _copy_addresses(assemble(seams, skeleton), cuts)
+    obstacles = [zone.job.obstacles for zone in plan.zones if zone.job]
     for _ in range(_MOST_ROUNDS):
         if not _find_loose_ends(cut).size:
             break
-        cut = _lead_loose_ends_on(cut, pitch)
+        cut = _lead_loose_ends_on(cut, pitch, obstacles)
     return _remove_flaws(cut)
 
 
@@ -77,13 +82,13 @@ def _find_loose_ends(cut: Cut) -> Indices:
     return np.flatnonzero(np.bincount(cut.origins)[cut.origins] == 1)
 
 
-def _lead_loose_ends_on(cut: Cut, pitch: float) -> Cut:
+def _lead_loose_ends_on(cut: Cut, pitch: float, obstacles: Sequence[shapely.Geometry]) -> Cut:
     """Carry each loose end on by a straight free seam, and merge the small faces that those cut off."""
     headings = halfedge.headings(cut.chains) + np.pi
     leads: list[Curves] = []
     for edge in _find_loose_ends(cut):
         seams = cut.seams_of([cut.faces[edge]])
-        lead = _find_lead(cut, seams, cut.junctions[cut.origins[edge]], headings[edge], leads)
+        lead = _find_lead(cut, seams, cut.junctions[cut.origins[edge]], headings[edge], leads, obstacles)
         leads += [] if lead is None else [lead]
     if not leads:
         return cut
@@ -102,7 +107,14 @@ def _lead_loose_ends_on(cut: Cut, pitch: float) -> Cut:
     return cut
 
 
-def _find_lead(cut: Cut, seams: Indices, tip: Points, heading: float, leads: Sequence[Curves]) -> Curves | None:
+def _find_lead(
+    cut: Cut,
+    seams: Indices,
+    tip: Points,
+    heading: float,
+    leads: Sequence[Curves],
+    obstacles: Sequence[shapely.Geometry],
+) -> Curves | None:
     """The best straight line from a loose end to the `seams` round its face, that crosses none of the other leads."""
     start, forward = complex(*tip), np.exp(1j * heading)
     junctions = as_complex(cut.junctions[np.unique(cut.ends[seams])])
@@ -115,9 +127,14 @@ def _find_lead(cut: Cut, seams: Indices, tip: Points, heading: float, leads: Seq
     to_junction = np.arange(len(ways)) >= len(_LEAD_TURNS)
     spans = np.abs(junctions - start)
     blocked = lengths[to_junction] < spans - 2 * TOUCHING
+    approaches = shapely.points(as_pairs(junctions - _APPROACH * ways[to_junction]))
+    blocked |= shapely.dwithin(approaches, shapely.multilinestrings(lines), TOUCHING)
     lengths[to_junction] = np.where(blocked, np.inf, spans)
     costs_of_line = np.concatenate([np.where(cut.seams.free[seams], 1, _TO_EXACT_SEAM), np.full(len(leads), np.inf)])
     costs = lengths * (1 + np.angle(ways / forward) ** 2) * np.where(to_junction, _TO_JUNCTION, costs_of_line[hit])
+    for ray in np.flatnonzero(costs < np.inf):
+        line = shapely.linestrings(as_pairs(start + np.array([0, lengths[ray] * ways[ray]])))
+        costs[ray] *= _THROUGH_OBSTACLE if shapely.intersects(obstacles, line).any() else 1
     best = costs.argmin()
     return bezier.lines(tip, as_pairs(np.array(start + lengths[best] * ways[best]))) if costs[best] < np.inf else None
 
