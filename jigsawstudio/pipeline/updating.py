@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+import numpy as np
+
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design, Stage
 from jigsawstudio.model.errors import InputError
@@ -79,6 +81,9 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
         design = carry_design(puzzle, design)
     if effect is Effect.CARRY:
         carried = carry_cut(puzzle, design)
+        if not np.isin(puzzle.cut.piece_zones[puzzle.cut.is_whimsy], carried.cut.piece_zones).all():
+            # A whimsy had to move for the new size, and now lies across a seam.
+            return generate_anyway(design, progress, carried.cut, carried.resolved)
         return _note_changed_count(
             check_and_repair(carried.design, carried.cut, progress, carried.resolved), puzzle.cut
         )
