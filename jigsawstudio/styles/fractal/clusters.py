@@ -71,7 +71,7 @@ def link_discs(discs: Discs, job: Job, wanted: int, spread: float, longest_lever
     for _ in range(_REBALANCINGS):
         clusters.halve(clusters.usual_size * (1 + max(spread, _OWN_SPREAD)))
         clusters.grow(job)
-    pieces, owners = np.array(clusters.cluster_of), np.array(clusters.owners)
+    pieces, owners = np.array(clusters.cluster_of, np.int64), np.array(clusters.owners, np.int64)
     levers = 2 * discs.radius * clusters.measure_all_levers()
     while vars(clusters):
         vars(clusters).popitem()  # freeing all its lists in one go would hold up the window
