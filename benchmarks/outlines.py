@@ -54,7 +54,7 @@ def as_dxf(loose=False):
 
 def preload(style):
     design = as_svg().but(style=style)
-    return ResolvedDesign(design).region
+    load(design)
     return design
 
 

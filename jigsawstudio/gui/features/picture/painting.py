@@ -1,5 +1,6 @@
 """Painting a view of the puzzle into an image. Safe on a worker: no single call takes long."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -31,6 +32,8 @@ _WHIMSY_HALO, _WHIMSY_HALO_PIXELS = QColor(255, 255, 255, 215), 4.5
 _DARK_INK = QColor(24, 16, 12)
 _ROOMY_PIECE = 18
 """Pixels across."""
+_PAUSE_SECONDS = 0.0005
+"""Between batches of pieces. Qt's short calls give the GUI thread no other sure turn at the interpreter lock."""
 _DEEPEST_EDGE = 9
 MARGIN = 4 * _DEEPEST_EDGE
 """How far, in pixels, edge and shadow may reach past the puzzle."""
@@ -169,6 +172,7 @@ class PaintedView:
     def _with_paths(self, pieces: np.ndarray) -> Iterator[tuple[int, QPainterPath]]:
         for start in range(0, len(pieces), 100):
             self._progress("Drawing", start / len(pieces))
+            time.sleep(_PAUSE_SECONDS)
             batch = pieces[start : start + 100]
             yield from zip(batch.tolist(), self.scene.shapes.paths(batch), strict=True)
 
