@@ -12,6 +12,7 @@ from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.pictures.faces.areas import find_kept_areas
 from jigsawstudio.pictures.placement import picture_bounds
 from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.regions.whimsies.motifs import polygon_of
 
 from .findings import require
 
@@ -56,6 +57,9 @@ def inspect_promises(puzzle: Puzzle) -> None:
         require(abs(spare.min()) <= _SIZE_TOLERANCE, "the size is wrong", f"by {spare.min():.2f} mm")
     missing = set(range(len(design.whimsies))) - set((cut.piece_zones - FIRST_WHIMSY_ZONE).tolist())
     require(not missing, "a whimsy has no piece", missing)
+    for zone, whimsy in enumerate(design.whimsies, FIRST_WHIMSY_ZONE):
+        is_in_place = shapely.intersects(polygon_of(whimsy), cut.polygons(np.flatnonzero(cut.piece_zones == zone)))
+        require(is_in_place.all(), "a whimsy is not where its design has it", whimsy.name)
 
 
 def inspect_kept_areas(puzzle: Puzzle) -> None:

@@ -8,6 +8,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from jigsawstudio.analysis.boundaries import FlatSeams
+from jigsawstudio.analysis.junctions import find_grazing_corners, find_near_pinches
 from jigsawstudio.analysis.locking import LOCKED, BlockingGraphs
 from jigsawstudio.analysis.lookalikes import find_lookalike_seams
 from jigsawstudio.analysis.necks import WeakSpot, falls_apart_at, find_weak_spots
@@ -30,6 +31,8 @@ _TAPER = 2 * COARSE_FLATNESS / STEP
 """The slope that the quick pass's errors, one on each side of a piece, can give to sides that run level."""
 _PINCH_SLACK = 0.05
 """In necks. An offset this much wider than a pinch is sure to part the piece there."""
+_HAIRLINE = 0.01
+"""In mm. Rounding can make lines cross that come so near, however slender the scrap behind them."""
 _MOST_NOTES = 5
 """Of one kind, for one piece."""
 _THREAD_SHARE = 8
@@ -87,6 +90,8 @@ class _Inspection:
 
         untested = pieces[~np.isin(cut.piece_ids[pieces], rules.sound_ids)]
         findings: list[Finding] = [*self.check_ends(pieces), *self.check_widths(flat, untested)]
+        if rules.margins.junctions:
+            findings += self.check_junctions(untested)
         if rules.slivers:
             findings += self.check_areas(pieces)
         if whole:
@@ -120,15 +125,22 @@ class _Inspection:
             if piece in pieces
         ]
 
+    def check_junctions(self, pieces: Indices) -> list[Fault]:
+        cut = self.cut
+        edges = np.concatenate([find_grazing_corners(cut, pieces), find_near_pinches(cut, pieces)])
+        return [self.fault(FaultKind.CROSSING, cut.faces[edge], cut.junctions[cut.origins[edge]]) for edge in edges]
+
     def check_widths(self, coarse: FlatSeams, pieces: Indices) -> list[Finding]:
         """Crossings, thin necks and spikes: a screening of coarse lines, one of fine lines, and then the disc test."""
         neck = self.limits.neck
         asked = neck * (1 + self.rules.margins.neck)
-        pieces = pieces[screen(coarse, pieces, neck, asked + 2 * self.limits.coarse_flatness, _TAPER).suspect]
+        has_margin = self.rules.margins.neck > 0
+        widest = asked + 2 * self.limits.coarse_flatness
+        pieces = pieces[screen(coarse, pieces, neck, widest, _TAPER, has_margin).suspect]
         if not len(pieces):
             return []
         fine = FlatSeams.of(self.cut, self.limits.fine_flatness, pieces)
-        screening = screen(fine, pieces, neck, asked)
+        screening = screen(fine, pieces, neck, asked, has_margin=has_margin)
 
         crossed = np.isfinite(screening.crossings[:, 0])
         self._crossed += pieces[crossed].tolist()
@@ -176,11 +188,17 @@ class _Inspection:
             if all(spot.drawn for spot in spots):
                 spots += [spot for spot in find_weak_spots(polygon, inner_seams, share * neck) if not spot.drawn]
 
+        if margins.neck and np.isfinite(screening.levels.widths[row]) and all(spot.drawn for spot in spots):
+            spots.append(WeakSpot(FaultKind.THIN_NECK, shapely.Point(screening.levels.middles[row]), False))
+
         # Behind a pinch lies a scrap too small for the disc test.
         pinch = screening.pinches.widths[row]
         touching = pinch < self.limits.touching
         counts = touching or (margins.pinches and np.isfinite(pinch))
-        if counts and all(spot.drawn for spot in spots) and falls_apart_at(polygon, pinch + _PINCH_SLACK * neck):
+        widths = {pinch + _PINCH_SLACK * neck, pinch + (_PINCH_SLACK - margins.neck) * neck}
+        is_hairline = margins.pinches and pinch < _HAIRLINE
+        is_known = not all(spot.drawn for spot in spots)
+        if counts and not is_known and (is_hairline or any(falls_apart_at(polygon, each) for each in widths)):
             kind = FaultKind.CROSSING if touching else FaultKind.THIN_NECK
             spots.append(WeakSpot(kind, shapely.Point(screening.pinches.middles[row]), False))
         return spots

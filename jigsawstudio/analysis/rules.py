@@ -34,9 +34,11 @@ class Margins:
     """In place of the limit of that name."""
     pinches: bool = False
     """Whether even a scrap too small to be missed must hang on half a neck."""
+    junctions: bool = False
+    """Whether a junction that rounding could turn into a crossing counts as one."""
 
 
-REPAIR_MARGINS = Margins(grip=0.05, neck=0.015, force=0.05, sliver_share=0.23, pinches=True)
+REPAIR_MARGINS = Margins(grip=0.05, neck=0.015, force=0.05, sliver_share=0.23, pinches=True, junctions=True)
 """What generation and repair aim for, so that no rounding in a file or a cutter's program tips a piece over a limit."""
 
 

@@ -18,7 +18,7 @@ from jigsawstudio.geometry.kernel import in_parallel, kernel
 # Lengths in minimum necks.
 STEP = 0.4
 """The boundary is probed at least this often."""
-_WIDEST_PINCH = 0.5
+_WIDEST_PINCH, _LEVEL = 0.5, 0.975
 _NECK_DETOUR = 1.45
 """With a shorter way round, nothing that a disc of one neck fits in can hang on the waist."""
 _SPIKE_DETOUR = 2.8
@@ -32,6 +32,7 @@ _SHORTEST_RING = 8
 
 _PINCH_DETOUR = 3
 """In widths of the waist. A shorter way round is only a rounded end."""
+_MARGIN_STEPS = 0.3
 _STRAIGHT = 0.8
 """A stretch is nearly straight if the square of its chord is this share of the square of its length."""
 _HAIR, _SHORTEST_STEP = 1e-4, 0.1
@@ -48,8 +49,8 @@ _FINDING = np.dtype(
     (
         np.record,
         [
-            *((name, np.float64) for name in ("waist", "crossing_x", "crossing_y")),
-            *((name, np.float64) for name in ("pinch", "pinch_x", "pinch_y", "stalk", "stalk_x", "stalk_y")),
+            *((name, np.float64) for name in ("neck", "crossing_x", "crossing_y")),
+            *((kind + part, np.float64) for kind in ("level", "pinch", "stalk") for part in ("", "_x", "_y")),
             ("blunt_tip", np.int64),  # one more than the last sample that was found to be the tip of no spike
             ("suspect", np.bool_),
             ("at_seam", np.bool_),
@@ -65,6 +66,7 @@ class _Gauge(NamedTuple):
     neck: float
     widest: float
     taper: float
+    pinch_detour: float  # on top of _PINCH_DETOUR, in mm
 
 
 class Waists(NamedTuple):
@@ -86,22 +88,26 @@ class Screening:
     """Where its boundary crosses itself, or nan."""
     necks: Floats
     """The narrowest waist on which a disc of one neck might hang, or inf."""
+    levels: Waists
+    """Such waists that are only just under a neck wide, where the least rounding decides whether a disc is trapped."""
     pinches: Waists
     """Waists under half a neck, however small the scrap behind them."""
     stalks: Waists
     """Waists with so much behind them that they are surely faults."""
 
 
-def screen(flat: FlatSeams, pieces: Indices, neck: float, widest: float, taper: float = 0.0) -> Screening:
+def screen(
+    flat: FlatSeams, pieces: Indices, neck: float, widest: float, taper: float = 0.0, has_margin: bool = False
+) -> Screening:
     """Look for crossings, and for places narrower than `widest`, in `pieces`, whose seams must all be in `flat`.
 
     Coarse lines can straighten a shallow waist out, so with a `taper` (a slope) sides that close in by less than that
-    over one step count as a waist too.
+    over one step count as a waist too. A detour is known only to a step, and `has_margin` allows for that in a pinch.
     """
     boundaries = Boundaries(flat, pieces, STEP * neck)
-    gauge = _Gauge(float(neck), float(widest), float(taper))
+    gauge = _Gauge(float(neck), float(widest), float(taper), (_MARGIN_STEPS if has_margin else 1.0) * STEP * neck)
     found = np.zeros(len(pieces), _FINDING)
-    found["waist"] = found["pinch"] = found["stalk"] = np.inf
+    found["neck"] = found["level"] = found["pinch"] = found["stalk"] = np.inf
     found["crossing_x"] = found["crossing_y"] = np.nan
 
     def work(first: int, last: int) -> None:
@@ -113,8 +119,8 @@ def screen(flat: FlatSeams, pieces: Indices, neck: float, widest: float, taper: 
         return np.stack([found[f"{name}_x"], found[f"{name}_y"]], axis=1)
 
     in_parallel(work, len(pieces), _THREAD_SHARE)
-    pinches, stalks = Waists(found["pinch"], points("pinch")), Waists(found["stalk"], points("stalk"))
-    return Screening(found["suspect"], found["at_seam"], points("crossing"), found["waist"], pinches, stalks)
+    levels, pinches, stalks = (Waists(found[name], points(name)) for name in ("level", "pinch", "stalk"))
+    return Screening(found["suspect"], found["at_seam"], points("crossing"), found["neck"], levels, pinches, stalks)
 
 
 @kernel
@@ -255,9 +261,12 @@ def _test_waist(path: Records, i: int, j: int, gauge: _Gauge, found: _Record) ->
     is_waist = gain <= 1e-9 + gauge.taper * width * STEP * neck
 
     at_seam = corner.seam != WALL or start.seam != WALL
+    x, y = corner.x + dx / 2, corner.y + dy / 2
     if is_waist and at_seam:
-        x, y = corner.x + dx / 2, corner.y + dy / 2
-        if width < min(_WIDEST_PINCH * neck, found.pinch) and detour > _PINCH_DETOUR * width + STEP * neck:
+        if (
+            width < min(_WIDEST_PINCH * gauge.widest, found.pinch)
+            and detour > _PINCH_DETOUR * width + gauge.pinch_detour
+        ):
             found.suspect, found.pinch, found.pinch_x, found.pinch_y = True, width, x, y
         if width < found.stalk and detour > _STALK_DETOUR * neck:
             found.stalk, found.stalk_x, found.stalk_y = width, x, y
@@ -266,7 +275,9 @@ def _test_waist(path: Records, i: int, j: int, gauge: _Gauge, found: _Record) ->
         found.suspect = True
         found.at_seam = found.at_seam or at_seam
         if may_be_neck and at_seam:
-            found.waist = min(found.waist, width)
+            found.neck = min(found.neck, width)
+            if _LEVEL * neck < width < neck:
+                found.level, found.level_x, found.level_y = width, x, y
 
 
 @kernel

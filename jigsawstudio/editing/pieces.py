@@ -85,10 +85,14 @@ def split_pieces(cut: Cut, line: Curves, reach: float = 0.0) -> Cut:
             end[:] = cut.junctions[gaps.argmin()]
     new = Seams(new.chains.with_ends(ends), new.records)
     around = cut.seams_of(pieces)
-    joined = attach(cut.seams.take(around), new, np.ones((len(new), 2), bool))
-    if lines_cross(joined.chains) and not lines_cross(cut.chains.take(around)):
+    joined = attach(cut.seams, new, np.ones((len(new), 2), bool), around)
+    is_far = np.isin(joined.ids, np.delete(cut.seams.ids, around))
+    if lines_cross(joined.chains.take(~is_far)) and not lines_cross(cut.chains.take(around)):
         raise Crossing
-    result = assemble(Seams.concatenate(cut.seams.without(around), joined), cut)
+    result = assemble(joined, cut)
+    is_slit = (result.sides[:, 0] == result.sides[:, 1]) & ~np.isin(result.seams.ids, cut.seams.ids)
+    if (is_slit & result.seams.inner).any():
+        raise InputError("that would only slit a piece that runs round a hole: draw the line across both its sides")
     halves = np.isin(result.piece_ids, np.delete(cut.piece_ids, pieces), invert=True)
     return pin_pieces(result, np.flatnonzero(halves))
 

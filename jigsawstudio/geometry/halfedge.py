@@ -19,7 +19,7 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier, ragged
-from jigsawstudio.geometry.arrays import Floats, HalfEdges, IndexPairs, Indices, Points, Starts
+from jigsawstudio.geometry.arrays import Curves, Floats, HalfEdges, IndexPairs, Indices, Points, Starts
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.inline import inline
 
@@ -76,11 +76,22 @@ def junctions_of(chains: Chains) -> tuple[Points, IndexPairs]:
     return np.stack([junctions.real, junctions.imag], axis=1), index.reshape(-1, 2)
 
 
+def first_curves(chains: Chains, edges: HalfEdges) -> Curves:
+    """The cubic with which each of the half-edges leaves its origin."""
+    is_backward = side_of(edges) == 1
+    curves = chains.curves[chains.starts[seam_of(edges) + is_backward] - is_backward]
+    curves[is_backward] = curves[is_backward, ::-1]
+    return curves
+
+
 def headings(chains: Chains) -> Floats:
     """The angle, in radians, at which each half-edge leaves its origin."""
-    first, last = chains.curves[chains.starts[:-1]], chains.curves[chains.starts[1:] - 1, ::-1]
-    leaving = np.stack([first, last], axis=1).reshape(-1, 4, 2)
-    leaving = leaving - leaving[:, :1]
+    return headings_of(first_curves(chains, np.arange(2 * len(chains))))
+
+
+def headings_of(curves: Curves) -> Floats:
+    """The angle, in radians, at which each cubic leaves its start."""
+    leaving = curves - curves[:, :1]
     size = bezier.norms(np.diff(leaving, axis=1)).sum(axis=1)
     probe = bezier.evaluate(leaving, _PROBE / np.maximum(size, 2 * _PROBE))
     return np.arctan2(probe[:, 1], probe[:, 0])

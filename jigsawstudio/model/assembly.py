@@ -146,18 +146,20 @@ def _divide_chains(chains: Chains, divided: Indices, marks: ComplexPoints, lone_
     return Chains(curves[order], np.append(heads, len(order))), source[heads]
 
 
-def attach(walls: Seams, new: Seams, landing: Mask | None = None) -> Seams:
+def attach(walls: Seams, new: Seams, landing: Mask | None = None, targets: Indices | None = None) -> Seams:
     """Join `new` to `walls`: each landing end moves to the nearest point of a wall, which is divided there.
 
-    `landing` marks ends, in shape (len(new), 2). By default it is those that meet no other new seam.
+    `landing` marks ends, in shape (len(new), 2). By default it is those that meet no other new seam. `targets` narrows
+    down the walls that they may land on. Give all the others too, so that a loop keeps the junction that they need.
     """
     if not len(new):
         return walls
     junctions, ends = halfedge.junctions_of(new.chains)
     moving = np.flatnonzero(np.bincount(ends.ravel()) == 1) if landing is None else np.unique(ends[landing])
     if len(moving):
-        wall, parameters, _ = walls.chains.nearest(junctions[moving])
-        walls, junctions[moving] = split(walls, wall, parameters)
+        targets = np.arange(len(walls)) if targets is None else targets
+        wall, parameters, _ = walls.chains.take(targets).nearest(junctions[moving])
+        walls, junctions[moving] = split(walls, targets[wall], parameters)
     return Seams.concatenate(walls, Seams(new.chains.with_ends(junctions[ends]), new.records))
 
 
@@ -179,9 +181,7 @@ def remove_dangling_seams(cut: Cut) -> Cut:
 def remove_pinches(cut: Cut) -> Cut:
     """Where a piece reaches round a hole and touches itself at a junction, merge it with a piece that ends there."""
     while True:
-        corners = cut.origins * (len(cut.pieces) + 1) + cut.faces  # one number for each junction and face
-        _, corner, visits = np.unique(corners, return_inverse=True, return_counts=True)
-        pinched = np.flatnonzero((visits[corner] > 1) & np.repeat(cut.seams.inner, 2))
+        pinched = np.flatnonzero(cut.find_pinches() & np.repeat(cut.seams.inner, 2))
         if not len(pinched):
             return cut
         cut = remove_seams(cut, halfedge.seam_of(pinched[:1]))

@@ -209,6 +209,12 @@ class Cut:
         left, right = self.on_sides(self.is_plain, False).T
         return self.seams.inner & ~(left & right)
 
+    def find_pinches(self) -> Mask:
+        """Which half-edges start at a junction that their piece passes twice."""
+        corners = self.origins * (len(self.pieces) + 1) + self.faces  # one number for each junction and face
+        _, corner, visits = np.unique(corners, return_inverse=True, return_counts=True)
+        return visits[corner] > 1
+
     def seams_of(self, pieces: ArrayLike) -> Indices:
         """The seams that bound any of the pieces, in order. NOTHING among them stands for the outside."""
         left, right = self.on_sides(self.piece_mask(pieces), NOTHING in np.asarray(pieces)).T

@@ -163,8 +163,8 @@ def _lay_seams(cut: Cut, ends: Points, job: Job) -> Cut:
     start, stop = bezier.as_complex(ends.copy()).T
     along = np.array([0, 1 / 3 + _SWAY * 1j, 2 / 3 - _SWAY * 1j, 1])
     curves = bezier.as_pairs(start[:, None] + (stop - start)[:, None] * along)
-    new, inner = Seams.of(list(curves[:, None]), tab_size=job.pitch), cut.seams.inner
-    return assemble(Seams.concatenate(cut.seams.take(inner), attach(cut.seams.take(~inner), new)), cut)
+    new = Seams.of(list(curves[:, None]), tab_size=job.pitch)
+    return assemble(attach(cut.seams, new, targets=np.flatnonzero(~cut.seams.inner)), cut)
 
 
 def _are_sound(divided: Cut, ends: Points, job: Job, rules: Rules) -> Mask:

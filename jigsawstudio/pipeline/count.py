@@ -156,7 +156,5 @@ def _measure_join_costs(cut: Cut, seams: Indices, pairs: Indices, resolved: Reso
 
 def _surround_others(cut: Cut) -> Mask:
     """Which pieces have a hole, or touch themselves at a junction."""
-    corners = cut.origins * (len(cut.pieces) + 1) + cut.faces  # one number for each junction and face
-    _, corner, visits = np.unique(corners, return_inverse=True, return_counts=True)
-    passes_twice = cut.sum_by_piece(visits[corner] > 1) > 0
+    passes_twice = cut.sum_by_piece(cut.find_pinches()) > 0
     return passes_twice | (np.diff(cut.rings.of_piece) > 1)

@@ -105,9 +105,7 @@ def _open_holes(cut: Cut, arcs: Chains) -> Cut:
     is_wall = cut.seams.kinds == SeamKind.FRAME
     frame_id = cut.piece_ids[cut.is_frame][0]
     new = Seams.of(arcs, kind=SeamKind.HOLE, left=frame_id)
-    seams = Seams.concatenate(
-        cut.seams.take(~is_wall), attach(cut.seams.take(is_wall), new, np.ones((len(arcs), 2), bool))
-    )
+    seams = attach(cut.seams, new, np.ones((len(arcs), 2), bool), np.flatnonzero(is_wall))
     # The face behind a hole's wall is empty, so the stretch of the frame's edge under an arc now has nothing beyond it.
     notched = assemble(seams, cut)
     is_bared = (notched.seams.kinds == SeamKind.FRAME) & (notched.sides[:, 1] == NOTHING)

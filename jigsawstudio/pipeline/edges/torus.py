@@ -80,9 +80,10 @@ class Torus:
         walls = self.seams.kinds == SeamKind.WHIMSY
         neighbours, whimsies = self.flat.piece_index(self.seams.side_ids[walls]).T
         offsets[neighbours] = offsets[whimsies] - self.steps[walls]
-        return self._gather_strays(offsets)
+        # Back in the repeat, a whimsy must lie where its design and its engraving have it.
+        return self._gather_strays(offsets, may_move=~self.flat.is_whimsy | any(shares))
 
-    def _gather_strays(self, offsets: Steps) -> Steps:
+    def _gather_strays(self, offsets: Steps, may_move: Mask) -> Steps:
         """Iterated conditional modes: each piece on the outside takes the offset that joins most of its boundary."""
         sides = self.flat.piece_index(self.seams.side_ids)
         shared = (sides != NOTHING).all(axis=1) & (sides[:, 0] != sides[:, 1])
@@ -94,7 +95,7 @@ class Torus:
         for _ in range(_MOST_SWEEPS):
             is_parted = (offsets[other] + steps != offsets[own]).any(axis=1)
             parted, joined = (np.bincount(own, weights * which, len(offsets)) for which in (is_parted, ~is_parted))
-            for piece in np.flatnonzero(parted > _STRAY * joined).tolist():
+            for piece in np.flatnonzero(may_move & (parted > _STRAY * joined)).tolist():
                 edges = order[starts[piece] : starts[piece + 1]]
                 options = np.concatenate([offsets[piece, None], offsets[other[edges]] + steps[edges]])
                 contacts = (options[:, None] == options[1:]).all(axis=2) @ weights[edges]

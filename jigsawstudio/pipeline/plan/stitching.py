@@ -162,9 +162,7 @@ def _remove_flaws(cut: Cut) -> Cut:
 
 def _are_at_pinches(cut: Cut) -> Mask:
     """Which seams end at a junction that one of their pieces passes twice."""
-    corners = cut.origins * (len(cut.pieces) + 1) + cut.faces
-    _, corner, visits = np.unique(corners, return_inverse=True, return_counts=True)
-    at_start, at_end = (visits[corner] > 1).reshape(-1, 2).T
+    at_start, at_end = cut.find_pinches().reshape(-1, 2).T
     return at_start | at_end
 
 

@@ -145,6 +145,7 @@ def keep_inside(lines: Chains, body: shapely.Polygon, margin: float) -> Chains:
     is_inside = shapely.covers(body, Chains.of_single_curves(curves).flatten(margin / 4).linestrings())
     marks = np.hstack([middles, np.sort(curves[:, [0, 3]] @ (1, 0.5), axis=1)])  # lines may cross at their middles
     _, first_copies = np.unique(np.rint(marks / (_SAME_CURVE * margin)), axis=0, return_index=True)
-    curves = curves[is_off_edge & is_inside & np.isin(np.arange(len(curves)), first_copies)]
+    is_dot = (curves == curves[:, :1]).all(axis=(1, 2))
+    curves = curves[is_off_edge & is_inside & ~is_dot & np.isin(np.arange(len(curves)), first_copies)]
     breaks = np.flatnonzero((curves[1:, 0] != curves[:-1, 3]).any(axis=1)) + 1
     return Chains(curves, np.unique([0, *breaks, len(curves)]))

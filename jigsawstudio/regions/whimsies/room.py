@@ -51,6 +51,10 @@ class Room:
         self._frame = shapely.multilinestrings(frame.flatten(neck / 50).linestrings()) if len(frame) else None
         self._insets: dict[float, shapely.Geometry] = {}
 
+    @property
+    def has_frame(self) -> bool:
+        return self._frame is not None
+
     @cached_property
     def middle(self) -> tuple[float, float]:
         """The middle of the material's box; or, if that is not on the material, its point farthest from the edge."""

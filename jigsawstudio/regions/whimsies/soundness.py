@@ -9,7 +9,7 @@ from jigsawstudio.geometry.polygons import polygons_in
 _NECK_MARGIN = 1.1
 _LONGEST_TIP = 0.85
 """In necks: how far a tip may stick out of the part that a disc of a neck's width can reach. A wedge of 45° may."""
-_NEAR = 0.05
+_NEAR, _SCRAP_RADIUS = 0.05, 0.15
 """In necks."""
 
 
@@ -33,3 +33,9 @@ def is_sound_near(area: shapely.Geometry, zone: shapely.Geometry, neck: float, l
         if is_neck or not shapely.dwithin(opened, corners, _LONGEST_TIP * neck).all():
             return False
     return True
+
+
+def has_scrap(area: shapely.Geometry, zone: shapely.Geometry, neck: float) -> bool:
+    """Whether a part of `area` in `zone` hangs on a passage so narrow that a kerf or a clearance would free it."""
+    local = area.intersection(zone.buffer(4 * neck, quad_segs=2))
+    return any(len(polygons_in(part.buffer(-_SCRAP_RADIUS * neck))) > 1 for part in polygons_in(local))

@@ -18,7 +18,7 @@ from jigsawstudio.geometry.polygons import polygons_in
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.motifs import polygon_of
 from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
-from jigsawstudio.regions.whimsies.soundness import is_sound_near
+from jigsawstudio.regions.whimsies.soundness import has_scrap, is_sound_near
 
 _LEAST_PIECES = 0.35
 """The least area of material that two contours may close off between them."""
@@ -29,6 +29,7 @@ _NUDGES, _NUDGE_NECKS = 80, 0.6
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _DIRECTIONS = np.exp(1j * np.radians([0, 180, 20, 160, -20, 200, 45, 135, -45, 225, 90, -90]))
 """From the figure that one is laid against: side by side is best."""
+_MOST_PARTNERS = 3
 _OVERLAP_NECKS = (2.0, 3.0, 1.2, 4.0)
 _BAY_DEPTHS = (1.3, 1.45, 1.15, 1.6, 1.0, 0.85, 0.7, 0.55, 0.4, 0.3, 0.2, 0.12)
 """What is tried, in distances from the edge to the figure's centre."""
@@ -51,12 +52,10 @@ _SAME_PLACE = 0.3
 
 
 def place_touching(whimsy: Whimsy, others: Sequence[shapely.Polygon], room: Room) -> Whimsy | None:
-    """A sized whimsy at or near its centre; with no centre, against the last of the `others`, or against the edge."""
+    """A sized whimsy at or near its centre; with no centre, against one of the last `others`, or else the edge."""
     taken = shapely.union_all(others)
     free = room.area.difference(taken)
-    tries = _list_nudges(whimsy, room) if whimsy.centre else _list_contacts(whimsy, others, room)
-    if others and not whimsy.centre:
-        tries = (each for each in tries if room.fits(replace(each, touches=False), []))  # so that none of it is lost
+    tries = _list_nudges(whimsy, room) if whimsy.centre else _list_all_contacts(whimsy, others, room)
     return next((each for each in tries if _crosses_soundly(polygon_of(each), free, room)), None)
 
 
@@ -67,13 +66,20 @@ def _list_nudges(whimsy: Whimsy, room: Room) -> Iterator[Whimsy]:
         yield _move_to(whimsy, complex(*whimsy.centre or ()) + shift)
 
 
-def _list_contacts(whimsy: Whimsy, others: Sequence[shapely.Polygon], room: Room) -> Iterator[Whimsy]:
-    """Slide the figure up to its partner from each direction, and then a little into it."""
-    partner = others[-1] if others else room.material.boundary
-    middle = complex(*partner.envelope.centroid.coords[0]) if others else complex(*room.middle)
+def _list_all_contacts(whimsy: Whimsy, others: Sequence[shapely.Polygon], room: Room) -> Iterator[Whimsy]:
+    for partner in list(dict.fromkeys(reversed(others)))[:_MOST_PARTNERS]:
+        contacts = _list_contacts(whimsy, partner, room)
+        yield from (each for each in contacts if room.fits(replace(each, touches=False), []))  # the edge takes none
+    yield from _list_contacts(whimsy, None, room)
+
+
+def _list_contacts(whimsy: Whimsy, figure: shapely.Polygon | None, room: Room) -> Iterator[Whimsy]:
+    """Slide the whimsy up to a figure, or else to the edge, from each direction, and then a little into it."""
+    partner = figure or room.material.boundary
+    middle = complex(*figure.envelope.centroid.coords[0]) if figure else complex(*room.middle)
     span = (whimsy.size or 0) + math.dist(partner.bounds[:2], partner.bounds[2:]) / 2
     for direction in _DIRECTIONS:
-        start, heading = (middle + span * direction, -direction) if others else (middle, direction)
+        start, heading = (middle + span * direction, -direction) if figure else (middle, direction)
         travel = 0.0
         while travel < span:
             gap = partner.distance(polygon_of(_move_to(whimsy, start + travel * heading)))
@@ -181,7 +187,8 @@ def _stands_soundly(figure: shapely.Polygon, bay: Curves, room: Room) -> bool:
     if not (is_joined and leaves_no_hole and _is_held(figure, rest, room.neck)):
         return False
     zone = body.boundary.intersection(claimed.buffer(gap, quad_segs=4)).buffer(room.neck, quad_segs=2)
-    return is_sound_near(rest, zone, room.neck, 0.0)
+    outside = zone.buffer(room.size, quad_segs=1).difference(body.union(figure))
+    return is_sound_near(rest, zone, room.neck, 0.0) and not (room.has_frame and has_scrap(outside, zone, room.neck))
 
 
 def _is_held(figure: shapely.Polygon, material: shapely.Geometry, neck: float) -> bool:
