@@ -35,7 +35,7 @@ _HAIRLINE = 0.01
 """In mm. Rounding can make lines cross that come so near, however slender the scrap behind them."""
 _MOST_NOTES = 5
 """Of one kind, for one piece."""
-_THREAD_SHARE = 8
+_THREAD_SHARE = 2
 
 
 def find_faults(
@@ -44,6 +44,7 @@ def find_faults(
     """The faults of the whole cut, or of some pieces only, which is much quicker.
 
     With `worst_only`, a piece that is plainly weak gets one thin neck at its worst place, and is not examined further.
+    Nor is one that is narrow only between walls.
     """
     findings = _Inspection(cut, Limits.of(material), rules, worst_only).run(pieces)
     return tuple(finding for finding in findings if isinstance(finding, Fault))
@@ -156,7 +157,8 @@ class _Inspection:
             self.fault(FaultKind.THIN_NECK, pieces[row], stalks.middles[row], measure=stalks.widths[row])
             for row in np.flatnonzero(plainly_weak)
         ]
-        rows = np.flatnonzero(screening.suspect & ~crossed & ~plainly_weak)
+        is_doubtful = screening.suspect & (screening.at_seam if self.worst_only else True)
+        rows = np.flatnonzero(is_doubtful & ~crossed & ~plainly_weak)
         return findings + self._test_with_discs(fine, pieces, screening, rows) if len(rows) else findings
 
     def _test_with_discs(self, fine: FlatSeams, pieces: Indices, screening: Screening, rows: Indices) -> list[Finding]:

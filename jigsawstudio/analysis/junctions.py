@@ -28,6 +28,8 @@ def find_grazing_corners(cut: Cut, pieces: Indices) -> HalfEdges:
     leaving = halfedge.first_curves(cut.chains, rings.edges)
     returning = halfedge.first_curves(cut.chains, halfedge.twin(rings.edges[before]))
     angles = (halfedge.headings_of(returning) - halfedge.headings_of(leaving)) % math.tau
+    if not ((angles < _GRAZING) | (angles > math.tau - _FROM_BEHIND)).any():
+        return rings.edges[:0]
     one, other = (bezier.as_complex(bezier.evaluate(each, _ALONG_CURVE) - each[:, 0]) for each in (leaving, returning))
     stay_together = np.abs(np.angle(one * other.conj())) < _GRAZING
 

@@ -139,9 +139,7 @@ def _measure_seam_grips(
 
 def _label_strong_components(count: int, pairs: IndexPairs, pushes: Mask) -> Labels:
     """For each node, the lowest one that shares its strongly connected component in every direction."""
-    seam, side, direction = np.nonzero(pushes)
-    pusher, pushed = pairs[seam, side] * DIRECTIONS + direction, pairs[seam, 1 - side] * DIRECTIONS + direction
-    labels = label_strong_components(count * DIRECTIONS, pusher, pushed).reshape(count, DIRECTIONS)
+    labels = label_strong_components(count, pairs.ravel(), pairs[:, ::-1].ravel(), pushes.reshape(-1, DIRECTIONS).T).T
     first: dict[bytes, int] = {}
     return np.array([first.setdefault(row.tobytes(), node) for node, row in enumerate(labels)])
 

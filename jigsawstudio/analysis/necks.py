@@ -5,11 +5,13 @@ The *core* of a piece is where the disc's centre can be. A thin neck divides the
 
 import heapq
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import shapely
 
 from jigsawstudio.geometry.arrays import Geometries
+from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.discs import RADIUS_SHARE, find_core
 from jigsawstudio.model.fault import FaultKind
 from jigsawstudio.model.limits import SPIKE_NECKS
@@ -20,6 +22,8 @@ _OPENING_SLACK = 0.02
 """In necks. The disc is grown by this, so that it leaves no film along the boundary that it rolls on."""
 _NECK_SIDE = 0.6
 """In necks. The lines that make a thin neck are within this of its middle."""
+_REMEMBERED = 128
+"""A style, the check and each round of repair test the same few pieces again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,7 @@ class WeakSpot:
     drawn: bool
 
 
+@lru_cache(_REMEMBERED)
 def find_weak_spots(piece: shapely.Geometry, inner_seams: shapely.Geometry, neck: float) -> tuple[WeakSpot, ...]:
     """The thin necks and spikes of a polygon. `inner_seams` are the parts of its boundary that are not walls."""
     if not piece.is_valid:
@@ -71,7 +76,9 @@ def _find_far_points(piece: shapely.Geometry, core: shapely.Geometry, reach: flo
     from scipy.spatial import KDTree
 
     boundary, core_corners = (shapely.get_coordinates(shapely.segmentize(shape, spacing)) for shape in (piece, core))
-    candidates = shapely.points(boundary[KDTree(core_corners).query(boundary)[0] > reach])
+    along = Polylines.of([core_corners]).distances()
+    landmarks = core_corners[np.unique(along // (spacing / 2), return_index=True)[1]]  # enough to rule most points out
+    candidates = shapely.points(boundary[KDTree(landmarks).query(boundary, distance_upper_bound=reach)[0] > reach])
     return candidates[~shapely.dwithin(core, candidates, reach)]
 
 

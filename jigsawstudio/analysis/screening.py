@@ -130,6 +130,7 @@ def _screen(samples: Records, starts: Starts, gauge: _Gauge, boxes: Boxes, found
         for sample in path:
             if sample.ring_length < _SHORTEST_RING * gauge.neck:
                 found[piece].suspect = True
+                found[piece].at_seam = found[piece].at_seam or sample.seam != WALL
         _compare_near_steps(path, gauge, boxes[0], boxes[1], found[piece])
 
 

@@ -155,16 +155,28 @@ def swept_areas(curves: Curves) -> Floats:
 
 def steps_for(curves: Curves, tolerance: float) -> Indices:
     """How many even steps in t keep a polyline within `tolerance` of each curve (Wang's bound)."""
-    bend = np.abs(np.diff(as_complex(curves), 2, axis=1))
-    return np.maximum(np.ceil(np.sqrt(0.75 * np.maximum(bend[:, 0], bend[:, 1]) / tolerance)), 1).astype(np.int64)
+    z = as_complex(curves)
+    legs = z[:, 1:] - z[:, :-1]
+    bends = norms(as_pairs(legs[:, 1:] - legs[:, :-1]))
+    steps = np.ceil(np.sqrt(np.maximum(bends[:, 0], bends[:, 1]) * (0.75 / tolerance)))
+    return np.maximum(steps, 1).astype(np.int64)
+
+
+def sample_evenly(curves: Curves, steps: Indices, counts: Indices) -> Points:
+    """The first `counts` points of each curve in so many even `steps` of t, by Horner's rule."""
+    a, b, c, d = as_complex(curves).T
+    t = (ragged.ranks(ragged.starts_of(counts)) / steps.repeat(counts)).astype(complex)
+    points = (d - a + 3 * (b - c)).repeat(counts)
+    for coefficient in (3 * (a - b + c - b), 3 * (b - a), a):
+        points *= t
+        points += coefficient.repeat(counts)
+    return as_pairs(points)
 
 
 def flatten(chain: Curves, tolerance: float) -> Points:
     """A polyline within `tolerance` of the chain, with both its ends."""
     steps = steps_for(chain, tolerance)
-    starts = ragged.starts_of(steps)
-    owner = ragged.owners(starts)
-    return np.concatenate([evaluate(chain[owner], ragged.ranks(starts) / steps[owner]), chain[-1:, 3]])
+    return np.concatenate([sample_evenly(chain, steps, steps), chain[-1:, 3]])
 
 
 def bounds(curves: Curves) -> Box:

@@ -63,8 +63,8 @@ class Polylines:
 
     def distances(self) -> Floats:
         """The distance to each point from the very first, walking along every line in turn."""
-        points = bezier.as_complex(self.points)
-        steps = np.abs(np.diff(points, prepend=points[:1]))
+        steps = np.zeros(len(self.points))
+        steps[1:] = bezier.norms(self.points[1:] - self.points[:-1])
         steps[self.starts[:-1]] = 0
         return np.cumsum(steps)
 
@@ -168,7 +168,12 @@ class Chains:
         for index in sorted(changes):
             parts += [self.curves[done : self.starts[index]], changes[index]]
             counts[index], done = len(changes[index]), self.starts[index + 1]
-        return Chains(np.concatenate([*parts, self.curves[done:]]), ragged.starts_of(counts))
+        changed = Chains(np.concatenate([*parts, self.curves[done:]]), ragged.starts_of(counts))
+        # A drag or a repair changes a few chains among thousands, so what is known of the others is passed on.
+        for name in {"swept_areas", "boxes"} & self.__dict__.keys() if changes else ():
+            values = changed.__dict__[name] = getattr(self, name).copy()
+            values[list(changes)] = getattr(Chains.of(list(changes.values())), name)
+        return changed
 
     def with_ends(self, ends: Points, copy: bool = True) -> "Chains":
         """Nudge the ends to the given points; the handles beside them follow. With no `copy`, this one is spent."""
@@ -188,9 +193,9 @@ class Chains:
         points = np.empty((starts[-1], 2))
         for first in range(0, len(counts), bezier.BATCH):
             last = min(first + bezier.BATCH, len(counts))
-            owner = np.repeat(np.arange(first, last), counts[first:last])
-            t = (np.arange(starts[first], starts[last]) - starts[owner]) / steps[owner]
-            points[starts[first] : starts[last]] = bezier.evaluate(self.curves.take(owner, axis=0), t)
+            batch = self.curves[first:last], steps[first:last], counts[first:last]
+            points[starts[first] : starts[last]] = bezier.sample_evenly(*batch)
+        points[starts[self.starts[1:]] - 1] = self.curves[self.starts[1:] - 1, 3]  # exactly, so that chains still meet
         return Polylines(points, starts[self.starts])
 
     def nearest(self, points: Points) -> tuple[Indices, Parameters, Floats]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jigsawstudio.geometry.arrays import IndexPairs, Indices, Labels, Starts
+from jigsawstudio.geometry.arrays import IndexPairs, Indices, Labels, Mask, Starts
 from jigsawstudio.geometry.inline import inline
 from jigsawstudio.geometry.kernel import kernel
 
@@ -40,15 +40,18 @@ def unite(parents: Indices, a: int, b: int) -> bool:
     return bool(root_a != root_b)
 
 
-def label_strong_components(count: int, tails: Indices, heads: Indices) -> Labels:
-    """For each of `count` nodes, a node that stands for all that it can reach and be reached from along the arcs.
+def label_strong_components(count: int, tails: Indices, heads: Indices, is_present: Mask) -> Labels:
+    """For each graph and each of `count` nodes, a node that stands for all that it can reach and be reached from.
 
-    `scipy.sparse.csgraph` does the same, but takes longer to import than a puzzle takes to check.
+    The graphs share their arcs, and `is_present` has a row for each graph that tells which of them it has.
+    `scipy.sparse.csgraph` takes longer to import than a puzzle takes to check.
     """
     order = np.argsort(tails)
-    labels, visits = np.full((2, count), _UNSET)
-    starts = np.searchsorted(tails[order], np.arange(count + 1))
-    _search_depth_first(starts, heads[order], starts.copy(), labels, visits, *np.empty((3, count), np.int64))
+    starts, heads = np.searchsorted(tails[order], np.arange(count + 1)), heads[order]
+    labels, visits = np.full((2, len(is_present), count), _UNSET)
+    stacks = np.empty((3, count), np.int64)
+    for graph, arcs in enumerate(is_present.take(order, axis=1)):
+        _search_depth_first(starts, heads, arcs, starts.copy(), labels[graph], visits[graph], *stacks)
     return labels
 
 
@@ -56,6 +59,7 @@ def label_strong_components(count: int, tails: Indices, heads: Indices) -> Label
 def _search_depth_first(
     starts: Starts,
     heads: Indices,
+    is_present: Mask,
     next_arcs: Indices,
     labels: Labels,
     visits: Indices,
@@ -82,7 +86,9 @@ def _search_depth_first(
                 depth -= 1
                 continue
             head = heads[next_arcs[node]]
-            if visits[head] == _UNSET:
+            if not is_present[next_arcs[node]]:
+                next_arcs[node] += 1
+            elif visits[head] == _UNSET:
                 depth += 1
                 path[depth] = head  # the same arc is taken up again once the search returns
             else:

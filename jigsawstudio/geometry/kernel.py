@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from itertools import pairwise
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from jigsawstudio.geometry.native.machine_code import MachineCode
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = os.cpu_count() or 1
@@ -105,3 +106,15 @@ def in_parallel(work: Callable[[int, int], Result], count: int, grain: int) -> l
     first, *others = pairwise(count * share // shares for share in range(shares + 1))
     futures = [_pool().submit(work, *bounds) for bounds in others]
     return [work(*first), *(future.result() for future in futures)]
+
+
+def map_in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`work` for each item, on every core. It gains only if `work` is mostly in kernels or in GEOS."""
+    waiting, results = iter(enumerate(items)), {}
+
+    def take_turns(*_: int) -> None:
+        for index, item in waiting:  # the threads share it, so that slow items hold up neither
+            results[index] = work(item)
+
+    in_parallel(take_turns, len(items), grain=2)
+    return [results[index] for index in range(len(items))]

@@ -30,4 +30,4 @@ def find_nearest(targets: Floats, points: Floats) -> Indices:
         return np.argmin(squares, axis=1)
     from scipy.spatial import KDTree
 
-    return KDTree(targets).query(points)[1]
+    return KDTree(targets).query(points, workers=-1)[1]

@@ -12,24 +12,28 @@ from jigsawstudio.geometry.arrays import (
 
 def starts_of(counts: ArrayLike) -> Starts:
     """The starts of lists of these lengths."""
-    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+    lengths = np.asarray(counts)
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def owners(starts: Starts) -> Indices:
     """The list that each element belongs to."""
-    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
 
 
 def ranks(starts: Starts) -> Indices:
     """Each element's index in its own list."""
-    return np.arange(starts[-1]) - np.repeat(starts[:-1], np.diff(starts))
+    return np.arange(starts[-1]) - starts[:-1].repeat(starts[1:] - starts[:-1])
 
 
 def gather(starts: Starts, lists: Indices) -> tuple[Indices, Starts]:
     """The indices of the elements of the chosen lists, and the starts of those lists among them."""
-    counts = starts[lists + 1] - starts[lists]
+    firsts = starts[lists]
+    counts = starts[lists + 1] - firsts
     chosen = starts_of(counts)
-    return np.arange(chosen[-1]) + np.repeat(starts[lists] - chosen[:-1], counts), chosen
+    return np.arange(chosen[-1]) + (firsts - chosen[:-1]).repeat(counts), chosen
 
 
 def sum_by_label(labels: Indices, values: ArrayLike, count: int) -> Floats:

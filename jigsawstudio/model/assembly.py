@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import bezier, halfedge, ragged
-from jigsawstudio.geometry.arrays import ComplexPoints, Indices, Mask, Parameters, Points, Records
+from jigsawstudio.geometry.arrays import ComplexPoints, HalfEdges, Indices, Mask, Parameters, Points, Records, Starts
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.cut import PIECE, Cut, PieceKind, look_up
@@ -23,7 +23,9 @@ def assemble(seams: Seams, before: Cut | None = None, engravings: Chains | None 
     the engravings are those of `before` unless others are given.
     """
     seams = _number_seams(seams, before)
-    faces, count = _find_faces(seams)
+    ends = halfedge.junctions_of(seams.chains)[1]
+    edges, starts = halfedge.trace_rings(seams.chains, ends)
+    faces, count = _find_faces(seams, edges, starts)
     pieces = _make_piece_records(faces, count, seams, before)
     pieces["kind"] = PieceKind.PIECE
     right_faces = faces.reshape(-1, 2)[:, 1]
@@ -34,7 +36,9 @@ def assemble(seams: Seams, before: Cut | None = None, engravings: Chains | None 
     seams = seams.set_fields(slice(None), left=left_ids, right=right_ids)
     if engravings is None:
         engravings = before.engravings if before else NO_CHAINS
-    return Cut(seams, pieces[np.argsort(pieces["id"])], engravings, before.repeat if before else None)
+    cut = Cut(seams, pieces[np.argsort(pieces["id"])], engravings, before.repeat if before else None)
+    cut.__dict__.update(ends=ends, all_rings=(edges, starts))  # which saves tracing them again
+    return cut
 
 
 def _number_seams(seams: Seams, before: Cut | None) -> Seams:
@@ -46,9 +50,8 @@ def _number_seams(seams: Seams, before: Cut | None) -> Seams:
     return seams if (np.diff(ids) > 0).all() else seams.take(np.argsort(ids))
 
 
-def _find_faces(seams: Seams) -> tuple[Indices, int]:
+def _find_faces(seams: Seams, edges: HalfEdges, starts: Starts) -> tuple[Indices, int]:
     """The face on the left of each half-edge, or NOTHING outside and in holes; and the number of faces."""
-    edges, starts = halfedge.trace_rings(seams.chains, halfedge.junctions_of(seams.chains)[1])
     shells = halfedge.enclosing_rings(seams.chains, edges, starts)[halfedge.rings_of_edges(edges, starts)]
     empty_shells = shells[halfedge.backward(np.flatnonzero(seams.on_boundary))]
     is_material = (shells != halfedge.NO_RING) & ~np.isin(shells, empty_shells)
@@ -127,7 +130,9 @@ def split(seams: Seams, which: Indices, parameters: Parameters) -> tuple[Seams, 
 
 def _divide_chains(chains: Chains, divided: Indices, marks: ComplexPoints, lone_loops: Mask) -> tuple[Chains, Indices]:
     """The `divided` chains in parts, and the chain of each part. A lone loop's last part runs on into its first."""
-    breaks = np.union1d(marks, ragged.gather(chains.starts, divided)[0])
+    joints, marks = ragged.gather(chains.starts, divided)[0], np.unique(marks)
+    within = marks[marks.imag > 0]
+    breaks = np.insert(joints.astype(complex), np.searchsorted(joints, within.real, side="right"), within)
     curve, from_t = breaks.real.astype(np.int64), breaks.imag
     next_in_same_curve = np.diff(curve, append=-1) == 0
     to_t = np.where(next_in_same_curve, np.roll(from_t, -1), 1)
@@ -136,7 +141,8 @@ def _divide_chains(chains: Chains, divided: Indices, marks: ComplexPoints, lone_
 
     source = np.searchsorted(chains.starts, curve, side="right") - 1
     in_loop = lone_loops[source]
-    begins_part = np.isin(breaks, marks) | ((breaks == chains.starts[source]) & ~in_loop)
+    begins_part = (breaks == chains.starts[source]) & ~in_loop
+    begins_part[np.searchsorted(breaks, marks)] = True
     # In a lone loop, the curves from its last mark on are moved to the front.
     last_beginning = np.zeros(len(chains), np.int64)
     np.maximum.at(last_beginning, source[begins_part], np.flatnonzero(begins_part))

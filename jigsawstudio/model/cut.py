@@ -42,7 +42,7 @@ class PieceKind(IntEnum):
 
 PIECE = np.dtype([("id", np.int64), ("kind", np.uint8), ("row", np.int32), ("column", np.int32), ("zone", np.int32)])
 
-_TOPOLOGY = ("sides", "ends", "rings", "parts")
+_TOPOLOGY = ("sides", "ends", "all_rings", "rings", "parts")
 """The cached properties that do not depend on the curves."""
 
 
@@ -175,8 +175,13 @@ class Cut:
         return points
 
     @cached_property
+    def all_rings(self) -> tuple[HalfEdges, Starts]:
+        """As `halfedge.trace_rings` gives them, with those round the outside and the holes."""
+        return halfedge.trace_rings(self.chains, self.ends)
+
+    @cached_property
     def rings(self) -> Rings:
-        edges, starts = halfedge.trace_rings(self.chains, self.ends)
+        edges, starts = self.all_rings
         piece = self.faces[edges[starts[:-1]]]
         order = np.lexsort((-halfedge.ring_areas(self.chains, edges, starts), piece))
         order = order[piece[order] != NOTHING]

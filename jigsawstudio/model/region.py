@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 FLATNESS = 0.01
 """How far (mm) `Region.area` may stray from the true curves."""
-_MOST_DERIVED = 6
+_MOST_DERIVED = 12
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,12 +82,12 @@ class Seams:
     @property
     def inner(self) -> Mask:
         """Which seams are not walls."""
-        return self.kinds == SeamKind.INNER
+        return self.kinds == int(SeamKind.INNER)  # numpy is slow to convert an enum
 
     @property
     def on_boundary(self) -> Mask:
         """Which seams have no material on their right: the outline and the holes."""
-        return (self.kinds == SeamKind.OUTLINE) | (self.kinds == SeamKind.HOLE)
+        return (self.kinds == int(SeamKind.OUTLINE)) | (self.kinds == int(SeamKind.HOLE))
 
     @property
     def pinned(self) -> Mask:

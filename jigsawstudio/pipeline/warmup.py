@@ -136,7 +136,7 @@ def _call_other_kernels() -> None:
     from jigsawstudio.pictures.segmentation.superpixels import find_superpixels
 
     find_closest_t(np.zeros((1, 4, 2)), np.zeros((1, 2)))
-    label_strong_components(2, np.array([0, 1]), np.array([1, 0]))
+    label_strong_components(2, np.array([0, 1]), np.array([1, 0]), np.ones((1, 2), bool))
     find_superpixels(np.zeros((2, 2, 3), np.float32), np.zeros((2, 2)), 2)
 
 

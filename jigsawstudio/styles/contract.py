@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
+import numpy as np
 import shapely
 
-from jigsawstudio.geometry.arrays import Box, Floats, Indices, Labels, Points
+from jigsawstudio.geometry.arrays import Box, Floats, Geometries, Indices, Labels, Points
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.material import Material
@@ -109,12 +110,22 @@ class Job:
     def count(self) -> int:
         return self.amount.count
 
+    @property
+    def obstacle_parts(self) -> Geometries:
+        """The polygons of the obstacles, as far as they lie in the region."""
+        return np.empty(0, object) if self.obstacles.is_empty else self.region.derive(_clip_obstacles, self.obstacles)
+
     @cached_property
     def pitch(self) -> float:
         """The side of a square with the area of the average piece, the obstacles left aside."""
         area = self.region.area.area
-        taken = 0.0 if self.obstacles.is_empty else self.obstacles.intersection(self.region.area).area
+        taken = shapely.area(self.obstacle_parts).sum()
         return math.sqrt(max(area - taken, _LEAST_FREE_SHARE * area) / self.count)
+
+
+def _clip_obstacles(region: Region, obstacles: shapely.Geometry) -> Geometries:
+    parts = shapely.get_parts(obstacles.intersection(region.area))
+    return parts[shapely.area(parts) > 0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -122,6 +122,8 @@ def test_ragged_arrays_behave_as_lists_of_lists(seed):
 @seeded
 def test_strong_components_are_scipys(seed):
     tails, heads = np.random.default_rng(seed).integers(0, 200, (2, 150 + 60 * seed))
-    graph = coo_array((np.ones(len(tails)), (tails, heads)), shape=(200, 200))
-    expected, labels = connected_components(graph, connection="strong")[1], label_strong_components(200, tails, heads)
-    assert ((labels == labels[:, None]) == (expected == expected[:, None])).all()
+    is_present = np.random.default_rng(seed).random((3, len(tails))) < [[1], [0.9], [0.6]]
+    for arcs, labels in zip(is_present, label_strong_components(200, tails, heads, is_present), strict=True):
+        graph = coo_array((np.ones(arcs.sum()), (tails[arcs], heads[arcs])), shape=(200, 200))
+        expected = connected_components(graph, connection="strong")[1]
+        assert ((labels == labels[:, None]) == (expected == expected[:, None])).all()

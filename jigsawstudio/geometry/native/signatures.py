@@ -13,6 +13,8 @@ _PLAIN_NUMBERS: dict[str, type] = {"bool": bool, "int64": int, "float64": float,
 
 
 def signature_of(value: Any) -> Signature:
+    if type(value) in (int, float):
+        return type(value)
     if isinstance(value, tuple):
         return type(value), *map(signature_of, value)
     if dimensions := getattr(value, "ndim", 0):

@@ -110,8 +110,9 @@ def _is_sound(area: shapely.Geometry, neck: float) -> bool:
     if len(polygons_in(core)) != 1:
         return False
     shapely.prepare(core)
-    corners = shapely.get_coordinates(area)
-    return bool(shapely.dwithin(core, shapely.points(corners), _LONGEST_TIP * neck).all())
+    corners, reach = shapely.get_coordinates(area), _LONGEST_TIP * neck
+    may_be_far = _measure_distances(corners, shapely.get_coordinates(core)).min(axis=1) > reach
+    return bool(shapely.dwithin(core, shapely.points(corners[may_be_far]), reach).all())
 
 
 class _Chords(NamedTuple):
@@ -144,13 +145,19 @@ def _find_chords(figure: shapely.Polygon, width: float) -> _Chords:
     return _Chords(ring, np.stack([first, last], axis=1)[is_across])
 
 
+def _measure_distances(points: Points, others: Points) -> Floats:
+    from scipy.spatial.distance import cdist
+
+    return cdist(points, others)
+
+
 def _find_weak_chords(figure: shapely.Polygon, neck: float, force_share: float) -> tuple[Points, Floats]:
     """The middles of the chords, of limbs and gaps alike, that carry too long a lever, and the widths that would do."""
     chords = _find_chords(figure, _MENDED_WIDTH * neck)
     chords = chords.take(chords.lengths < _STOUT * neck)
     index = np.arange(len(chords.ring))
     is_between = (chords.ends[:, :1] <= index) & (index <= chords.ends[:, 1:])
-    distances = np.abs(bezier.as_complex(chords.middles)[:, None] - bezier.as_complex(chords.ring)) / neck
+    distances = _measure_distances(chords.middles, chords.ring) / neck
     levers = np.minimum((distances * is_between).max(axis=1), (distances * ~is_between).max(axis=1))
     widths = neck * _PLYWOOD.find_least_width(levers, force_share * _PLYWOOD.breaking_force)
     is_weak = (levers > LEVER_NECKS) & (chords.lengths < widths)
@@ -180,7 +187,7 @@ def _find_narrow_chords(figure: shapely.Polygon, width: float, inside: bool) -> 
     narrow, wide = chords.take(chords.lengths < _THIN * neck), chords.take(chords.lengths > neck)
     index = np.arange(len(chords.ring))
     is_between = (narrow.ends[:, :1] <= index) & (index <= narrow.ends[:, 1:])
-    distances = np.abs(bezier.as_complex(narrow.middles)[:, None] - bezier.as_complex(chords.ring))
+    distances = _measure_distances(narrow.middles, chords.ring)
     is_wider = wide.lengths > _SWELLING * narrow.lengths[:, None]
 
     is_needed, tips = np.ones(len(narrow.ends), bool), narrow.middles

@@ -3,13 +3,13 @@
 import math
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import shapely
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.affine import scale_chains
+from jigsawstudio.geometry.caching import unlocked_property
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.model.asset import Asset
@@ -55,21 +55,21 @@ class Motif:
     true_size: float | None = None
     _mended: dict[int, "Motif"] = field(default_factory=dict, init=False, repr=False)
 
-    @cached_property
+    @unlocked_property
     def polygon(self) -> shapely.Polygon:
         """Always valid, even where a fitted loop touches itself in a crack, which mending then removes."""
         if self._flat_loop.is_valid:
             return self._flat_loop
         return find_largest_shell(shapely.make_valid(self._flat_loop, method="structure"))
 
-    @cached_property
+    @unlocked_property
     def _flat_loop(self) -> shapely.Polygon:
         return shapely.Polygon(self.loop.flatten(_FLATNESS)[0]).simplify(_FLATNESS)
 
     def _is_cuttable(self, necks: float) -> bool:
         return self._flat_loop.is_valid and is_cuttable(self.polygon, 1 / necks)
 
-    @cached_property
+    @unlocked_property
     def least_necks(self) -> float:
         """The least size, in minimum necks, at which it keeps its looks: as drawn, or else mended at a sturdy size."""
         if self.sound_from:

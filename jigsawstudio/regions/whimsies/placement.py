@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.kernel import map_in_parallel
 from jigsawstudio.model.design import LONGEST_SIDE, MOST_PIECES, MOST_WHIMSIES
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
@@ -16,7 +17,7 @@ from jigsawstudio.model.packing import Packing
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.dividing import choose_divided_size
 from jigsawstudio.regions.whimsies.lettering import settle_text, split_letters
-from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, polygon_of, settle_figure, title_of
+from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, motif_of, polygon_of, settle_figure, title_of
 from jigsawstudio.regions.whimsies.packing.whimsies import Watcher, draw_from_theme, pack_whimsies
 from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
 from jigsawstudio.regions.whimsies.touching import find_bay, flatten_bay, place_on_edge, place_touching
@@ -216,6 +217,7 @@ class _Layout:
 
         obstacles = [*self.polygons, *obstacles]
         packed = pack_whimsies(loose, fixed, obstacles, self.room, self.packing, wanted_area, self.seed, watch)
+        map_in_parallel(motif_of, list(filter(None, packed)))  # each is made cuttable for its size, and remembers that
         misfits = [
             (index, whimsy)
             for index, whimsy in zip(batch, packed, strict=True)

@@ -15,6 +15,7 @@ from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.geometry.extending import project_to_boundary
 from jigsawstudio.geometry.halfedge import seam_of, side_of, twin
+from jigsawstudio.geometry.sides import Sides
 from jigsawstudio.model.region import Region
 from jigsawstudio.styles.common.edges import ENDS, Cubics, Edges, chords, directions, junctions
 from jigsawstudio.styles.common.merging import SHARPEST_CORNER
@@ -41,10 +42,7 @@ class BoundaryClipper:
     def __init__(self, region: Region, margin: float, run_on: float = math.inf) -> None:
         """A clipped end runs straight on for at most `run_on` margins before it turns to the wall."""
         self.area, self.margin, self.run_on = region.area, margin, run_on
-        self.walls = region.area.boundary
-        self.inset = region.derive(_find_inset, margin)
-        self._inset_boundary = self.inset.boundary
-        shapely.prepare([self.walls, self.inset, self._inset_boundary])
+        self.walls, self.inset, self._inset_sides = region.derive(_find_walls_and_inset, margin)
 
     def clip(self, curves: Cubics, flowing: bool) -> Edges:
         """The edges within the region, none crossing another. Those of a `flowing` lattice may curve to a wall.
@@ -107,14 +105,9 @@ class BoundaryClipper:
         return directions(self._project_to_walls(near_end) - near_end)
 
     def _clip_to_inset(self, curves: Cubics) -> Edges:
-        lines = shapely.linestrings(_sample(curves, _FLATTENING))
-        crossing = np.flatnonzero(shapely.intersects(self._inset_boundary, lines))
-        crossings = shapely.intersection(lines[crossing], self._inset_boundary)
-        points, owner = shapely.get_coordinates(crossings, return_index=True)
-        crossing_t = shapely.line_locate_point(lines[crossing[owner]], shapely.points(points), normalized=True)
-
+        crossing, crossing_t = self._inset_sides.find_crossings(_sample(curves, _FLATTENING))
         every = np.arange(len(curves))
-        edge = np.concatenate([every, crossing[owner], every])
+        edge = np.concatenate([every, crossing, every])
         t = np.concatenate([np.zeros(len(every)), crossing_t.clip(1e-6, 1 - 1e-6), np.ones(len(every))])
         order = np.lexsort((t, edge))
         edge, t = edge[order], t[order]
@@ -182,8 +175,10 @@ class BoundaryClipper:
         return clear
 
 
-def _find_inset(region: Region, margin: float) -> shapely.Geometry:
-    return shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
+def _find_walls_and_inset(region: Region, margin: float) -> tuple[shapely.Geometry, shapely.Geometry, Sides]:
+    walls, inset = region.area.boundary, shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
+    shapely.prepare([walls, inset])
+    return walls, inset, Sides(inset)
 
 
 def _are_sound(edges: Edges, clear: Mask) -> Mask:

@@ -4,11 +4,12 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry import rng
-from jigsawstudio.geometry.arrays import Floats, Geometries, Indices, Labels, Points
+from jigsawstudio.geometry.arrays import Floats, Indices, Labels, Points
 from jigsawstudio.geometry.cells import centres_of, rasterize
 from jigsawstudio.geometry.lloyd import find_nearest, relax_sites
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.limits import SLIVER_SHARE
+from jigsawstudio.model.region import Region
 from jigsawstudio.styles.contract import Job, Sites
 
 _SAMPLES_PER_PITCH = 6
@@ -29,15 +30,7 @@ def spread_sites(job: Job) -> Points:
     """
     if isinstance(job.amount, Sites):
         return job.amount.points
-    parts = shapely.get_parts(job.region.area)
-    grid = Raster.over(job.region.bounds, job.pitch / _SAMPLES_PER_PITCH)
-    samples = centres_of(grid)[rasterize(grid, job.region.area)]
-    samples = np.concatenate([samples, shapely.get_coordinates(shapely.point_on_surface(parts))])
-    part = np.zeros(len(samples), np.int64)
-    if len(parts) > 1:
-        owner, sample = shapely.STRtree(shapely.points(samples)).query(parts, "intersects")
-        part[sample] = owner
-
+    samples, part = job.region.derive(_sample_area, job.pitch / _SAMPLES_PER_PITCH)
     held, free = _reserve_obstacles(samples, job)
     dealt = free[_deal_evenly(samples[free], part[free], job.count - len(held), job, least_share=0)]
     jitter = rng.signed(job.seed, "sites", np.arange(len(dealt))[:, None], np.arange(2))
@@ -52,6 +45,18 @@ def spread_sites(job: Job) -> Points:
         strays[: len(held)] = False
         sites[strays] = lifted[free[find_nearest(lifted[free], sites[strays])]]
     return sites[:, :2].copy()
+
+
+def _sample_area(region: Region, spacing: float) -> tuple[Points, Labels]:
+    """Points that cover the region evenly, with at least one in each part; and the part that each lies in."""
+    parts, grid = shapely.get_parts(region.area), Raster.over(region.bounds, spacing)
+    samples = centres_of(grid)[rasterize(grid, region.area)]
+    samples = np.concatenate([samples, shapely.get_coordinates(shapely.point_on_surface(parts))])
+    part = np.zeros(len(samples), np.int64)
+    if len(parts) > 1:
+        owner, sample = shapely.STRtree(shapely.points(samples)).query(parts, "intersects")
+        part[sample] = owner
+    return samples, part
 
 
 def deal(samples: Points, part: Labels, job: Job, least_share: float) -> Indices:
@@ -81,17 +86,9 @@ def apportion(shares: Floats, count: int, least_share: float = 0.0) -> Indices:
     return counts
 
 
-def split_obstacles(job: Job) -> Geometries:
-    """The polygons of the job's obstacles, as far as they lie in its region."""
-    if job.obstacles.is_empty:
-        return np.empty(0, object)
-    parts = shapely.get_parts(job.obstacles.intersection(job.region.area))
-    return parts[shapely.area(parts) > 0]
-
-
 def _reserve_obstacles(samples: Points, job: Job) -> tuple[Indices, Indices]:
     """The sample nearest to the middle of each obstacle, and the samples that are clear of them all."""
-    obstacles = split_obstacles(job)
+    obstacles = job.obstacle_parts
     if not len(obstacles):
         return np.empty(0, np.int64), np.arange(len(samples))
     held = np.unique(find_nearest(samples, shapely.get_coordinates(shapely.point_on_surface(obstacles))))

@@ -150,14 +150,16 @@ class _Clusters:
     def _measure_levers(self, root: int) -> Iterator[tuple[int, float]]:
         """Each link of the tree that holds the disc `root`, with the reach of the shorter part that hangs on it."""
         tree = self._walk_tree(root)
-        branches = {disc: {self.positions[disc]} for disc in tree}
+        branches = {disc: [self.positions[disc]] for disc in tree}
         whole = {self.positions[disc] for disc in tree}
         for disc in reversed(list(tree)[1:]):
             gap, parent = tree[disc]
             middle, branch = (self.positions[disc] + self.positions[parent]) / 2, branches[disc]
-            reach = min(max([abs(place - middle) for place in part]) for part in (branch, whole - branch))
+            reach = max([abs(place - middle) for place in branch])
+            if abs(self.positions[root] - middle) < reach:  # else the rest, which holds the root, reaches farther
+                reach = min(reach, max([abs(place - middle) for place in whole.difference(branch)]))
             yield gap, reach + _BEYOND_CENTRE
-            branches[parent] |= branch
+            branches[parent] += branch
 
     def _choose_link(self, cluster: int) -> Link | None:
         """The cheapest free link that leaves no lever too long. A cluster that must grow takes the least harmful."""

@@ -16,7 +16,6 @@ from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.styles.common.clipping import BoundaryClipper
 from jigsawstudio.styles.common.edges import Cubics
-from jigsawstudio.styles.common.sites import split_obstacles
 from jigsawstudio.styles.contract import Job, LatticeFrame
 from jigsawstudio.styles.tabs.shapes import QUARTER
 
@@ -182,7 +181,7 @@ def assign_spare_discs(discs: Discs, pieces: Labels, owners: Indices) -> Labels:
 
 def find_covering_discs(discs: Discs, job: Job) -> list[Indices]:
     """For each obstacle, the discs that cover it together with the gaps among them. Sets that meet are joined."""
-    obstacles = split_obstacles(job)
+    obstacles = job.obstacle_parts
     if not len(obstacles):
         return []
     low, high = discs.to_mm(discs.positions[discs.gaps[:, ::2]]).T

@@ -15,7 +15,6 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import Seams
 from jigsawstudio.styles.common.edges import find_misplaced_landings
-from jigsawstudio.styles.common.sites import split_obstacles
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.grown.world import World
 
@@ -52,7 +51,7 @@ def trace_network(world: World, job: Job, spacing: float) -> PolylineNetwork:
     lines = Polylines(points, ragged.starts_of(np.diff(starts) + landing.sum(axis=1)))
 
     # Obstacles repel the lines as walls do.
-    obstacles = Polylines.of([shapely.get_coordinates(ring) for ring in shapely.get_rings(split_obstacles(job))])
+    obstacles = Polylines.of([shapely.get_coordinates(ring) for ring in shapely.get_rings(job.obstacle_parts)])
     walls = Polylines.concatenate([walls, obstacles.resample(WALL_SPACING * spacing, least=4)])
     return PolylineNetwork(
         Polylines.concatenate([lines, stems]), np.concatenate([ends, stem_ends]), np.append(anchors, feet), walls

@@ -14,7 +14,6 @@ from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import ComplexPoints, Geometries, IndexPairs, Mask
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.styles.common.edges import ENDS, Cubics, chords, directions, junctions
-from jigsawstudio.styles.common.sites import split_obstacles
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.lattices.lattice import Lattice, keep_to_bounds
 
@@ -34,7 +33,7 @@ _STRAIN_COST = 0.6
 
 def avoid_obstacles(lattice: Lattice, job: Job) -> Lattice:
     """The lattice with its junctions moved so that few edges enter the job's obstacles."""
-    obstacles = split_obstacles(job)
+    obstacles = job.obstacle_parts
     if not len(obstacles) or not len(lattice.edges):
         return lattice
     points, ends = junctions(lattice.edges)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 
+from jigsawstudio.geometry.caching import unlocked_property
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.figure import Motif, read_figure
@@ -46,7 +46,7 @@ class Entry:
         """A whimsy with the figure embedded, and its place and size left to the studio."""
         return Whimsy(name=self.name, figure=self.draw(seed))
 
-    @cached_property
+    @unlocked_property
     def _only_figure(self) -> Asset:
         return Asset(self.name, self.make(0))
 

@@ -9,7 +9,7 @@ import shapely
 
 from jigsawstudio.geometry.arrays import ComplexPoints, Floats, Singles
 from jigsawstudio.geometry.bezier import as_complex
-from jigsawstudio.geometry.kernel import kernel
+from jigsawstudio.geometry.kernel import kernel, map_in_parallel
 from jigsawstudio.geometry.polygons import holes_of, polygons_in
 
 FIELD_CELLS, FIELD_SPAN = 56, 1.3
@@ -55,8 +55,11 @@ def sample_shapes(polygons: Sequence[shapely.Polygon]) -> Shapes:
     fields = np.empty((count, FIELD_CELLS, FIELD_CELLS), np.float32)
     radii = np.empty(count)
     corner, cell = -FIELD_SPAN * (1 + 1j), 2 * FIELD_SPAN / (FIELD_CELLS - 1)
-    for index, figure in enumerate(shapely.simplify(figures, _FLATNESS * shapely.minimum_bounding_radius(figures))):
-        ring = as_complex(shapely.get_coordinates(figure)) - centroids[index]
+
+    def sample(index: int) -> None:
+        corners = as_complex(shapely.get_coordinates(figures[index])) - centroids[index]
+        simple = shapely.simplify(figures[index].exterior, _FLATNESS * np.abs(corners).max(), preserve_topology=False)
+        ring = as_complex(shapely.get_coordinates(simple)) - centroids[index]
         radii[index] = np.abs(ring).max()
         ring /= radii[index]
         along = np.concatenate([[0], np.abs(np.diff(ring)).cumsum()])
@@ -64,6 +67,8 @@ def sample_shapes(polygons: Sequence[shapely.Polygon]) -> Shapes:
         _pick_tips(dense, fine[index])
         _pick_tips(dense, coarse[index])
         _measure_distances(ring[:-1], ring[1:], corner, cell, _FIGURE_BAND, fields[index])
+
+    map_in_parallel(sample, range(count))
     areas = shapely.area(figures)
     solidities = areas / shapely.area(shapely.convex_hull(figures))
     return Shapes(fine, coarse, -fields, areas / radii**2, solidities, centroids, radii)

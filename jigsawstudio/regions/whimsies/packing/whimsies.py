@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import cycle, islice
 
 import numpy as np
@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from jigsawstudio.geometry.arrays import Floats
 from jigsawstudio.geometry.bezier import as_complex
+from jigsawstudio.geometry.kernel import map_in_parallel
 from jigsawstudio.model.packing import Packing
 from jigsawstudio.model.whimsy import Whimsy
-from jigsawstudio.regions.whimsies.library.entry import Source
+from jigsawstudio.regions.whimsies.library.entry import Entry, Source
 from jigsawstudio.regions.whimsies.motifs import drawn_motif_of
 from jigsawstudio.regions.whimsies.packing.fields import sample_shapes
 from jigsawstudio.regions.whimsies.packing.moves import Choices, Slots
@@ -36,6 +37,7 @@ _LONGEST = 0.8
 _SPARE_FROM = 0.25
 """From this cover, figures may be exchanged for others of their theme. Reading those is not worth it for a sprinkle."""
 _MOST_SPARE = 200
+_BATCH = 32
 _JAMMED = 0.8
 """The most of an area that figures fill, each at its least size and with half a gap round it."""
 
@@ -51,8 +53,20 @@ def draw_from_theme(theme: str, count: int, present: Sequence[Whimsy], room: Roo
     uses = Counter(whimsy.name for whimsy in present)
     offered = list_theme(theme, seed, count + sum(whimsy.theme == theme for whimsy in present))
     rarest_first = sorted(offered, key=lambda entry: uses[entry.name])
-    drawn = (replace(entry.whimsy(seed), theme=theme, neck=room.neck) for entry in islice(cycle(rarest_first), count))
-    return _take_possible(drawn, room, room.area.area)
+    drawn = _draw_figures(islice(cycle(rarest_first), count), room, seed)
+    return _take_possible((replace(whimsy, theme=theme, neck=room.neck) for whimsy in drawn), room, room.area.area)
+
+
+def _draw_figures(entries: Iterator[Entry], room: Room, seed: int) -> Iterator[Whimsy]:
+    """A figure that is new takes a while to read and to try, so a few at a time are shared among the cores."""
+
+    def draw(entry: Entry) -> Whimsy:
+        whimsy = entry.whimsy(seed)
+        room.least_size(drawn_motif_of(whimsy))  # the figure remembers it
+        return whimsy
+
+    while batch := list(islice(entries, _BATCH)):
+        yield from map_in_parallel(draw, batch)
 
 
 def pack_whimsies(
