@@ -132,6 +132,8 @@ class _Trial:
         except (FaultsRemain, InputError) as refusal:
             require(is_demanding, "an ordinary change is refused", refusal)
             return puzzle
+        if step.kind == "seed":
+            puzzles.inspect_pins(puzzle, changed)
         if changed.faults and puzzle.cut.seams.pinned.any():  # only the user's own Fix may move a hand edit
             changed, is_fixed = studio.check(changed, repair=True), True
         if changed.faults:
@@ -139,8 +141,6 @@ class _Trial:
             return puzzle
         self.may_refuse = is_demanding
         self._inspect_made(changed)
-        if step.kind == "seed":
-            puzzles.inspect_pins(puzzle, changed)
         had_count = puzzles.find_exact_count(puzzle.design) in (None, puzzle.cut.piece_count)
         if had_count and changed.cut is not puzzle.cut and not is_fixed:  # a Fix lists what it merged
             self._inspect_count(changed)
@@ -177,11 +177,18 @@ class _Trial:
             export.inspect(path)
 
     def _may_refuse_export(self, puzzle: Puzzle) -> bool:
-        """A bit or a clearance may not suit the tabs, a bed may not hold a piece, and a laser does not print."""
+        """A bit or a clearance may not suit the tabs, a bed may not hold a piece, and a laser does not print.
+
+        A printed piece is shrunk, which parts it at a hairline that a demanding design has drawn and been told of.
+        """
         machine, cut = puzzle.design.machine, puzzle.cut
         bed = parse_bed(machine.bed)
         is_bed_small = bed and (np.ptp(cut.piece_boxes, axis=1) + _BED_MARGINS > bed).any()
         is_for_printer = machine.speed and puzzle.design.material.is_filament
         lacks_room = self.may_refuse and puzzle.design.engravings
         lacks_frame = not cut.is_frame.any() and any(each.on == "frame" for each in puzzle.design.engravings)
-        return bool(machine.tool or machine.clearance or is_bed_small or is_for_printer or lacks_room or lacks_frame)
+        is_drawn_thin = self.may_refuse and any(note.code in ("thin neck", "spike") for note in puzzle.notes)
+        may_fall_apart = (
+            machine.tool or machine.clearance or (is_drawn_thin and {".stl", ".3mf"} & {*self.case.formats})
+        )
+        return bool(may_fall_apart or is_bed_small or is_for_printer or lacks_room or lacks_frame)

@@ -11,13 +11,17 @@ from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.seams import NOTHING
 from jigsawstudio.pictures.faces.areas import find_kept_areas
 from jigsawstudio.pictures.placement import picture_bounds
+from jigsawstudio.pipeline.plan.zones import MAIN_ZONE
 from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.regions.whimsies.dividing import count_pieces
 from jigsawstudio.regions.whimsies.motifs import polygon_of
 
 from .findings import require
 
 FLATNESS = 0.005
 _SIZE_TOLERANCE = 0.1
+_SURELY_DIVIDED = 4
+"""Repair may rightly merge fewer pieces of a figure into one."""
 _KEPT_TOLERANCE = 0.3
 """mm that a seam may graze an area which is kept whole."""
 
@@ -55,11 +59,15 @@ def inspect_promises(puzzle: Puzzle) -> None:
         left, top, right, bottom = picture_bounds(cut)
         spare = np.subtract(design.size, (right - left, bottom - top))
         require(abs(spare.min()) <= _SIZE_TOLERANCE, "the size is wrong", f"by {spare.min():.2f} mm")
+    known_zones = {MAIN_ZONE, *(inlay.id for inlay in ResolvedDesign.of(puzzle).all_inlays)}
+    require(known_zones.issuperset(cut.piece_zones.tolist()), "a piece is of a zone that the design lacks")
     missing = set(range(len(design.whimsies))) - set((cut.piece_zones - FIRST_WHIMSY_ZONE).tolist())
     require(not missing, "a whimsy has no piece", missing)
     for zone, whimsy in enumerate(design.whimsies, FIRST_WHIMSY_ZONE):
         is_in_place = shapely.intersects(polygon_of(whimsy), cut.polygons(np.flatnonzero(cut.piece_zones == zone)))
         require(is_in_place.all(), "a whimsy is not where its design has it", whimsy.name)
+        is_divided = len(is_in_place) > 1 or count_pieces(whimsy, ResolvedDesign.of(puzzle).pitch) < _SURELY_DIVIDED
+        require(is_divided, "a divided whimsy is one piece", whimsy.name)
 
 
 def inspect_kept_areas(puzzle: Puzzle) -> None:

@@ -44,7 +44,10 @@ def offset_pieces(shapes: Geometries, pieces: Indices, offset: float, progress: 
     run_on_every_core(offset_batch, shapes, "Offsetting", progress)
     broken = (shapely.get_type_id(shapes) != shapely.GeometryType.POLYGON) | shapely.is_empty(shapes)
     if broken.any():
-        raise InputError(f"the clearance is so wide that piece {pieces[broken][0] + 1} falls apart: make it smaller")
+        raise InputError(
+            f"piece {pieces[broken][0] + 1} falls apart where it is narrower than the gap between pieces: "
+            "make the clearance smaller, or widen it there"
+        )
     return shapes
 
 

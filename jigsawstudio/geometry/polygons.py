@@ -40,3 +40,11 @@ def polygonize(lines: Geometries) -> tuple[Geometries, Geometries]:
     """Node the lines. Gives the faces between them, and the stretches of line that bound no face."""
     faces, bridges, dangles, _ = shapely.polygonize_full(shapely.get_parts(shapely.union_all(lines)))
     return shapely.get_parts(faces), shapely.get_parts([bridges, dangles])
+
+
+def fill_between(one: shapely.Polygon, other: shapely.Polygon, gap: float) -> list[shapely.Polygon]:
+    """What a morphological closing adds between the two, but not in the notches of either."""
+    both, overlap = one.union(other), gap / 50
+    closed = both.buffer(gap, quad_segs=6).buffer(-gap, quad_segs=6)
+    added = shapely.buffer(polygons_in(closed.difference(both.buffer(overlap))), 2 * overlap)
+    return list(added[shapely.intersects(added, one) & shapely.intersects(added, other)])

@@ -178,10 +178,16 @@ def remove_seams(cut: Cut, seams: ArrayLike) -> Cut:
 
 
 def remove_dangling_seams(cut: Cut) -> Cut:
-    """The cut without the inner seams that part no two pieces."""
+    """The cut of one region, without the inner seams that part no two plain pieces."""
     while (dangling := cut.misplaced_seams | (cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1]))).any():
         cut = assemble(cut.seams.take(~dangling), cut)
     return cut
+
+
+def remove_slits(cut: Cut) -> Cut:
+    """The cut without the inner seams that have the same piece on both sides."""
+    is_slit = cut.seams.inner & (cut.sides[:, 0] == cut.sides[:, 1])
+    return assemble(cut.seams.take(~is_slit), cut) if is_slit.any() else cut
 
 
 def remove_pinches(cut: Cut) -> Cut:

@@ -8,6 +8,7 @@ import shapely
 from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.analysis.small_parts import note_small_parts
 from jigsawstudio.geometry.arrays import Indices
+from jigsawstudio.model.assembly import remove_slits
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Fault, Note
@@ -61,6 +62,8 @@ def complete_plan(resolved: ResolvedDesign, plan: Plan, progress: Progress = sil
     puzzle = _check_and_repair(resolved, fill_to_edge(plan, resolved), rules, progress)
     if plan.covered_pins:
         puzzle = _mend_covered_pins(puzzle, resolved, plan, rules, progress)
+    if puzzle.cut is not (whole := remove_slits(puzzle.cut)):  # repair has merged round the end of a pin
+        puzzle = recheck(puzzle, whole, resolved)
     cut = release_exact_lines(puzzle.cut, plan)
     if len(plan.exact_lines) and (faults := _find_faults_beside(puzzle, np.flatnonzero(cut.is_whimsy))):
         # A drawn line gives way to whimsies, also where it leaves too little beside one.

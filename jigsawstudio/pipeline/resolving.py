@@ -41,6 +41,8 @@ _AVERAGING_CELLS = 4_000
 _MOST_RESERVED = 0.98
 """Of the material. Where areas with their own piece size cover more, no other pieces can make up the count."""
 _LEAST_CROWDING = 0.1
+_EXACT_SLACK = 1.15
+"""A style's least pitch is on the safe side, so for an exact count it is worth trying a few more pieces."""
 
 
 class ResolvedDesign:
@@ -198,7 +200,8 @@ class ResolvedDesign:
         # Where much is kept whole, the other pieces shrink to make up the count, but only as far as they stay sound.
         free_area = self._measure_free_area(region)
         least = self.style.least_pitch(job.settings, design.material)
-        most = int(free_area / least**2) + shapely.get_num_geometries(self.obstacles)
+        slack = _EXACT_SLACK if self.is_exact else 1.0
+        most = int(slack * free_area / least**2) + shapely.get_num_geometries(self.obstacles)
         is_crowded_anyway = amount.count > region.area.area / least**2
         return job if amount.count <= most or is_crowded_anyway else replace(job, amount=replace(amount, count=most))
 
@@ -210,7 +213,7 @@ class ResolvedDesign:
         design, region = self.asked, self.region
         if design.outline.whole_parts:
             return Count(max(1, len(region.area.geoms)))
-        if design.grid and (not design.exact or fills_bounds(region, region.bounds)):
+        if design.grid and (not design.exact or (fills_bounds(region, region.bounds) and not design.lines)):
             return Grid(*design.grid, max(1, math.prod(design.grid) - self.whimsy_pieces))
         if design.grid:
             return Count(max(1, math.prod(design.grid) - self.whimsy_pieces))

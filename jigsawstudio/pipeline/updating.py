@@ -84,9 +84,11 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
         if not np.isin(puzzle.cut.piece_zones[puzzle.cut.is_whimsy], carried.cut.piece_zones).all():
             # A whimsy had to move for the new size, and now lies across a seam.
             return generate_anyway(design, progress, carried.cut, carried.resolved)
-        return _note_changed_count(
-            check_and_repair(carried.design, carried.cut, progress, carried.resolved), puzzle.cut
-        )
+        is_scaled = not np.allclose(bare_size(carried.cut), bare_size(puzzle.cut))
+        if not is_scaled and not (framed := checked(carried.design, carried.cut, carried.resolved)).faults:
+            return framed  # repair, which asks for a margin, could only undo hand edits
+        repaired = check_and_repair(carried.design, carried.cut, progress, carried.resolved)
+        return _note_changed_count(repaired, puzzle.cut)
     if effect is Effect.REGENERATE and _is_pinned(puzzle):
         source = carry_cut(puzzle, design) if resized else puzzle
         return generate_anyway(design, progress, source.cut, source.resolved)

@@ -12,6 +12,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication, 
 
 from jigsawstudio.geometry.affine import scale_chains, translate_chains
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.polygons import fill_between
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.settings import choose
 from jigsawstudio.readers.drawing import Drawing
@@ -31,6 +32,7 @@ _FATTEST = 0.11 * _EM
 _SPACING_RANGE = 0.3 * _EM
 """What a spacing of 1 adds between letters."""
 _LINE_GAP = 0.06 * _EM
+_HAIRLINE = 0.012 * _EM
 _BOARD_GAP = 0.1 * _EM
 """The least that is added between whole letters, so that the board between them is sound."""
 _FLATNESS, _FIT_TOLERANCE = 5e-6 * _EM, 5e-5 * _EM
@@ -58,9 +60,16 @@ def set_text(text: str, family: str, weight: float, spacing: float, whole: bool 
     if offset or whole:
         areas = (fill_shape(DrawnShape(letter), _FLATNESS) for letter in letters)
         fattened = [fatten_letter(area, offset, _EM) if offset else area for area in areas if not area.is_empty]
-        fattened = make_letters_whole(fattened, _EM) if whole else fattened
+        fattened = make_letters_whole(fattened, _EM) if whole else _close_hairlines(fattened)
         letters = [fit_walls(shapely.union_all(fattened), _FIT_TOLERANCE)]
     return find_silhouette(Drawing("the text", (DrawnShape(Chains.concatenate(letters), fill=BLACK),))).material
+
+
+def _close_hairlines(letters: list[shapely.Geometry]) -> list[shapely.Geometry]:
+    """The letters, and what joins those that all but touch. The beam would burn the hair between them away."""
+    one, other = shapely.STRtree(letters).query(letters, "dwithin", _HAIRLINE) if letters else ((), ())
+    apart = [(letters[i], letters[j]) for i, j in zip(one, other, strict=True) if i < j]
+    return letters + [part for pair in apart if shapely.disjoint(*pair) for part in fill_between(*pair, _HAIRLINE)]
 
 
 def set_plain_lines(lines: Sequence[str], family: str) -> list[Chains]:

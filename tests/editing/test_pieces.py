@@ -78,3 +78,10 @@ def test_a_piece_is_pinned_and_unpinned():
     pinned = pin_pieces(cut, [5])
     assert pinned_pieces(pinned).tolist() == [5]
     assert not pin_pieces(pinned, [5], False).seams.records["pinned"].any()
+
+
+def test_a_line_that_would_only_slit_a_ring_is_refused():
+    ring = region_from(shapely.box(0, 0, 90, 90) - shapely.box(30, 30, 60, 60)).divided_by(Seams.of([]))
+    with pytest.raises(InputError, match="only slit"):
+        split_pieces(ring, bezier.lines((-5, 45), (45, 45)))
+    assert len(split_pieces(ring, bezier.lines((-5, 45), (95, 45))).pieces) == 2

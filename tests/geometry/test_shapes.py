@@ -12,6 +12,7 @@ from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.geometry.discs import holds_disc
 from jigsawstudio.geometry.extending import extend_to_boundary
 from jigsawstudio.geometry.relaxation import FIXED, Forces, PolylineNetwork, relax
+from jigsawstudio.geometry.sides import Sides
 
 seeded = pytest.mark.parametrize("seed", range(5))
 
@@ -94,3 +95,24 @@ def test_lines_under_pressure_lengthen_but_cross_neither_each_other_nor_the_wall
     assert relaxed.length > 1.3 * 3 * 34
     assert relaxed.is_simple and box.contains(relaxed)
     assert network.lines.chains().ends == pytest.approx(lines.chains().ends, abs=1e-4)
+
+
+@seeded
+def test_lines_cross_the_sides_of_an_area_where_shapely_finds(seed):
+    area = shapely.Point(50, 50).buffer(30) - shapely.box(40, 40, 60, 60)
+    lines = np.random.default_rng(seed).uniform(0, 100, (20, 5, 2))
+    line, share = Sides(area).find_crossings(lines)
+    for index, points in enumerate(lines):
+        found = np.interp(4 * share[line == index], np.arange(5), points @ (1, 1j))
+        expected = shapely.get_coordinates(area.boundary.intersection(shapely.linestrings(points))) @ (1, 1j)
+        assert np.sort(found.round(6)) == pytest.approx(np.sort(expected.round(6)))
+
+
+@seeded
+def test_replacing_chains_keeps_their_known_measures_true(seed):
+    chains = Chains.of([random_chain(seed + row) for row in range(4)])
+    assert len(chains.swept_areas) == len(chains.boxes) == 4
+    changed = chains.replace_chains({2: random_chain(99, 2), 0: random_chain(98, 6)})
+    fresh = Chains(changed.curves, changed.starts)
+    assert np.array_equal(changed.swept_areas, fresh.swept_areas)
+    assert np.array_equal(changed.boxes, fresh.boxes)

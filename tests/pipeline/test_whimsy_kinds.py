@@ -5,7 +5,7 @@ import pytest
 import shapely
 from msgspec.structs import replace
 
-from jigsawstudio import Asset, Design, InputError, Outline, Whimsy, generate
+from jigsawstudio import Asset, Design, InputError, Line, Outline, Whimsy, generate
 from jigsawstudio.model.packing import find_whimsy_pieces
 from jigsawstudio.regions.whimsies.motifs import engravings_of, polygon_of
 
@@ -49,6 +49,12 @@ def test_a_style_divides_a_figure(style):
 def test_inner_lines_divide_a_figure(name, least):
     puzzle = make(Whimsy(name=name, divide="lines", size=90))
     assert find_whimsy_pieces(puzzle.cut).sum() >= least and not weak_places(puzzle)
+
+
+def test_a_drawn_line_elsewhere_leaves_a_figure_divided():
+    butterfly = Whimsy(name="butterfly", divide="lines", size=90, centre=(120, 100))
+    puzzle = make(butterfly, lines=(Line(((-5, 20), (80, 20), (160, 25), (245, 20))),))
+    assert find_whimsy_pieces(puzzle.cut).sum() == find_whimsy_pieces(make(butterfly).cut).sum() > 1
 
 
 def test_a_users_file_keeps_its_size_and_is_divided_along_lines_that_cross():

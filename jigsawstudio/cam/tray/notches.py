@@ -41,7 +41,9 @@ def find_notches(cut: Cut, width: float, material: Material) -> tuple[Chains, li
         return Chains.of([]), []
     frame = cut.polygons(np.flatnonzero(cut.is_frame)[:1], _FLATNESS)[0]
     arcs, notes = [], []
-    others = list(shapely.get_rings(frame))
+    at_frame = cut.pieces_of(cut.seams_of(np.flatnonzero(cut.is_frame)))
+    figures = at_frame[cut.is_whimsy[at_frame]]  # a notch would change the shape of the hollow that each lies in
+    others = [*shapely.get_rings(frame), *(cut.polygons(figures) if len(figures) else ())]
     for opening in frame.interiors:
         keep_off = shapely.union_all([ring for ring in others if not ring.equals_exact(opening, 0)])
         arc = _find_arc(opening, keep_off, width, _LEFT_NECKS * material.min_neck)

@@ -9,7 +9,7 @@ import shapely
 
 from jigsawstudio.geometry.arrays import Floats, Mask, Points
 from jigsawstudio.geometry.chains import Chains
-from jigsawstudio.model.assembly import remove_dangling_seams
+from jigsawstudio.model.assembly import remove_slits
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Phase
 from jigsawstudio.model.progress import Progress
@@ -63,7 +63,7 @@ class Filling:
         if main.job and main.style.locks:
             cut = divide_winding_pieces(cut, main.job)
         if len(plan.drawn_lines) and not len(plan.pins):  # one from the outline to a hole may part nothing
-            cut = remove_dangling_seams(cut)
+            cut = remove_slits(cut)
         return _keep_pins_on(_add_all_tabs(cut, plan), Chains.concatenate([plan.pins, plan.exact_lines]))
 
 

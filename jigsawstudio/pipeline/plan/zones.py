@@ -116,8 +116,8 @@ def label_zones(cut: Cut, inlays: Sequence[Inlay]) -> Cut:
     """The cut with each piece that lies in an inlay marked as of its zone."""
     only_figures = all(inlay.is_wall and inlay.role is not Role.PIECES for inlay in inlays)
     pieces = np.flatnonzero(cut.is_whimsy if only_figures else ~cut.is_frame)
-    zones = np.full(len(pieces), MAIN_ZONE)
+    zones = np.full(len(cut.pieces), MAIN_ZONE)  # also for a piece whose area has been removed
     x, y = cut.inner_points(pieces).T
     for inlay in reversed(sort_by_priority(inlays)):
-        zones[shapely.contains_xy(inlay.polygon, x, y)] = inlay.id
-    return cut.with_piece_fields(pieces, zone=zones)
+        zones[pieces[shapely.contains_xy(inlay.polygon, x, y)]] = inlay.id
+    return cut.with_piece_fields(slice(None), zone=zones)

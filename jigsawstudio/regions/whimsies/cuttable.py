@@ -14,7 +14,7 @@ from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Floats, IndexPairs, Mask, Points
 from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.discs import find_core
-from jigsawstudio.geometry.polygons import polygons_in, shells_of
+from jigsawstudio.geometry.polygons import fill_between, polygons_in, shells_of
 from jigsawstudio.model.limits import LEVER_NECKS, Limits
 
 _NECK_MARGIN = 1.09
@@ -90,19 +90,11 @@ def join_near_parts(area: shapely.Geometry) -> shapely.Polygon:
         if distances.min() > _NEAR * length:
             break
         part = waiting.pop(int(distances.argmin()))
-        joined = shapely.union_all([body, part, *_fill_between(body, part, _STENCIL_GAP * length)])
+        joined = shapely.union_all([body, part, *fill_between(body, part, _STENCIL_GAP * length)])
         if len(polygons_in(joined)) > 1:
             joined = joined.union(shapely.shortest_line(body, part).buffer(_BRIDGE_WIDTH * length / 2))
         body = find_largest_shell(joined)
     return body
-
-
-def _fill_between(one: shapely.Polygon, other: shapely.Polygon, gap: float) -> list[shapely.Polygon]:
-    """What a morphological closing adds between the two, but not in the notches of either."""
-    both, overlap = one.union(other), gap / 50
-    closed = both.buffer(gap, quad_segs=6).buffer(-gap, quad_segs=6)
-    added = shapely.buffer(polygons_in(closed.difference(both.buffer(overlap))), 2 * overlap)
-    return list(added[shapely.intersects(added, one) & shapely.intersects(added, other)])
 
 
 def _is_sound(area: shapely.Geometry, neck: float) -> bool:

@@ -39,7 +39,8 @@ _OTHER_SIZES, _OTHER_TURNS = (1.0, 1.25, 0.8), (0.0, 25.0, -25.0, 60.0, -60.0, 9
 _MOST_SQUEEZED = 3
 """So many figures of a theme that the packer has left out are searched for one by one. More are too many."""
 _MOST_VERIFIED = 12
-"""A count up to this is tried before a refusal names it. Among more figures, chance matters less."""
+"""A count up to this is tried before a refusal names it. Among more figures, chance matters less, unless they
+have a cover to make up."""
 _COVER_TOLERANCE = 0.02
 _PIN_WIDTH = 0.1
 """In necks."""
@@ -108,7 +109,7 @@ def _place_fewer(
     whimsies: Sequence[Whimsy], packing: Packing, room: Room, seed: int, pins: Chains, watch: Watcher, most: int
 ) -> tuple[tuple[Whimsy, ...], list[Note]]:
     """Refuse the packing's count, of which about `most` fit. A count that was left to the studio is lowered instead."""
-    while most <= _MOST_VERIFIED or packing.count is None:
+    while most <= _MOST_VERIFIED or packing.count is None or packing.cover:
         try:
             fewer = place_whimsies(whimsies, replace(packing, count=most), room, seed, pins, watch)
         except TooManyWhimsies as refusal:
