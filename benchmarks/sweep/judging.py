@@ -134,6 +134,10 @@ class _Trial:
             return puzzle
         if step.kind == "seed":
             puzzles.inspect_pins(puzzle, changed)
+        if step.kind in ("seed", "enlarge", "shrink", "frame") and not puzzle.design.piece_size:
+            counts = puzzle.cut.piece_count, changed.cut.piece_count
+            is_told = any(note.code == "count" for note in changed.notes)
+            require(2 * counts[1] > counts[0] or is_told, "most pieces are lost", "{} to {}".format(*counts))
         if changed.faults and puzzle.cut.seams.pinned.any():  # only the user's own Fix may move a hand edit
             changed, is_fixed = studio.check(changed, repair=True), True
         if changed.faults:

@@ -113,13 +113,14 @@ def _generate_around_pins(resolved: ResolvedDesign, keep: Cut, progress: Progres
         puzzle, plan = _complete(resolved, progress, keep, held=keep.pieces_of(pinned[troubled]))
         lost = ~are_on_lines(find_middles(plan.pins), puzzle.cut.chains.take(puzzle.cut.seams.pinned))
         places = [(fault.x, fault.y) for fault in puzzle.faults] + find_middles(plan.pins)[lost].tolist()
-        attempts.append((len(places), attempt, puzzle))
+        is_far_short = puzzle.cut.piece_count < _LEAST_SHARE * count_asked(resolved)
+        attempts.append((is_far_short, len(places), attempt, puzzle))
         near = shapely.dwithin(shapely.multipoints(np.reshape(places, (-1, 2))), lines, resolved.pitch)
         more = ~troubled & (near if attempt == 0 else bool(places))
         if not more.any():
             break
         troubled |= more
-    return min(attempts)[2]
+    return min(attempts)[-1]
 
 
 def _review_count(puzzle: Puzzle, resolved: ResolvedDesign, may_refuse: bool) -> Puzzle:

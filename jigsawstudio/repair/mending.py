@@ -40,6 +40,8 @@ _THIN = (FaultKind.CROSSING, FaultKind.THIN_NECK, FaultKind.SPIKE)
 _LOOSE = (FaultKind.UNLOCKED, FaultKind.TWISTS_OUT)
 _MOST_THICKENINGS = 8
 _MOST_CAGING_TABS = 2
+_AT_SEAM = 2.5
+"""In necks: more than half the width of any weak throat, and than the length of a sound tip."""
 
 FaultKey = tuple[FaultKind, int]
 """What stays the same of a fault while it is worked on: its kind and its piece's id."""
@@ -193,6 +195,14 @@ class _Mender:
         seams = self._own_seams(fault)
         return int(seams[self.cut.chains.take(seams).nearest(_points_of([fault]))[0][0]])
 
+    def _list_seams_at(self, faults: Sequence[Fault]) -> list[int]:
+        """The movable seam at each fault. One that lies between pins or walls has none, and no merge would mend it."""
+        seams = [self._nearest_seam(fault) for fault in faults]
+        gaps = [
+            self.cut.chains.take([seam]).nearest(_points_of([f]))[2][0] for seam, f in zip(seams, faults, strict=True)
+        ]
+        return [seam for seam, gap in zip(seams, gaps, strict=True) if gap < _AT_SEAM * self.material.min_neck]
+
     def _mend_loose_ends(self, faults: Sequence[Fault]) -> bool:
         self.cut, changes = mend_loose_ends(self.cut, _points_of(faults))
         self.changes.update((change, change) for change in changes)
@@ -215,7 +225,7 @@ class _Mender:
             self.tries.update({fault.piece for fault in group})
             self._remove_loops(group)
             self._relax_around(group, efforts[tries])
-        return self._merge_across([self._nearest_seam(fault) for fault in hopeless]) or bool(by_tries)
+        return self._merge_across(self._list_seams_at(hopeless)) or bool(by_tries)
 
     def _remove_hairpins(self, faults: Sequence[Fault]) -> bool:
         before = self.cut
@@ -264,7 +274,7 @@ class _Mender:
         faults = [fault for fault in faults if len(self._own_seams(fault))]
         hopeful = [fault for fault in faults if self.thickenings[fault.piece] < _MOST_THICKENINGS]
         if not hopeful:
-            return self._merge_across([self._nearest_seam(fault) for fault in faults])
+            return self._merge_across(self._list_seams_at(faults))
         self.thickenings.update(fault.piece for fault in hopeful)
         limits, before = Limits.of(self.material), self.cut
         force = limits.breaking_force * (1 + self.rules.margins.force)

@@ -57,7 +57,8 @@ def plan_puzzle(
     of_held[of_held] = ~shapely.intersects(resolved.obstacles, flatten_to_lines(keep.chains.take(of_held)))
     pins = keep.seams.take(keep.seams.inner & (keep.seams.pinned | of_held))
     pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
-    arriving = _find_arriving(figures, keep)
+    moved = _find_arriving(figures, keep)
+    arriving = [figure for figure in figures if figure in moved or (len(pins) and _is_entered(figure, pins))]
     plan = _plan_around(resolved, progress, walls, pins, keep, arriving, inlays, extra, draws_lines=True)
     grid = _recover_grid(keep, resolved.border.region.bounds, resolved.pitch)
     return _change_main_job(plan, lambda job: replace(job, frame=replace(job.frame, grid=grid)))
@@ -165,6 +166,14 @@ def _find_arriving(figures: Sequence[Inlay], cut: Cut, pieces: Mask | None = Non
     known = are_on_lines(np.concatenate(joints), cut.chains.take(walls), _SAME_CONTOUR)
     of_figure = np.split(known, np.cumsum([len(points) for points in joints])[:-1])
     return [figure for figure, on_wall in zip(figures, of_figure, strict=True) if not on_wall.all()]
+
+
+def _is_entered(figure: Inlay, pins: Seams) -> bool:
+    """Whether a pin runs into a figure of one piece, as it may once a resize has moved the two differently."""
+    near = pins.chains.take(shapely.intersects(figure.polygon.envelope, shapely.box(*pins.chains.boxes.T)))
+    if figure.role is Role.PIECES or not len(near):
+        return False
+    return bool(shapely.intersects(figure.polygon.buffer(-_SAME_CONTOUR), flatten_to_lines(near)).any())
 
 
 def _lay_colour_edges(skeleton: Skeleton, resolved: ResolvedDesign, margin: float) -> Skeleton:

@@ -10,7 +10,7 @@ from jigsawstudio.geometry.arrays import ComplexPoints, Curves, Floats, Geometri
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.assembly import assemble
-from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.cut import Cut, look_up
 from jigsawstudio.model.seams import NOTHING, Seams
 from jigsawstudio.pipeline.plan.noding import TOUCHING, flatten_to_lines, node_ends
 from jigsawstudio.pipeline.plan.zones import Plan
@@ -167,11 +167,11 @@ def _are_at_pinches(cut: Cut) -> Mask:
 
 
 def _are_round_islands(cut: Cut) -> Mask:
-    """Which seams bound a piece that has the same one neighbour all round."""
+    """Which seams bound a piece that has the same one neighbour all round. A divided figure may have such a piece."""
     inside = cut.faces != NOTHING
     across = cut.sides[:, ::-1].ravel()[inside]
     lowest, highest = np.full(len(cut.pieces), len(cut.pieces)), np.full(len(cut.pieces), NOTHING)
     np.minimum.at(lowest, cut.faces[inside], across)
     np.maximum.at(highest, cut.faces[inside], across)
-    left, right = cut.on_sides((lowest == highest) & (highest != NOTHING), False).T
+    left, right = cut.on_sides((lowest == highest) & look_up(~cut.is_whimsy, highest, False), False).T
     return left | right
