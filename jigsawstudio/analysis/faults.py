@@ -135,13 +135,12 @@ class _Inspection:
         """Crossings, thin necks and spikes: a screening of coarse lines, one of fine lines, and then the disc test."""
         neck = self.limits.neck
         asked = neck * (1 + self.rules.margins.neck)
-        has_margin = self.rules.margins.neck > 0
         widest = asked + 2 * self.limits.coarse_flatness
-        pieces = pieces[screen(coarse, pieces, neck, widest, _TAPER, has_margin).suspect]
+        pieces = pieces[screen(coarse, pieces, neck, widest, _TAPER).suspect]
         if not len(pieces):
             return []
         fine = FlatSeams.of(self.cut, self.limits.fine_flatness, pieces)
-        screening = screen(fine, pieces, neck, asked, has_margin=has_margin)
+        screening = screen(fine, pieces, neck, asked)
 
         crossed = np.isfinite(screening.crossings[:, 0])
         self._crossed += pieces[crossed].tolist()
@@ -193,17 +192,20 @@ class _Inspection:
         if margins.neck and np.isfinite(screening.levels.widths[row]) and all(spot.drawn for spot in spots):
             spots.append(WeakSpot(FaultKind.THIN_NECK, shapely.Point(screening.levels.middles[row]), False))
 
-        # Behind a pinch lies a scrap too small for the disc test.
-        pinch = screening.pinches.widths[row]
-        touching = pinch < self.limits.touching
-        counts = touching or (margins.pinches and np.isfinite(pinch))
-        widths = {pinch + _PINCH_SLACK * neck, pinch + (_PINCH_SLACK - margins.neck) * neck}
-        is_hairline = margins.pinches and pinch < _HAIRLINE
-        is_known = not all(spot.drawn for spot in spots)
-        if counts and not is_known and (is_hairline or any(falls_apart_at(polygon, each) for each in widths)):
-            kind = FaultKind.CROSSING if touching else FaultKind.THIN_NECK
-            spots.append(WeakSpot(kind, shapely.Point(screening.pinches.middles[row]), False))
+        for pinches in (screening.pinches, screening.short_pinches) if margins.neck else (screening.pinches,):
+            width, middle = pinches.widths[row], pinches.middles[row]
+            if all(spot.drawn for spot in spots) and self._is_pinched(polygon, width):
+                kind = FaultKind.CROSSING if width < self.limits.touching else FaultKind.THIN_NECK
+                spots.append(WeakSpot(kind, shapely.Point(middle), False))
         return spots
+
+    def _is_pinched(self, polygon: shapely.Polygon, width: float) -> bool:
+        """Behind a pinch lies a scrap too small for the disc test."""
+        neck, margins = self.limits.neck, self.rules.margins
+        if width >= (np.inf if margins.pinches else self.limits.touching):
+            return False
+        offsets = {width + _PINCH_SLACK * neck, width + (_PINCH_SLACK - margins.neck) * neck}
+        return (margins.pinches and width < _HAIRLINE) or any(falls_apart_at(polygon, each) for each in offsets)
 
     def _report_spot(self, spot: WeakSpot, piece: int, least_neck: float) -> Fault:
         if spot.kind == FaultKind.THIN_NECK and np.isfinite(least_neck):

@@ -32,7 +32,7 @@ _SHORTEST_RING = 8
 
 _PINCH_DETOUR = 3
 """In widths of the waist. A shorter way round is only a rounded end."""
-_MARGIN_STEPS = 0.3
+_SHORT_PINCH_STEPS = 0.3
 _STRAIGHT = 0.8
 """A stretch is nearly straight if the square of its chord is this share of the square of its length."""
 _HAIR, _SHORTEST_STEP = 1e-4, 0.1
@@ -45,12 +45,13 @@ _GROUP = 8
 """So many blocks share a bounding box in turn, which keeps the long boundaries of large pieces quick."""
 _THREAD_SHARE = 30
 
+_WAISTS = ("level", "pinch", "short_pinch", "stalk")
 _FINDING = np.dtype(
     (
         np.record,
         [
             *((name, np.float64) for name in ("neck", "crossing_x", "crossing_y")),
-            *((kind + part, np.float64) for kind in ("level", "pinch", "stalk") for part in ("", "_x", "_y")),
+            *((kind + part, np.float64) for kind in _WAISTS for part in ("", "_x", "_y")),
             ("blunt_tip", np.int64),  # one more than the last sample that was found to be the tip of no spike
             ("suspect", np.bool_),
             ("at_seam", np.bool_),
@@ -66,7 +67,6 @@ class _Gauge(NamedTuple):
     neck: float
     widest: float
     taper: float
-    pinch_detour: float  # on top of _PINCH_DETOUR, in mm
 
 
 class Waists(NamedTuple):
@@ -92,22 +92,23 @@ class Screening:
     """Such waists that are only just under a neck wide, where the least rounding decides whether a disc is trapped."""
     pinches: Waists
     """Waists under half a neck, however small the scrap behind them."""
+    short_pinches: Waists
+    """Those whose detour falls just short of a pinch's. It is known only to a step, so a margin counts them too."""
     stalks: Waists
     """Waists with so much behind them that they are surely faults."""
 
 
-def screen(
-    flat: FlatSeams, pieces: Indices, neck: float, widest: float, taper: float = 0.0, has_margin: bool = False
-) -> Screening:
+def screen(flat: FlatSeams, pieces: Indices, neck: float, widest: float, taper: float = 0.0) -> Screening:
     """Look for crossings, and for places narrower than `widest`, in `pieces`, whose seams must all be in `flat`.
 
     Coarse lines can straighten a shallow waist out, so with a `taper` (a slope) sides that close in by less than that
-    over one step count as a waist too. A detour is known only to a step, and `has_margin` allows for that in a pinch.
+    over one step count as a waist too.
     """
     boundaries = Boundaries(flat, pieces, STEP * neck)
-    gauge = _Gauge(float(neck), float(widest), float(taper), (_MARGIN_STEPS if has_margin else 1.0) * STEP * neck)
+    gauge = _Gauge(float(neck), float(widest), float(taper))
     found = np.zeros(len(pieces), _FINDING)
-    found["neck"] = found["level"] = found["pinch"] = found["stalk"] = np.inf
+    for name in ("neck", *_WAISTS):
+        found[name] = np.inf
     found["crossing_x"] = found["crossing_y"] = np.nan
 
     def work(first: int, last: int) -> None:
@@ -119,8 +120,8 @@ def screen(
         return np.stack([found[f"{name}_x"], found[f"{name}_y"]], axis=1)
 
     in_parallel(work, len(pieces), _THREAD_SHARE)
-    levels, pinches, stalks = (Waists(found[name], points(name)) for name in ("level", "pinch", "stalk"))
-    return Screening(found["suspect"], found["at_seam"], points("crossing"), found["neck"], levels, pinches, stalks)
+    waists = (Waists(found[name], points(name)) for name in _WAISTS)
+    return Screening(found["suspect"], found["at_seam"], points("crossing"), found["neck"], *waists)
 
 
 @kernel
@@ -264,11 +265,11 @@ def _test_waist(path: Records, i: int, j: int, gauge: _Gauge, found: _Record) ->
     at_seam = corner.seam != WALL or start.seam != WALL
     x, y = corner.x + dx / 2, corner.y + dy / 2
     if is_waist and at_seam:
-        if (
-            width < min(_WIDEST_PINCH * gauge.widest, found.pinch)
-            and detour > _PINCH_DETOUR * width + gauge.pinch_detour
-        ):
+        spare_steps = (detour - _PINCH_DETOUR * width) / (STEP * neck)
+        if width < min(_WIDEST_PINCH * gauge.widest, found.pinch) and spare_steps > 1:
             found.suspect, found.pinch, found.pinch_x, found.pinch_y = True, width, x, y
+        if width < min(_WIDEST_PINCH * gauge.widest, found.short_pinch) and _SHORT_PINCH_STEPS < spare_steps <= 1:
+            found.suspect, found.short_pinch, found.short_pinch_x, found.short_pinch_y = True, width, x, y
         if width < found.stalk and detour > _STALK_DETOUR * neck:
             found.stalk, found.stalk_x, found.stalk_y = width, x, y
     may_be_neck = is_waist and detour > _NECK_DETOUR * neck

@@ -43,6 +43,11 @@ class Whimsy(Settings, frozen=True):
     """It stands on the puzzle's edge, so that its outer side is a part of the outline."""
 
     @property
+    def meets_walls(self) -> bool:
+        """Whether its contour may meet the outline or that of another figure."""
+        return self.touches or self.on_edge
+
+    @property
     def is_divided(self) -> bool:
         return bool(self.divide) or self.pieces > 1
 

@@ -108,7 +108,7 @@ def _find_effect(puzzle: Puzzle, design: Design) -> Effect:
         return Effect.START_OVER
     if resized:
         same_pieces = stages.isdisjoint({Stage.FILL, Stage.WHIMSIES}) and not design.piece_size
-        same_pieces &= not any(whimsy.touches or whimsy.on_edge for whimsy in design.whimsies)
+        same_pieces &= not any(whimsy.meets_walls for whimsy in design.whimsies)
         return Effect.CARRY if same_pieces else Effect.REGENERATE
     effects = {Stage.FILL: Effect.REGENERATE, Stage.WHIMSIES: Effect.MOVE_WHIMSIES, Stage.CHECK: Effect.CHECK}
     return effects.get(min(stages, default=Stage.OUTPUT), Effect.NONE)

@@ -75,7 +75,7 @@ def add_whimsies(
     notes += [note for whimsy in whimsies for note in _note_figure(whimsy, room.neck)]
     bare = border.region
     # A region's walls may not meet, so a figure that meets another wall is left to the Plan.
-    apart = [whimsy for whimsy in whimsies if not (whimsy.touches or whimsy.on_edge)]
+    apart = [whimsy for whimsy in whimsies if not whimsy.meets_walls]
     walls = Seams.concatenate(bare.walls, Seams.of([wall_of(whimsy) for whimsy in apart], kind=SeamKind.WHIMSY))
     engravings = Chains.concatenate([bare.engravings, *map(_find_engravings, whimsies)])
     return Region(walls, bare.frame, engravings, (*bare.notes, *dict.fromkeys(notes))), whimsies

@@ -95,7 +95,8 @@ def _is_clear_of_own_wall(arc: np.ndarray, inside: shapely.Polygon, width: float
     line = shapely.LineString(arc)
     near_ends = shapely.line_interpolate_point(line, (_LANDING, -_LANDING))
     is_grazing = shapely.dwithin(inside, near_ends, _LEAST_LANDING_SINE * _LANDING).any()
-    if is_grazing or inside.intersects(shapely.LineString(arc[1:-1])):
+    first, last = shapely.get_coordinates(shapely.line_interpolate_point(line, (2 * _FLATNESS, -2 * _FLATNESS)))
+    if is_grazing or inside.intersects(shapely.LineString([first, *arc[1:-1], last])):  # as it may behind a sharp tip
         return False
     near_wall = inside.boundary.intersection(bite.buffer(left))
     is_one_stretch = shapely.get_num_geometries(shapely.line_merge(near_wall)) == 1

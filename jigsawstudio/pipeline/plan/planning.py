@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from jigsawstudio.geometry.arrays import Box, Indices, Mask
 from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.pictures.segmentation.edges import LEAST_AREA, LEAST_HALF_WIDTH
@@ -76,7 +77,10 @@ def plan_patch(
     free = cut.seams.free & ~resolved.drawn_lines.find_seams(cut)
     stays = ~((left & right & free) | (right & (cut.seams.kinds == SeamKind.WHIMSY)))
     walls, kept = cut.seams.take(stays & ~cut.seams.inner), cut.seams.take(stays & cut.seams.inner)
-    arriving = _find_arriving(resolved.inlays, cut, ~cleared)
+    # A figure that meets another wall never comes in a patch, and shows only a part of its contour in the cut.
+    whimsies = resolved.design.whimsies
+    apart = [inlay for inlay in resolved.inlays if not whimsies[inlay.id - FIRST_WHIMSY_ZONE].meets_walls]
+    arriving = _find_arriving(apart, cut, ~cleared)
     walls = lay_inlay_walls(walls, resolved.border.region.area, arriving)
     plan = _plan_around(resolved, progress, walls, kept, cut, arriving, resolved.all_inlays, extra, draws_lines=False)
     # The patch continues the pattern around it, unless other lines than the pattern's own divide it.

@@ -47,7 +47,7 @@ def is_among(whimsy: Whimsy, others: Sequence[Whimsy]) -> bool:
 def can_patch(old: Sequence[Whimsy], new: Sequence[Whimsy]) -> bool:
     """Whether new pieces round those that came and went are enough, or the whole cut is better made again."""
     changed = [whimsy for these, those in ((old, new), (new, old)) for whimsy in these if not is_among(whimsy, those)]
-    shares_walls = any(whimsy.touches or whimsy.on_edge for whimsy in (*old, *new))
+    shares_walls = any(whimsy.meets_walls for whimsy in (*old, *new))
     is_local = len(changed) <= _MOST_PATCHED and not any(whimsy.is_divided for whimsy in changed)
     return not changed or (is_local and not shares_walls)
 

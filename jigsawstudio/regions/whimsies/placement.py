@@ -182,7 +182,7 @@ class _Layout:
         sized = {
             index: self._give_size(whimsy)
             for index, whimsy in enumerate(self.wanted)
-            if whimsy.centre and not (whimsy.touches or whimsy.on_edge)
+            if whimsy.centre and not whimsy.meets_walls
         }
         misfits = [index for index in sized if not self._place_first(index, [sized[index]])]
         notes = []
@@ -282,7 +282,7 @@ def _note_resized(asked: Sequence[Whimsy], placed: Sequence[Whimsy]) -> list[Not
     return [
         Note(f"The whimsy {title_of(after)} is now {after.size:.0f} mm long, so that it fits there", code="resized")
         for before, after in zip(asked, placed, strict=False)
-        if before.size and after.size != before.size and (before.on_edge or before.touches)
+        if before.size and after.size != before.size and before.meets_walls
     ]
 
 
@@ -313,7 +313,7 @@ def _refuse(wanted: Sequence[Whimsy], index: int) -> InputError:
     whimsy = wanted[index]
     size = f", {whimsy.size:.0f} mm" if whimsy.size else ""
     advice = "make the puzzle larger, or use fewer or smaller whimsies"
-    if whimsy.touches or whimsy.on_edge:
+    if whimsy.meets_walls:
         advice = "it leaves a part too thin to cut wherever it was tried, so move or turn it"
     return InputError(f"there is no room for whimsy {index + 1} ({title_of(whimsy)}{size}): {advice}", whimsy.centre)
 

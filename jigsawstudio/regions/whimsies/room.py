@@ -76,7 +76,7 @@ class Room:
     def fits(self, whimsy: Whimsy, others: Sequence[shapely.Geometry]) -> bool:
         """Whether a whimsy keeps the least gap where it is. One that may touch walls needs only to reach the room."""
         polygon = polygon_of(whimsy)
-        if whimsy.touches or whimsy.on_edge:
+        if whimsy.meets_walls:
             return bool(self.area.intersects(polygon))
         gap = 0.98 * LEAST_GAP * self.neck  # a little under what a search keeps, so that what it has placed fits
         near = np.array(others, object)
