@@ -115,6 +115,8 @@ class _Draw:
         ):
             if self._wants(chance):
                 add()
+        if self.design.outline.edge == "wrap" and any(whimsy.on_edge for whimsy in self.design.whimsies):
+            self.demands.append("a figure on the edge of a puzzle that has none")
         formats = self._draw_formats()
         self._change(machine=self._draw_machine(formats))
         steps = tuple(self._draw_step() for _ in range(self.pick([0, 1, 1, 2, 3, 5])))

@@ -183,7 +183,8 @@ class _Trial:
     def _may_refuse_export(self, puzzle: Puzzle) -> bool:
         """A bit or a clearance may not suit the tabs, a bed may not hold a piece, and a laser does not print.
 
-        A printed piece is shrunk, which parts it at a hairline that a demanding design has drawn and been told of.
+        A printed piece is shrunk. In a demanding design that may part it at a hairline which the user was told of, or
+        loosen tabs that were made for a laser's narrower gap.
         """
         machine, cut = puzzle.design.machine, puzzle.cut
         bed = parse_bed(machine.bed)
@@ -191,8 +192,8 @@ class _Trial:
         is_for_printer = machine.speed and puzzle.design.material.is_filament
         lacks_room = self.may_refuse and puzzle.design.engravings
         lacks_frame = not cut.is_frame.any() and any(each.on == "frame" for each in puzzle.design.engravings)
-        is_drawn_thin = self.may_refuse and any(note.code in ("thin neck", "spike") for note in puzzle.notes)
-        may_fall_apart = (
-            machine.tool or machine.clearance or (is_drawn_thin and {".stl", ".3mf"} & {*self.case.formats})
-        )
+        is_drawn_thin = any(note.code in ("thin neck", "spike") for note in puzzle.notes)
+        is_printed = self.may_refuse and {".stl", ".3mf"} & {*self.case.formats}
+        is_unfit_to_print = is_printed and (is_drawn_thin or not puzzle.design.material.is_filament)
+        may_fall_apart = machine.tool or machine.clearance or is_unfit_to_print
         return bool(may_fall_apart or is_bed_small or is_for_printer or lacks_room or lacks_frame)

@@ -23,6 +23,7 @@ from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.limits import COARSE_FLATNESS, SLIVER_SHARE, Limits
 from jigsawstudio.model.material import Material
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.seams import NOTHING
 
 Finding = Fault | Note
@@ -33,6 +34,8 @@ _PINCH_SLACK = 0.05
 """In necks. An offset this much wider than a pinch is sure to part the piece there."""
 _HAIRLINE = 0.01
 """In mm. Rounding can make lines cross that come so near, however slender the scrap behind them."""
+_LEAST_FIGURE_PART = 100.0
+"""In mm². A part of a divided figure, such as a window, is meant to be smaller than the other pieces."""
 _MOST_NOTES = 5
 """Of one kind, for one piece."""
 _THREAD_SHARE = 2
@@ -227,7 +230,8 @@ class _Inspection:
         for piece, share, point in zip(pieces[small], shares[small], cut.inner_points(pieces[small]), strict=True):
             area, (x, y) = float(cut.areas[piece]), point.tolist()
             has_seams = cut.seams.inner[cut.seams_of([piece])].any()
-            if has_seams and area < self.rules.largest_sliver:
+            is_part_of_figure = cut.piece_zones[piece] >= FIRST_WHIMSY_ZONE and area > _LEAST_FIGURE_PART
+            if has_seams and area < self.rules.largest_sliver and not is_part_of_figure:
                 findings.append(self.fault(FaultKind.SLIVER, piece, point, f"{area:.0f} mm²", area))
             elif share < SLIVER_SHARE:
                 text = f"A small {'piece' if has_seams else 'part'} ({area:.0f} mm²) stays as drawn"

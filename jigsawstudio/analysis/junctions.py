@@ -11,7 +11,7 @@ from jigsawstudio.model.cut import Cut
 
 _GRAZING = math.radians(4)
 _FROM_BEHIND = math.radians(25)
-"""A corner that lacks less of a full turn is that of a seam which has passed through the wall just before its end."""
+"""A corner that lacks less of a full turn is that of a seam which has passed through a line just before its end."""
 _ALONG_CURVE = 0.3
 _SNAPPED = 0.12
 """In mm. Programs that join lines take nearer junctions for one."""
@@ -37,7 +37,9 @@ def find_grazing_corners(cut: Cut, pieces: Indices) -> HalfEdges:
     is_inner = cut.seams.inner[seams]
     at_wall = (is_inner != is_inner[before]) & ((angles < _GRAZING) | (angles > math.tau - _FROM_BEHIND))
     along_seam = is_inner & is_inner[before] & (angles < _GRAZING) & stay_together & (seams != seams[before])
-    return rings.edges[at_wall | along_seam]
+    is_fork = np.bincount(cut.origins)[cut.origins[rings.edges]] > 2
+    across_seam = is_inner & is_inner[before] & is_fork & (angles > math.tau - _FROM_BEHIND)
+    return rings.edges[at_wall | along_seam | across_seam]
 
 
 def find_near_pinches(cut: Cut, pieces: Indices) -> HalfEdges:

@@ -19,7 +19,7 @@ from jigsawstudio.geometry.arrays import Floats, Indices
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
-from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE, find_whimsy_pieces
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING
@@ -87,7 +87,7 @@ def _keep_readable_from_behind(details: Engravings, puzzle: Puzzle) -> tuple[Eng
     """
     cut = puzzle.cut
     # A whimsy's details are one drawing, and all that lies on other pieces is another.
-    drawing_of_piece = np.where(cut.is_whimsy, _find_first_of_figure(cut), NOTHING)
+    drawing_of_piece = np.where(find_whimsy_pieces(cut), _find_first_of_figure(cut), NOTHING)
     drawings, notes = [], []
     for number in np.unique(drawing_of_piece[details.pieces]).tolist():
         drawing = details.take(drawing_of_piece[details.pieces] == number)

@@ -37,8 +37,7 @@ def assemble(seams: Seams, before: Cut | None = None, engravings: Chains | None 
     if engravings is None:
         engravings = before.engravings if before else NO_CHAINS
     cut = Cut(seams, pieces[np.argsort(pieces["id"])], engravings, before.repeat if before else None)
-    cut.__dict__.update(ends=ends, all_rings=(edges, starts))  # which saves tracing them again
-    return cut
+    return cut.remember(ends=ends, all_rings=(edges, starts))
 
 
 def _number_seams(seams: Seams, before: Cut | None) -> Seams:

@@ -347,9 +347,13 @@ class Cut:
             pieces[name][which] = value
         return self._share_topology(replace(self, pieces=pieces))
 
+    def remember(self, **properties: Any) -> "Cut":
+        """This new cut, told the values of some cached properties that its maker knows already."""
+        self.__dict__.update(properties)
+        return self
+
     def _share_topology(self, other: "Cut") -> "Cut":
-        other.__dict__.update({name: self.__dict__[name] for name in _TOPOLOGY if name in self.__dict__})
-        return other
+        return other.remember(**{name: self.__dict__[name] for name in _TOPOLOGY if name in self.__dict__})
 
 
 def look_up(values: np.ndarray, indices: Indices, missing: Any) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 
 from jigsawstudio.analysis.faults import inspect
 from jigsawstudio.analysis.rules import Rules
-from jigsawstudio.geometry import bezier
+from jigsawstudio.geometry import bezier, halfedge
 from jigsawstudio.geometry.arrays import Labels, Mask
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.assembly import assemble
@@ -131,12 +131,16 @@ def _add_enclosed_whimsies(cut: Cut, pieces: Mask) -> Mask:
 def _extract(cut: Cut, pieces: Mask) -> Cut:
     """Some pieces as a whole cut, with the same ids. The seams round them become its outline."""
     left, right = cut.on_sides(pieces, False).T
+    # Traced anew, the rings would be wrong wherever a faulty tab has changed the order of the seams at a junction.
+    rings = cut.rings.take(np.flatnonzero(pieces))
+    old = halfedge.seam_of(rings.edges)
+    edges = halfedge.forward(np.cumsum(left | right)[old] - 1) + (halfedge.side_of(rings.edges) ^ ~left[old])
     seams = cut.seams.take(left | right)
     left, right = left[left | right], right[left | right]
     seams = seams.redraw({seam: bezier.reverse(seams.chains[seam]) for seam in np.flatnonzero(~left).tolist()})
     own_ids = np.where(left, *seams.side_ids.T)[left != right]
     seams = seams.set_fields(left != right, left=own_ids, right=NOTHING, kind=SeamKind.OUTLINE, tab_shape=b"", base=0)
-    return Cut(seams, cut.pieces[pieces])
+    return Cut(seams, cut.pieces[pieces]).remember(rings=replace(rings, edges=edges))
 
 
 def _put_back(cut: Cut, section: Cut, mended: Cut) -> Cut:

@@ -113,3 +113,12 @@ def test_no_tail_of_a_letter_is_buried_in_the_plinth():
     name = make(Whimsy(text="Peggy", size=120)).design.whimsies[0]
     _, top, _, bottom = polygon_of(name).bounds
     assert bottom - engravings_of(name).flatten(0.05).points[:, 1].max() > 0.1 * (bottom - top)
+
+
+def test_a_puzzle_that_wraps_takes_no_figure_or_hole_on_its_edge():
+    with pytest.raises(InputError, match="no edge for a whimsy"):
+        make(Whimsy(name="cat", on_edge=True), outline=Outline(edge="wrap"))
+    corners = [(-10, 60), (20, 60), (20, 90), (-10, 90)]
+    loop = tuple(corner for corner in [*corners, corners[0]] for _ in range(3))[1:-1]
+    with pytest.raises(InputError, match="hole crosses the side"):
+        make(lines=(Line(loop, role="hole"),), outline=Outline(edge="wrap"))

@@ -51,6 +51,7 @@ def plan_edge(plan: Plan, resolved: ResolvedDesign) -> Plan:
         repeat = resolved.border.region.bounds
         if period_of(repeat).min() < _LEAST_PIECES_ACROSS * resolved.pitch:
             raise InputError("a puzzle that wraps needs at least three pieces each way: ask for more pieces")
+        _refuse_broken_sides(resolved)
         if main.job:
             main = replace(main, job=replace(main.job, frame=replace(main.job.frame, repeat=repeat)))
         if main.style.add_tabs:
@@ -64,6 +65,15 @@ def plan_edge(plan: Plan, resolved: ResolvedDesign) -> Plan:
         # Marked as exact until the tabs go on, the seams into the corners are not merged away with the offcuts.
         plan = replace(plan, skeleton=skeleton.with_seams(skeleton.seams.set_fields(to_corners, pinned=True)))
     return replace(plan, zones=(main, *others))
+
+
+def _refuse_broken_sides(resolved: ResolvedDesign) -> None:
+    """A side that has lost a part no longer fits the opposite one."""
+    holes = [inlay.polygon for inlay in resolved.drawn_lines.inlays if inlay.is_wall]
+    if shapely.intersects(resolved.border.region.area.boundary, holes).any():
+        raise InputError("a hole crosses the side of a puzzle that wraps: move it in, or choose another edge")
+    if any(whimsy.on_edge for whimsy in resolved.asked.whimsies):
+        raise InputError("a puzzle that wraps has no edge for a whimsy to stand on: move it in, or choose another edge")
 
 
 def fill_to_edge(plan: Plan, resolved: ResolvedDesign) -> Cut:

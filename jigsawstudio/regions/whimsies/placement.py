@@ -41,7 +41,7 @@ _MOST_SQUEEZED = 3
 _MOST_VERIFIED = 12
 """A count up to this is tried before a refusal names it. Among more figures, chance matters less, unless they
 have a cover to make up."""
-_COVER_TOLERANCE = 0.02
+_COVER_TOLERANCE, _COVER_STEP = 0.02, 0.75
 _PIN_WIDTH = 0.1
 """In necks."""
 
@@ -109,12 +109,19 @@ def _place_fewer(
     whimsies: Sequence[Whimsy], packing: Packing, room: Room, seed: int, pins: Chains, watch: Watcher, most: int
 ) -> tuple[tuple[Whimsy, ...], list[Note]]:
     """Refuse the packing's count, of which about `most` fit. A count that was left to the studio is lowered instead."""
+    cover = packing.cover
     while most <= _MOST_VERIFIED or packing.count is None or packing.cover:
         try:
-            fewer = place_whimsies(whimsies, replace(packing, count=most), room, seed, pins, watch)
+            fewer = place_whimsies(whimsies, replace(packing, count=most, cover=cover), room, seed, pins, watch)
         except TooManyWhimsies as refusal:
-            most = refusal.most
+            # Fewer figures grow to make up the cover, until they are too large for a broken-up room.
+            is_too_large = packing.count is None and refusal.most < most / 2 and cover > packing.cover / 2
+            most, cover = (most, _COVER_STEP * cover) if is_too_large else (refusal.most, cover)
             continue
+        if cover < packing.cover and fewer[0]:
+            reached = sum(polygon_of(whimsy).area for whimsy in fewer[0]) / room.size**2
+            notes = [note for note in fewer[1] if note.code != "cover"]
+            return fewer[0], notes + _note_cover(reached, packing.cover, len(fewer[0]))
         if packing.count is None and fewer[0]:
             return fewer
         break
@@ -165,7 +172,9 @@ class _Layout:
         """Place whimsies that may touch. One that has no centre goes against the whimsy before it."""
         for index in batch:
             partner = [polygon_of(self.placed[index - 1])] if index - 1 in self.placed else []
-            tries = (place_touching(each, [*self.polygons, *partner], self.room) for each in self._list_poses(index))
+            poses = list(self._list_poses(index))
+            poses += [replace(pose, centre=None) for pose in poses if pose.centre]  # elsewhere, as the last resort
+            tries = (place_touching(pose, [*self.polygons, *partner], self.room) for pose in poses)
             if not self._place_first(index, tries):
                 raise _refuse(self.wanted, index)
 

@@ -39,8 +39,6 @@ _CLOSING_LINES = 3
 """A bay starts with so many straight lines, which close it. They must lie off the material."""
 _EDGE_SHIFTS = (0, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5, 1, -1, 1.5, -1.5)
 """In lengths of the figure: where along the edge it is tried."""
-_FRAMED_INSETS = (0.3, 0.5)
-"""In lengths of the figure."""
 _OTHER_SIDES = np.array([8, 4, 12, 7, 9, 1, 15, 3, 5, 11, 13]) / 16
 """In shares of the way round."""
 _PULLS, _PULL_NECKS = np.exp(2j * np.pi * np.arange(72) / 72), np.array([1.0, 2.0, 4.0])
@@ -124,10 +122,7 @@ def place_on_edge(whimsy: Whimsy, share: float, others: Sequence[shapely.Polygon
     # An upright figure may be held on one side of the puzzle and not on another.
     shifts = [*np.multiply(_EDGE_SHIFTS, whimsy.size or 0), *_OTHER_SIDES * edge.length]
     tries = [_stand_at(whimsy, edge, start + shift) for shift in shifts]
-    # A frame that follows the outline leaves no room outside it, so there the figure stands further in.
-    insets = np.multiply(_FRAMED_INSETS, whimsy.size or 0) if room.has_frame else ()
-    tries += [_stand_at(whimsy, edge, start + shift, inset) for inset in insets for shift in shifts]
-    if whimsy.centre and _is_standing(whimsy, edge, max(insets, default=0.0)):
+    if whimsy.centre and _is_standing(whimsy, edge):
         tries.insert(0, whimsy)
     for each in tries:
         figure = polygon_of(each)
@@ -145,17 +140,15 @@ def _find_edge(material: shapely.Geometry) -> shapely.LinearRing:
     return shapely.orient_polygons(parts[shapely.area(parts).argmax()]).exterior
 
 
-def _is_standing(whimsy: Whimsy, edge: shapely.LinearRing, inset: float) -> bool:
-    """Whether it is where `_stand_at` could have put it: centred within `inset` of the edge, or against its box."""
+def _is_standing(whimsy: Whimsy, edge: shapely.LinearRing) -> bool:
+    """Whether it is where `_stand_at` could have put it: centred on the edge, or against the edge's box."""
     to_box = np.abs(np.subtract(polygon_of(whimsy).bounds, edge.bounds)).min()
-    return bool(min(to_box, edge.distance(shapely.Point(whimsy.centre)) - inset) < _SAME_PLACE)
+    return bool(min(to_box, edge.distance(shapely.Point(whimsy.centre))) < _SAME_PLACE)
 
 
-def _stand_at(whimsy: Whimsy, edge: shapely.LinearRing, along: float, inset: float = 0.0) -> Whimsy:
-    """The whimsy with its centre `inset` inside a point of the edge, then moved into the edge's box."""
-    places = shapely.line_interpolate_point(edge, (along + np.array([-inset, 0, inset])) % edge.length)
-    before, point, after = shapely.get_coordinates(places)
-    point = point + inset * bezier.to_left(bezier.units(after - before))
+def _stand_at(whimsy: Whimsy, edge: shapely.LinearRing, along: float) -> Whimsy:
+    """The whimsy with its centre on a point of the edge, then moved into the edge's box."""
+    point = shapely.get_coordinates(edge.interpolate(along % edge.length))[0]
     low, high = np.reshape(edge.bounds, (2, 2)) - np.reshape(polygon_of(replace(whimsy, centre=None)).bounds, (2, 2))
     return _move_to(whimsy, complex(*np.minimum(np.maximum(point, low + _FLATNESS), high - _FLATNESS)))
 

@@ -13,7 +13,7 @@ from jigsawstudio.geometry import bezier, halfedge, ragged, rng
 from jigsawstudio.geometry.arrays import Indices, Mask, Points, Records
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.fault import Fault
+from jigsawstudio.model.fault import Fault, FaultKind
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.lattices.tab_placement import (
     STRAIGHT,
@@ -120,6 +120,8 @@ def _blame_tabs(cut: Cut, faults: tuple[Fault, ...], tabbed: Mask, tries: Indice
     seams, fault = seams[tabbed[seams]], ragged.owners(starts)[tabbed[seams]]
     sizes = cut.seams.tab_sizes[seams]
     gaps = bezier.norms(_sample_tabs(cut.chains, seams) - places[fault, None]).min(axis=1)
+    is_crossing = np.array([each.kind == FaultKind.CROSSING for each in faults], bool)[fault]
+    gaps[is_crossing & (cut.chains.ends[seams] == places[fault, None]).all(axis=2).any(axis=1)] = 0  # by a shoulder
     least_gap = np.full(len(faults), _BLAME_NECKS * neck)
     np.minimum.at(least_gap, fault, gaps)
     is_near = gaps < least_gap[fault] + _BLAME_SPREAD * sizes
