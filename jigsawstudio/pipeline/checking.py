@@ -20,7 +20,7 @@ from jigsawstudio.pipeline.edges.joins import repair_with_joins
 from jigsawstudio.pipeline.edges.planning import fill_to_edge
 from jigsawstudio.pipeline.normalising import find_idle_settings
 from jigsawstudio.pipeline.plan.filling import release_exact_lines
-from jigsawstudio.pipeline.plan.zones import Plan
+from jigsawstudio.pipeline.plan.zones import Plan, label_zones
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.pipeline.sections import has_sections, inspect_sections, repair_sections
 from jigsawstudio.repair.mending import spare_sound_pieces
@@ -93,6 +93,8 @@ def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress
             cut = repair_sections(cut, resolved, rules.with_margins(), spare_pins=True, progress=progress).cut
         else:
             cut = repair_with_joins(cut, material, rules.with_margins(), faults, progress)
+        if not np.isin(before.piece_zones[before.is_whimsy], cut.piece_zones).all():
+            cut = label_zones(cut, resolved.all_inlays)  # a whimsy's face was traced wrongly while a seam crossed it
         faults, notes = inspect_sections(cut, resolved, spare_sound_pieces(rules, before, faults, cut))
     return _make_puzzle(resolved, cut, faults, notes)
 

@@ -213,7 +213,8 @@ class ResolvedDesign:
         design, region = self.asked, self.region
         if design.outline.whole_parts:
             return Count(max(1, len(region.area.geoms)))
-        if design.grid and (not design.exact or (fills_bounds(region, region.bounds) and not design.lines)):
+        is_broken_up = design.lines or not self.obstacles.is_empty or any(each.meets_walls for each in design.whimsies)
+        if design.grid and (not design.exact or (fills_bounds(region, region.bounds) and not is_broken_up)):
             return Grid(*design.grid, max(1, math.prod(design.grid) - self.whimsy_pieces))
         if design.grid:
             return Count(max(1, math.prod(design.grid) - self.whimsy_pieces))

@@ -18,6 +18,7 @@ from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.change import Change
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind, Note
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.pipeline.edges.joins import find_join_faults, inspect_with_joins, repair_joins
@@ -122,10 +123,12 @@ def _label_sections(cut: Cut, resolved: ResolvedDesign) -> Labels:
 
 
 def _add_enclosed_whimsies(cut: Cut, pieces: Mask) -> Mask:
-    """The pieces with each whimsy that touches no other plain piece."""
+    """The pieces with each whimsy that touches no other plain piece. The parts of a divided one go together."""
     beside_own = cut.piece_mask(cut.pieces_of(cut.seams_of(np.flatnonzero(pieces))))
     beside_others = cut.piece_mask(cut.pieces_of(cut.seams_of(np.flatnonzero(cut.is_plain & ~pieces))))
-    return pieces | (cut.is_whimsy & beside_own & ~beside_others)
+    shared_zones = cut.piece_zones[cut.is_whimsy & beside_others]
+    is_shared = beside_others | np.isin(cut.piece_zones, shared_zones[shared_zones >= FIRST_WHIMSY_ZONE])
+    return pieces | (cut.is_whimsy & beside_own & ~is_shared)
 
 
 def _extract(cut: Cut, pieces: Mask) -> Cut:
@@ -147,5 +150,7 @@ def _put_back(cut: Cut, section: Cut, mended: Cut) -> Cut:
     """The cut with the inner seams that one of its sections has after repair."""
     inner = mended.seams.take(mended.seams.inner)
     inner = inner.set_fields(~np.isin(inner.ids, section.seams.ids), id=NOTHING)
+    for side in ("left", "right"):  # the id of a new piece may be in use outside the section
+        inner = inner.set_fields(~np.isin(inner.records[side], section.piece_ids), **{side: NOTHING})
     others = cut.seams.take(~np.isin(cut.seams.ids, section.seams.ids[section.seams.inner]))
     return assemble(Seams.concatenate(others, inner), cut)

@@ -164,7 +164,7 @@ class _Layout:
             share = rank / len(on_edge)
             tries = (place_on_edge(each, share, self.polygons, self.room) for each in self._list_poses(index))
             if not self._place_first(index, tries):
-                raise _refuse(self.wanted, index)
+                raise _refuse(self.wanted, index, self.room.has_frame)
             bay = find_bay(self.placed[index], self.room)
             self.polygons += [flatten_bay(bay)] if bay is not None and len(bay) else []
 
@@ -318,12 +318,13 @@ def _refuse_count(added: int, own: int, most: int) -> TooManyWhimsies:
     return TooManyWhimsies(f"there is no room for {asked}: {fit} at this size, so {advice}", most)
 
 
-def _refuse(wanted: Sequence[Whimsy], index: int) -> InputError:
+def _refuse(wanted: Sequence[Whimsy], index: int, stands_in_frame: bool = False) -> InputError:
     whimsy = wanted[index]
     size = f", {whimsy.size:.0f} mm" if whimsy.size else ""
     advice = "make the puzzle larger, or use fewer or smaller whimsies"
     if whimsy.meets_walls:
         advice = "it leaves a part too thin to cut wherever it was tried, so move or turn it"
+        advice += ", or widen the frame" if stands_in_frame else ""
     return InputError(f"there is no room for whimsy {index + 1} ({title_of(whimsy)}{size}): {advice}", whimsy.centre)
 
 
