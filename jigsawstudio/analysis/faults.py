@@ -18,7 +18,7 @@ from jigsawstudio.analysis.throats import measure_throats
 from jigsawstudio.analysis.turning import measure_play
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Indices
-from jigsawstudio.geometry.kernel import in_parallel
+from jigsawstudio.geometry.kernel import map_in_parallel
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.limits import COARSE_FLATNESS, SLIVER_SHARE, Limits
@@ -38,7 +38,6 @@ _LEAST_FIGURE_PART = 100.0
 """In mm². A part of a divided figure, such as a window, is meant to be smaller than the other pieces."""
 _MOST_NOTES = 5
 """Of one kind, for one piece."""
-_THREAD_SHARE = 2
 
 
 def find_faults(
@@ -168,18 +167,17 @@ class _Inspection:
         left, right = self.cut.sides[fine.seams].T
         polygons = self.cut.polygons(pieces[rows], self.limits.fine_flatness)
 
-        def test(first: int, last: int) -> list[Finding]:
-            findings: list[Finding] = []
-            for row, polygon in zip(rows[first:last], polygons[first:last], strict=True):
-                piece = pieces[row]
-                inner_seams = shapely.multilinestrings(strings[inner & ((left == piece) | (right == piece))])
-                spots = self._find_spots(polygon, inner_seams, screening, row)
-                findings += [self._report_spot(spot, piece, screening.necks[row]) for spot in spots if not spot.drawn]
-                findings += _note_drawn_spots([spot for spot in spots if spot.drawn])
-                self._thin_as_drawn += [piece] if any(spot.drawn for spot in spots) else []
-            return findings
+        def test(index: int) -> list[Finding]:
+            row, piece = rows[index], pieces[rows[index]]
+            inner_seams = shapely.multilinestrings(strings[inner & ((left == piece) | (right == piece))])
+            spots = self._find_spots(polygons[index], inner_seams, screening, row)
+            drawn = [spot for spot in spots if spot.drawn]
+            if drawn:
+                self._thin_as_drawn.append(piece)
+            faults = [self._report_spot(spot, piece, screening.necks[row]) for spot in spots if not spot.drawn]
+            return [*faults, *_note_drawn_spots(drawn)]
 
-        return [finding for share in in_parallel(test, len(rows), _THREAD_SHARE) for finding in share]
+        return [finding for found in map_in_parallel(test, range(len(rows))) for finding in found]
 
     def _find_spots(
         self, polygon: shapely.Polygon, inner_seams: shapely.Geometry, screening: Screening, row: int

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jigsawstudio.analysis.boundaries import Boundaries, FlatSeams, batches
+from jigsawstudio.analysis.boundaries import Boundaries, FlatSeams
 from jigsawstudio.geometry import halfedge, ragged
 from jigsawstudio.geometry.arrays import Floats, Indices, Labels, Points, Records, Starts
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.kernel import in_parallel, kernel
+from jigsawstudio.geometry.kernel import kernel, map_in_parallel
 from jigsawstudio.model.cut import Cut, look_up
 from jigsawstudio.model.limits import COARSE_FLATNESS
 from jigsawstudio.model.seams import NOTHING
@@ -43,7 +43,8 @@ _ROUNDING = (math.sqrt(2) + 1) / 2
 _MOVES = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
 _POSE_SPAN = 1 << 20
 """More lattice steps than any search takes, so that a pose packs into one integer."""
-_THREAD_SHARE = 16
+_BATCH = 6
+"""Few, since one piece may take a hundred times as long as another."""
 
 
 class _Obstacle(NamedTuple):
@@ -76,13 +77,13 @@ def measure_play(flat: FlatSeams, pieces: Indices, gap: float, neck: float) -> F
     edges, owners, neighbours = _collect_edges(cut, flat, pieces[rows], neck)
     found, lengths = np.empty(len(rows)), (float(gap), float(neck))
 
-    def work(first: int, last: int) -> None:
-        for start, stop in batches(first, last):
-            samples, starts = boundaries.sample(start, stop)
-            obstacles = edges, owners, neighbours, cut.parts
-            _search_pieces(samples, starts, pieces[rows[start:stop]], *obstacles, *lengths, found[start:stop])
+    def search(start: int) -> None:
+        stop = min(start + _BATCH, len(rows))
+        samples, starts = boundaries.sample(start, stop)
+        obstacles = edges, owners, neighbours, cut.parts
+        _search_pieces(samples, starts, pieces[rows[start:stop]], *obstacles, *lengths, found[start:stop])
 
-    in_parallel(work, len(rows), _THREAD_SHARE)
+    map_in_parallel(search, range(0, len(rows), _BATCH))
     play[rows] = found
     return play
 

@@ -116,5 +116,5 @@ def map_in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> li
         for index, item in waiting:  # the threads share it, so that slow items hold up neither
             results[index] = work(item)
 
-    in_parallel(take_turns, len(items), grain=2)
+    in_parallel(take_turns, len(items), grain=1)
     return [results[index] for index in range(len(items))]
