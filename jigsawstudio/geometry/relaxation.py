@@ -34,7 +34,7 @@ _EVENING = 0.25
 """How strongly a point slides to the middle between its neighbours."""
 _JUNCTION_PULL = 0.5
 """The share of the way to the middle of its neighbours that a free junction goes."""
-_THREAD_SHARE = 60_000
+_THREAD_SHARE = 30_000
 
 
 @dataclass(frozen=True)

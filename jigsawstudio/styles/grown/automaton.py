@@ -28,6 +28,8 @@ _CROWDED, _NEVER_CROWDED = 6, 9
 """A cell with so many neighbours of its own colony is not eaten, which keeps the tips of the arms blunt."""
 _LEAST_SUPPORT = 3
 """A cell eats only if it has so many neighbours of its own colony, or arms would be one cell wide."""
+_WORD = 8
+"""So many cells of a mask make one 64-bit word."""
 _CHANCE_BITS = 12
 """One hash gives a number of so many bits for each of a cell's four sides."""
 
@@ -154,8 +156,17 @@ def _step(cells: _Cells, offsets: Indices, counts: Indices, simple: Mask, rule: 
     """Give each cell one chance to be eaten. Steps scan the raster to and fro, so that growth favours no direction."""
     labels, kin, outside, frozen, active, first_labels, roots = cells
     homes, width = rule.homes, offsets[2]
-    for turn in range(len(labels)):
-        cell = len(labels) - 1 - turn if step % 2 else turn
+    # Late in the growth few cells are active, so the others are passed over a whole word at a time.
+    # The few that fill no last word lie at the raster's border, and are frozen.
+    words = active[: len(active) // _WORD * _WORD].view(np.uint64)
+    way = -1 if step % 2 else 1
+    following = _WORD * len(words) - 1 if way < 0 else 0
+    while 0 <= following < _WORD * len(words):
+        cell = following
+        if not words[np.uint64(cell // _WORD)]:
+            following = cell // _WORD * _WORD + (_WORD if way > 0 else -1)
+            continue
+        following += way
         if not active[np.uint64(cell)]:
             continue
         own, active[cell] = kin[cell], False
