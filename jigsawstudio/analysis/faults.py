@@ -254,6 +254,7 @@ class _Inspection:
     def _check_turning(self, flat: FlatSeams, pieces: Indices) -> list[Finding]:
         is_fault = self.rules.turning == Severity.FAULT
         gap = self.limits.grip + (self.rules.margins.grip if is_fault else 0.0)
+        pieces = pieces[~np.isin(self.cut.piece_ids[pieces], self.rules.caged_ids)]
         free = pieces[np.isinf(measure_play(flat, pieces, gap, self.limits.neck))]
         findings: list[Finding] = []
         for piece, (x, y) in zip(free, self.cut.inner_points(free).tolist(), strict=True):

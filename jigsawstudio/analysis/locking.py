@@ -139,7 +139,9 @@ def _measure_seam_grips(
 
 def _label_strong_components(count: int, pairs: IndexPairs, pushes: Mask) -> Labels:
     """For each node, the lowest one that shares its strongly connected component in every direction."""
-    labels = label_strong_components(count, pairs.ravel(), pairs[:, ::-1].ravel(), pushes.reshape(-1, DIRECTIONS).T).T
+    graphs = pushes.reshape(-1, DIRECTIONS).T
+    differs_from_last = np.append(True, (graphs[1:] != graphs[:-1]).any(axis=1))
+    labels = label_strong_components(count, pairs.ravel(), pairs[:, ::-1].ravel(), graphs[differs_from_last]).T
     first: dict[bytes, int] = {}
     return np.array([first.setdefault(row.tobytes(), node) for node, row in enumerate(labels)])
 

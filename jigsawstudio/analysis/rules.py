@@ -65,6 +65,8 @@ class Rules:
     margins: Margins = Margins()
     sound_ids: tuple[int, ...] = ()
     """The pieces whose necks and arms have passed already with the very lines that they have, and need no new test."""
+    caged_ids: tuple[int, ...] = ()
+    """Likewise for turning. It holds only within the same outline."""
 
     def with_margins(self, margins: Margins = REPAIR_MARGINS) -> "Rules":
         return replace(self, margins=margins)

@@ -64,8 +64,10 @@ def cross_channels(cut: Cut, job: Job, rules: Rules, count: int | None) -> Cut:
         is_wanted = is_weak | ((sizes > _LARGE) & (missing > 0))
         chords: list[Points] = []
         for row in np.lexsort((-sizes, ~is_weak))[: is_wanted.sum()].tolist():
-            if (is_weak[row] or len(chords) < missing) and len(ends := _choose_chords(cut, pieces[row], job, refused)):
-                chords.append(ends)
+            if is_weak[row] or len(chords) < missing:
+                ends = _choose_chords(cut, pieces[row], job, refused)
+                chords += [ends] if len(ends) else []
+                is_wanted[row] &= len(ends) > 0  # a later round would find no more room in it
         if not chords:
             break
         divided = _lay_seams(cut, np.concatenate(chords), job)

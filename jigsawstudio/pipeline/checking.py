@@ -43,7 +43,9 @@ def checked(design: Design, cut: Cut, earlier: object = None) -> Puzzle:
 
 def recheck(puzzle: Puzzle, cut: Cut, resolved: ResolvedDesign) -> Puzzle:
     """A puzzle that has just been made, with a change to its cut. The note on covered pins still holds."""
-    fresh = checked(puzzle.design, cut, resolved)
+    resolved = ResolvedDesign(puzzle.design, resolved)
+    rules = spare_sound_pieces(resolved.rules, puzzle.cut, puzzle.faults, cut)
+    fresh = _make_puzzle(resolved, cut, *inspect_sections(cut, resolved, rules))
     return replace(fresh, notes=(*fresh.notes, *(note for note in puzzle.notes if note.code == "covered pins")))
 
 

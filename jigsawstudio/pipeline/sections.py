@@ -43,6 +43,7 @@ def inspect_sections(cut: Cut, resolved: ResolvedDesign, rules: Rules) -> tuple[
     material = resolved.asked.material
     if not has_sections(resolved):
         return inspect_with_joins(cut, material, rules)
+    rules = replace(rules, sound_ids=(), caged_ids=())  # a section has other walls than the whole cut
     faults: list[Fault] = []
     notes: list[Note] = []
     is_examined, locking_count = np.zeros(len(cut.pieces), bool), 0

@@ -110,18 +110,19 @@ def _find_changed_pieces(before: Cut, after: Cut) -> Indices:
 
 
 def spare_sound_pieces(rules: Rules, before: Cut, faults: Sequence[Fault], after: Cut) -> Rules:
-    """The rules for checking `after`, the repair of a cut that had just these `faults` by the same rules.
+    """The rules for checking `after`, a change to the inner seams of a cut that had just these `faults` by them.
 
-    A piece that had no fault and has not changed is sound still. One at a wall is tested again, for its notes.
+    A piece that had no fault and has not changed is sound still. It is tested again only for what may give a note.
     """
-    if rules.strength == Severity.NOTE or after.predates_handling_checks:
+    if Severity.NOTE in (rules.strength, rules.turning) or after.predates_handling_checks:
         return rules
-    at_wall = after.pieces_of(np.flatnonzero(~after.seams.inner))
-    tested = np.union1d(at_wall, _find_changed_pieces(before, after))
     # Of the two pieces that a crossing lies in, only one is named.
     faulty = before.piece_index([fault.piece for fault in faults])
     near_faults = before.piece_ids[before.pieces_of(before.seams_of(faulty[faulty != NOTHING]))]
-    return replace(rules, sound_ids=tuple(np.setdiff1d(np.delete(after.piece_ids, tested), near_faults).tolist()))
+    is_sound = ~after.piece_mask(_find_changed_pieces(before, after)) & ~np.isin(after.piece_ids, near_faults)
+    at_wall, at_seam = (after.piece_mask(after.sides[seams]) for seams in (~after.seams.inner, after.seams.inner))
+    sound_ids, caged_ids = after.piece_ids[is_sound & ~at_wall], after.piece_ids[is_sound & at_seam & ~after.is_whimsy]
+    return replace(rules, sound_ids=tuple(sound_ids.tolist()), caged_ids=tuple(caged_ids.tolist()))
 
 
 def _points_of(faults: Sequence[Fault]) -> Points:
@@ -151,7 +152,7 @@ class _Mender:
 
     def run(self, faults: Sequence[Fault], ignored: set[FaultKey], progress: Progress) -> Sequence[Fault]:
         """Mend and check in turn until nothing is left to try. Returns the faults that remain."""
-        had_only_weak_arms = True
+        had_only_weak_arms, first_cut, first_faults = True, self.cut, faults
         for done in range(_MOST_ROUNDS):
             faults = [fault for fault in faults if _key_of(fault) not in ignored and fault.piece != NOTHING]
             if not faults:
@@ -167,7 +168,8 @@ class _Mender:
             # Thickening moves lines too little to loosen any piece but those that it has changed.
             may_be_loose = self.rules.locks and (bool(faults) or not had_only_weak_arms)
             if may_be_loose and all(f.kind in _LOOSE or _key_of(f) in ignored for f in faults):
-                faults = find_unlocked(self.cut, self.material, self.rules)  # locking is a matter of the whole
+                rules = spare_sound_pieces(self.rules, first_cut, first_faults, self.cut)
+                faults = find_unlocked(self.cut, self.material, rules)  # locking is a matter of the whole
         return faults
 
     def _mend_first_kind(self, faults: Sequence[Fault]) -> bool:

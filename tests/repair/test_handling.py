@@ -117,3 +117,13 @@ def test_the_check_after_a_repair_spares_only_sound_pieces_that_have_not_changed
     assert faults and rules.sound_ids
     assert not np.isin(cut.piece_ids[cut.sides[moved]], rules.sound_ids).any()
     assert inspect(after, thin, rules) == inspect(after, thin, Rules())
+
+
+def test_the_check_after_a_repair_turns_an_edge_piece_again_once_it_has_changed():
+    cut = generate(Design(size=(200, 160), pieces=80)).cut
+    corner = cut.piece_at(3, 3)
+    seams = cut.seams_of([corner])
+    after = cut.redraw({seam: bezier.lines(*cut.chains.ends[seam]) for seam in seams[cut.seams.inner[seams]].tolist()})
+    caged_ids = spare_sound_pieces(Rules(), cut, (), after).caged_ids
+    changed = cut.piece_ids[cut.pieces_of(seams)]
+    assert sorted(caged_ids) == np.setdiff1d(cut.piece_ids, changed).tolist()

@@ -100,7 +100,7 @@ def tile_area(area: shapely.Geometry, repeat: Box) -> shapely.Geometry:
 def _adapt_rules(rules: Rules, repeat: Box) -> Rules:
     """The rules for a rolled cut. Sizes and lookalikes are the same wherever the pieces lie."""
     keep_out = None if rules.keep_out is None else tile_area(rules.keep_out, repeat)
-    return replace(rules, unique=False, slivers=False, asked_area=None, keep_out=keep_out)
+    return replace(rules, unique=False, slivers=False, asked_area=None, keep_out=keep_out, caged_ids=())
 
 
 def _find_rolled_faults(torus: Torus, rolled: Cut, material: Material, rules: Rules) -> tuple[Fault, ...]:

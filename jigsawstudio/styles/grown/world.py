@@ -78,6 +78,16 @@ def _to_centres(cells: Indices, grid: Raster) -> Points:
     return _to_pairs(cells, grid).astype(np.float64) + 0.5
 
 
+def _find_nearest_cells(chosen: Mask, grid: Raster, points: Points) -> Indices:
+    """The chosen cell nearest to each point, which is given in cells. Most points lie in one, and need no search."""
+    nearest = points.astype(np.int64).clip(0, (grid.columns - 1, grid.rows - 1)) @ (1, grid.columns)
+    if (is_off := ~chosen.flat[nearest]).any():
+        is_surrounded = np.all([np.roll(chosen, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
+        rim = np.flatnonzero(chosen & ~is_surrounded)
+        nearest[is_off] = rim[find_nearest(_to_centres(rim, grid), points[is_off])]
+    return nearest
+
+
 def _find_open_cells(job: Job, grid: Raster, cell: float) -> Mask:
     """The cells of the region that no wall passes through."""
     walls = job.region.walls.chains.flatten(cell / 50)
@@ -89,10 +99,10 @@ def _find_open_cells(job: Job, grid: Raster, cell: float) -> Mask:
 
 def _choose_homes(job: Job, grid: Raster, open_cells: Mask, held: Mask, noise: float) -> Indices:
     """Distinct open cells, as sorted flat indices."""
-    cells = np.flatnonzero(open_cells)
     if isinstance(job.amount, Sites) or job.size_field is not None:
-        return np.unique(cells[find_nearest(_to_centres(cells, grid), grid.to_cells(spread_sites(job)))])
+        return np.unique(_find_nearest_cells(open_cells, grid, grid.to_cells(spread_sites(job))))
 
+    cells = np.flatnonzero(open_cells)
     pockets = label_connected_cells(open_cells).ravel()
     pitch = job.pitch / grid.cell_width
     stride = max(1, int(pitch / _SAMPLES_PER_PITCH))
@@ -130,9 +140,10 @@ def _settle_obstacles(homes: Indices, grid: Raster, open_cells: Mask, held: Mask
     within, kept = homes[held.flat[homes]], homes[~held.flat[homes]]
     within = within[np.argsort(np.hypot(*(_to_pairs(within, grid) - middles[area_of[within]]).T), kind="stable")]
     surplus = np.delete(within, np.unique(area_of[within], return_index=True)[1])
-    vacant = np.setdiff1d(np.flatnonzero(open_cells & ~held), kept)
-    if len(surplus) and len(vacant):
-        kept = np.union1d(kept, vacant[find_nearest(_to_centres(vacant, grid), _to_centres(surplus, grid))])
+    is_vacant = open_cells & ~held
+    is_vacant.flat[kept] = False
+    if len(surplus) and is_vacant.any():
+        kept = np.union1d(kept, _find_nearest_cells(is_vacant, grid, _to_centres(surplus, grid)))
     homes = np.union1d(kept, central)
     return homes, cells, np.searchsorted(homes, central)[areas]
 
