@@ -16,6 +16,9 @@ from jigsawstudio.geometry.chains import Chains, Polylines
 
 _SLIDE_WEIGHT = 0.25
 """An error along the line changes its shape less than one across it, and counts for this much."""
+_HAIRPIN = np.radians(120)
+_LONGEST_HANDLE = 0.7
+"""Of the chord. That of a half circle is two thirds."""
 
 
 def fit_lines(lines: Polylines, tolerance: float, longest: int = 4) -> Chains:
@@ -82,7 +85,12 @@ def _fit_spans(
     steps = last - first
     turn = np.abs(np.angle(slopes[last] * slopes[first].conj()))
     stretch = steps / 3 * (1 + turn**2 / 48)  # the series of an arc's handle, 4/3 tan(turn / 4), over its length
-    curves = np.stack([a, a + stretch * slopes[first], b - stretch * slopes[last], b], axis=1)
+    leaving, arriving = stretch * slopes[first], stretch * slopes[last]
+    if (is_hairpin := (turn > _HAIRPIN) & (a != b)).any():  # long handles would cross there, and make a loop
+        for handles in (leaving, arriving):
+            room = _LONGEST_HANDLE * np.abs(b - a)[is_hairpin]
+            handles[is_hairpin] *= room / np.maximum(np.abs(handles[is_hairpin]), room)
+    curves = np.stack([a, a + leaving, b - arriving, b], axis=1)
 
     starts = ragged.starts_of(steps - 1)
     span, rank = ragged.owners(starts), ragged.ranks(starts) + 1

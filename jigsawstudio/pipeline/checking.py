@@ -70,7 +70,7 @@ def complete_plan(resolved: ResolvedDesign, plan: Plan, progress: Progress = sil
     if len(plan.exact_lines) and (faults := _find_faults_beside(puzzle, np.flatnonzero(cut.is_whimsy))):
         # A drawn line gives way to whimsies, also where it leaves too little beside one.
         cut = repair_sections(cut, resolved, rules.with_margins(), faults, spare_pins=True, progress=progress).cut
-        return recheck(puzzle.with_design(resolved.design), cut, resolved)
+        return recheck(puzzle.with_design(resolved.design), _link_whimsies(cut, resolved), resolved)
     return Puzzle.with_findings(resolved.design, cut, puzzle.faults, puzzle.notes, resolved)
 
 
@@ -95,10 +95,15 @@ def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress
             cut = repair_sections(cut, resolved, rules.with_margins(), spare_pins=True, progress=progress).cut
         else:
             cut = repair_with_joins(cut, material, rules.with_margins(), faults, progress)
-        if not np.isin(before.piece_zones[before.is_whimsy], cut.piece_zones).all():
-            cut = label_zones(cut, resolved.all_inlays)  # a whimsy's face was traced wrongly while a seam crossed it
+        cut = _link_whimsies(cut, resolved)
         faults, notes = inspect_sections(cut, resolved, spare_sound_pieces(rules, before, faults, cut))
     return _make_puzzle(resolved, cut, faults, notes)
+
+
+def _link_whimsies(cut: Cut, resolved: ResolvedDesign) -> Cut:
+    """A repaired cut with each whimsy's zone, which is lost if its face was traced while a seam crossed it."""
+    is_linked = np.isin([inlay.id for inlay in resolved.inlays], cut.piece_zones).all()
+    return cut if is_linked else label_zones(cut, resolved.all_inlays)
 
 
 def _find_faults_beside_whimsies(puzzle: Puzzle, plan: Plan) -> list[Fault]:

@@ -1,17 +1,20 @@
 """From a Design to a checked puzzle."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import shapely
+from msgspec import structs
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
+from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
@@ -37,6 +40,7 @@ _MOST_REFILLS, _FEW_FLAWS = 3, 5
 """With more faulty and missing pieces than that, besides a tenth of all, the design is at fault and not the seed."""
 _FEW_PIECES = 60
 """So small a puzzle is quick to fill again, and one bad seam can cost it most of its pieces."""
+_MOST_REPACKINGS = 3
 _MOST_ATTEMPTS = 3
 """Around pins: with no old piece, with those near a fault, and with those beside every pin."""
 
@@ -62,7 +66,7 @@ def generate(
         puzzle = _review_count(_generate_around_pins(resolved, keep, progress), resolved, may_refuse=False)
     else:
         puzzle, _ = _complete(resolved, progress)
-        puzzle = _review_count(puzzle, resolved, may_refuse=not force)
+        puzzle = _review_count(_pack_fewer_figures(puzzle, resolved, progress), resolved, may_refuse=not force)
     if puzzle.faults and not force:
         raise FaultsRemain(_describe_faults(puzzle), puzzle)
     return puzzle
@@ -98,6 +102,25 @@ def _complete(
         if not (sum(flaws) and is_hopeful and any(zone.job for zone in plan.zones)):
             break
     return min(attempts, key=lambda attempt: attempt[0])[1:]
+
+
+def _pack_fewer_figures(puzzle: Puzzle, resolved: ResolvedDesign, progress: Progress) -> Puzzle:
+    """The puzzle, or one with fewer figures if the studio chose so many that an exact count is exceeded.
+
+    The material between figures falls into more pieces the more of them there are, and joined it would snap.
+    """
+    design, packing = resolved.asked, resolved.asked.packing
+    if packing.count is not None or not resolved.is_exact or puzzle.cut.piece_count <= design.stated_count:
+        return puzzle
+    added = len(puzzle.design.whimsies) - len(design.whimsies)
+    for count in range(added - 1, 0, -1)[:_MOST_REPACKINGS]:
+        with suppress(InputError):
+            other, _ = _complete(
+                ResolvedDesign(design.but(packing=structs.replace(packing, count=count)), resolved), progress
+            )
+            if other.cut.piece_count == design.stated_count and not other.faults:
+                return other
+    return puzzle
 
 
 def _generate_around_pins(resolved: ResolvedDesign, keep: Cut, progress: Progress) -> Puzzle:

@@ -33,7 +33,7 @@ def border_of(design: Design) -> Border:
 
 
 def make_room(border: Border, taken: shapely.Geometry, pitch: float, neck: float) -> Room:
-    return Room(border.region.area, taken, pitch, neck, border.region.frame)
+    return Room(border.region.area, taken, pitch, neck, has_frame=len(border.region.frame) > 0)
 
 
 def find_outline(design: Design) -> tuple[Outline, Sizing]:

@@ -1,5 +1,7 @@
 """The solid border that makes a tray: an offset of the outline with its bays closed, or a rectangle around it."""
 
+from collections.abc import Sequence
+
 import shapely
 
 from jigsawstudio.geometry import primitives
@@ -17,6 +19,8 @@ _ARC_STEPS = 64
 _DETAILED = 2000
 """An outline with more curves is simplified first, by _SIMPLIFY_SHARE of the width, or its offset takes seconds."""
 _SIMPLIFY_SHARE = 1 / 50
+_LEAST_WIDTH_SHARE = 0.95
+"""A frame that has this much of its width beside a figure stays as it is."""
 _SHARP_FRAMED = ("rectangle", "hexagon")
 """The shapes whose frame has mitred corners."""
 
@@ -41,7 +45,22 @@ def build_frame(parts: Chains, width: float, sharp: bool) -> Chains:
     if len(parts.curves) > _DETAILED:
         inside = inside.simplify(_SIMPLIFY_SHARE * width).buffer(_SIMPLIFY_SHARE * width)
     tray = inside.buffer(width, quad_segs=_ARC_STEPS, join_style="mitre" if sharp else "round")
-    if not sharp:  # the closing shrinks a hair more than it grew, so that it adds nothing outside the bays
-        tray |= tray.buffer(width, quad_segs=_ARC_STEPS).buffer(-width - 2 * _FLATNESS, quad_segs=_ARC_STEPS)
-    islands = polygons_in(tray)
-    return fit_walls(tray.convex_hull if len(islands) > 1 else shells_of(islands)[0], _FIT_TOLERANCE)
+    islands = polygons_in(tray if sharp else _close_bays(tray, width))
+    outer = shapely.multipolygons(islands).convex_hull if len(islands) > 1 else shells_of(islands)[0]
+    return fit_walls(outer, _FIT_TOLERANCE)
+
+
+def widen_frame(frame: Chains, figures: Sequence[shapely.Polygon], width: float) -> Chains:
+    """The frame, with its full width round figures that stand out of the puzzle's edge."""
+    if not len(frame) or not figures:
+        return frame
+    tray, hulls = shapely.Polygon(frame.flatten(_FLATNESS)[0]), shapely.convex_hull(figures)
+    if not shapely.dwithin(tray.exterior, hulls, _LEAST_WIDTH_SHARE * width).any() and tray.covers(hulls).all():
+        return frame
+    widened = shapely.union_all([tray, *shapely.buffer(hulls, width, quad_segs=_ARC_STEPS)])
+    return fit_walls(shells_of(polygons_in(_close_bays(widened, width)))[0], _FIT_TOLERANCE)
+
+
+def _close_bays(tray: shapely.Geometry, width: float) -> shapely.Geometry:
+    """The closing shrinks a hair more than it grew, so that it adds nothing outside the bays."""
+    return tray | tray.buffer(width, quad_segs=_ARC_STEPS).buffer(-width - 2 * _FLATNESS, quad_segs=_ARC_STEPS)

@@ -18,6 +18,8 @@ _REACH = 1.5
 """In necks. Lines repel from a little farther than they must stay apart, since the force fades with distance."""
 _FIT_TOLERANCE = 1 / 200
 """In necks: well inside the margin that repair aims for."""
+_ROUNDS_TO_LEAP = 2
+"""In so many rounds, a line in a sharp wedge can be pushed right through the wedge's other side."""
 _NO_JUNCTION = -1
 
 
@@ -54,7 +56,19 @@ def relax_locally(
             mobility[shapely.dwithin(keep_out, shapely.points(network.lines.points), 2 * spacing)] = 0
         network = relax(network, forces, _ITERATIONS_PER_ROUND, mobility)
 
+    if effort.rounds >= _ROUNDS_TO_LEAP:
+        has_leapt = _are_crossing(network.lines, network.walls) & ~_are_crossing(lines, network.walls)
+        if has_leapt.any():
+            movable = movable.copy()
+            movable[np.array([stretch.seam for stretch in stretches])[has_leapt]] = False
+            return relax_locally(cut, movable, centres, effort, neck, keep_out)
     return redraw_stretches(cut, stretches, network.lines, _FIT_TOLERANCE * neck)
+
+
+def _are_crossing(lines: Polylines, walls: Polylines) -> Mask:
+    """Which lines cross a wall, other than with their first or last step, which may end on one."""
+    middles = [shapely.LineString(line[1:-1] if len(line) > 3 else None) for line in lines]
+    return shapely.intersects(shapely.multilinestrings(walls.linestrings()), middles)
 
 
 def _build_network(cut: Cut, stretches: list[Stretch], near: Indices, spacing: float) -> PolylineNetwork:

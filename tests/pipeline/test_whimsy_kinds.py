@@ -122,3 +122,11 @@ def test_a_puzzle_that_wraps_takes_no_figure_or_hole_on_its_edge():
     loop = tuple(corner for corner in [*corners, corners[0]] for _ in range(3))[1:-1]
     with pytest.raises(InputError, match="hole crosses the side"):
         make(lines=(Line(loop, role="hole"),), outline=Outline(edge="wrap"))
+
+
+def test_a_frame_keeps_its_width_round_a_figure_on_the_edge():
+    puzzle = make(Whimsy(name="cat", on_edge=True), size=(300, 300), outline=Outline(shape="star", frame=6))
+    cut = puzzle.cut
+    (frame,), (figure,) = cut.polygons(np.flatnonzero(cut.is_frame)), cut.polygons(np.flatnonzero(cut.is_whimsy))
+    assert frame.exterior.distance(figure) == pytest.approx(6, abs=0.3)
+    assert cut.size == pytest.approx(make(size=(300, 300), outline=puzzle.design.outline).cut.size, abs=0.05)

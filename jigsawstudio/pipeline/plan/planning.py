@@ -21,6 +21,8 @@ from jigsawstudio.pipeline.plan.skeleton import Skeleton, build_skeleton, lay_in
 from jigsawstudio.pipeline.plan.whimsies import lay_figure_walls
 from jigsawstudio.pipeline.plan.zones import MAIN_ZONE, Inlay, Plan, Role, label_zones, sort_by_priority
 from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.regions.frame import widen_frame
+from jigsawstudio.regions.whimsies.motifs import polygon_of
 from jigsawstudio.styles.contract import Amount, Count, Grid, Job, Sites
 
 _MARGIN_NECKS = 1.25
@@ -47,8 +49,9 @@ def plan_puzzle(
     bare, held = choose_border(resolved, keep, held)
     inlays = (*resolved.all_inlays, *inlays)
     figures = [inlay for inlay in inlays if inlay.is_wall]
+    on_edge = [polygon_of(whimsy) for whimsy in resolved.design.whimsies if whimsy.on_edge]
     walls = Seams.concatenate(
-        Seams.of(bare.frame, kind=SeamKind.OUTLINE),
+        Seams.of(widen_frame(bare.frame, on_edge, resolved.asked.outline.frame), kind=SeamKind.OUTLINE),
         lay_figure_walls(bare, figures, resolved.design.whimsies, resolved.room),
     )
     if keep is None or not keep.seams.pinned.any():

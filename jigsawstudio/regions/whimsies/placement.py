@@ -150,7 +150,7 @@ class _Layout:
         found = next((whimsy for whimsy in tries if whimsy and self.room.fits(whimsy, self.polygons)), None)
         if found:
             self.placed[index] = found
-            self.polygons.append(polygon_of(found))
+            self.polygons += map(polygon_of, split_letters(found))  # each letter is made cuttable by itself
         return found is not None
 
     def _give_size(self, whimsy: Whimsy) -> Whimsy:
@@ -164,14 +164,14 @@ class _Layout:
             share = rank / len(on_edge)
             tries = (place_on_edge(each, share, self.polygons, self.room) for each in self._list_poses(index))
             if not self._place_first(index, tries):
-                raise _refuse(self.wanted, index, self.room.has_frame)
+                raise _refuse(self.wanted, index)
             bay = find_bay(self.placed[index], self.room)
             self.polygons += [flatten_bay(bay)] if bay is not None and len(bay) else []
 
     def lay_touching(self, batch: Sequence[int]) -> None:
         """Place whimsies that may touch. One that has no centre goes against the whimsy before it."""
         for index in batch:
-            partner = [polygon_of(self.placed[index - 1])] if index - 1 in self.placed else []
+            partner = [polygon_of(split_letters(self.placed[index - 1])[-1])] if index - 1 in self.placed else []
             poses = list(self._list_poses(index))
             poses += [replace(pose, centre=None) for pose in poses if pose.centre]  # elsewhere, as the last resort
             tries = (place_touching(pose, [*self.polygons, *partner], self.room) for pose in poses)
@@ -318,13 +318,12 @@ def _refuse_count(added: int, own: int, most: int) -> TooManyWhimsies:
     return TooManyWhimsies(f"there is no room for {asked}: {fit} at this size, so {advice}", most)
 
 
-def _refuse(wanted: Sequence[Whimsy], index: int, stands_in_frame: bool = False) -> InputError:
+def _refuse(wanted: Sequence[Whimsy], index: int) -> InputError:
     whimsy = wanted[index]
     size = f", {whimsy.size:.0f} mm" if whimsy.size else ""
     advice = "make the puzzle larger, or use fewer or smaller whimsies"
     if whimsy.meets_walls:
         advice = "it leaves a part too thin to cut wherever it was tried, so move or turn it"
-        advice += ", or widen the frame" if stands_in_frame else ""
     return InputError(f"there is no room for whimsy {index + 1} ({title_of(whimsy)}{size}): {advice}", whimsy.centre)
 
 

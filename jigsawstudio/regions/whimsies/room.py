@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Points
-from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.figure import Motif
 from jigsawstudio.regions.whimsies.motifs import polygon_of
@@ -18,8 +17,6 @@ from jigsawstudio.regions.whimsies.motifs import polygon_of
 LEAST_GAP = 1.5
 """In minimum necks: the material that must be left between a whimsy and any other wall."""
 
-_LEAST_FRAME = 2.0
-"""In minimum necks."""
 _PIECES_EACH = 2.4
 """The usual area of a whimsy: large enough to recognise, and small enough to handle as a piece."""
 _SPRINKLE = 0.16
@@ -37,23 +34,15 @@ _PROBES = 16
 
 
 class Room:
-    """`pitch` is the side of the average piece, and `size` that of a square with the material's area.
-
-    `frame` is the outline of a tray.
-    """
+    """`pitch` is the side of the average piece, and `size` that of a square with the material's area."""
 
     def __init__(
-        self, area: shapely.Geometry, kept_whole: shapely.Geometry, pitch: float, neck: float, frame: Chains = NO_CHAINS
+        self, area: shapely.Geometry, kept_whole: shapely.Geometry, pitch: float, neck: float, has_frame: bool = False
     ) -> None:
-        self.size, self.pitch, self.neck = math.sqrt(area.area), pitch, neck
+        self.size, self.pitch, self.neck, self.has_frame = math.sqrt(area.area), pitch, neck, has_frame
         self.material, self.kept_whole = area, kept_whole
         self.area = area.simplify(neck / 50).difference(kept_whole)
-        self._frame = shapely.multilinestrings(frame.flatten(neck / 50).linestrings()) if len(frame) else None
         self._insets: dict[float, shapely.Geometry] = {}
-
-    @property
-    def has_frame(self) -> bool:
-        return self._frame is not None
 
     @cached_property
     def middle(self) -> tuple[float, float]:
@@ -82,10 +71,6 @@ class Room:
         near = np.array(others, object)
         near = near[shapely.dwithin(polygon.envelope, near, gap)]
         return bool(self._inset(gap).covers(polygon)) and not shapely.dwithin(polygon, near, gap).any()
-
-    def would_break_frame(self, figure: shapely.Polygon) -> bool:
-        """Whether a figure on the edge reaches so far into the frame that too little of that is left."""
-        return bool(shapely.dwithin(self._frame, figure, _LEAST_FRAME * self.neck))
 
     def nearest(self, whimsy: Whimsy, others: Sequence[shapely.Geometry], gap: float, reach: float) -> Whimsy | None:
         """The whimsy at the nearest spot within `reach` of its centre where it keeps `gap` from everything."""

@@ -172,8 +172,6 @@ def find_bay(whimsy: Whimsy, room: Room) -> Curves | None:
 
 def _stands_soundly(figure: shapely.Polygon, bay: Curves, room: Room) -> bool:
     """Whether the figure and its bay meet no wall but the edge, and leave material that is sound and holds it."""
-    if room.would_break_frame(figure):
-        return False
     if len(bay) and room.material.intersects(shapely.LineString(bezier.flatten(bay[:_CLOSING_LINES], _FLATNESS))):
         return False
     bitten = flatten_bay(bay) if len(bay) else shapely.Polygon()

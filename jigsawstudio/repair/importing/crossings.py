@@ -31,8 +31,8 @@ _LEAST_HEAD = 1.25
 """In necks. A loop with no room for a disc this wide is a slip of the pen, and not the head of a tab."""
 _LARGEST_FRAGMENT = 0.6
 """Of the usual piece. Two larger faces at the ends of a lens are two pieces, and not two parts of one."""
-_LARGEST_HEAD = 0.25
-"""Of the piece whose tab it would be."""
+_LARGEST_HEAD, _LARGEST_USUAL_HEAD = 0.25, 0.15
+"""Of the piece whose tab it would be, and of the usual piece."""
 _STRAIGHT_ON = np.cos(np.radians(8))
 _MOST_BASE_BEND = 1.05
 """The length of a line under a tab, over its chord."""
@@ -189,10 +189,8 @@ class _CrossingMender:
             if not (self._runs_straight_on(base) and self._runs_straight_on(halfedge.twin(base))):
                 continue
             # The area of a ring round an island, such as a frame's inner edge, is negative.
-            if (
-                self.graph.ring_areas[ring]
-                > _LARGEST_HEAD * self.graph.ring_areas[self.graph.rings[halfedge.twin(base)]]
-            ):
+            body_area = self.graph.ring_areas[self.graph.rings[halfedge.twin(base)]]
+            if self.graph.ring_areas[ring] > min(_LARGEST_HEAD * body_area, _LARGEST_USUAL_HEAD * self.usual_area):
                 continue
             start, end = chains.ends[halfedge.seam_of(base)]
             along = bezier.flatten(chains[halfedge.seam_of(head)], _FLATNESS) @ bezier.units(end - start)
