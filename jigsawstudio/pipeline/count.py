@@ -31,6 +31,8 @@ from jigsawstudio.styles.contract import Count
 _MOST_FILLINGS, _MOST_FILLINGS_FOR_STRENGTH = 6, 3
 _HOPELESS_SHARE = 0.5
 """Of the count. Where repair leaves fewer, smaller pieces would only be merged the more."""
+_FEW_MISSING, _LEAST_PROGRESS = 20, 0.9
+"""Where more are missing than the first, and than that share of the last time, repair merges all that is added."""
 _MOST_RETRIED_SURPLUS = 2
 """So many pieces that cannot be joined may be chance. More come from the design's own lines or figures."""
 _LOST_AT_COLOUR_EDGES = 0.012
@@ -49,7 +51,7 @@ def complete_to_count(
 
     `make_plan` is given how many pieces to aim for beyond the usual. With no `count`, any will do.
     """
-    extra, attempts = _count_likely_losses(resolved, count), []
+    extra, last_missing, attempts = _count_likely_losses(resolved, count), 0, []
     for filling in range(_MOST_FILLINGS):
         plan = make_plan(extra)
         puzzle = _divide_and_join(complete_plan(resolved, plan, progress), resolved, plan, count)
@@ -66,6 +68,9 @@ def complete_to_count(
             continue
         if missing <= 0 or missing > _HOPELESS_SHARE * count or not any(zone.job for zone in plan.zones):
             break
+        if filling and missing > max(_FEW_MISSING, _LEAST_PROGRESS * last_missing):
+            break
+        last_missing = missing
         # The next filling will lose a different number, so each aims a little higher than the last one suggests.
         extra += missing + math.ceil(math.sqrt(missing) * filling / 2) + (missing > 2)
     _, puzzle, plan = min(attempts, key=lambda attempt: attempt[0])

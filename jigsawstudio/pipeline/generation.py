@@ -36,8 +36,8 @@ _LEAST_SHARE = 0.5
 """Of the count. With fewer sound pieces, the design is refused."""
 _MOST_FORCED_CROWDING = 1.5
 """Even `force` gives no more than this many times the pieces that fit."""
-_MOST_REFILLS, _FEW_FLAWS = 3, 5
-"""With more faulty and missing pieces than that, besides a tenth of all, the design is at fault and not the seed."""
+_MOST_REFILLS, _FEW_FLAWS, _MOST_FLAWS = 3, 5, 20
+"""With more faulty and missing pieces than a few and a tenth of all, or the most, another seed would not help."""
 _FEW_PIECES = 60
 """So small a puzzle is quick to fill again, and one bad seam can cost it most of its pieces."""
 _MOST_REPACKINGS = 3
@@ -98,7 +98,8 @@ def _complete(
         made = puzzle.cut.piece_count
         flaws = len({fault.piece for fault in puzzle.faults}), abs(made - (count or made))
         attempts.append((flaws, puzzle, plan))
-        is_hopeful = sum(flaws) <= _FEW_FLAWS + _COUNT_TOLERANCE * made or max(made, count or 0) <= _FEW_PIECES
+        is_nearly_right = sum(flaws) <= min(_FEW_FLAWS + _COUNT_TOLERANCE * made, _MOST_FLAWS)
+        is_hopeful = is_nearly_right or max(made, count or 0) <= _FEW_PIECES
         if not (sum(flaws) and is_hopeful and any(zone.job for zone in plan.zones)):
             break
     return min(attempts, key=lambda attempt: attempt[0])[1:]

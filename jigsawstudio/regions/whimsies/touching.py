@@ -22,6 +22,8 @@ from jigsawstudio.regions.whimsies.soundness import has_scrap, is_sound_near
 
 _LEAST_PIECES = 0.35
 """The least area of material that two contours may close off between them."""
+_GRAZE_NECKS = 0.05
+"""More than the polygons of a figure and of the room stray from their curves."""
 _LEAST_SHOWN = 0.5
 """Of a figure's area."""
 _NUDGES, _NUDGE_NECKS = 80, 0.6
@@ -105,6 +107,9 @@ def _crosses_soundly(figure: shapely.Polygon, free: shapely.Geometry, room: Room
     rest, edge = free.difference(figure), room.material.boundary
     parts_before, parts_after = (shapely.dwithin(polygons_in(area), edge, room.neck / 2).sum() for area in (free, rest))
     if parts_after > parts_before:  # a piece between the figure and the edge would have nothing to hold it
+        return False
+    smaller, larger = (free.difference(figure.buffer(way * _GRAZE_NECKS * room.neck, quad_segs=2)) for way in (-1, 1))
+    if len(polygons_in(smaller)) != len(polygons_in(larger)):  # the true curves may leave a hairline there
         return False
     zone, least_area = contact.buffer(room.neck, quad_segs=2), _LEAST_PIECES * room.pitch**2
     return all(is_sound_near(area, zone, room.neck, least_area) for area in (shown[0], rest))
