@@ -26,6 +26,7 @@ from jigsawstudio.pipeline.checking import complete_plan, recheck
 from jigsawstudio.pipeline.plan.skeleton import find_seams_along
 from jigsawstudio.pipeline.plan.zones import Plan
 from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.pipeline.sections import has_sections
 from jigsawstudio.styles.contract import Count
 
 _MOST_FILLINGS, _MOST_FILLINGS_FOR_STRENGTH = 6, 3
@@ -107,7 +108,9 @@ def _divide_and_join(puzzle: Puzzle, resolved: ResolvedDesign, plan: Plan, count
 
 def _join_surplus(cut: Cut, resolved: ResolvedDesign, plan: Plan, count: int) -> Cut:
     """Join pairs of the Plan's new pieces until there are `count`, but no pair that would be faulty."""
-    rules = replace(resolved.rules.with_margins(), locks=False)
+    # A joined piece is as well locked as its two parts were, but at the edge it may have room to turn.
+    may_turn = resolved.rules.locks and not has_sections(resolved)
+    rules = replace(resolved.rules.with_margins(), locks=may_turn)
     refused_ids: set[int] = set()
     for _ in range(_MOST_JOINING_ROUNDS):
         seams = _choose_joins(cut, resolved, plan, cut.piece_count - count, refused_ids)

@@ -133,7 +133,7 @@ def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
 
     The result is not yet checked, and has the puzzle's own whimsies and lines.
     """
-    from jigsawstudio.pipeline.plan.skeleton import lay_inlay_walls
+    from jigsawstudio.pipeline.plan.planning import lay_walls
     from jigsawstudio.pipeline.plan.zones import label_zones
     from jigsawstudio.pipeline.resolving import ResolvedDesign
 
@@ -155,14 +155,9 @@ def carry_cut(puzzle: Puzzle, design: Design) -> Puzzle:
         )
         return Puzzle(resolved.design, cut, resolved=resolved)
     on_wall = np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner])
-    figures = [inlay for inlay in resolved.drawn_lines.inlays if inlay.is_wall]
-    walls = lay_inlay_walls(region.walls, region.area, figures).set_fields(slice(None), id=NOTHING)
-    frame = Seams.of(region.frame, kind=SeamKind.OUTLINE)
-    cut = assemble(
-        Seams.concatenate(frame, attach(walls, _bend_to_walls(carried, on_wall, walls), on_wall)),
-        cut,
-        region.engravings,
-    )
+    figures = [inlay for inlay in resolved.all_inlays if inlay.is_wall]
+    walls = lay_walls(resolved, resolved.border.region, figures).set_fields(slice(None), id=NOTHING)
+    cut = assemble(attach(walls, _bend_to_walls(carried, on_wall, walls), on_wall), cut, region.engravings)
     return Puzzle(resolved.design, label_zones(cut, resolved.all_inlays), resolved=resolved)
 
 

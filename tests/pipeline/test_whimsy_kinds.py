@@ -5,8 +5,22 @@ import pytest
 import shapely
 from msgspec.structs import replace
 
-from jigsawstudio import Asset, Design, InputError, Line, Outline, Whimsy, generate
+from jigsawstudio import (
+    Asset,
+    Design,
+    Guides,
+    InputError,
+    Line,
+    Outline,
+    Packing,
+    Stroke,
+    Whimsy,
+    edit,
+    generate,
+    update,
+)
 from jigsawstudio.model.packing import find_whimsy_pieces
+from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.regions.whimsies.motifs import engravings_of, polygon_of
 
 
@@ -130,3 +144,22 @@ def test_a_frame_keeps_its_width_round_a_figure_on_the_edge():
     (frame,), (figure,) = cut.polygons(np.flatnonzero(cut.is_frame)), cut.polygons(np.flatnonzero(cut.is_whimsy))
     assert frame.exterior.distance(figure) == pytest.approx(6, abs=0.3)
     assert cut.size == pytest.approx(make(size=(300, 300), outline=puzzle.design.outline).cut.size, abs=0.05)
+
+
+def test_a_pin_that_ends_on_an_edge_figure_keeps_its_shape_when_a_frame_is_added():
+    puzzle = make(Whimsy(name="cat", on_edge=True))
+    cut = puzzle.cut
+    on_figure = np.isin(cut.ends, cut.ends[cut.seams.kinds == SeamKind.WHIMSY]).any(axis=1)
+    seam = np.flatnonzero(cut.seams.inner & on_figure)[0]
+    pinned = edit.pin_pieces(puzzle, *(cut.sides[seam] + 1).tolist())
+    framed = update(pinned, pinned.design.but(outline=Outline(frame=10)))
+    before, after = (each.chains.take(each.seams.inner & each.seams.pinned) for each in (pinned.cut, framed.cut))
+    assert after.lengths.sum() == pytest.approx(before.lengths.sum(), abs=0.1)
+    assert after.nearest(before.curves[:, 0] + 10)[2].max() < 0.05
+
+
+def test_a_few_figures_that_are_too_large_for_their_cover_are_made_smaller():
+    guides = Guides(keep_whole=(Stroke(((60.0, 80.0), (180.0, 80.0)), 45.0),))
+    puzzle = make(packing=Packing(6, cover=0.5), guides=guides)
+    assert puzzle.cut.is_whimsy.sum() == 6
+    assert [note.measure < 0.4 for note in puzzle.notes if note.code == "cover"] == [True]

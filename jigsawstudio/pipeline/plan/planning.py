@@ -12,6 +12,7 @@ from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind, Seams
 from jigsawstudio.pictures.segmentation.edges import LEAST_AREA, LEAST_HALF_WIDTH
 from jigsawstudio.pipeline.edges.planning import choose_border, draw_edge_lines, plan_edge
@@ -49,11 +50,7 @@ def plan_puzzle(
     bare, held = choose_border(resolved, keep, held)
     inlays = (*resolved.all_inlays, *inlays)
     figures = [inlay for inlay in inlays if inlay.is_wall]
-    on_edge = [polygon_of(whimsy) for whimsy in resolved.design.whimsies if whimsy.on_edge]
-    walls = Seams.concatenate(
-        Seams.of(widen_frame(bare.frame, on_edge, resolved.asked.outline.frame), kind=SeamKind.OUTLINE),
-        lay_figure_walls(bare, figures, resolved.design.whimsies, resolved.room),
-    )
+    walls = lay_walls(resolved, bare, figures)
     if keep is None or not keep.seams.pinned.any():
         return _plan_around(resolved, progress, walls, Seams.of([]), None, (), inlays, extra, draws_lines=True)
 
@@ -66,6 +63,14 @@ def plan_puzzle(
     plan = _plan_around(resolved, progress, walls, pins, keep, arriving, inlays, extra, draws_lines=True)
     grid = _recover_grid(keep, resolved.border.region.bounds, resolved.pitch)
     return _change_main_job(plan, lambda job: replace(job, frame=replace(job.frame, grid=grid)))
+
+
+def lay_walls(resolved: ResolvedDesign, bare: Region, figures: Sequence[Inlay]) -> Seams:
+    """All the walls of a puzzle: its frame, the `bare` material's outline, and the figures and holes in that."""
+    whimsies = resolved.design.whimsies
+    on_edge = [polygon_of(whimsy) for whimsy in whimsies if whimsy.on_edge]
+    frame = Seams.of(widen_frame(bare.frame, on_edge, resolved.asked.outline.frame), kind=SeamKind.OUTLINE)
+    return Seams.concatenate(frame, lay_figure_walls(bare, figures, whimsies, resolved.room))
 
 
 def plan_patch(

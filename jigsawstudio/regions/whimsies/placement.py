@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 import shapely
@@ -67,6 +68,20 @@ def place_whimsies(
     A whimsy with a centre stays there, or as near as it fits. The figures that `packing` adds keep off the `pins`, and
     others do if they can. Raises `InputError` if there is no room for one.
     """
+    try:
+        return _place_all(whimsies, packing, room, seed, pins, watch)
+    except TooManyWhimsies:
+        # A few figures that make up a cover are large, and smaller ones may well fit.
+        if packing.count and packing.count <= _MOST_VERIFIED and packing.cover:
+            with suppress(TooManyWhimsies):
+                smaller = _place_all(whimsies, replace(packing, cover=packing.cover / 2), room, seed, pins, watch)
+                return _note_lowered_cover(*smaller, packing, room)
+        raise
+
+
+def _place_all(
+    whimsies: Sequence[Whimsy], packing: Packing, room: Room, seed: int, pins: Chains, watch: Watcher
+) -> tuple[tuple[Whimsy, ...], list[Note]]:
     wanted = [_settle(whimsy, room, rng.subseed(seed, "figure", index)) for index, whimsy in enumerate(whimsies)]
     added = _count_added(packing, room, len(wanted))
     wanted += draw_from_theme(packing.theme, added, wanted, room, seed) if added else []
@@ -112,20 +127,25 @@ def _place_fewer(
     cover = packing.cover
     while most <= _MOST_VERIFIED or packing.count is None or packing.cover:
         try:
-            fewer = place_whimsies(whimsies, replace(packing, count=most, cover=cover), room, seed, pins, watch)
+            fewer = _place_all(whimsies, replace(packing, count=most, cover=cover), room, seed, pins, watch)
         except TooManyWhimsies as refusal:
             # Fewer figures grow to make up the cover, until they are too large for a broken-up room.
             is_too_large = packing.count is None and refusal.most < most / 2 and cover > packing.cover / 2
             most, cover = (most, _COVER_STEP * cover) if is_too_large else (refusal.most, cover)
             continue
         if cover < packing.cover and fewer[0]:
-            reached = sum(polygon_of(whimsy).area for whimsy in fewer[0]) / room.size**2
-            notes = [note for note in fewer[1] if note.code != "cover"]
-            return fewer[0], notes + _note_cover(reached, packing.cover, len(fewer[0]))
+            return _note_lowered_cover(*fewer, packing, room)
         if packing.count is None and fewer[0]:
             return fewer
         break
     raise _refuse_count(_count_added(packing, room, len(whimsies)), len(whimsies), most)
+
+
+def _note_lowered_cover(
+    placed: tuple[Whimsy, ...], notes: list[Note], asked: Packing, room: Room
+) -> tuple[tuple[Whimsy, ...], list[Note]]:
+    reached = sum(polygon_of(whimsy).area for whimsy in placed) / room.size**2
+    return placed, [note for note in notes if note.code != "cover"] + _note_cover(reached, asked.cover, len(placed))
 
 
 def count_for_cover(cover: float, room: Room) -> int:

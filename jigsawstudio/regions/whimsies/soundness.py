@@ -9,7 +9,7 @@ from jigsawstudio.geometry.polygons import polygons_in
 _NECK_MARGIN = 1.1
 _LONGEST_TIP = 0.85
 """In necks: how far a tip may stick out of the part that a disc of a neck's width can reach. A wedge of 45° may."""
-_NEAR, _SCRAP_RADIUS = 0.05, 0.15
+_NEAR, _SCRAP_RADIUS, _HAIRLINE_RADIUS, _LONGEST_HAIRLINE = 0.05, 0.15, 0.06, 1.0
 """In necks."""
 
 
@@ -39,3 +39,10 @@ def has_scrap(area: shapely.Geometry, zone: shapely.Geometry, neck: float) -> bo
     """Whether a part of `area` in `zone` hangs on a passage so narrow that a kerf or a clearance would free it."""
     local = area.intersection(zone.buffer(4 * neck, quad_segs=2))
     return any(len(polygons_in(part.buffer(-_SCRAP_RADIUS * neck))) > 1 for part in polygons_in(local))
+
+
+def has_hairline(area: shapely.Geometry, zone: shapely.Geometry, neck: float) -> bool:
+    """Whether `area` has a long part in `zone` that is about as narrow as a kerf, so that its two sides burn as one."""
+    local, radius = area.intersection(zone.buffer(4 * neck, quad_segs=2)), _HAIRLINE_RADIUS * neck
+    thin = polygons_in(local.difference(local.buffer(-radius, quad_segs=2).buffer(2 * radius, quad_segs=2)))
+    return bool((shapely.length(thin[shapely.intersects(thin, zone)]) > 2 * _LONGEST_HAIRLINE * neck).any())

@@ -18,7 +18,7 @@ from jigsawstudio.geometry.polygons import polygons_in
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.motifs import polygon_of
 from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
-from jigsawstudio.regions.whimsies.soundness import has_scrap, is_sound_near
+from jigsawstudio.regions.whimsies.soundness import has_hairline, has_scrap, is_sound_near
 
 _LEAST_PIECES = 0.35
 """The least area of material that two contours may close off between them."""
@@ -191,7 +191,9 @@ def _stands_soundly(figure: shapely.Polygon, bay: Curves, room: Room) -> bool:
         return False
     zone = body.boundary.intersection(claimed.buffer(gap, quad_segs=4)).buffer(room.neck, quad_segs=2)
     outside = zone.buffer(room.size, quad_segs=1).difference(body.union(figure))
-    return is_sound_near(rest, zone, room.neck, 0.0) and not (room.has_frame and has_scrap(outside, zone, room.neck))
+    if has_hairline(outside, zone, room.neck) or (room.has_frame and has_scrap(outside, zone, room.neck)):
+        return False
+    return is_sound_near(rest, zone, room.neck, 0.0)
 
 
 def _is_held(figure: shapely.Polygon, material: shapely.Geometry, neck: float) -> bool:
