@@ -23,7 +23,7 @@ from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.styles.contract import Job
 
-_MOST_ROUNDS = 8
+_MOST_ROUNDS, _MOST_HOLES = 8, 4
 _CHANNEL_FORCES = 8.0
 """In least breaking forces. A throat that bears more is too wide, or too near its piece's end, to be a channel."""
 _OVERSIZED, _LARGE = 2.0, 0.95
@@ -40,7 +40,8 @@ _NO_PLACES = np.empty((0, 2))
 def divide_winding_pieces(cut: Cut, job: Job) -> Cut:
     """A cut that has no tabs yet, with the job's oversized pieces beside whimsies divided at their channels."""
     pieces = list_beside_whimsies(cut, job)
-    for _ in range(_MOST_ROUNDS):
+    most_holes = np.diff(cut.rings.of_piece)[pieces].max(initial=1) - 1
+    for _ in range(_MOST_ROUNDS + most_holes):  # a round frees a piece of one hole
         pieces = pieces[_measure_sizes(cut, pieces, job) > _OVERSIZED]
         chords = {piece: ends for piece in pieces.tolist() if len(ends := _choose_chords(cut, piece, job, _NO_PLACES))}
         if not chords:
@@ -137,8 +138,19 @@ def _choose_chords(cut: Cut, piece: int, job: Job, refused: Points) -> Points:
 
 
 def _choose_chords_round_hole(piece: shapely.Polygon, neck: float, are_clear: Callable[[Points], Mask]) -> Points:
+    """Two chords from one of the piece's holes to its outside, trying the holes nearest to that first."""
+    holes = shapely.get_rings(piece)[1:]
+    for hole in holes[np.argsort(shapely.distance(holes, piece.exterior), kind="stable")[:_MOST_HOLES]]:
+        if len(ends := _choose_chords_from_hole(piece, hole, neck, are_clear)):
+            break
+    return ends
+
+
+def _choose_chords_from_hole(
+    piece: shapely.Polygon, hole: shapely.LinearRing, neck: float, are_clear: Callable[[Points], Mask]
+) -> Points:
     """The shortest chord from a hole to the piece's outside, and another that is short and far from it."""
-    ring = Polylines.of([shapely.get_coordinates(piece.interiors[0])]).resample(neck, least=8).points[:-1]
+    ring = Polylines.of([shapely.get_coordinates(hole)]).resample(neck, least=8).points[:-1]
     lines = shapely.shortest_line(shapely.points(ring), piece.exterior)
     ends = shapely.get_coordinates(lines).reshape(-1, 2, 2)
     middle_parts = shapely.linestrings(ends + 0.05 * (ends[:, ::-1] - ends))

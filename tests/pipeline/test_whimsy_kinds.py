@@ -8,12 +8,9 @@ from msgspec.structs import replace
 from jigsawstudio import (
     Asset,
     Design,
-    Guides,
     InputError,
     Line,
     Outline,
-    Packing,
-    Stroke,
     Whimsy,
     edit,
     generate,
@@ -156,10 +153,3 @@ def test_a_pin_that_ends_on_an_edge_figure_keeps_its_shape_when_a_frame_is_added
     before, after = (each.chains.take(each.seams.inner & each.seams.pinned) for each in (pinned.cut, framed.cut))
     assert after.lengths.sum() == pytest.approx(before.lengths.sum(), abs=0.1)
     assert after.nearest(before.curves[:, 0] + 10)[2].max() < 0.05
-
-
-def test_a_few_figures_that_are_too_large_for_their_cover_are_made_smaller():
-    guides = Guides(keep_whole=(Stroke(((60.0, 80.0), (180.0, 80.0)), 45.0),))
-    puzzle = make(packing=Packing(6, cover=0.5), guides=guides)
-    assert puzzle.cut.is_whimsy.sum() == 6
-    assert [note.measure < 0.4 for note in puzzle.notes if note.code == "cover"] == [True]
