@@ -206,6 +206,13 @@ def test_a_hairline_gap_is_closed_and_engraved():
     assert motif.engravings.lengths.sum() > 0.6
 
 
+@pytest.mark.parametrize("bulb", ["V-2H47.6V-4.5H52.4V-2H50.8", "V2H47.6V4.5H52.4V2H50.8"], ids=["figure", "neighbour"])
+def test_no_scrap_hangs_on_a_pinch(bulb):
+    figure, _ = cut_at(f'<path d="M0 0H49.2{bulb}V0H100V60H0Z"/>', 40)
+    for area in (figure, figure.buffer(20).difference(figure)):
+        assert area.buffer(-1).geom_type == "Polygon"
+
+
 def test_near_parts_are_joined_and_a_far_one_is_left_out():
     figure, motif = cut_at('<path d="M0 0H45V40H0ZM55 0H100V40H55ZM40 90H50V99H40Z"/>', 40)
     assert motif.dropped == 1

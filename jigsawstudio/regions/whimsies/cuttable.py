@@ -35,6 +35,8 @@ _POINT_WIDTH = 0.3
 """Of the mended width: the end of such a taper."""
 _SWELLING = 1.1
 """A limb that gets this much wider again is no tip."""
+_PINCH, _PINCH_SWELLING = 0.55, 0.04
+"""In necks. A chord this short is a pinch if there is one that much longer on both sides of it."""
 _HAIRLINE = 0.4
 """Of the mended width. A narrower gap is closed, and a wider one is widened, which keeps two legs apart."""
 _PLYWOOD = Limits(neck=1.0, kerf=0.1, thickness=1.5)
@@ -61,7 +63,11 @@ def is_cuttable(figure: shapely.Polygon, neck: float) -> bool:
     surround = shapely.box(*figure.bounds).buffer(3 * neck, join_style="mitre")
     if not (_is_sound(figure, _NECK_MARGIN * neck) and _is_sound(surround.difference(figure), _NECK_MARGIN * neck)):
         return False
-    return not len(_find_weak_chords(figure, neck, _FORCE_MARGIN)[1])
+    chords = _find_chords(figure, _MENDED_WIDTH * neck)
+    if len(_find_weak_chords(chords, neck, _FORCE_MARGIN)[1]):
+        return False
+    is_inside = shapely.contains_xy(figure, *chords.middles.T)
+    return not any(_find_pinches(chords.take(side), neck).any() for side in (is_inside, ~is_inside))
 
 
 def make_cuttable(figure: shapely.Polygon, neck: float) -> shapely.Polygon:
@@ -121,6 +127,12 @@ class _Chords(NamedTuple):
     def lengths(self) -> Floats:
         return bezier.norms(self.ring[self.ends[:, 0]] - self.ring[self.ends[:, 1]])
 
+    @property
+    def spanned_points(self) -> Mask:
+        """For each chord, which points of the ring lie from its first end to its last."""
+        index = np.arange(len(self.ring))
+        return (self.ends[:, :1] <= index) & (index <= self.ends[:, 1:])
+
     def take(self, which: Mask) -> "_Chords":
         return _Chords(self.ring, self.ends[which])
 
@@ -143,12 +155,22 @@ def _measure_distances(points: Points, others: Points) -> Floats:
     return cdist(points, others)
 
 
-def _find_weak_chords(figure: shapely.Polygon, neck: float, force_share: float) -> tuple[Points, Floats]:
+def _find_pinches(chords: _Chords, neck: float) -> Mask:
+    """Which of the chords, all of limbs or all of gaps, have a scrap hanging on them that is too small for a disc."""
+    lengths = chords.lengths
+    is_pinch = lengths < _PINCH * neck
+    is_between = chords.take(is_pinch).spanned_points
+    is_longer = lengths > lengths[is_pinch, None] + _PINCH_SWELLING * neck
+    first, last = chords.ends.T
+    swells = [(side[:, first] & side[:, last] & is_longer).any(axis=1) for side in (is_between, ~is_between)]
+    is_pinch[is_pinch] = swells[0] & swells[1]
+    return is_pinch
+
+
+def _find_weak_chords(chords: _Chords, neck: float, force_share: float) -> tuple[Points, Floats]:
     """The middles of the chords, of limbs and gaps alike, that carry too long a lever, and the widths that would do."""
-    chords = _find_chords(figure, _MENDED_WIDTH * neck)
     chords = chords.take(chords.lengths < _STOUT * neck)
-    index = np.arange(len(chords.ring))
-    is_between = (chords.ends[:, :1] <= index) & (index <= chords.ends[:, 1:])
+    is_between = chords.spanned_points
     distances = _measure_distances(chords.middles, chords.ring) / neck
     levers = np.minimum((distances * is_between).max(axis=1), (distances * ~is_between).max(axis=1))
     widths = neck * _PLYWOOD.find_least_width(levers, force_share * _PLYWOOD.breaking_force)
@@ -157,9 +179,10 @@ def _find_weak_chords(figure: shapely.Polygon, neck: float, force_share: float) 
 
 
 def _strengthen_arms(figure: shapely.Polygon, neck: float) -> shapely.Polygon:
-    if not len(_find_weak_chords(figure, neck, _NECK_MARGIN * _FORCE_MARGIN)[1]):
+    chords = _find_chords(figure, _MENDED_WIDTH * neck)
+    if not len(_find_weak_chords(chords, neck, _NECK_MARGIN * _FORCE_MARGIN)[1]):
         return figure
-    middles, widths = _find_weak_chords(figure, neck, _MENDED_FORCE)
+    middles, widths = _find_weak_chords(chords, neck, _MENDED_FORCE)
     discs = shapely.buffer(shapely.points(middles), widths / 2, quad_segs=_DISC_SIDES // 4)
     is_limb = shapely.contains_xy(figure, *middles.T)
     widened = figure.difference(shapely.union_all(discs[~is_limb]))
@@ -169,16 +192,16 @@ def _strengthen_arms(figure: shapely.Polygon, neck: float) -> shapely.Polygon:
 
 
 def _find_narrow_chords(figure: shapely.Polygon, width: float, inside: bool) -> tuple[_Chords, Points]:
-    """The chords under `width` that have, on both sides, a wider place or more than a short tip.
+    """The pinches, and the chords under `width` that have, on both sides, a wider place or more than a short tip.
 
     Also gives, for each, the point that it should taper to: the end of a tip that is near, or else its own middle.
     """
     chords = _find_chords(figure, width)
     chords = chords.take(shapely.contains_xy(figure, *chords.middles.T) == inside)
     neck = width / _MENDED_WIDTH
-    narrow, wide = chords.take(chords.lengths < _THIN * neck), chords.take(chords.lengths > neck)
-    index = np.arange(len(chords.ring))
-    is_between = (narrow.ends[:, :1] <= index) & (index <= narrow.ends[:, 1:])
+    is_narrow = chords.lengths < _THIN * neck
+    narrow, wide = chords.take(is_narrow), chords.take(chords.lengths > neck)
+    is_between = narrow.spanned_points
     distances = _measure_distances(narrow.middles, chords.ring)
     is_wider = wide.lengths > _SWELLING * narrow.lengths[:, None]
 
@@ -189,6 +212,7 @@ def _find_narrow_chords(figure: shapely.Polygon, width: float, inside: bool) -> 
         is_needed &= ~only_tapers | (reach > _KEPT_TIP * neck)
         is_near_tip = only_tapers & (reach < _TAPER_LENGTH * neck) & (narrow.lengths < _SHOULDER * width)
         tips = np.where(is_near_tip[:, None], chords.ring[furthest], tips)
+    is_needed |= _find_pinches(chords, neck)[is_narrow]
     return narrow.take(is_needed), tips[is_needed]
 
 
