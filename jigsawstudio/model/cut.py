@@ -42,6 +42,8 @@ class PieceKind(IntEnum):
 
 PIECE = np.dtype([("id", np.int64), ("kind", np.uint8), ("row", np.int32), ("column", np.int32), ("zone", np.int32)])
 
+_INNER_FLATNESS, _INNER_CLEARANCE = 0.05, 0.2
+"""In mm. An inner point stays inside however the piece's curves are flattened."""
 _TOPOLOGY = ("sides", "ends", "all_rings", "rings", "parts")
 """The cached properties that do not depend on the curves."""
 
@@ -250,10 +252,17 @@ class Cut:
         return np.stack([x, y], axis=1) / self.areas[:, None]
 
     def inner_points(self, pieces: ArrayLike) -> Points:
-        """A point inside each of the pieces."""
+        """A point inside each of the pieces, and clear of its boundary if there is room."""
         if not np.size(pieces):
             return np.empty((0, 2))
-        return shapely.get_coordinates(shapely.point_on_surface(self.polygons(pieces, 0.05)))
+        polygons = self.polygons(pieces, _INNER_FLATNESS)
+        points = shapely.point_on_surface(polygons)
+        # That is the middle of a level chord, which may just graze the floor of a hollow.
+        grazing = np.flatnonzero(shapely.dwithin(shapely.boundary(polygons), points, _INNER_CLEARANCE))
+        insets = shapely.buffer(polygons[grazing], -_INNER_CLEARANCE)
+        has_room = ~shapely.is_empty(insets)
+        points[grazing[has_room]] = shapely.point_on_surface(insets[has_room])
+        return shapely.get_coordinates(points)
 
     @cached_property
     def counted(self) -> Mask:

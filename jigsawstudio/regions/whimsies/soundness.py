@@ -11,6 +11,8 @@ _LONGEST_TIP = 0.85
 """In necks: how far a tip may stick out of the part that a disc of a neck's width can reach. A wedge of 45° may."""
 _NEAR, _SCRAP_RADIUS, _HAIRLINE_RADIUS, _LONGEST_HAIRLINE = 0.05, 0.15, 0.06, 1.0
 """In necks."""
+_MEETING = 0.08
+"""In mm: a little more than the distance at which noding takes a point to lie on a line."""
 
 
 def is_sound_near(area: shapely.Geometry, zone: shapely.Geometry, neck: float, least_area: float) -> bool:
@@ -46,3 +48,12 @@ def has_hairline(area: shapely.Geometry, zone: shapely.Geometry, neck: float) ->
     local, radius = area.intersection(zone.buffer(4 * neck, quad_segs=2)), _HAIRLINE_RADIUS * neck
     thin = polygons_in(local.difference(local.buffer(-radius, quad_segs=2).buffer(2 * radius, quad_segs=2)))
     return bool((shapely.length(thin[shapely.intersects(thin, zone)]) > 2 * _LONGEST_HAIRLINE * neck).any())
+
+
+def grazes(shape: shapely.Polygon, walls: shapely.Geometry) -> bool:
+    """Whether the shape's contour meets the walls anywhere but in one clear crossing, so that noding could go wrong."""
+    contour = shape.boundary
+    nearby = shapely.clip_by_rect(walls, *shape.envelope.buffer(2 * _MEETING).bounds)
+    meetings = shapely.get_parts(shapely.line_merge(contour.intersection(nearby.buffer(_MEETING, quad_segs=2))))
+    crossings = shapely.points(shapely.get_coordinates(contour.intersection(nearby)))
+    return bool((shapely.dwithin(meetings[:, None], crossings, _MEETING / 100).sum(axis=1) != 1).any())

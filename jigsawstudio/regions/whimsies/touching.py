@@ -18,7 +18,7 @@ from jigsawstudio.geometry.polygons import polygons_in
 from jigsawstudio.model.whimsy import Whimsy
 from jigsawstudio.regions.whimsies.motifs import polygon_of
 from jigsawstudio.regions.whimsies.room import LEAST_GAP, Room
-from jigsawstudio.regions.whimsies.soundness import has_hairline, has_scrap, is_sound_near
+from jigsawstudio.regions.whimsies.soundness import grazes, has_hairline, has_scrap, is_sound_near
 
 _LEAST_PIECES = 0.35
 """The least area of material that two contours may close off between them."""
@@ -188,6 +188,8 @@ def _stands_soundly(figure: shapely.Polygon, bay: Curves, room: Room) -> bool:
     is_joined = len(polygons_in(rest)) == len(polygons_in(room.material)) and body.intersects(figure)
     leaves_no_hole = _count_holes(body.union(figure)) == _count_holes(room.material)
     if not (is_joined and leaves_no_hole and _is_held(figure, rest, room.neck)):
+        return False
+    if grazes(figure, body.boundary) or (len(bay) and grazes(bitten, room.material.boundary)):
         return False
     zone = body.boundary.intersection(claimed.buffer(gap, quad_segs=4)).buffer(room.neck, quad_segs=2)
     outside = zone.buffer(room.size, quad_segs=1).difference(body.union(figure))
