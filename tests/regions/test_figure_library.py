@@ -9,6 +9,7 @@ import shapely
 from drawings import svg
 from msgspec.structs import replace
 
+from jigsawstudio.geometry.discs import find_core
 from jigsawstudio.model.asset import Asset
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.whimsy import Whimsy
@@ -48,6 +49,15 @@ def test_a_theme_has_enough_different_figures(theme):
 
 def test_our_own_figures_are_cuttable_as_drawn_at_the_sturdy_size():
     assert not [e.name for e in entries_from(Source.DRAWN) if not is_cuttable(e.motif().polygon, 1 / STURDY_SIZE)]
+
+
+@pytest.mark.parametrize("name", library_names())
+def test_our_own_figure_gains_no_thin_neck_as_it_grows(name):
+    """A pocket with a narrow mouth is a mere tip in a small figure, and hangs on a neck once a disc fits in it."""
+    motif = entry_named(name).motif()
+    areas = (motif.polygon, motif.polygon.buffer(1).difference(motif.polygon))
+    sizes = motif.sound_from * 1.01 ** np.arange(140)
+    assert not [necks for necks in sizes for area in areas if find_core(area, 1 / necks).geom_type != "Polygon"]
 
 
 def test_the_stored_figures_are_those_of_the_sketches(monkeypatch):
