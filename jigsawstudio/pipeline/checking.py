@@ -42,11 +42,12 @@ def checked(design: Design, cut: Cut, earlier: object = None) -> Puzzle:
 
 
 def recheck(puzzle: Puzzle, cut: Cut, resolved: ResolvedDesign) -> Puzzle:
-    """A puzzle that has just been made, with a change to its cut. The note on covered pins still holds."""
-    resolved = ResolvedDesign(puzzle.design, resolved)
-    rules = spare_sound_pieces(resolved.rules, puzzle.cut, puzzle.faults, cut)
-    fresh = _make_puzzle(resolved, cut, *inspect_sections(cut, resolved, rules))
-    return replace(fresh, notes=(*fresh.notes, *(note for note in puzzle.notes if note.code == "covered pins")))
+    """A puzzle that has just been made, with a change to its cut. The notes on placing whimsies still hold."""
+    placed = ResolvedDesign(puzzle.design, resolved)
+    rules = spare_sound_pieces(placed.rules, puzzle.cut, puzzle.faults, cut)
+    fresh = _make_puzzle(placed, cut, *inspect_sections(cut, placed, rules))
+    of_placing = [note for note in puzzle.notes if note.code == "covered pins" or note in resolved.region.notes]
+    return replace(fresh, notes=(*fresh.notes, *(note for note in of_placing if note not in fresh.notes)))
 
 
 def check_and_repair(design: Design, cut: Cut, progress: Progress = silent, earlier: object = None) -> Puzzle:
