@@ -23,6 +23,14 @@ def test_an_animal_is_cut_to_its_shape_with_figures_all_over_but_for_its_face(st
     assert measure_overlap(puzzle) > 0.93 and not is_crossed(puzzle, features)
 
 
+@pytest.mark.parametrize("seed", range(2, 6))
+def test_a_cover_that_is_not_reached_is_always_told(studio, seed):
+    line = "generate --picture cat.jpg --cut-out --face 340,305,115 --size 450 --pieces 100 --whimsy-cover 0.5"
+    report = studio(f"{line} --style victorian --seed {seed} --json -o cat.jigsaw").json
+    assert 0.36 < report["whimsy_cover"] < 0.49
+    assert sum(note["code"] == "cover" for note in report["notes"]) == 1
+
+
 def test_faces_are_kept_and_a_picture_without_one_says_so(studio):
     assert "No face" not in studio("generate --picture portrait.jpg --keep-faces --pieces 90 -o a.jigsaw").err
     assert not is_crossed(load("a.jigsaw"), features_of(*ONE_FACE[0]))

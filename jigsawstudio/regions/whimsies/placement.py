@@ -25,6 +25,8 @@ from jigsawstudio.regions.whimsies.touching import find_bay, flatten_bay, place_
 
 _SUITED_PIECES, _SUITED_NECKS = 1.7, 13.0
 """Where the count is left open, a figure has the area of so many pieces, or of a square of so many necks if larger."""
+_SMALLER_PIECES = 1.35
+"""The area in pieces that is tried where such figures fall short of the cover. Still smaller ones lose it to gaps."""
 _MOST_MAKING_UP = 1.5
 """To make up the cover, new figures get at most this many times their even share of it."""
 _SURE_SHARE = 0.9
@@ -69,7 +71,7 @@ def place_whimsies(
     others do if they can. Raises `InputError` if there is no room for one.
     """
     try:
-        return _place_all(whimsies, packing, room, seed, pins, watch)
+        placed, notes = _place_all(whimsies, packing, room, seed, pins, watch)
     except TooManyWhimsies:
         # A few figures that make up a cover are large, and smaller ones may well fit.
         if packing.count and packing.count <= _MOST_VERIFIED and packing.cover:
@@ -77,6 +79,17 @@ def place_whimsies(
                 smaller = _place_all(whimsies, replace(packing, cover=packing.cover / 2), room, seed, pins, watch)
                 return _note_lowered_cover(*smaller, packing, room)
         raise
+
+    # Smaller figures get into more of the corners of a broken-up room.
+    usual, more = count_for_cover(packing.cover, room), count_for_cover(packing.cover, room, _SMALLER_PIECES)
+    if packing.count is None and len(whimsies) <= usual <= len(placed) < more:
+        reached = _measure_cover(placed, room)
+        if reached < packing.cover - _COVER_TOLERANCE / 2:
+            with suppress(TooManyWhimsies):
+                smaller = _place_all(whimsies, replace(packing, count=more - len(whimsies)), room, seed, pins, watch)
+                if _measure_cover(smaller[0], room) > reached:
+                    return smaller
+    return placed, notes
 
 
 def _place_all(
@@ -144,13 +157,17 @@ def _place_fewer(
 def _note_lowered_cover(
     placed: tuple[Whimsy, ...], notes: list[Note], asked: Packing, room: Room
 ) -> tuple[tuple[Whimsy, ...], list[Note]]:
-    reached = sum(polygon_of(whimsy).area for whimsy in placed) / room.size**2
+    reached = _measure_cover(placed, room)
     return placed, [note for note in notes if note.code != "cover"] + _note_cover(reached, asked.cover, len(placed))
 
 
-def count_for_cover(cover: float, room: Room) -> int:
-    """How many figures of a good size give this cover."""
-    each = max(_SUITED_PIECES * room.pitch**2, (_SUITED_NECKS * room.neck) ** 2)
+def _measure_cover(placed: Sequence[Whimsy], room: Room) -> float:
+    return sum(polygon_of(whimsy).area for whimsy in placed) / room.size**2
+
+
+def count_for_cover(cover: float, room: Room, pieces_each: float = _SUITED_PIECES) -> int:
+    """How many figures give this cover, each with the area of so many pieces if that is large enough to cut."""
+    each = max(pieces_each * room.pitch**2, (_SUITED_NECKS * room.neck) ** 2)
     return min(math.ceil(cover * room.size**2 / each), MOST_WHIMSIES)
 
 
