@@ -27,6 +27,8 @@ _SUITED_PIECES, _SUITED_NECKS = 1.7, 13.0
 """Where the count is left open, a figure has the area of so many pieces, or of a square of so many necks if larger."""
 _SMALLER_PIECES = 1.35
 """The area in pieces that is tried where such figures fall short of the cover. Still smaller ones lose it to gaps."""
+_MOST_SMALLER_SHARE = 0.3
+"""Of the pieces. More of those figures would leave too few ordinary pieces to divide the channels between them."""
 _MOST_MAKING_UP = 1.5
 """To make up the cover, new figures get at most this many times their even share of it."""
 _SURE_SHARE = 0.9
@@ -82,6 +84,7 @@ def place_whimsies(
 
     # Smaller figures get into more of the corners of a broken-up room.
     usual, more = count_for_cover(packing.cover, room), count_for_cover(packing.cover, room, _SMALLER_PIECES)
+    more = min(more, round(_MOST_SMALLER_SHARE * (room.size / room.pitch) ** 2))
     if packing.count is None and len(whimsies) <= usual <= len(placed) < more:
         reached = _measure_cover(placed, room)
         if reached < packing.cover - _COVER_TOLERANCE / 2:
