@@ -11,6 +11,8 @@ from jigsawstudio.analysis.faults import find_faults
 from jigsawstudio.geometry import bezier, primitives
 from jigsawstudio.model.lines import points_of
 from jigsawstudio.pipeline.patches import redo_pieces
+from jigsawstudio.pipeline.plan.planning import plan_puzzle
+from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.pipeline.sections import _extract
 
 WAVE = Line(points=((60, 60), (120, 20), (170, 170), (240, 130)), tabs=False)
@@ -161,3 +163,8 @@ def test_pieces_are_made_again_in_their_own_style():
 def test_a_line_that_cannot_work_is_refused_with_the_cause(line, words):
     with pytest.raises(InputError, match=words):
         make(line)
+
+
+def test_an_area_keeps_a_piece_however_large_the_surplus_was():
+    resolved = ResolvedDesign(make(disc(150, 100, 40)).design)
+    assert [zone.job.count for zone in plan_puzzle(resolved, extra=-200).zones] == [1, 1]

@@ -88,7 +88,8 @@ def _share_count(
     tolerance = _EXACT_COUNT_TOLERANCE if whole.exact else COUNT_TOLERANCE
     total = wanting if wanting > 0 and abs(wanting - fitting) <= tolerance * fitting else fitting
     weights = shares[is_flexible] + 1e-9
-    counts[is_flexible] = apportion(weights / weights.sum() * (total + extra), int(total + extra))
+    aimed = max(int(total + extra), 1)  # `extra` is negative after a surplus
+    counts[is_flexible] = apportion(weights / weights.sum() * aimed, aimed)
     return counts.tolist()
 
 

@@ -35,6 +35,8 @@ class Edges:
         """The edges less any that joined a hairline slit from the wrong side, and the cut that those make."""
         cut = self.divide(region)
         misplaced = find_misplaced_landings(cut, self.landing)
+        if not misplaced.any():  # an edge can also stop inside a slit, without landing
+            misplaced = cut.misplaced_seams[cut.seams.inner]
         return self.take(~misplaced).divide_safely(region) if misplaced.any() else (self, cut)
 
 
