@@ -21,7 +21,7 @@ from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.geometry.kernel import map_in_parallel
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind, Note
-from jigsawstudio.model.limits import COARSE_FLATNESS, SLIVER_SHARE, Limits
+from jigsawstudio.model.limits import COARSE_FLATNESS, LARGEST_FOREIGN_SLIVER, SLIVER_SHARE, Limits
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.seams import NOTHING
@@ -221,7 +221,11 @@ class _Inspection:
             edges = np.flatnonzero(cut.faces != NOTHING)
             corners = np.empty((len(cut.pieces), 2))
             corners[cut.faces[edges]] = cut.junctions[cut.origins[edges]]  # any one corner of each piece
-        shares = cut.areas[pieces] / (asked_area(corners[pieces]) if asked_area else cut.usual_area)
+        areas = cut.areas[pieces]
+        shares = areas / (asked_area(corners[pieces]) if asked_area else cut.usual_area)
+        # A file does not tell that small pieces were asked for, so the smallest must also pass beside the usual one.
+        is_tiny = areas < LARGEST_FOREIGN_SLIVER * self.rules.margins.sliver_share / SLIVER_SHARE
+        shares[is_tiny] = np.minimum(shares[is_tiny], areas[is_tiny] / cut.usual_area)
         small = shares < self.rules.margins.sliver_share
 
         findings: list[Finding] = []

@@ -43,16 +43,15 @@ def find_grazing_corners(cut: Cut, pieces: Indices) -> HalfEdges:
 
 
 def find_near_pinches(cut: Cut, pieces: Indices) -> HalfEdges:
-    """The inner half-edges of the pieces that start so near another of their piece's corners that it is pinched."""
+    """The inner half-edges of the pieces that start at or so near another corner of their piece that it is pinched."""
     ends = cut.junctions[cut.ends]
     close = np.flatnonzero(bezier.norms(ends[:, 1] - ends[:, 0]) < _SNAPPED)
     short = close[cut.chains.take(close).lengths < 2 * _SNAPPED] if len(close) else close
-    if not len(short):
-        return short
     snapped = label_components(len(cut.junctions), cut.ends[short])
     rings = cut.rings.take(pieces)
-    is_long = ~np.isin(halfedge.seam_of(rings.edges), short)
-    edges, ring = rings.edges[is_long], ragged.owners(rings.starts)[is_long]
+    seams = halfedge.seam_of(rings.edges)
+    is_side = ~np.isin(seams, short) & (cut.sides[seams, 0] != cut.sides[seams, 1])
+    edges, ring = rings.edges[is_side], ragged.owners(rings.starts)[is_side]
     _, corner, visits = np.unique(
         snapped[cut.origins[edges]] * len(rings.starts) + ring, return_inverse=True, return_counts=True
     )

@@ -11,7 +11,7 @@ from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.model.assembly import remove_slits
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
-from jigsawstudio.model.fault import Fault, Note
+from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
@@ -68,8 +68,7 @@ def complete_plan(resolved: ResolvedDesign, plan: Plan, progress: Progress = sil
     if puzzle.cut is not (whole := remove_slits(puzzle.cut)):  # repair has merged round the end of a pin
         puzzle = recheck(puzzle, whole, resolved)
     cut = release_exact_lines(puzzle.cut, plan)
-    if len(plan.exact_lines) and (faults := _find_faults_beside(puzzle, np.flatnonzero(cut.is_whimsy))):
-        # A drawn line gives way to whimsies, also where it leaves too little beside one.
+    if len(plan.exact_lines) and (faults := _find_faults_that_lines_give_way_to(puzzle)):
         cut = repair_sections(cut, resolved, rules.with_margins(), faults, spare_pins=True, progress=progress).cut
         return recheck(puzzle.with_design(resolved.design), _link_whimsies(cut, resolved), resolved)
     return Puzzle.with_findings(resolved.design, cut, puzzle.faults, puzzle.notes, resolved)
@@ -113,6 +112,12 @@ def _find_faults_beside_whimsies(puzzle: Puzzle, plan: Plan) -> list[Fault]:
     whimsies = np.flatnonzero(cut.is_whimsy)
     arrived = whimsies[shapely.contains_xy(plan.cover, *cut.inner_points(whimsies).T)]
     return _find_faults_beside(puzzle, arrived)
+
+
+def _find_faults_that_lines_give_way_to(puzzle: Puzzle) -> list[Fault]:
+    """An exact line may neither cut off a sliver nor leave too little beside a whimsy."""
+    at_whimsies = _find_faults_beside(puzzle, np.flatnonzero(puzzle.cut.is_whimsy))
+    return [fault for fault in puzzle.faults if fault in at_whimsies or fault.kind == FaultKind.SLIVER]
 
 
 def _find_faults_beside(puzzle: Puzzle, pieces: Indices) -> list[Fault]:

@@ -3,10 +3,13 @@ import pytest
 import shapely
 from cutting import cut_while_loose, cuts_of, faces_of, lines_of, on_machine, paths_of, puzzle_in, puzzle_of
 
+from jigsawstudio import Design, generate
 from jigsawstudio.cam.planning import lay_out
 from jigsawstudio.cam.timeline import Timeline
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.chains import Chains
+from jigsawstudio.model.asset import Asset
+from jigsawstudio.model.lines import Line, points_of
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.whimsy import Whimsy
 
@@ -114,3 +117,12 @@ def test_the_timeline_takes_as_long_as_the_estimate_and_never_jumps():
     assert timeline.seconds == pytest.approx(layout.seconds)
     assert layout.cut_length / 15 < lay_out(puzzle_of()).seconds < min(layout.seconds, 1.1 * layout.cut_length / 15)
     assert np.array_equal(timeline.curves[1:, 0], timeline.curves[:-1, 3])
+
+
+def test_a_hole_in_the_side_of_a_whimsy_is_still_cut_first():
+    hole = Line(points_of(bezier.arc((100, 75), 7, 0, 2 * np.pi)), role="hole")
+    square = Asset("square.svg", b'<svg xmlns="http://www.w3.org/2000/svg"><rect width="40" height="40"/></svg>')
+    whimsy = Whimsy(file=square, centre=(120, 75), size=40, touches=True)
+    sheet = assert_safe_and_whole(generate(Design(size=(200.0, 150.0), pieces=24, lines=(hole,), whimsies=(whimsy,))))
+    assert [step.role for step in sheet.operations] == ["holes", "seams", "outline"]
+    assert sheet.operations[0].paths.closed.tolist() == [True]

@@ -83,19 +83,17 @@ def _find_loops(seams: Seams, origins: Indices, faces: Indices, on_outer_ring: M
     whimsies = find_far_sides(SeamKind.WHIMSY)
     holes = np.isin(faces, faces[find_far_sides(SeamKind.HOLE) & (faces != SHEET)]) & bounds_material
 
-    # A loop can go first only if it frees nothing else: it is empty, and touches no other such loop. A finger notch
-    # touches the tray's, which is cut last.
-    touches_none = np.bincount(origins, holes | whimsies | outline)[origins] == 1
-
-    def keep_free_standing(chosen: Mask) -> Mask:
+    def keep_free_standing(chosen: Mask, others: Mask) -> Mask:
+        """A loop can go first only if it frees nothing else: it is empty, and touches neither its like nor `others`."""
+        touches_none = np.bincount(origins, chosen | others)[origins] == 1
         objections_by_face = np.bincount(faces, ~(chosen & touches_none & on_outer_ring))
         return objections_by_face[faces] == 0
 
-    holes = keep_free_standing(holes)
+    first_holes = keep_free_standing(holes, outline)
     return {
-        Role.HOLES: holes,
-        Role.WHIMSIES: keep_free_standing(whimsies),
-        Role.TRAY: tray & ~holes[twin(edges)],
+        Role.HOLES: first_holes,
+        Role.WHIMSIES: keep_free_standing(whimsies, holes | outline),
+        Role.TRAY: tray & ~first_holes[twin(edges)],  # a finger notch touches the tray's loop
         Role.OUTLINE: outline,
     }
 

@@ -8,8 +8,9 @@ import shapely
 from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry.arrays import Box, Indices, Mask
-from jigsawstudio.geometry.chains import NO_CHAINS
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.limits import LARGEST_FOREIGN_SLIVER
 from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.region import Region
@@ -28,6 +29,8 @@ from jigsawstudio.styles.contract import Amount, Count, Grid, Job, Sites
 
 _MARGIN_NECKS = 1.25
 """No fixed seam runs along nearer than this to a wall or to another."""
+_LARGEST_SCRAP = 1.05 * LARGEST_FOREIGN_SLIVER
+"""In mm², with a margin for rounding in a file."""
 _SAME_CONTOUR = 0.1
 """In mm: a whimsy whose contour is this near to one of an earlier cut has not moved."""
 _GRID_TOLERANCE = 0.3
@@ -130,6 +133,8 @@ def _plan_around(
         skeleton = _lay_loops(skeleton, loops, margin)
         for line in lines:
             skeleton = skeleton.lay_lines(Seams.of([line.chain], pinned=not line.takes_tabs), margin)
+        if len(resolved.drawn_lines.chains) and draws_lines:
+            skeleton = _merge_scraps(skeleton, resolved.drawn_lines.chains, kept.chains)
         if resolved.follows_picture:
             skeleton = _lay_colour_edges(skeleton, resolved, max(margin, LEAST_HALF_WIDTH * pitch))
         if skeleton.cut.seams.free.any():
@@ -186,6 +191,21 @@ def _is_entered(figure: Inlay, pins: Seams) -> bool:
     if figure.role is Role.PIECES or not len(near):
         return False
     return bool(shapely.intersects(figure.polygon.buffer(-_SAME_CONTOUR), flatten_to_lines(near)).any())
+
+
+def _merge_scraps(skeleton: Skeleton, lines: Chains, kept: Chains) -> Skeleton:
+    """Drop a side of each face that the user's lines close off, and that is too small to pick up."""
+    while True:
+        cut = skeleton.cut
+        scraps = np.flatnonzero(skeleton.is_open & cut.is_plain & (cut.areas < _LARGEST_SCRAP))
+        if not len(scraps):
+            return skeleton
+        middles = find_middles(cut.chains)
+        optional = cut.seams.inner & cut.between_pieces & are_on_lines(middles, lines) & ~are_on_lines(middles, kept)
+        optional &= cut.on_sides(skeleton.is_open, False).all(axis=1)
+        if not (dropped := _choose_borders(cut, scraps, optional)).any():
+            return skeleton
+        skeleton = skeleton.with_seams(cut.seams.take(~dropped))
 
 
 def _lay_colour_edges(skeleton: Skeleton, resolved: ResolvedDesign, margin: float) -> Skeleton:
