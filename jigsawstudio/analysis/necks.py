@@ -11,8 +11,8 @@ import numpy as np
 import shapely
 
 from jigsawstudio.geometry.arrays import Geometries
-from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.discs import RADIUS_SHARE, find_core
+from jigsawstudio.geometry.sides import Sides
 from jigsawstudio.model.fault import FaultKind
 from jigsawstudio.model.limits import SPIKE_NECKS
 
@@ -73,13 +73,8 @@ def falls_apart_at(piece: shapely.Geometry, width: float) -> bool:
 
 def _find_far_points(piece: shapely.Geometry, core: shapely.Geometry, reach: float, spacing: float) -> Geometries:
     """The points of the piece's boundary, taken at most `spacing` apart, that are beyond `reach` of the core."""
-    from scipy.spatial import KDTree
-
-    boundary, core_corners = (shapely.get_coordinates(shapely.segmentize(shape, spacing)) for shape in (piece, core))
-    along = Polylines.of([core_corners]).distances()
-    landmarks = core_corners[np.unique(along // (spacing / 2), return_index=True)[1]]  # enough to rule most points out
-    candidates = shapely.points(boundary[KDTree(landmarks).query(boundary, distance_upper_bound=reach)[0] > reach])
-    return candidates[~shapely.dwithin(core, candidates, reach)]
+    boundary = shapely.get_coordinates(shapely.segmentize(piece, spacing))
+    return shapely.points(boundary[~Sides.of_area(core).are_within(boundary, reach)])
 
 
 def _link_chambers(chambers: list[shapely.Polygon]) -> list[shapely.Point]:

@@ -11,6 +11,7 @@ import shapely
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import Box, Geometries, Mask
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.sides import Sides
 from jigsawstudio.model.assembly import assemble, attach
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Note
@@ -63,6 +64,11 @@ class Region:
         area = shapely.multipolygons(shapely.polygons(rings[order], indices=part[order]))
         shapely.prepare(area)
         return area
+
+    @cached_property
+    def sides(self) -> Sides:
+        """Those of `area`, for finding the nearest wall."""
+        return Sides.of_area(self.area)
 
     @cached_property
     def bounds(self) -> Box:

@@ -101,11 +101,27 @@ def test_lines_under_pressure_lengthen_but_cross_neither_each_other_nor_the_wall
 def test_lines_cross_the_sides_of_an_area_where_shapely_finds(seed):
     area = shapely.Point(50, 50).buffer(30) - shapely.box(40, 40, 60, 60)
     lines = np.random.default_rng(seed).uniform(0, 100, (20, 5, 2))
-    line, share = Sides(area).find_crossings(lines)
+    line, share, _ = Sides.of_area(area).find_crossings(lines)
     for index, points in enumerate(lines):
         found = np.interp(4 * share[line == index], np.arange(5), points @ (1, 1j))
         expected = shapely.get_coordinates(area.boundary.intersection(shapely.linestrings(points))) @ (1, 1j)
         assert np.sort(found.round(6)) == pytest.approx(np.sort(expected.round(6)))
+
+
+@seeded
+@pytest.mark.parametrize("corners", [2, 5, 700])
+def test_the_nearest_side_is_where_shapely_finds_it(seed, corners):
+    random = np.random.default_rng(seed)
+    lines = Polylines.of(list(random.normal(0, 3, (3, corners, 2)).cumsum(axis=1)))
+    points, reaches = random.uniform(-60, 60, (40, 5, 2)), random.uniform(0, 40, (40, 5))
+    links = shapely.shortest_line(shapely.multilinestrings(lines.linestrings()), shapely.points(points))
+    assert Sides(lines).project(points).reshape(-1, 2) == pytest.approx(shapely.get_coordinates(links)[::2])
+    assert (Sides(lines).are_within(points, reaches) == (shapely.length(links) <= reaches)).all()
+
+
+def test_an_empty_area_has_no_side_to_meet():
+    sides, line = Sides.of_area(shapely.Polygon()), np.array([[(0.0, 0.0), (9.0, 9.0)]])
+    assert not sides.are_within(line, 1e9).any() and not len(sides.find_crossings(line).lines)
 
 
 @seeded

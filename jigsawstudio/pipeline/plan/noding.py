@@ -7,6 +7,7 @@ from jigsawstudio.geometry import bezier, halfedge
 from jigsawstudio.geometry.arrays import Curves, Floats, Geometries, Indices, Mask, Parameters, Points
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.extending import project_to_boundary
+from jigsawstudio.geometry.sides import Sides
 from jigsawstudio.model.assembly import split
 from jigsawstudio.model.region import FLATNESS
 from jigsawstudio.model.seams import Seams
@@ -37,9 +38,7 @@ def are_on_lines(points: Points, lines: Chains, tolerance: float = TOUCHING) -> 
     """Which of the points, in an array of any shape, lie on one of the lines."""
     if not len(lines) or not points.size:
         return np.zeros(points.shape[:-1], bool)
-    target = shapely.multilinestrings(flatten_to_lines(lines))
-    shapely.prepare(target)
-    return shapely.dwithin(target, shapely.points(points), tolerance)
+    return Sides(lines.flatten(FLATNESS)).are_within(points, tolerance)
 
 
 def clip_seams(seams: Seams, area: shapely.Geometry, margin: float) -> tuple[Seams, Mask]:
@@ -124,9 +123,7 @@ def _would_graze(curves: Curves, feet: Points, walls: Chains) -> Mask:
     moved[:, 2:] += (feet - curves[:, 3])[:, None]
     probes = bezier.evaluate(moved[:, None], _PROBES)
     from_ends = np.minimum(bezier.norms(probes - feet[:, None]), bezier.norms(probes - curves[:, None, 0]))
-    lines = shapely.multilinestrings(flatten_to_lines(walls))
-    shapely.prepare(lines)
-    return shapely.dwithin(lines, shapely.points(probes), _LEAST_SLOPE * from_ends).any(axis=1)
+    return Sides(walls.flatten(FLATNESS)).are_within(probes, _LEAST_SLOPE * from_ends).any(axis=1)
 
 
 def _share_junctions(fixed: Seams, seam: Indices, parameter: Parameters, arriving: Points, freedom: Floats) -> Floats:

@@ -12,8 +12,8 @@ import shapely
 from jigsawstudio.geometry import bezier
 from jigsawstudio.geometry.arrays import ComplexPoints, Floats, HalfEdges, Indices, Mask, Points
 from jigsawstudio.geometry.bezier import as_complex, as_pairs
+from jigsawstudio.geometry.chains import Polylines
 from jigsawstudio.geometry.components import label_components
-from jigsawstudio.geometry.extending import project_to_boundary
 from jigsawstudio.geometry.halfedge import seam_of, side_of, twin
 from jigsawstudio.geometry.sides import Sides
 from jigsawstudio.model.region import Region
@@ -41,8 +41,8 @@ class BoundaryClipper:
 
     def __init__(self, region: Region, margin: float, run_on: float = math.inf) -> None:
         """A clipped end runs straight on for at most `run_on` margins before it turns to the wall."""
-        self.area, self.margin, self.run_on = region.area, margin, run_on
-        self.walls, self.inset, self._inset_sides = region.derive(_find_walls_and_inset, margin)
+        self.area, self.walls, self.margin, self.run_on = region.area, region.sides, margin, run_on
+        self.inset, self._inset_sides = region.derive(_find_inset, margin)
 
     def clip(self, curves: Cubics, flowing: bool) -> Edges:
         """The edges within the region, none crossing another. Those of a `flowing` lattice may curve to a wall.
@@ -97,7 +97,7 @@ class BoundaryClipper:
         )
 
     def _project_to_walls(self, points: ComplexPoints) -> ComplexPoints:
-        return as_complex(project_to_boundary(as_pairs(points), self.walls))
+        return as_complex(self.walls.project(as_pairs(points)))
 
     def _find_wall_normals(self, curves: Cubics) -> ComplexPoints:
         """The direction that is square to the wall where each curve's last end lands."""
@@ -105,7 +105,7 @@ class BoundaryClipper:
         return directions(self._project_to_walls(near_end) - near_end)
 
     def _clip_to_inset(self, curves: Cubics) -> Edges:
-        crossing, crossing_t = self._inset_sides.find_crossings(_sample(curves, _FLATTENING))
+        crossing, crossing_t, _ = self._inset_sides.find_crossings(_sample(curves, _FLATTENING))
         every = np.arange(len(curves))
         edge = np.concatenate([every, crossing, every])
         t = np.concatenate([np.zeros(len(every)), crossing_t.clip(1e-6, 1 - 1e-6), np.ones(len(every))])
@@ -168,17 +168,18 @@ class BoundaryClipper:
         clearance = np.minimum(from_foot, 1.5 * self.margin) / 2
         clear: Mask = np.ones(len(edges.curves), bool)
         clear[rows] = (
-            ~shapely.dwithin(self.walls, shapely.points(probes), clearance).any(axis=1)
-            & shapely.contains(self.area, shapely.linestrings(probes))
+            ~self.walls.are_within(probes, clearance).any(axis=1)
+            & shapely.contains_xy(self.area, *probes[:, len(_PROBES) // 2].T)
             & (np.abs(chords(curves)) > self.margin / 2)
         )
+        clear[rows[self.walls.find_crossings(probes).lines]] = False
         return clear
 
 
-def _find_walls_and_inset(region: Region, margin: float) -> tuple[shapely.Geometry, shapely.Geometry, Sides]:
-    walls, inset = region.area.boundary, shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
-    shapely.prepare([walls, inset])
-    return walls, inset, Sides(inset)
+def _find_inset(region: Region, margin: float) -> tuple[shapely.Geometry, Sides]:
+    inset = shapely.simplify(region.area, margin / 20).buffer(-margin, quad_segs=4)
+    shapely.prepare(inset)
+    return inset, Sides.of_area(inset)
 
 
 def _are_sound(edges: Edges, clear: Mask) -> Mask:
@@ -212,11 +213,12 @@ def _find_stub_pairs(edges: Edges, origins: Indices, longest_stub: float) -> Hal
 
 def _are_uncrossed(curves: Cubics, changed: Mask) -> Mask:
     """Which curves may stay: a changed one gives way to any that it crosses which is unchanged or longer."""
-    lines, rows = shapely.linestrings(_probe(curves)), np.flatnonzero(changed)
-    asker, other = shapely.STRtree(lines).query(lines[rows], predicate="intersects")
+    probes, rows = _probe(curves), np.flatnonzero(changed)
+    lines = Polylines(probes.reshape(-1, 2), len(_PROBES) * np.arange(len(curves) + 1))
+    crossings = Sides(lines).find_crossings(probes[rows])
+    asker, other = rows[crossings.lines], crossings.met
     precedence = np.argsort(np.lexsort((np.abs(chords(curves)), ~changed)))
-    giving_way = rows[asker[precedence[rows[asker]] < precedence[other]]]
-    return ~np.isin(np.arange(len(curves)), giving_way)
+    return np.bincount(asker[precedence[asker] < precedence[other]], minlength=len(curves)) == 0
 
 
 def _corners_stay_blunt(curves: Cubics, origins: Indices, halves: HalfEdges, headings: ComplexPoints) -> Mask:

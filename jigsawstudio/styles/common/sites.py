@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from jigsawstudio.geometry import rng
+from jigsawstudio.geometry import hilbert, rng
 from jigsawstudio.geometry.arrays import Floats, Indices, Labels, Points
 from jigsawstudio.geometry.cells import centres_of, rasterize
 from jigsawstudio.geometry.lloyd import find_nearest, relax_sites
@@ -20,7 +20,6 @@ _PART_DISTANCE = 1e6
 """In mm along a third axis. Each part of the region lies at its own height, so that no site wanders off to another."""
 _OBSTACLE_REACH = 0.2
 """In pitches: the material this near to an obstacle goes with it, and gets no site of its own."""
-_HILBERT_SIDE = 1 << 12
 
 
 def spread_sites(job: Job) -> Points:
@@ -104,7 +103,7 @@ def _deal_evenly(samples: Points, part: Labels, count: int, job: Job, least_shar
     weights = _find_widths(samples, job) ** -2
     totals = np.bincount(part, weights)
     counts = apportion(totals / totals.sum() * count, count, least_share)
-    along_path = _order_in_rows(samples, job.pitch) if job.size_field is None else _order_by_hilbert_curve(samples)
+    along_path = _order_in_rows(samples, job.pitch) if job.size_field is None else hilbert.measure_along_curve(samples)
     order = np.lexsort((along_path, part))
     owner = np.repeat(np.arange(len(counts)), counts)
     rank = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
@@ -129,18 +128,3 @@ def _order_in_rows(samples: Points, pitch: float) -> Floats:
     across = x / (x.max() + 1)
     along_row = np.where(row % 2, 1 - across, across)
     return (row + 0.999 * along_row) * 1e6 + depth * 1e-3
-
-
-def _order_by_hilbert_curve(samples: Points) -> Indices:
-    """A sort key along a path that keeps neighbours together at every scale."""
-    offsets = samples - samples.min(axis=0)
-    side = _HILBERT_SIDE
-    x, y = (offsets / (offsets.max() + 1e-9) * (side - 1)).astype(np.int64).T
-    key = np.zeros(len(x), np.int64)
-    while side := side // 2:
-        right, up = (x & side) > 0, (y & side) > 0
-        key += side * side * ((3 * right) ^ up)
-        flip = right & ~up
-        x, y = np.where(flip, ~x, x), np.where(flip, ~y, y)
-        x, y = np.where(up, x, y), np.where(up, y, x)
-    return key

@@ -174,15 +174,15 @@ def _find_forced_sides(cut: Cut, seams: Indices, records: Records, pitch: Floats
 
     base = records["base"]
     to_head = _HEAD * records["tab_size"][:, None] * bezier.to_left(bezier.units(base[:, 3] - base[:, 0]))
-    heads = shapely.points(bezier.evaluate(base, 0.5)[:, None] + np.stack([to_head, -to_head], axis=1))
+    heads = bezier.evaluate(base, 0.5)[:, None] + np.stack([to_head, -to_head], axis=1)
     beside_wall = cut.piece_mask(cut.pieces_of(np.delete(np.arange(len(cut.seams)), seams)))
     rows = np.flatnonzero(beside_wall[cut.sides[seams]].any(axis=1))
-    hindrances = [(job.region.area.boundary, rows)]
+    clearances = [(rows, bezier.norms(job.region.sides.project(heads[rows]) - heads[rows]))]
     if not job.obstacles.is_empty:
-        hindrances.append((job.obstacles, np.flatnonzero(shapely.dwithin(job.obstacles, heads[:, 0], pitch))))
-    for hindrance, rows in hindrances:
-        shapely.prepare(hindrance)
-        room = shapely.length(shapely.shortest_line(hindrance, heads[rows])) / pitch[rows, None]
+        rows = np.flatnonzero(shapely.dwithin(job.obstacles, shapely.points(heads[:, 0]), pitch))
+        clearances.append((rows, shapely.distance(job.obstacles, shapely.points(heads[rows]))))
+    for rows, clearance in clearances:
+        room = clearance / pitch[rows, None]
         tight = (room.min(axis=1) < _WALL_ROOM) & (np.ptp(room, axis=1) > 0.06)
         sides[rows[tight]] = roomier_side(room[tight])
     return sides.astype(np.int64)

@@ -16,12 +16,16 @@ from jigsawstudio.styles.tabs.shapes import straight
 
 _SHORTEST_EDGE = 0.22
 """In cells. A shorter edge shrinks to a junction."""
+_INTRICATE = 2.0
+"""A region loses cells if its walls are this many times as long as its convex hull, as among many whimsies."""
+_LOSS_AT_WALLS, _MOST_WALL = 0.022, 4.0
+"""The measured share of cells that is lost for each pitch of wall per cell, and the most wall that it holds for."""
 _OVERHANG = 2
 """In cells: how far the outermost edges reach beyond the bounds."""
 
 
 def lay_voronoi(job: Job, pitch: float) -> Lattice:
-    count = max(round(job.count * (job.pitch / pitch) ** 2), 1)
+    count = max(round(job.count * (job.pitch / pitch) ** 2 * (1 + _estimate_loss(job))), 1)
     sites = spread_sites(job if count == job.count else replace(job, amount=Count(count)))
     extent = shapely.box(*job.region.bounds).buffer(_OVERHANG * pitch, join_style="mitre")
     diagram = shapely.voronoi_polygons(shapely.multipoints(sites), extend_to=extent, only_edges=True)
@@ -31,6 +35,14 @@ def lay_voronoi(job: Job, pitch: float) -> Lattice:
         usual = np.sqrt(np.mean(field(sites) ** 2))
         lattice = replace(lattice, scale=lambda points: field(as_pairs(points)) / usual)
     return warp_lattice(_collapse_short_edges(lattice), job)
+
+
+def _estimate_loss(job: Job) -> float:
+    """The share of the cells that will be merged away along the walls. Making up for it saves a second attempt."""
+    area = job.region.area
+    wall_per_cell = area.length * job.pitch / area.area
+    is_intricate = isinstance(job.amount, Count) and area.length > _INTRICATE * shapely.convex_hull(area).length
+    return _LOSS_AT_WALLS * min(wall_per_cell, _MOST_WALL) if is_intricate else 0.0
 
 
 def _collapse_short_edges(lattice: Lattice) -> Lattice:
