@@ -23,6 +23,8 @@ BATCH = 2048
 """So many curves stay in the processor's cache while they are worked on."""
 _GAUSS_T, _GAUSS_WEIGHT = np.polynomial.legendre.leggauss(7)
 """Gauss-Legendre quadrature over -1 to 1, which is exact for polynomials up to degree 13."""
+_GAUSS_VELOCITY = 0.75 * np.stack([(1 - _GAUSS_T) ** 2, 2 * (1 - _GAUSS_T**2), (1 + _GAUSS_T) ** 2], axis=1)
+"""From the three legs of a cubic's control polygon to its velocity at each of those points."""
 _MOMENT_WEIGHTS = (
     np.array([[105, 45, 15, 3], [30, 30, 18, 6], [5, 9, 9, 5], [15, 27, 27, 15], [6, 18, 30, 30], [3, 15, 45, 105]])
     / 840
@@ -142,8 +144,8 @@ def lengths(curves: Curves) -> Floats:
     """Each curve's length, by Gauss quadrature: within 0.1% unless it has a cusp."""
     found = np.empty(len(curves))
     for first in range(0, len(curves), BATCH):
-        speeds = norms(derivative(curves[first : first + BATCH, None], (_GAUSS_T + 1) / 2))
-        found[first : first + BATCH] = speeds @ _GAUSS_WEIGHT / 2
+        x, y = _GAUSS_VELOCITY @ np.diff(curves[first : first + BATCH].transpose(2, 1, 0), axis=1)
+        found[first : first + BATCH] = _GAUSS_WEIGHT @ np.sqrt(x * x + y * y) / 2
     return found
 
 

@@ -49,10 +49,33 @@ def label_strong_components(count: int, tails: Indices, heads: Indices, is_prese
     order = np.argsort(tails)
     starts, heads = np.searchsorted(tails[order], np.arange(count + 1)), heads[order]
     labels, visits = np.full((2, len(is_present), count), _UNSET)
-    stacks = np.empty((3, count), np.int64)
-    for graph, arcs in enumerate(is_present.take(order, axis=1)):
-        _search_depth_first(starts, heads, arcs, starts.copy(), labels[graph], visits[graph], *stacks)
+    next_arcs, stacks = np.tile(starts, (len(is_present), 1)), np.empty((3, count), np.int64)
+    _search_graphs(starts, heads, is_present.take(order, axis=1), next_arcs, labels, visits, stacks)
     return labels
+
+
+@kernel
+def _search_graphs(
+    starts: Starts,
+    heads: Indices,
+    is_present: Mask,
+    next_arcs: Indices,
+    labels: Labels,
+    visits: Indices,
+    stacks: Indices,
+) -> None:
+    for graph in range(len(labels)):
+        _search_depth_first(
+            starts,
+            heads,
+            is_present[graph],
+            next_arcs[graph],
+            labels[graph],
+            visits[graph],
+            stacks[0],
+            stacks[1],
+            stacks[2],
+        )
 
 
 @kernel

@@ -143,6 +143,9 @@ def _find_crossings(sides: Floats, boxes: Boxes, lines: Points) -> Floats:
                 depth += 2
                 continue
             for side in range((node - leaves) * _LEAF, min((node - leaves + 1) * _LEAF, len(sides))):
+                x, y, far_x, far_y = sides[side, 0], sides[side, 1], sides[side, 2], sides[side, 3]
+                if min(x, far_x) > right or max(x, far_x) < left or min(y, far_y) > bottom or max(y, far_y) < top:
+                    continue
                 for step in range(lines.shape[1] - 1):
                     share = _cross_step(sides, side, lines, line, step)
                     if share < 0:

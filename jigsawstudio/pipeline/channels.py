@@ -39,7 +39,7 @@ _NO_PLACES = np.empty((0, 2))
 
 def divide_winding_pieces(cut: Cut, job: Job) -> Cut:
     """A cut that has no tabs yet, with the job's oversized pieces beside whimsies divided at their channels."""
-    pieces = list_beside_whimsies(cut, job)
+    pieces = list_beside_whimsies(cut, job, larger_than=_OVERSIZED)
     most_holes = np.diff(cut.rings.of_piece)[pieces].max(initial=1) - 1
     for _ in range(_MOST_ROUNDS + most_holes):  # a round frees a piece of one hole
         pieces = pieces[_measure_sizes(cut, pieces, job) > _OVERSIZED]
@@ -81,10 +81,11 @@ def cross_channels(cut: Cut, job: Job, rules: Rules, count: int | None) -> Cut:
     return cut
 
 
-def list_beside_whimsies(cut: Cut, job: Job) -> Indices:
-    """The plain pieces of the job's region that touch a whimsy."""
+def list_beside_whimsies(cut: Cut, job: Job, larger_than: float = -np.inf) -> Indices:
+    """The plain pieces of the job's region that touch a whimsy. `larger_than` is in pieces of the job's size."""
     pieces = np.unique(cut.sides[cut.seams.kinds == SeamKind.WHIMSY, 0])
     pieces = pieces[look_up(cut.is_plain, pieces, False)]
+    pieces = pieces[_measure_sizes(cut, pieces, job) > larger_than]
     return pieces[shapely.contains_xy(job.region.area, *cut.inner_points(pieces).T)] if len(pieces) else pieces
 
 

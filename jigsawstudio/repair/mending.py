@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from jigsawstudio.analysis.faults import find_faults, find_unlocked
 from jigsawstudio.analysis.locking import measure_seam_grips
@@ -20,7 +21,7 @@ from jigsawstudio.geometry.arrays import Indices, Mask, Points
 from jigsawstudio.model.assembly import remove_seams
 from jigsawstudio.model.change import Change, ChangeKind
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.fault import Fault, FaultKind
+from jigsawstudio.model.fault import Fault, FaultKind, Note
 from jigsawstudio.model.limits import SLIVER_SHARE, Limits
 from jigsawstudio.model.material import Material
 from jigsawstudio.model.progress import Progress, silent
@@ -109,8 +110,8 @@ def _find_changed_pieces(before: Cut, after: Cut) -> Indices:
     return after.pieces_of(np.flatnonzero(~same))
 
 
-def spare_sound_pieces(rules: Rules, before: Cut, faults: Sequence[Fault], after: Cut) -> Rules:
-    """The rules for checking `after`, a change to the inner seams of a cut that had just these `faults` by them.
+def spare_sound_pieces(rules: Rules, before: Cut, faults: Sequence[Fault], notes: Sequence[Note], after: Cut) -> Rules:
+    """The rules for checking `after`, a change to the inner seams of a cut that had just these findings by them.
 
     A piece that had no fault and has not changed is sound still. It is tested again only for what may give a note.
     """
@@ -120,9 +121,19 @@ def spare_sound_pieces(rules: Rules, before: Cut, faults: Sequence[Fault], after
     faulty = before.piece_index([fault.piece for fault in faults])
     near_faults = before.piece_ids[before.pieces_of(before.seams_of(faulty[faulty != NOTHING]))]
     is_sound = ~after.piece_mask(_find_changed_pieces(before, after)) & ~np.isin(after.piece_ids, near_faults)
-    at_wall, at_seam = (after.piece_mask(after.sides[seams]) for seams in (~after.seams.inner, after.seams.inner))
-    sound_ids, caged_ids = after.piece_ids[is_sound & ~at_wall], after.piece_ids[is_sound & at_seam & ~after.is_whimsy]
+    at_seam = after.piece_mask(after.sides[after.seams.inner])
+    sound_ids = after.piece_ids[is_sound & ~_are_near_notes(after, notes)]
+    caged_ids = after.piece_ids[is_sound & at_seam & ~after.is_whimsy]
     return replace(rules, sound_ids=tuple(sound_ids.tolist()), caged_ids=tuple(caged_ids.tolist()))
+
+
+def _are_near_notes(cut: Cut, notes: Sequence[Note]) -> Mask:
+    """Which pieces may be those that the notes are about."""
+    places = np.reshape([(note.x, note.y) for note in notes if note.x is not None], (-1, 2))
+    if not len(places):
+        return np.zeros(len(cut.pieces), bool)
+    boxes = shapely.box(*cut.piece_boxes.reshape(-1, 4).T)
+    return cut.piece_mask(shapely.STRtree(shapely.points(places)).query(boxes)[0])
 
 
 def _points_of(faults: Sequence[Fault]) -> Points:
@@ -168,7 +179,7 @@ class _Mender:
             # Thickening moves lines too little to loosen any piece but those that it has changed.
             may_be_loose = self.rules.locks and (bool(faults) or not had_only_weak_arms)
             if may_be_loose and all(f.kind in _LOOSE or _key_of(f) in ignored for f in faults):
-                rules = spare_sound_pieces(self.rules, first_cut, first_faults, self.cut)
+                rules = spare_sound_pieces(self.rules, first_cut, first_faults, (), self.cut)
                 faults = find_unlocked(self.cut, self.material, rules)  # locking is a matter of the whole
         return faults
 

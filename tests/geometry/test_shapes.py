@@ -11,6 +11,7 @@ from jigsawstudio.geometry.cells import centres_of, grid_of, interpolate_cells
 from jigsawstudio.geometry.chains import Chains, Polylines
 from jigsawstudio.geometry.discs import holds_disc
 from jigsawstudio.geometry.extending import extend_to_boundary
+from jigsawstudio.geometry.lloyd import find_nearest
 from jigsawstudio.geometry.relaxation import FIXED, Forces, PolylineNetwork, relax
 from jigsawstudio.geometry.sides import Sides
 
@@ -117,6 +118,14 @@ def test_the_nearest_side_is_where_shapely_finds_it(seed, corners):
     links = shapely.shortest_line(shapely.multilinestrings(lines.linestrings()), shapely.points(points))
     assert Sides(lines).project(points).reshape(-1, 2) == pytest.approx(shapely.get_coordinates(links)[::2])
     assert (Sides(lines).are_within(points, reaches) == (shapely.length(links) <= reaches)).all()
+
+
+@seeded
+@pytest.mark.parametrize("extent", [(100, 100), (0, 100), (100, 1, 50)])
+def test_the_nearest_target_is_the_one_at_the_least_distance(seed, extent):
+    targets, points = np.random.default_rng(seed).uniform(0, 1, (2, 300, len(extent))) * extent
+    points = 2 * points - 30
+    assert (find_nearest(targets, points) == np.linalg.norm(points[:, None] - targets, axis=2).argmin(axis=1)).all()
 
 
 def test_an_empty_area_has_no_side_to_meet():

@@ -110,13 +110,22 @@ def test_large_tabs_and_the_corners_between_them_are_strong_with_no_repair():
 def test_the_check_after_a_repair_spares_only_sound_pieces_that_have_not_changed():
     cut = generate(Design(size=(200, 160), pieces=80)).cut
     thin = Material(min_neck=3)
-    faults = find_faults(cut, thin)
+    faults, notes = inspect(cut, thin)
     moved = cut.seams_of([44])[0]
     after = cut.redraw({int(moved): bezier.lines(*cut.chains.ends[moved])})
-    rules = spare_sound_pieces(Rules(), cut, faults, after)
+    rules = spare_sound_pieces(Rules(), cut, faults, notes, after)
     assert faults and rules.sound_ids
     assert not np.isin(cut.piece_ids[cut.sides[moved]], rules.sound_ids).any()
     assert inspect(after, thin, rules) == inspect(after, thin, Rules())
+
+
+def test_the_check_after_a_repair_still_notes_what_is_thin_in_a_whimsy():
+    cut = generate(Design(size=(300, 200), pieces=80, whimsies=(Whimsy(name="cat"), Whimsy(name="flamingo")))).cut
+    thin = Material(min_neck=5)
+    faults, notes = inspect(cut, thin)
+    assert any(note.code in ("thin neck", "spike") for note in notes)
+    assert inspect(cut, thin, spare_sound_pieces(Rules(), cut, (), notes, cut))[1] == notes
+    assert inspect(cut, thin, spare_sound_pieces(Rules(), cut, faults, notes, cut)) == (faults, notes)
 
 
 def test_the_check_after_a_repair_turns_an_edge_piece_again_once_it_has_changed():
@@ -124,6 +133,6 @@ def test_the_check_after_a_repair_turns_an_edge_piece_again_once_it_has_changed(
     corner = cut.piece_at(3, 3)
     seams = cut.seams_of([corner])
     after = cut.redraw({seam: bezier.lines(*cut.chains.ends[seam]) for seam in seams[cut.seams.inner[seams]].tolist()})
-    caged_ids = spare_sound_pieces(Rules(), cut, (), after).caged_ids
+    caged_ids = spare_sound_pieces(Rules(), cut, (), (), after).caged_ids
     changed = cut.piece_ids[cut.pieces_of(seams)]
     assert sorted(caged_ids) == np.setdiff1d(cut.piece_ids, changed).tolist()

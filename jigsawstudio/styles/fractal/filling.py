@@ -9,7 +9,7 @@ import shapely
 from jigsawstudio.geometry import bezier, halfedge, ragged
 from jigsawstudio.geometry.arrays import Mask
 from jigsawstudio.geometry.bezier import as_pairs
-from jigsawstudio.model.assembly import remove_pinches
+from jigsawstudio.model.assembly import assemble, remove_pinches
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.limits import Limits
 from jigsawstudio.model.material import Material
@@ -85,7 +85,7 @@ def _fill(job: Job) -> Cut:
     merger = Merger(cut, cut.areas / job.pitch**2, np.ones(len(edges.curves), bool))
     merger.absorb(LEAST_SHARE)
     merger.absorb(math.inf, int(job.count * _MOST_SURPLUS))
-    arcs = edges.take(merger.kept()).divide(job.region)
+    arcs = assemble(cut.seams.without(np.flatnonzero(cut.seams.inner)[~merger.kept()]), cut)
     return remove_pinches(job.region.divided_by(*_join_arcs(arcs)))
 
 

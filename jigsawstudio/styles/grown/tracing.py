@@ -9,6 +9,7 @@ from jigsawstudio.geometry.chains import NO_CHAINS, Chains, Polylines
 from jigsawstudio.geometry.extending import extend_to_boundary
 from jigsawstudio.geometry.fitting import fit_lines
 from jigsawstudio.geometry.labels import trace_borders
+from jigsawstudio.geometry.lloyd import find_nearest
 from jigsawstudio.geometry.relaxation import FREE, WALL_SPACING, PolylineNetwork
 from jigsawstudio.model.assembly import remove_dangling_seams, remove_pinches
 from jigsawstudio.model.cut import Cut
@@ -33,10 +34,10 @@ def trace_network(world: World, job: Job, spacing: float) -> PolylineNetwork:
     points, starts, ends = world.grid.from_cells(borders.lines.points), borders.lines.starts, borders.ends
     junctions = world.grid.from_cells(borders.junctions)
 
-    walls = job.region.walls.chains.flatten(spacing / 100).resample(WALL_SPACING * spacing, least=4)
+    walls = job.region.derive(_sample_walls, spacing)
     anchors = np.full(len(junctions), FREE)
     at_edge = np.flatnonzero(borders.at_edge)
-    anchors[at_edge] = shapely.STRtree(shapely.points(walls.points)).nearest(shapely.points(junctions[at_edge]))
+    anchors[at_edge] = find_nearest(walls.points, junctions[at_edge])
 
     # Lines that reach the edge at one corner go on to the wall as one stem, or they would be cut twice.
     forks = at_edge[np.bincount(ends.ravel())[at_edge] > 1]
@@ -56,6 +57,10 @@ def trace_network(world: World, job: Job, spacing: float) -> PolylineNetwork:
     return PolylineNetwork(
         Polylines.concatenate([lines, stems]), np.concatenate([ends, stem_ends]), np.append(anchors, feet), walls
     )
+
+
+def _sample_walls(region: Region, spacing: float) -> Polylines:
+    return region.walls.chains.flatten(spacing / 100).resample(WALL_SPACING * spacing, least=4)
 
 
 def cut_smoothly(network: PolylineNetwork, job: Job, spacing: float) -> Cut:

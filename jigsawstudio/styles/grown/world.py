@@ -13,6 +13,7 @@ from jigsawstudio.geometry.labels import label_connected_cells
 from jigsawstudio.geometry.lloyd import find_nearest
 from jigsawstudio.geometry.raster import Raster
 from jigsawstudio.model.errors import InputError
+from jigsawstudio.model.region import Region
 from jigsawstudio.styles.common.sites import deal, spread_sites
 from jigsawstudio.styles.contract import Job, Sites
 
@@ -54,7 +55,7 @@ def seed_colonies(job: Job, cell: float, noise: float) -> World:
     grid = Raster.over(job.region.bounds, cell, inset=_INSET)
     if grid.rows * grid.columns > MOST_CELLS:
         raise InputError(f"the world would have more than {MOST_CELLS:,} cells: use larger cells or fewer pieces")
-    open_cells = _find_open_cells(job, grid, cell)
+    open_cells = job.region.derive(_find_open_cells, grid, cell)
     held = np.zeros_like(open_cells)
     if not job.obstacles.is_empty:
         held = open_cells & rasterize(grid, job.obstacles.buffer(_OBSTACLE_MARGIN * cell))
@@ -88,9 +89,9 @@ def _find_nearest_cells(chosen: Mask, grid: Raster, points: Points) -> Indices:
     return nearest
 
 
-def _find_open_cells(job: Job, grid: Raster, cell: float) -> Mask:
+def _find_open_cells(region: Region, grid: Raster, cell: float) -> Mask:
     """The cells of the region that no wall passes through."""
-    walls = job.region.walls.chains.flatten(cell / 50)
+    walls = region.walls.chains.flatten(cell / 50)
     open_cells = grid.inside(walls)
     columns, rows = grid.to_cells(walls.resample(cell / 8).points).astype(np.int64).T
     open_cells[rows, columns] = False
