@@ -50,11 +50,24 @@ def launch(_window):
 
 
 def time_variations(window):
-    def vary():
-        window.studio.actions["variation"].trigger()
-        on_screen(window)
+    """Median milliseconds until the new lines are painted, as a draft or not, and until the checked cut is."""
+    document, times = window.document, []
 
-    return np.median([frame(vary) for _ in range(7)])
+    def vary():
+        old = document.shown.cut
+        window.studio.actions["variation"].trigger()
+        until(lambda: document.shown.cut is not old and window.canvas.lines.complete)
+
+    for _ in range(7):
+        first = frame(vary)
+        times.append((first, first + (frame(on_screen, window) if document.busy else 0)))
+    return np.median(times, axis=0)
+
+
+def report_variations(name, window):
+    first, checked = time_variations(window)
+    report(f"{name}: first lines on screen", first, "ms", 100)
+    report(f"{name}: checked cut on screen", checked, "ms", 100)
 
 
 def change(window):
@@ -62,10 +75,10 @@ def change(window):
     for name, style in STYLES.items():
         pitch = max(20, 1.1 * style.least_pitch(style.defaults, document.design.material))
         show(window, fresh(name, 150, pitch))
-        report(f"a change to the new cut on screen, 150 {name}, median", time_variations(window), "ms", 100)
+        report_variations(f"a change, 150 {name}", window)
     for name in ("victorian", "swirl"):
         show(window, fresh(name, 250))
-        report(f"the same, 250 {name}", time_variations(window), "ms", 100)
+        report_variations(f"a change, 250 {name}", window)
 
 
 def premium(window):
@@ -75,7 +88,7 @@ def premium(window):
     guides = Guides(follow=0.7, keep_faces=True, faces=(face,), faces_of=fingerprint(koi))
     for name in STYLES:
         show(window, fresh(name, 250, picture=Picture(koi), guides=guides, packing=Packing(25)))
-        report(f"a change, 250 {name}, 25 whimsies, a face, following", time_variations(window), "ms", 100)
+        report_variations(f"a premium change, 250 {name}", window)
 
 
 def growth(window):

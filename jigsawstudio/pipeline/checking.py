@@ -12,7 +12,7 @@ from jigsawstudio.model.assembly import remove_slits
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Fault, FaultKind, Note
-from jigsawstudio.model.progress import Progress, silent
+from jigsawstudio.model.progress import Progress, offer_draft, silent
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.units import number_of
 from jigsawstudio.pictures.placement import picture_bounds, print_warnings
@@ -44,7 +44,7 @@ def checked(design: Design, cut: Cut, earlier: object = None) -> Puzzle:
 def recheck(puzzle: Puzzle, cut: Cut, resolved: ResolvedDesign) -> Puzzle:
     """A puzzle that has just been made, with a change to its cut. The notes on placing whimsies still hold."""
     placed = ResolvedDesign(puzzle.design, resolved)
-    rules = spare_sound_pieces(placed.rules, puzzle.cut, puzzle.faults, cut)
+    rules = spare_sound_pieces(placed.rules, puzzle.cut, puzzle.faults, puzzle.notes, cut)
     fresh = _make_puzzle(placed, cut, *inspect_sections(cut, placed, rules))
     of_placing = [note for note in puzzle.notes if note.code == "covered pins" or note in resolved.region.notes]
     return replace(fresh, notes=(*fresh.notes, *(note for note in of_placing if note not in fresh.notes)))
@@ -87,6 +87,7 @@ def _mend_covered_pins(
 
 def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress: Progress) -> Puzzle:
     progress("Checking", 0)
+    offer_draft(progress, cut)
     material = resolved.asked.material
     faults, notes = inspect_sections(cut, resolved, rules.with_margins())
     if faults:
@@ -96,7 +97,7 @@ def _check_and_repair(resolved: ResolvedDesign, cut: Cut, rules: Rules, progress
         else:
             cut = repair_with_joins(cut, material, rules.with_margins(), faults, progress)
         cut = _link_whimsies(cut, resolved)
-        faults, notes = inspect_sections(cut, resolved, spare_sound_pieces(rules, before, faults, cut))
+        faults, notes = inspect_sections(cut, resolved, spare_sound_pieces(rules, before, faults, notes, cut))
     return _make_puzzle(resolved, cut, faults, notes)
 
 

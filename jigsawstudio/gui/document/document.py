@@ -225,8 +225,13 @@ class Document(QObject):
             self._requests.pop()
         self._requests.append(request)
         self._set_activity(Activity.UPDATING)
-        self._queue.submit(partial(meet_requests, self.puzzle, tuple(self._requests)), self._take_outcome, self._refuse)
+        work = partial(meet_requests, self.puzzle, tuple(self._requests))
+        self._queue.submit(work, self._take_outcome, self._refuse, self._show_draft)
         self._show_design(request.design)
+
+    def _show_draft(self, cut: Cut) -> None:
+        self._preview = Puzzle(self._requests[-1].design, cut)
+        self.shown_changed.emit()
 
     def _take_outcome(self, outcome: Outcome) -> None:
         request = outcome.request

@@ -13,11 +13,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.errors import InputError
-from jigsawstudio.model.progress import Cancelled, Progress
+from jigsawstudio.model.progress import Cancelled, Progress, ProgressWithDrafts
 from jigsawstudio.model.puzzle import FaultsRemain
 
 _SECONDS_BETWEEN_REPORTS = 0.05
+_SECONDS_BEFORE_DRAFT = 0.04
+"""Work that has a draft sooner is soon done, and drawing the draft would only delay it."""
 
 
 @dataclass(eq=False)
@@ -25,6 +28,7 @@ class _Task:
     work: Callable[[Progress], Any]
     done: Callable[[Any], object]
     failed: Callable[[Exception], object]
+    drafted: Callable[[Cut], object] | None
     cancelled: bool = False
     reported_at: float = 0.0
 
@@ -68,13 +72,17 @@ class TaskQueue(QObject):
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[Exception], object] | None = None,
+        drafted: Callable[[Cut], object] | None = None,
     ) -> None:
-        """Run `work(progress)` on a worker, then give its result to `done` or its error to `failed`."""
+        """Run `work(progress)` on a worker, then give its result to `done` or its error to `failed`.
+
+        If the work is slow, `drafted` first gets one of the drafts that it offers.
+        """
         if self._closed:
             return
         if self._newest_wins:
             self._cancel_tasks()
-        task = _Task(work, done, failed or self.failed.emit)
+        task = _Task(work, done, failed or self.failed.emit, drafted)
         self._unfinished.append(task)
         with self._lock:
             self._unstarted.append(task)
@@ -120,9 +128,16 @@ class TaskQueue(QObject):
                 task.reported_at = time.monotonic()
                 self._posted.emit(partial(self._report, task, stage, float(done)))
 
+        def take_draft(cut: Cut) -> None:
+            if task.drafted and time.monotonic() - started > _SECONDS_BEFORE_DRAFT:
+                self._posted.emit(partial(self._pass_draft, task, task.drafted, cut))
+                task.drafted = None
+
+        started = time.monotonic()
         try:
             with self._around(progress):
-                self._posted.emit(partial(self._finish, task, task.done, task.work(progress)))
+                result = task.work(ProgressWithDrafts(progress, take_draft))
+                self._posted.emit(partial(self._finish, task, task.done, result))
         except Cancelled:
             pass
         except Exception as error:
@@ -137,6 +152,10 @@ class TaskQueue(QObject):
     def _report(self, task: _Task, stage: str, done: float) -> None:
         if not task.cancelled:
             self.progressed.emit(stage, done)
+
+    def _pass_draft(self, task: _Task, callback: Callable[[Cut], object], cut: Cut) -> None:
+        if not task.cancelled:
+            callback(cut)
 
     def _finish(self, task: _Task, callback: Callable[[Any], object], outcome: object) -> None:
         if not task.cancelled:

@@ -18,6 +18,7 @@ from jigsawstudio.geometry.chains import NO_CHAINS
 from jigsawstudio.geometry.polygons import polygons_in
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Phase
+from jigsawstudio.model.progress import withhold_drafts
 from jigsawstudio.model.region import Region
 from jigsawstudio.model.seams import NOTHING, SeamKind
 from jigsawstudio.pipeline.edges.bending import bend_joins
@@ -96,6 +97,7 @@ def _find_straight_seams(cut: Cut, repeat: Box, job: Job) -> Indices:
 def _repeat_job(job: Job, repeat: Box) -> Job:
     """The job for a rolled cut: its obstacles and piece sizes come again beyond each side."""
     corner, period, size_field = np.array(repeat[:2]), period_of(repeat), job.size_field
+    job = replace(job, progress=withhold_drafts(job.progress))
     if size_field:
         job = replace(job, size_field=lambda points: size_field(corner + (points - corner) % period))
     return job if job.obstacles.is_empty else replace(job, obstacles=tile_area(job.obstacles, repeat))

@@ -14,6 +14,7 @@ from jigsawstudio.geometry.arrays import Indices, Mask, Points, Records
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import Fault, FaultKind
+from jigsawstudio.model.progress import offer_draft
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.lattices.tab_placement import (
     STRAIGHT,
@@ -73,7 +74,10 @@ def add_tabs(cut: Cut, seams: Indices, job: Job, habit: TabHabit = STRAIGHT) -> 
         cut = redraw_tabs(cut, first, spread_out(place_first_tabs(cut, first, job, habit), job), TabContext.of_job(job))
     if len(again):
         cut = redraw_tabs(cut, again, place_tabs_again(cut, again, job), TabContext.of_job(job))
-    return _resolve_clashes(cut, np.union1d(first, again), job) if len(first) + len(again) else cut
+    if not len(first) + len(again):
+        return cut
+    offer_draft(job.progress, cut)
+    return _resolve_clashes(cut, np.union1d(first, again), job)
 
 
 def _resolve_clashes(cut: Cut, seams: Indices, job: Job) -> Cut:

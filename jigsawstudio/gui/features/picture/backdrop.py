@@ -39,6 +39,7 @@ class Backdrop(QGraphicsObject):
         self._canvas.add(self, CanvasLayer.ART)
         self.throat_marks = ThroatMarks(canvas)
         self._document.shown_changed.connect(lambda: self.show_view(self._scene.view, self._scene.spread))
+        self._document.activity_changed.connect(self._make_way)
         self._canvas.view_changed.connect(self._rest.start)
 
     @property
@@ -58,6 +59,11 @@ class Backdrop(QGraphicsObject):
         elif not self._try_patching():
             self._catch_up()
 
+    def _make_way(self) -> None:
+        """Painting only the glints of a cut that is about to be replaced would hold up the next one."""
+        if self._document.pending and self._frame and self._scene.has_face_of(self._frame.scene):
+            self._queue.cancel()
+
     def _try_patching(self) -> bool:
         """During a drag, paint only the few pieces that differ from the frame's, at once."""
         frame, scene = self._frame, self._scene
@@ -69,7 +75,8 @@ class Backdrop(QGraphicsObject):
         if new is old or scene.puzzle is self._document.puzzle:
             return False
         if not scene.coloured:
-            return self._canvas.dragging  # the face is the same, and its glints can wait for the drag's end
+            # The face is the same, and its glints can wait for the drag's end or for the checked cut.
+            return self._canvas.dragging or (self._document.pending and scene.has_face_of(frame.scene))
         if not np.array_equal(old.pieces, new.pieces):
             return False
         changed = np.flatnonzero(old.areas != new.areas)

@@ -102,6 +102,14 @@ class Scene:
         )
         return mine == theirs
 
+    def has_face_of(self, other: "Scene") -> bool:
+        """Whether both show one unbroken face in the same place, and so differ only in the light on their seams."""
+        mine, theirs = (
+            (scene.view, scene.puzzle.design.picture, scene.puzzle.design.material) for scene in (self, other)
+        )
+        is_unbroken = self.view in (View.PICTURE, View.MATERIAL)
+        return is_unbroken and mine == theirs and np.allclose(self.puzzle.cut.bounds, other.puzzle.cut.bounds)
+
     @property
     def coloured(self) -> bool:
         is_bare_and_apart = self.view == View.EXPLODED and not self.puzzle.design.picture
