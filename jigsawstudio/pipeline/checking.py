@@ -7,7 +7,6 @@ import shapely
 
 from jigsawstudio.analysis.rules import Rules
 from jigsawstudio.analysis.small_parts import note_small_parts
-from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.model.assembly import remove_slits
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.design import Design
@@ -20,6 +19,7 @@ from jigsawstudio.pipeline.edges.joins import repair_with_joins
 from jigsawstudio.pipeline.edges.planning import fill_to_edge
 from jigsawstudio.pipeline.normalising import find_idle_settings
 from jigsawstudio.pipeline.plan.filling import release_exact_lines
+from jigsawstudio.pipeline.plan.noding import TOUCHING
 from jigsawstudio.pipeline.plan.zones import Plan, label_zones
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.pipeline.sections import has_sections, inspect_sections, repair_sections
@@ -78,7 +78,7 @@ def _mend_covered_pins(
     puzzle: Puzzle, resolved: ResolvedDesign, plan: Plan, rules: Rules, progress: Progress
 ) -> Puzzle:
     text = f"{number_of(plan.covered_pins, 'pinned seam')} lost the part that a whimsy now covers"
-    if faults := _find_faults_beside_whimsies(puzzle, plan):
+    if faults := _find_faults_at_cover(puzzle, plan):
         cut = repair_sections(puzzle.cut, resolved, rules.with_margins(), faults, progress=progress).cut
         puzzle = _make_puzzle(resolved, cut, *inspect_sections(cut, resolved, rules))
         text += ", and what was too weak beside it is mended"
@@ -107,24 +107,19 @@ def _link_whimsies(cut: Cut, resolved: ResolvedDesign) -> Cut:
     return cut if is_linked else label_zones(cut, resolved.all_inlays)
 
 
-def _find_faults_beside_whimsies(puzzle: Puzzle, plan: Plan) -> list[Fault]:
-    """The faults of the pieces that touch a whimsy which the Plan has brought."""
+def _find_faults_at_cover(puzzle: Puzzle, plan: Plan) -> list[Fault]:
+    """The faults of the pieces that touch the Plan's cover."""
     cut = puzzle.cut
-    whimsies = np.flatnonzero(cut.is_whimsy)
-    arrived = whimsies[shapely.contains_xy(plan.cover, *cut.inner_points(whimsies).T)]
-    return _find_faults_beside(puzzle, arrived)
+    faulty = np.flatnonzero(np.isin(cut.piece_ids, [fault.piece for fault in puzzle.faults]))
+    beside = faulty[shapely.dwithin(plan.cover, cut.polygons(faulty), TOUCHING)] if len(faulty) else faulty
+    return [fault for fault in puzzle.faults if fault.piece in cut.piece_ids[beside]]
 
 
 def _find_faults_that_lines_give_way_to(puzzle: Puzzle) -> list[Fault]:
     """An exact line may neither cut off a sliver nor leave too little beside a whimsy."""
-    at_whimsies = _find_faults_beside(puzzle, np.flatnonzero(puzzle.cut.is_whimsy))
-    return [fault for fault in puzzle.faults if fault in at_whimsies or fault.kind == FaultKind.SLIVER]
-
-
-def _find_faults_beside(puzzle: Puzzle, pieces: Indices) -> list[Fault]:
     cut = puzzle.cut
-    beside = cut.piece_ids[cut.pieces_of(cut.seams_of(pieces))]
-    return [fault for fault in puzzle.faults if fault.piece in beside]
+    at_whimsies = cut.piece_ids[cut.pieces_of(cut.seams_of(np.flatnonzero(cut.is_whimsy)))]
+    return [fault for fault in puzzle.faults if fault.piece in at_whimsies or fault.kind == FaultKind.SLIVER]
 
 
 def _make_puzzle(resolved: ResolvedDesign, cut: Cut, faults: tuple[Fault, ...], notes: tuple[Note, ...]) -> Puzzle:

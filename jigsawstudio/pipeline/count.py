@@ -16,7 +16,7 @@ from jigsawstudio.model.assembly import remove_seams
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.fault import FaultKind
 from jigsawstudio.model.limits import Limits
-from jigsawstudio.model.packing import measure_cover
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE, measure_cover
 from jigsawstudio.model.progress import Progress
 from jigsawstudio.model.puzzle import Puzzle
 from jigsawstudio.model.seams import NOTHING
@@ -41,8 +41,10 @@ _LOST_AT_COLOUR_EDGES = 0.012
 _MOST_JOINING_ROUNDS = 12
 _MOSAIC_COVER = 0.3
 """Among so many whimsies a lattice has no rows to keep even, and dividing leaves it with too many pieces."""
-_ACROSS_LINE = 100.0
-"""A factor on the cost of joining across a colour edge, which makes that the last resort."""
+_LAST_RESORT = 100.0
+"""A factor on the cost of joining across a colour edge, or within a divided figure."""
+_LEAST_JOINED_FIGURE = 4
+"""In pieces. A round may join them all in pairs, and the figure must stay divided."""
 
 
 def complete_to_count(
@@ -140,9 +142,11 @@ def _choose_joins(cut: Cut, resolved: ResolvedDesign, plan: Plan, wanted: int, r
     must_stay = ~cut.seams.free | np.isin(cut.seams.ids, list(refused_ids)) | plan.find_kept_seams(cut)
     must_stay |= resolved.drawn_lines.find_seams(cut)
     left_zone, right_zone = cut.on_sides(cut.piece_zones, -1).T
+    in_figure = left_zone >= FIRST_WHIMSY_ZONE
+    must_stay |= in_figure & (np.bincount(cut.piece_zones)[left_zone] < _LEAST_JOINED_FIGURE)
     seams = np.flatnonzero(~np.isin(pairs, pairs[must_stay]) & (left_zone == right_zone))
     costs = _measure_join_costs(cut, seams, pairs[seams], resolved)
-    costs[np.isin(pairs[seams], pairs[find_seams_along(cut, plan.tab_lines)])] *= _ACROSS_LINE
+    costs[np.isin(pairs[seams], pairs[find_seams_along(cut, plan.tab_lines)]) | in_figure[seams]] *= _LAST_RESORT
 
     chosen: list[int] = []
     is_taken = np.zeros(len(cut.pieces), bool)

@@ -150,6 +150,8 @@ class _Mender:
     """How often the thin places of each piece, by id, have been worked on."""
     thickenings: Counter[int] = field(default_factory=Counter)
     caging_tabs: Counter[int] = field(default_factory=Counter)
+    without_room: set[bytes] = field(default_factory=set)
+    """The surroundings in which no tab could be added, and so need not be tried again."""
     widened_pieces: set[int] = field(default_factory=set)
     changes: dict[object, Change] = field(default_factory=dict)
 
@@ -163,7 +165,7 @@ class _Mender:
 
     def run(self, faults: Sequence[Fault], ignored: set[FaultKey], progress: Progress) -> Sequence[Fault]:
         """Mend and check in turn until nothing is left to try. Returns the faults that remain."""
-        had_only_weak_arms, first_cut, first_faults = True, self.cut, faults
+        had_only_weak_arms, judged_cut, judged_faults = True, self.cut, faults
         for done in range(_MOST_ROUNDS):
             faults = [fault for fault in faults if _key_of(fault) not in ignored and fault.piece != NOTHING]
             if not faults:
@@ -179,8 +181,9 @@ class _Mender:
             # Thickening moves lines too little to loosen any piece but those that it has changed.
             may_be_loose = self.rules.locks and (bool(faults) or not had_only_weak_arms)
             if may_be_loose and all(f.kind in _LOOSE or _key_of(f) in ignored for f in faults):
-                rules = spare_sound_pieces(self.rules, first_cut, first_faults, (), self.cut)
+                rules = spare_sound_pieces(self.rules, judged_cut, judged_faults, (), self.cut)
                 faults = find_unlocked(self.cut, self.material, rules)  # locking is a matter of the whole
+                judged_cut, judged_faults = self.cut, faults
         return faults
 
     def _mend_first_kind(self, faults: Sequence[Fault]) -> bool:
@@ -320,12 +323,22 @@ class _Mender:
         return self._add_tabs_or_merge(candidates, [])
 
     def _add_tabs_or_merge(self, candidates: list[Indices], hopeless: list[int]) -> bool:
-        added = add_locking_tabs(self.cut, candidates, self.material, self.rules)
+        if (self.cut.sides[self.cut.seams.inner] == NOTHING).any():
+            return False  # a seam crosses the outline, so no check could tell whether a tab has room
+        keys = {int(seams[0]): self._describe_surroundings(seams) for seams in candidates}
+        untried = [seams for seams in candidates if keys[seams[0]] not in self.without_room]
+        added = add_locking_tabs(self.cut, untried, self.material, self.rules)
+        self.without_room.update(keys[seam] for seam in added.failed)
+        failed = [seam for seam, key in keys.items() if key in self.without_room]
         self.cut = added.cut
         for place in added.places:
             self._record(ChangeKind.TAB_ADDED, *place)
         # A tab on a neighbour may have locked the others too, so merge only when no tab went on.
-        return bool(added.places) or self._merge_across([*added.failed, *hopeless])
+        return bool(added.places) or self._merge_across([*failed, *hopeless])
+
+    def _describe_surroundings(self, seams: Indices) -> bytes:
+        """What changes whenever the room for a tab on one of the seams does."""
+        return self.cut.seams.ids[seams].tobytes() + self.cut.areas[self.cut.sides[seams]].round(6).tobytes()
 
     def _merge_across(self, seams: Sequence[int]) -> bool:
         """Remove seams, but only one from each piece at a time, since that may already cure its neighbours."""

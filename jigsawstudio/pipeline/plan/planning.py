@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry.arrays import Box, Indices, Mask
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.model.assembly import assemble
 from jigsawstudio.model.cut import Cut
 from jigsawstudio.model.limits import LARGEST_FOREIGN_SLIVER
 from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
@@ -61,9 +62,14 @@ def plan_puzzle(
     of_held[of_held] = ~shapely.intersects(resolved.obstacles, flatten_to_lines(keep.chains.take(of_held)))
     pins = keep.seams.take(keep.seams.inner & (keep.seams.pinned | of_held))
     pins = pins.take(shapely.contains_xy(bare.area, *find_middles(pins.chains).T))
+    is_off = _leave_material(pins, walls, resolved)
+    pins, lost = pins.take(~is_off), pins.take(is_off & pins.pinned)
     moved = _find_arriving(figures, keep)
     arriving = [figure for figure in figures if figure in moved or (len(pins) and _is_entered(figure, pins))]
     plan = _plan_around(resolved, progress, walls, pins, keep, arriving, inlays, extra, draws_lines=True)
+    if len(lost):
+        cover = shapely.geometrycollections([plan.cover, *flatten_to_lines(lost.chains)])
+        plan = replace(plan, covered_pins=plan.covered_pins + len(lost), cover=cover)
     grid = _recover_grid(keep, resolved.border.region.bounds, resolved.pitch)
     return _change_main_job(plan, lambda job: replace(job, frame=replace(job.frame, grid=grid)))
 
@@ -183,6 +189,16 @@ def _find_arriving(figures: Sequence[Inlay], cut: Cut, pieces: Mask | None = Non
     known = are_on_lines(np.concatenate(joints), cut.chains.take(walls), _SAME_CONTOUR)
     of_figure = np.split(known, np.cumsum([len(points) for points in joints])[:-1])
     return [figure for figure, on_wall in zip(figures, of_figure, strict=True) if not on_wall.all()]
+
+
+def _leave_material(pins: Seams, walls: Seams, resolved: ResolvedDesign) -> Mask:
+    """Which pins cross the outline, as they may once a resize has changed the bay round a figure on the edge."""
+    if not len(pins) or not any(whimsy.on_edge for whimsy in resolved.design.whimsies):
+        return np.zeros(len(pins), bool)
+    cut = assemble(walls)
+    left, right = cut.on_sides(~cut.is_frame, False).T
+    material = shapely.build_area(shapely.multilinestrings(flatten_to_lines(cut.chains.take(left != right))))
+    return ~shapely.contains(material.buffer(_SAME_CONTOUR), flatten_to_lines(pins.chains))
 
 
 def _is_entered(figure: Inlay, pins: Seams) -> bool:

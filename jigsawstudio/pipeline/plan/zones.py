@@ -90,7 +90,7 @@ class Plan:
     covered_pins: int = 0
     """How many pinned seams have lost a part under a whimsy."""
     cover: shapely.Geometry | None = None
-    """The whimsies that have newly come among the pins, if they cover any."""
+    """The whimsies that have newly come among the pins, if they cover any, and the pins that a bay has taken."""
     exact_lines: Chains = NO_CHAINS
     """The user's lines without tabs. Their seams are pinned only until the cut has been repaired."""
     drawn_lines: Chains = NO_CHAINS

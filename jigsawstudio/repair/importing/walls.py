@@ -10,6 +10,8 @@ from jigsawstudio.repair.importing.graph import WASTE, Graph
 
 _PRECEDENCE = (SeamKind.INNER, SeamKind.WHIMSY, SeamKind.FRAME, SeamKind.HOLE, SeamKind.OUTLINE)
 """A line between two kinds of face is named for the later."""
+_MOST_GRAZED, _MOST_GRAZED_SHARE = 1.0, 0.05
+"""In mm, and as a share of a loop: how much of it may be in another layer."""
 _LEAST_LOOSE_PIECES = 4
 """So many closed shapes inside a border are pieces in a tray. Fewer may be the holes of one piece."""
 
@@ -53,7 +55,11 @@ def _find_faces_drawn_as(kind: SeamKind, graph: Graph, across: Indices) -> Indic
     group = label_components(len(graph.junctions), graph.ends[hinted])
     branching = group[np.flatnonzero(np.bincount(graph.ends[hinted].ravel()) > 2)]
     in_plain_loop = hinted & ~np.isin(group[graph.ends[:, 0]], branching)
-    return _find_faces_where(np.repeat(in_plain_loop, 2) & (across != WASTE), graph)
+    # Where a seam grazes a wall as it lands, snapping may have kept the seam's line for that stretch.
+    lengths, is_named = np.repeat(graph.lines.chains.lengths, 2), np.repeat(in_plain_loop, 2)
+    unnamed_lengths = np.bincount(graph.rings, lengths * ~is_named)
+    is_grazed = unnamed_lengths < np.minimum(_MOST_GRAZED, _MOST_GRAZED_SHARE * graph.ring_lengths)
+    return _find_faces_where((is_named | is_grazed[graph.rings]) & (across != WASTE), graph)
 
 
 def _find_trays(graph: Graph, across: Indices) -> Indices:
