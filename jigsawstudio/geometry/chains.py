@@ -54,7 +54,10 @@ class Polylines:
         return shapely.linestrings(self.points, indices=ragged.owners(self.starts))
 
     def rings(self) -> Geometries:
-        return shapely.linearrings(self.points, indices=ragged.owners(self.starts))
+        """A loop so small that it has flattened to nothing repeats its last point, since a ring must have four."""
+        repeats = np.ones(len(self.points), np.int64)
+        repeats[self.starts[1:] - 1] += np.maximum(4 - np.diff(self.starts), 0)
+        return shapely.linearrings(self.points.repeat(repeats, 0), indices=ragged.owners(self.starts).repeat(repeats))
 
     @property
     def heads(self) -> Indices:

@@ -128,6 +128,12 @@ def test_the_nearest_target_is_the_one_at_the_least_distance(seed, extent):
     assert (find_nearest(targets, points) == np.linalg.norm(points[:, None] - targets, axis=2).argmin(axis=1)).all()
 
 
+def test_a_loop_that_flattens_to_a_point_is_still_a_ring():
+    speck = np.array([[(5, 5), (5.001, 5), (5, 5.001), (5, 5)]])
+    rings = Chains.of([speck, bezier.arc((0, 0), 3, 0, 2 * np.pi)]).flatten(0.01).rings()
+    assert shapely.area(shapely.polygons(rings)) == pytest.approx([0, 9 * np.pi], abs=0.2)
+
+
 def test_an_empty_area_has_no_side_to_meet():
     sides, line = Sides.of_area(shapely.Polygon()), np.array([[(0.0, 0.0), (9.0, 9.0)]])
     assert not sides.are_within(line, 1e9).any() and not len(sides.find_crossings(line).lines)

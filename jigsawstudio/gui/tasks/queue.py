@@ -19,8 +19,8 @@ from jigsawstudio.model.progress import Cancelled, Progress, ProgressWithDrafts
 from jigsawstudio.model.puzzle import FaultsRemain
 
 _SECONDS_BETWEEN_REPORTS = 0.05
-_SECONDS_BEFORE_DRAFT = 0.04
-"""Work that has a draft sooner is soon done, and drawing the draft would only delay it."""
+_SECONDS_BEFORE_DRAFT, _SECONDS_BEFORE_LATER_DRAFT = 0.05, 0.1
+"""Work that has its first draft sooner is soon done, and drawing a draft would only delay it."""
 
 
 @dataclass(eq=False)
@@ -129,11 +129,13 @@ class TaskQueue(QObject):
                 self._posted.emit(partial(self._report, task, stage, float(done)))
 
         def take_draft(cut: Cut) -> None:
-            if task.drafted and time.monotonic() - started > _SECONDS_BEFORE_DRAFT:
+            nonlocal patience
+            if task.drafted and time.monotonic() - started > patience:
                 self._posted.emit(partial(self._pass_draft, task, task.drafted, cut))
                 task.drafted = None
+            patience = _SECONDS_BEFORE_LATER_DRAFT
 
-        started = time.monotonic()
+        started, patience = time.monotonic(), _SECONDS_BEFORE_DRAFT
         try:
             with self._around(progress):
                 result = task.work(ProgressWithDrafts(progress, take_draft))

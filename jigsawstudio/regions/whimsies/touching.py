@@ -45,7 +45,7 @@ _OTHER_SIDES = np.array([8, 4, 12, 7, 9, 1, 15, 3, 5, 11, 13]) / 16
 """In shares of the way round."""
 _PULLS, _PULL_NECKS = np.exp(2j * np.pi * np.arange(72) / 72), np.array([1.0, 2.0, 4.0])
 """The directions in which an edge figure is pulled, and how far."""
-_PIVOTS = 24
+_PIVOTS, _REMEMBERED_POINTS = 24, 30
 _GRIP_NECKS = 0.8
 """How far the material must then stand in its way."""
 _FLATNESS = 0.01
@@ -206,7 +206,15 @@ def _is_held(figure: shapely.Polygon, material: shapely.Geometry, neck: float) -
     turns, pivots = np.exp(1j * travels / math.sqrt(figure.area)), points[:: max(len(points) // _PIVOTS, 1)]
     pulled = (points + direction * travels for direction in _PULLS)
     turned = (pivot + (points - pivot) * turns**way for pivot in pivots for way in (1, -1))
-    return all(shapely.contains_xy(material, each.real, each.imag).any() for each in chain(pulled, turned))
+    blocked = np.empty(0, np.int64)
+    for moved in map(np.ravel, chain(pulled, turned)):
+        # What stopped the last move nearly always stops this one too, which saves testing every point.
+        if not shapely.contains_xy(material, moved[blocked].real, moved[blocked].imag).any():
+            blocked = np.flatnonzero(shapely.contains_xy(material, moved.real, moved.imag))
+            if not len(blocked):
+                return False
+            blocked = blocked[:: len(blocked) // _REMEMBERED_POINTS + 1]
+    return True
 
 
 def _count_holes(area: shapely.Geometry) -> int:
