@@ -29,6 +29,7 @@ class GarbageCollector(QObject):
         super().__init__(tasks)
         self._trimming = tasks.new_queue()
         self._last_full_pass, self._has_survivors = time.monotonic(), True
+        self._skips_living = False  # gc.get_freeze_count would tell, but it takes milliseconds to count them
         gc.disable()
         for option, value in _ALLOCATOR_OPTIONS.items():
             _call_allocator("mallopt", option, value)
@@ -37,11 +38,12 @@ class GarbageCollector(QObject):
     def skip_living_objects(self) -> None:
         """For when the libraries and kernels are loaded, which live as long as the program."""
         gc.freeze()
+        self._skips_living = True
 
     def _collect(self) -> None:
         dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
         interval = _SECONDS_WHILE_DRAGGING if dragging else _SECONDS_BETWEEN_FULL_PASSES
-        if self._has_survivors and gc.get_freeze_count() and time.monotonic() - self._last_full_pass > interval:
+        if self._has_survivors and self._skips_living and time.monotonic() - self._last_full_pass > interval:
             gc.collect()
             self._last_full_pass, self._has_survivors = time.monotonic(), False
             self._trimming.submit(lambda _: _call_allocator("malloc_trim", 0), lambda _: None)
