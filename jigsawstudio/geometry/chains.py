@@ -21,7 +21,7 @@ from jigsawstudio.geometry.arrays import (
     Starts,
 )
 from jigsawstudio.geometry.bezier import NO_CURVES
-from jigsawstudio.geometry.nearest import find_nearest_curves
+from jigsawstudio.geometry.nearest import CurveIndex
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,9 +203,13 @@ class Chains:
 
     def nearest(self, points: Points) -> tuple[Indices, Parameters, Floats]:
         """For each point: the nearest chain, the parameter of its nearest point, and the distance."""
-        curve, t, distance = find_nearest_curves(self.curves, points)
+        curve, t, distance = self._index.find_nearest(points)
         chain = np.searchsorted(self.starts, curve, side="right") - 1
         return chain, curve - self.starts[chain] + t, distance
+
+    @cached_property
+    def _index(self) -> CurveIndex:
+        return CurveIndex(self.curves)
 
 
 NO_CHAINS = Chains.of([])

@@ -20,15 +20,19 @@ _ROUGH_T, _FINE_T = 1e-3, 1e-9
 _ROUNDING = 1e-9
 
 
-def find_nearest_curves(curves: Curves, points: Points) -> tuple[Indices, Floats, Floats]:
-    """For each point: the nearest curve, the first if several are; its t there; and the distance."""
-    # Neighbours in a chain lie together, so one circle round each run of curves rules most of them out.
-    controls = np.array(as_complex(curves))
-    starts = _divide_into_runs(controls)
-    centres = (controls[starts[:-1], 0] + controls[starts[1:] - 1, 3]) / 2
-    reaches = np.abs(controls - centres.repeat(np.diff(starts))[:, None]).ravel()
-    radii = np.maximum.reduceat(reaches, 4 * starts[:-1])
-    return _search_runs(controls, _measure_bulges(controls), centres, radii, starts, np.array(as_complex(points)))
+class CurveIndex:
+    """Neighbours in a chain lie together, so one circle round each run of curves rules most of them out."""
+
+    def __init__(self, curves: Curves) -> None:
+        self._controls = controls = as_complex(curves)
+        starts = _divide_into_runs(controls)
+        centres = (controls[starts[:-1], 0] + controls[starts[1:] - 1, 3]) / 2
+        reaches = np.abs(controls - centres.repeat(np.diff(starts))[:, None]).ravel()
+        self._bounds = _measure_bulges(controls), centres, np.maximum.reduceat(reaches, 4 * starts[:-1]), starts
+
+    def find_nearest(self, points: Points) -> tuple[Indices, Floats, Floats]:
+        """For each point: the nearest curve, the first if several are; its t there; and the distance."""
+        return _search_runs(np.array(self._controls), *self._bounds, np.array(as_complex(points)))
 
 
 def find_closest_t(curves: Curves, points: Points) -> Floats:

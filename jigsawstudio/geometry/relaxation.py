@@ -6,6 +6,7 @@ The topology never changes, so a face cannot open or gain a loop. Kernels work i
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from jigsawstudio.geometry.arrays import (
     Starts,
 )
 from jigsawstudio.geometry.chains import Polylines
-from jigsawstudio.geometry.kernel import in_parallel, kernel
+from jigsawstudio.geometry.kernel import kernel
 from jigsawstudio.geometry.repulsion import Repulsion
 
 FREE, FIXED = -1, -2
@@ -34,7 +35,6 @@ _EVENING = 0.25
 """How strongly a point slides to the middle between its neighbours."""
 _JUNCTION_PULL = 0.5
 """The share of the way to the middle of its neighbours that a free junction goes."""
-_THREAD_SHARE = 30_000
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,30 @@ class PolylineNetwork:
         return replace(self, lines=self.lines.resample(spacing, least=2))
 
 
+class _Rods(NamedTuple):
+    """The arrays have a column for each point of the lines. `inside` is 0 at their ends, and 1 elsewhere."""
+
+    velocity: Singles
+    mobility: Singles
+    inside: Singles
+    bends: Singles
+    pushes: Singles
+    bending: np.float32
+    tension: np.float32
+
+
+class _Junctions(NamedTuple):
+    """`pulls` is scratch space, with a row for each junction: the sums of x and of y, and their number."""
+
+    starts: Starts
+    ends: IndexPairs
+    anchors: Indices
+    wall_starts: Starts
+    wall: Indices
+    sliding: float
+    pulls: Singles
+
+
 def relax(network: PolylineNetwork, forces: Forces, iterations: int, mobility: Floats | None = None) -> PolylineNetwork:
     """Move the points, each by its `mobility` (0 to 1). Neighbours are found once, so keep `iterations` to a dozen."""
     count, starts = len(network.lines.points), network.lines.starts
@@ -98,24 +122,18 @@ def relax(network: PolylineNetwork, forces: Forces, iterations: int, mobility: F
     freedom = np.ones(count, np.float32) if mobility is None else mobility.astype(np.float32)
     inside = np.ones(count, np.float32)
     inside[starts[:-1]] = inside[starts[1:] - 1] = 0
-    stiffness = np.float32(forces.bending), np.float32(forces.tension)
     anchors, pulls = network.anchors.copy(), np.empty((len(network.anchors), 3), np.float32)
     wall_starts, wall = network.walls.starts, ragged.owners(network.walls.starts)
 
-    def move(first: int, last: int) -> None:
-        _move(here, there, velocity, freedom, inside, bends, pushes, *stiffness, first, last)
-
-    for iteration in range(iterations):
-        if iteration % forces.repel_every == 0:
-            repulsion.push(here, pushes)
-            if flow is not None:
-                _comb(here, flow, pushes)
-        _bend(here, inside, bends)
-        in_parallel(move, count - 2, _THREAD_SHARE)
-        _move_junctions(
-            here, there, freedom, starts, network.ends, anchors, wall_starts, wall, float(forces.sliding), pulls
-        )
-        here, there = there, here
+    rods = _Rods(velocity, freedom, inside, bends, pushes, np.float32(forces.bending), np.float32(forces.tension))
+    junctions = _Junctions(starts, network.ends, anchors, wall_starts, wall, float(forces.sliding), pulls)
+    for done in range(0, iterations, forces.repel_every):
+        repulsion.push(here, pushes)
+        if flow is not None:
+            _comb(here, flow, pushes)
+        turns = min(forces.repel_every, iterations - done)
+        _iterate(here, there, rods, junctions, turns)
+        here, there = (there, here) if turns % 2 else (here, there)
     points = np.empty((count, 2))
     for axis in range(2):
         points[:, axis] = here[axis, :count] * np.float64(forces.spacing) + origin[axis]
@@ -146,6 +164,16 @@ def _comb(here: Singles, flow: Singles, pushes: Singles) -> None:
 
 
 @kernel
+def _iterate(here: Singles, there: Singles, rods: _Rods, junctions: _Junctions, turns: int) -> None:
+    """Each turn moves the points from one of the two arrays into the other."""
+    for _ in range(turns):
+        _bend(here, rods.inside, rods.bends)
+        _move(here, there, rods)
+        _move_junctions(here, there, rods.mobility, junctions)
+        here, there = there, here
+
+
+@kernel
 def _bend(here: Singles, inside: Singles, bends: Singles) -> None:
     """How far each point lies from the middle of its neighbours, doubled; nothing at the end of a line."""
     for axis in range(2):
@@ -155,23 +183,12 @@ def _bend(here: Singles, inside: Singles, bends: Singles) -> None:
 
 
 @kernel
-def _move(
-    here: Singles,
-    there: Singles,
-    velocity: Singles,
-    mobility: Singles,
-    inside: Singles,
-    bends: Singles,
-    pushes: Singles,
-    bending: np.float32,
-    tension: np.float32,
-    first: int,
-    last: int,
-) -> None:
-    """Move the points after `first` to `last`. A branch, or an index with a sign, would stop four going at once."""
+def _move(here: Singles, there: Singles, rods: _Rods) -> None:
+    """A branch, or an index with a sign, would stop four points going at once."""
+    velocity, mobility, inside, bends, pushes, bending, tension = rods
     evening, momentum, longest = np.float32(_EVENING), np.float32(_MOMENTUM), np.float32(_LONGEST_MOVE)
     pull, tiny = tension + bending + bending, np.float32(1e-9)
-    for before in range(np.uint64(first), np.uint64(last)):
+    for before in range(np.uint64(len(inside) - 2)):
         i, after = before + np.uint64(1), before + np.uint64(2)
         fx = pull * bends[0, i] - bending * (bends[0, before] + bends[0, after]) + pushes[0, i]
         fy = pull * bends[1, i] - bending * (bends[1, before] + bends[1, after]) + pushes[1, i]
@@ -188,22 +205,9 @@ def _move(
 
 
 @kernel
-def _move_junctions(
-    here: Singles,
-    there: Singles,
-    mobility: Singles,
-    starts: Starts,
-    ends: IndexPairs,
-    anchors: Indices,
-    wall_starts: Starts,
-    wall: Indices,
-    sliding: float,
-    pulls: Singles,
-) -> None:
-    """A free junction is drawn to the middle of its neighbours, which evens its angles; one on a wall, to the foot.
-
-    `pulls` is scratch space, with a row for each junction: the sums of x and of y, and their number.
-    """
+def _move_junctions(here: Singles, there: Singles, mobility: Singles, junctions: _Junctions) -> None:
+    """A free junction is drawn to the middle of its neighbours, which evens its angles; one on a wall, to the foot."""
+    starts, ends, anchors, wall_starts, wall, sliding, pulls = junctions
     for junction in range(len(pulls)):
         pulls[junction, 0] = pulls[junction, 1] = pulls[junction, 2] = 0
     for edge in range(2 * len(ends)):

@@ -46,6 +46,8 @@ _INNER_FLATNESS, _INNER_CLEARANCE = 0.05, 0.2
 """In mm. An inner point stays inside however the piece's curves are flattened."""
 _TOPOLOGY = ("sides", "ends", "all_rings", "rings", "parts")
 """The cached properties that do not depend on the curves."""
+_GEOMETRY = ("junctions", "areas", "perimeters", "centroids", "piece_boxes")
+"""Those that depend on the curves too, and on nothing else."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -362,7 +364,8 @@ class Cut:
         return self
 
     def _share_topology(self, other: "Cut") -> "Cut":
-        return other.remember(**{name: self.__dict__[name] for name in _TOPOLOGY if name in self.__dict__})
+        names = _TOPOLOGY + (_GEOMETRY if other.chains is self.chains else ())
+        return other.remember(**{name: self.__dict__[name] for name in names if name in self.__dict__})
 
 
 def look_up(values: np.ndarray, indices: Indices, missing: Any) -> np.ndarray:

@@ -4,6 +4,7 @@ What is found goes into the design, with the picture's fingerprint. So it is fou
 The finders are imported late, since they load OpenCV.
 """
 
+import shapely
 from msgspec.structs import replace
 
 from jigsawstudio.model.cut_out import CutOut, Subject
@@ -60,7 +61,11 @@ def clear_faces(design: Design, room: Room) -> tuple[Whimsy, ...]:
     if not (design.guides.keep_faces and design.guides.faces):
         return whimsies
     packed = [each for each in whimsies if each.theme is not None and each.centre and each.size and not each.locked]
-    near = [each for each in packed if polygon_of(each).dwithin(room.kept_whole, LEAST_GAP * room.neck)]
+    gap = LEAST_GAP * room.neck
+    within_reach = [
+        each for each in packed if room.kept_whole.dwithin(shapely.Point(each.centre), (each.size or 0) + gap)
+    ]
+    near = [each for each in within_reach if polygon_of(each).dwithin(room.kept_whole, gap)]
     in_the_way = [each for each in near if not room.fits(each, ())]
     freed = packed if in_the_way and design.packing.cover else in_the_way
     return tuple(unplace((each,))[0] if each in freed else each for each in whimsies)

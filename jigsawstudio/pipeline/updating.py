@@ -47,7 +47,10 @@ class Change:
 
 def plan_change(puzzle: Puzzle, design: Design) -> Change:
     """Decide what `update` will do, without doing it. Raises `InputError` for a design that the puzzle cannot take."""
-    design = normalise(design)
+    return _plan_normalised_change(puzzle, normalise(design))
+
+
+def _plan_normalised_change(puzzle: Puzzle, design: Design) -> Change:
     if design.whimsies == puzzle.design.whimsies and design.packing != puzzle.design.packing:
         design = design.but(whimsies=unplace(design.whimsies))  # more figures or another cover need them packed again
     if _is_pinned(puzzle) and _takes_picture_proportions(puzzle.design, design):
@@ -67,7 +70,7 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
     from jigsawstudio.pipeline.generation import generate_anyway
     from jigsawstudio.pipeline.patches import move_whimsies
 
-    change = plan_change(puzzle, study_photo(normalise(design), progress))
+    change = _plan_normalised_change(puzzle, study_photo(normalise(design), progress))
     design, effect = change.design, change.effect
     if effect is Effect.NONE:
         return ensure_checked(puzzle.with_design(design))

@@ -38,7 +38,7 @@ def stitch(plan: Plan, cuts: Sequence[Cut], pitch: float) -> Cut:
         inner = Seams.concatenate(*(cut.seams.take(cut.seams.inner) for cut in cuts))
         inner = inner.set_fields(slice(None), id=NOTHING, left=NOTHING, right=NOTHING)
         landing = np.concatenate([np.isin(cut.ends[cut.seams.inner], cut.ends[~cut.seams.inner]) for cut in cuts])
-        near = np.unique(np.concatenate([skeleton.seams_near(*np.add(c.bounds, (-1, -1, 1, 1))) for c in cuts]))
+        near = np.unique(np.concatenate([_find_seams_near(skeleton, cut) for cut in cuts]))
         seams = node_ends(seams, inner, landing, _SNAP_PITCHES * pitch, near)
     cut = _copy_addresses(assemble(seams, skeleton), cuts)
     obstacles = [zone.job.obstacles for zone in plan.zones if zone.job]
@@ -47,6 +47,11 @@ def stitch(plan: Plan, cuts: Sequence[Cut], pitch: float) -> Cut:
             break
         cut = _lead_loose_ends_on(cut, pitch, obstacles)
     return _remove_flaws(cut)
+
+
+def _find_seams_near(skeleton: Cut, zone_cut: Cut) -> Indices:
+    boxes = zone_cut.chains.boxes
+    return skeleton.seams_near(*boxes[:, :2].min(axis=0) - 1, *boxes[:, 2:].max(axis=0) + 1)
 
 
 def merge_across(cut: Cut, seams: Iterable[int]) -> Cut:

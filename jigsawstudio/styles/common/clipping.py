@@ -59,12 +59,13 @@ class BoundaryClipper:
         ends = clipped.curves[:, ENDS]
         roots = np.where(clipped.landing[:, ::-1], ends, ends[:, ::-1])
         clear = self._are_clear_of_walls(edges)
-        sound = _are_sound(edges, clear)
+        unchanged = _index_probes(_probe(edges.curves[~edges.landing.any(axis=1)]))
+        sound = _are_sound(edges, clear, unchanged)
         for sources in (ends, roots):
             if not sound.all():
                 edges.curves[~sound] = self._draw_straight_to_wall(clipped.take(~sound), sources[~sound])
                 clear[~sound] = self._are_clear_of_walls(edges.take(~sound))
-                sound = _are_sound(edges, clear)
+                sound = _are_sound(edges, clear, unchanged)
         return edges.take(sound)
 
     def join_stubs(self, edges: Edges, longest_stub: float, flowing: bool) -> Edges:
@@ -88,8 +89,7 @@ class BoundaryClipper:
         good &= np.abs(np.angle(self._find_wall_normals(joined) / arriving)) < _MOST_JOINED_SLANT
         good &= _corners_stay_blunt(edges.curves, origins, far_ends, np.stack([leaving, -arriving], axis=1))
         others = np.delete(edges.curves, seam_of(pairs), axis=0)
-        is_joined = np.arange(len(others) + len(joined)) >= len(others)
-        good &= _are_uncrossed(np.concatenate([others, joined]), is_joined)[is_joined]
+        good &= _are_uncrossed(joined, _index_probes(_probe(others)))
 
         untouched = edges.take(np.delete(np.arange(len(edges.curves)), seam_of(pairs[good])))
         return Edges(
@@ -182,10 +182,10 @@ def _find_inset(region: Region, margin: float) -> tuple[shapely.Geometry, Sides]
     return inset, Sides.of_area(inset)
 
 
-def _are_sound(edges: Edges, clear: Mask) -> Mask:
+def _are_sound(edges: Edges, clear: Mask, unchanged: Sides) -> Mask:
     """Which of the edges that are `clear` of the walls need not give way to another."""
-    sound = clear.copy()
-    sound[clear] = _are_uncrossed(edges.curves[clear], np.logical_or(*edges.landing[clear].T))
+    sound, rows = clear.copy(), np.flatnonzero(clear & edges.landing.any(axis=1))
+    sound[rows] = _are_uncrossed(edges.curves[rows], unchanged)
     return sound
 
 
@@ -211,14 +211,16 @@ def _find_stub_pairs(edges: Edges, origins: Indices, longest_stub: float) -> Hal
     return pairs[np.bincount(first_pair_of_edge, minlength=len(pairs)) == 2]
 
 
-def _are_uncrossed(curves: Cubics, changed: Mask) -> Mask:
-    """Which curves may stay: a changed one gives way to any that it crosses which is unchanged or longer."""
-    probes, rows = _probe(curves), np.flatnonzero(changed)
-    lines = Polylines(probes.reshape(-1, 2), len(_PROBES) * np.arange(len(curves) + 1))
-    crossings = Sides(lines).find_crossings(probes[rows])
-    asker, other = rows[crossings.lines], crossings.met
-    precedence = np.argsort(np.lexsort((np.abs(chords(curves)), ~changed)))
-    return np.bincount(asker[precedence[asker] < precedence[other]], minlength=len(curves)) == 0
+def _index_probes(probes: Points) -> Sides:
+    return Sides(Polylines(probes.reshape(-1, 2), len(_PROBES) * np.arange(len(probes) + 1)))
+
+
+def _are_uncrossed(curves: Cubics, unchanged: Sides) -> Mask:
+    """Which of some changed curves may stay: each gives way to any that it crosses which is unchanged or longer."""
+    probes, ranks = _probe(curves), np.argsort(np.argsort(np.abs(chords(curves)), kind="stable"))
+    asker, _, other = _index_probes(probes).find_crossings(probes)
+    giving_way = np.concatenate([asker[ranks[asker] < ranks[other]], unchanged.find_crossings(probes).lines])
+    return np.bincount(giving_way, minlength=len(curves)) == 0
 
 
 def _corners_stay_blunt(curves: Cubics, origins: Indices, halves: HalfEdges, headings: ComplexPoints) -> Mask:

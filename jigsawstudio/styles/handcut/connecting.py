@@ -10,6 +10,7 @@ from jigsawstudio.geometry.arrays import Indices, Labels
 from jigsawstudio.geometry.bezier import as_complex
 from jigsawstudio.geometry.components import label_components
 from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.progress import Progress, offer_draft
 from jigsawstudio.styles.handcut.choosing import HANDSOME, MODEST, Effort, list_choices, list_positions, prefer_sides
 from jigsawstudio.styles.handcut.fitting import NO_HEAD, fit_connectors
 from jigsawstudio.styles.handcut.sampling import sample_heads, sample_surroundings
@@ -24,7 +25,9 @@ _LAST_RESORT = "teardrop"
 _LEAST_CONNECTORS = 2  # a piece can pivot on one
 
 
-def add_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon]) -> Cut:
+def add_connectors(
+    cut: Cut, seams: Indices, context: TabContext, seed: int, obstacles: list[shapely.Polygon], progress: Progress
+) -> Cut:
     """The cut with a new connector on each of the inner `seams` that has room for one. Each must have a base.
 
     A connector keeps its distance from every other seam and stays out of the obstacles. If some pieces come out
@@ -47,6 +50,7 @@ def add_connectors(cut: Cut, seams: Indices, context: TabContext, seed: int, obs
         needy = at_boundary | (held[cut.sides[seams]].min(axis=1) < _LEAST_CONNECTORS)
         fitter.fit(seams[needy & ~has_tab[seams]], [_LAST_RESORT], MODEST)
         connected = fitter.draw()
+        offer_draft(progress, connected)
 
         groups = _find_loose_groups(connected, context)
         if (loose := int(np.count_nonzero(groups != LOCKED))) < fewest_loose:

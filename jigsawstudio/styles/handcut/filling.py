@@ -7,7 +7,6 @@ from jigsawstudio.analysis.lookalikes import FLATNESS, Likeness, sample_forms
 from jigsawstudio.geometry import bezier, rng
 from jigsawstudio.geometry.arrays import Indices
 from jigsawstudio.model.cut import Cut
-from jigsawstudio.model.progress import offer_draft
 from jigsawstudio.styles.contract import Job
 from jigsawstudio.styles.handcut.bases import give_bases
 from jigsawstudio.styles.handcut.connecting import add_connectors, vary_connectors
@@ -42,8 +41,7 @@ def add_tabs(cut: Cut, seams: Indices, job: Job) -> Cut:
     cut, seams = give_bases(cut, np.unique(seams).astype(np.int64))
     if context.settings.false_edges and len(seams) > 1:
         cut, seams = _keep_false_edges(cut, seams, context, job.seed, obstacles)
-    cut = add_connectors(cut, seams, context, job.seed, obstacles)
-    offer_draft(job.progress, cut)
+    cut = add_connectors(cut, seams, context, job.seed, obstacles, job.progress)
     return _tell_apart(cut, seams, context, job.seed, obstacles) if context.settings.unique else cut
 
 
