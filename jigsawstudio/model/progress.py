@@ -1,7 +1,8 @@
 """Reporting on long work, and stopping it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from jigsawstudio.model.cut import Cut
@@ -18,7 +19,8 @@ def silent(stage: str, done: float) -> None:
     """The progress callback that shows nothing and never cancels."""
 
 
-class ProgressWithDrafts(NamedTuple):
+@dataclass(frozen=True)
+class ProgressWithDrafts:
     """A progress callback that also wants to see the drafts: whole cuts that are not yet checked."""
 
     report: Progress

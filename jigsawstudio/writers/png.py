@@ -2,6 +2,7 @@
 
 import io
 import math
+import zlib
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
@@ -82,7 +83,7 @@ def png_bytes(puzzle: Puzzle) -> bytes:
     for piece, from_bottom_right, angle in zip(loose.pieces, loose.places, loose.angles, strict=True):
         table.put_down(np.array([piece]), corner + (scene - from_bottom_right) * scale, angle)
     file = io.BytesIO()
-    table.image.save(file, "PNG", compress_level=3)
+    table.image.save(file, "PNG", compress_type=zlib.Z_RLE)  # quicker, and no larger for a shaded scene
     return file.getvalue()
 
 

@@ -128,6 +128,8 @@ class TaskQueue(QObject):
                 task.reported_at = time.monotonic()
                 self._posted.emit(partial(self._report, task, stage, float(done)))
 
+        started, patience = time.monotonic(), _SECONDS_BEFORE_DRAFT
+
         def take_draft(cut: Cut) -> None:
             nonlocal patience
             if task.drafted and time.monotonic() - started > patience:
@@ -135,7 +137,6 @@ class TaskQueue(QObject):
                 task.drafted = None
             patience = _SECONDS_BEFORE_LATER_DRAFT
 
-        started, patience = time.monotonic(), _SECONDS_BEFORE_DRAFT
         try:
             with self._around(progress):
                 result = task.work(ProgressWithDrafts(progress, take_draft))

@@ -123,7 +123,7 @@ def _would_graze(curves: Curves, feet: Points, walls: Chains) -> Mask:
     moved[:, 2:] += (feet - curves[:, 3])[:, None]
     probes = bezier.evaluate(moved[:, None], _PROBES)
     from_ends = np.minimum(bezier.norms(probes - feet[:, None]), bezier.norms(probes - curves[:, None, 0]))
-    return Sides(walls.flatten(FLATNESS)).are_within(probes, _LEAST_SLOPE * from_ends).any(axis=1)
+    return np.count_nonzero(Sides(walls.flatten(FLATNESS)).are_within(probes, _LEAST_SLOPE * from_ends), axis=1) > 0
 
 
 def _share_junctions(fixed: Seams, seam: Indices, parameter: Parameters, arriving: Points, freedom: Floats) -> Floats:
