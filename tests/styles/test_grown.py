@@ -6,7 +6,7 @@ from scipy import ndimage
 from tabbed_jobs import frame_region
 
 from jigsawstudio import Design, InputError, Material, Outline, generate
-from jigsawstudio.geometry import bezier, kernel, relaxation, repulsion
+from jigsawstudio.geometry import bezier, kernel, lloyd, repulsion
 from jigsawstudio.model.settings import change_settings
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.styles.common.sites import spread_sites
@@ -87,7 +87,7 @@ def test_cells_too_small_for_the_material_are_refused():
 
 def test_the_number_of_cores_changes_nothing(monkeypatch):
     design = Design(style="starfish", size=(400, 300), pieces=300)
-    for module in (relaxation, repulsion):
+    for module in (lloyd, repulsion):
         monkeypatch.setattr(module, "_THREAD_SHARE", 500)
     cuts = []
     for cores in (1, 3):
