@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from jigsawstudio.geometry import rng
 from jigsawstudio.geometry.arrays import Geometries, Indices, Mask
-from jigsawstudio.model.cut import Cut
+from jigsawstudio.model.cut import Cut, look_up
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE
@@ -28,6 +28,8 @@ from jigsawstudio.styles.registry import find_style
 
 _CLEARING = 0.3
 """Pieces that come this near to a whimsy, in pitches, are made again when it arrives or leaves."""
+_MERGED_GROWTH = 1.1
+"""A piece that repair has made so many times as large has taken in another."""
 _MOST_ATTEMPTS = 3
 _MOST_WIDENINGS = 1
 """How often a patch that cannot keep an exact count takes in its neighbours, before all is made again."""
@@ -99,6 +101,22 @@ def move_whimsies(puzzle: Puzzle, design: Design, progress: Progress = silent) -
         cleared = cleared | (cut.piece_mask(cut.pieces_of(cut.seams_of(np.flatnonzero(cleared)))) & cut.is_plain)
     is_edited = cut.seams.pinned.any()
     return patched if is_edited else generate_anyway(resolved.design, progress, None, resolved)
+
+
+def restore_count(repaired: Puzzle, carried: Puzzle, progress: Progress = silent) -> Puzzle:
+    """A `carried` puzzle whose repair has merged pieces, with those made again if it is to keep an exact count."""
+    resolved, cut = ResolvedDesign.of(repaired), repaired.cut
+    if cut.piece_count >= carried.cut.piece_count or not resolved.is_exact:
+        return repaired
+    old_areas = look_up(carried.cut.areas, carried.cut.piece_index(cut.piece_ids), 0.0)
+    merged = np.flatnonzero(cut.areas > _MERGED_GROWTH * old_areas)
+    cleared = cut.piece_mask(cut.pieces_of(cut.seams_of(merged))) & cut.is_plain
+    cleared &= ~cut.piece_mask(cut.pieces_of(np.flatnonzero(cut.seams.inner & cut.seams.pinned)))
+    if not cleared.any():
+        return repaired
+    patched = _fill_patch(resolved, carried, cut, _close_pinches(cut, cleared), carried.design.seed, progress)
+    is_better = patched.cut.piece_count == carried.cut.piece_count and len(patched.faults) <= len(repaired.faults)
+    return patched if is_better else repaired
 
 
 def _fill_patch(

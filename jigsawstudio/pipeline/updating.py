@@ -68,7 +68,7 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
     # These load the kernels, which planning a change does not need.
     from jigsawstudio.pipeline.checking import check_and_repair, checked, ensure_checked
     from jigsawstudio.pipeline.generation import generate_anyway
-    from jigsawstudio.pipeline.patches import move_whimsies
+    from jigsawstudio.pipeline.patches import move_whimsies, restore_count
 
     change = _plan_normalised_change(puzzle, study_photo(normalise(design), progress))
     design, effect = change.design, change.effect
@@ -91,7 +91,7 @@ def update(puzzle: Puzzle, design: Design, progress: Progress = silent) -> Puzzl
         if not is_scaled and not (framed := checked(carried.design, carried.cut, carried.resolved)).faults:
             return framed  # repair, which asks for a margin, could only undo hand edits
         repaired = check_and_repair(carried.design, carried.cut, progress, carried.resolved)
-        return _note_changed_count(repaired, puzzle.cut)
+        return _note_changed_count(restore_count(repaired, carried, progress), puzzle.cut)
     if effect is Effect.REGENERATE and _is_pinned(puzzle):
         source = carry_cut(puzzle, design) if resized else puzzle
         return generate_anyway(design, progress, source.cut, source.resolved)
