@@ -27,6 +27,8 @@ _APPROACH = 3 * TOUCHING
 """In mm. A lead that touches a seam this far before its junction may arrive on the wrong side of that seam."""
 _SMALLEST_OFFCUT = 0.45
 """In square pitches. A smaller face that a lead has cut off is merged."""
+_LARGEST_SPECK = 1.0
+"""In mm². An exact line that a lead would close round less than this loses its last stretch."""
 _MOST_ROUNDS = 4
 
 
@@ -99,9 +101,12 @@ def _lead_loose_ends_on(cut: Cut, pitch: float, obstacles: Sequence[shapely.Geom
         return cut
     new = Seams.of(leads)
     cut = assemble(node_ends(cut.seams, new, np.tile([False, True], (len(new), 1)), _SNAP_PITCHES * pitch), cut)
+    return _merge_offcuts(cut, new.chains.ends[:, 0], pitch)
 
-    at_lead = np.isin(as_complex(cut.chains.ends), as_complex(new.chains.ends[:, 0])).any(axis=1)
-    offcuts = cut.pieces_of(np.flatnonzero(at_lead))
+
+def _merge_offcuts(cut: Cut, tips: Points, pitch: float) -> Cut:
+    """Merge the small faces beside the leads that start at `tips`."""
+    offcuts = cut.pieces_of(_find_seams_at(cut, tips))
     for _ in range(_MOST_ROUNDS):
         offcuts = offcuts[(offcuts != NOTHING) & (cut.areas[offcuts] < _SMALLEST_OFFCUT * pitch**2)]
         seams, ids = cut.seams_of(offcuts), cut.piece_ids[offcuts]
@@ -109,7 +114,13 @@ def _lead_loose_ends_on(cut: Cut, pitch: float, obstacles: Sequence[shapely.Geom
         compactness = cut.chains.lengths[seams] / cut.areas[cut.sides[seams]].sum(axis=1)
         cut = merge_across(cut, seams[np.argsort(-compactness)].tolist())
         offcuts = cut.piece_index(ids)
-    return cut
+    specks = offcuts[(offcuts != NOTHING) & (cut.areas[offcuts] < _LARGEST_SPECK)]
+    round_specks = np.intersect1d(cut.seams_of(specks), _find_seams_at(cut, tips))
+    return assemble(cut.seams.without(round_specks), cut) if len(round_specks) else cut
+
+
+def _find_seams_at(cut: Cut, junctions: Points) -> Indices:
+    return np.flatnonzero(np.isin(as_complex(cut.chains.ends), as_complex(junctions)).any(axis=1))
 
 
 def _find_lead(
