@@ -6,6 +6,7 @@ from scipy import ndimage
 from tabbed_jobs import frame_region
 
 from jigsawstudio import Design, InputError, Material, Outline, generate
+from jigsawstudio.analysis.faults import find_faults
 from jigsawstudio.geometry import bezier, kernel, lloyd, repulsion
 from jigsawstudio.model.settings import change_settings
 from jigsawstudio.pipeline.resolving import ResolvedDesign
@@ -70,6 +71,13 @@ def heading_shares(cut):
 def test_smoothing_runs_from_the_staircase_to_curves_with_no_trace_of_it():
     assert sum(heading_shares(cut_of(smoothing=0))) > 0.9
     assert sum(heading_shares(cut_of())) < 0.36  # 0.22 if every heading were equally likely
+
+
+@pytest.mark.parametrize("style", ["dendrite", "coral"])
+def test_a_staircase_too_fine_for_the_material_is_rounded_before_repair(style):
+    job = ResolvedDesign(SMALL.but(style=style, settings={"smoothing": 0})).job
+    faults = find_faults(grown(style, job), job.material)
+    assert sum(fault.kind == "thin neck" for fault in faults) < SMALL.pieces / 3
 
 
 @pytest.mark.parametrize("style", ["starfish", "dendrite", "coral", "maze"])

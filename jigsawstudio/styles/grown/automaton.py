@@ -36,6 +36,8 @@ _CHANCE_BITS = 12
 _ITERATIONS = 12
 _TENSIONS = (-0.04, -0.1, -0.1, -0.09, -0.04)
 """One round of relaxation each: first the staircase melts, then the arms swell to an even width."""
+_FINEST_STAIRCASE, _LEAST_ITERATIONS = 1.2, 4
+"""A staircase of cells under so many necks wide has thin necks all over, which a few iterations round off."""
 _REACH = 2.9
 """In cells: lines repel each other across an arm of the usual width, and no farther."""
 
@@ -122,6 +124,8 @@ class Automaton:
         network = trace_network(self.world, self.job, self.cell)
         # The first iterations change the most, hence the square. The sum is rounded up, or very nearly.
         iterations = round(settings.smoothing**2 * _ITERATIONS * len(_TENSIONS) + 0.49 * (settings.smoothing > 0))
+        if self.cell < _FINEST_STAIRCASE * self.job.material.min_neck:
+            iterations = max(iterations, _LEAST_ITERATIONS)
         if not iterations:
             return cut_along(network.lines.chains(), network, self.job.region)
         for done, tension in zip(range(0, iterations, _ITERATIONS), _TENSIONS, strict=False):

@@ -112,7 +112,15 @@ class AutomatonSettings(Settings, frozen=True):
         about("Pointy growth", "Lets arms advance one cell wide, which makes them wiry.", live=True, advanced=True),
     ] = False
     smoothing: Annotated[
-        float, about("Smoothing", "From the raw staircase of cells to flowing curves.", 0, 1, live=True, advanced=True)
+        float,
+        about(
+            "Smoothing",
+            "From the raw staircase of cells to flowing curves. Steps too fine for the material are always rounded.",
+            0,
+            1,
+            live=True,
+            advanced=True,
+        ),
     ] = 1.0
     steps: Annotated[
         int, about("Steps", "How long the colonies grow when you do not watch them.", 0, 1000, advanced=True)
