@@ -34,6 +34,8 @@ _HOPELESS_SHARE = 0.5
 """Of the count. Where repair leaves fewer, smaller pieces would only be merged the more."""
 _FEW_MISSING, _LEAST_PROGRESS = 20, 0.9
 """Where more are missing than the first, and than that share of the last time, repair merges all that is added."""
+_MOST_VAIN_EXTRA = 0.5
+"""Of the count. Where aiming for this many more gives fewer than before, still more would give fewer again."""
 _MOST_RETRIED_SURPLUS = 2
 """So many pieces that cannot be joined may be chance. More come from the design's own lines or figures."""
 _LOST_AT_COLOUR_EDGES = 0.012
@@ -72,6 +74,8 @@ def complete_to_count(
         if missing <= 0 or missing > _HOPELESS_SHARE * count or not any(zone.job for zone in plan.zones):
             break
         if filling and missing > max(_FEW_MISSING, _LEAST_PROGRESS * last_missing):
+            break
+        if extra > _MOST_VAIN_EXTRA * count and missing > max(last_missing, math.sqrt(count)):
             break
         last_missing = missing
         # The next filling will lose a different number, so each aims a little higher than the last one suggests.

@@ -40,6 +40,8 @@ _MOST_REFILLS, _FEW_FLAWS, _MOST_FLAWS = 3, 5, 20
 """With more faulty and missing pieces than a few and a tenth of all, or the most, another seed would not help."""
 _FEW_PIECES = 60
 """So small a puzzle is quick to fill again, and one bad seam can cost it most of its pieces."""
+_FAR_SHORT = 0.3
+"""Of the count. Two fillings that both lack so many, and more than a few, show that the design holds no more."""
 _MOST_REPACKINGS = 3
 _MOST_ATTEMPTS = 3
 """Around pins: with no old piece, with those near a fault, and with those beside every pin."""
@@ -99,7 +101,9 @@ def _complete(
         flaws = len({fault.piece for fault in puzzle.faults}), abs(made - (count or made))
         attempts.append((flaws, puzzle, plan))
         is_nearly_right = sum(flaws) <= min(_FEW_FLAWS + _COUNT_TOLERANCE * made, _MOST_FLAWS)
-        is_hopeful = is_nearly_right or max(made, count or 0) <= _FEW_PIECES
+        least_missing = min(missing for (_, missing), _, _ in attempts)
+        is_full = refill > 0 and least_missing > max(_FEW_FLAWS, _FAR_SHORT * (count or 0))
+        is_hopeful = is_nearly_right or (max(made, count or 0) <= _FEW_PIECES and not is_full)
         if not (sum(flaws) and is_hopeful and any(zone.job for zone in plan.zones)):
             break
     return min(attempts, key=lambda attempt: attempt[0])[1:]
