@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from jigsawstudio.cam.clipping import split_curves
 from jigsawstudio.cam.toolpath.ordering import ToolPath
 from jigsawstudio.cam.toolpath.tour import SHEET
 from jigsawstudio.geometry import bezier, ragged
 from jigsawstudio.geometry.arrays import Curves, Floats, HalfEdges, Indices, Parameters
 from jigsawstudio.geometry.chains import Chains
 from jigsawstudio.geometry.halfedge import seam_of, twin
+from jigsawstudio.geometry.splitting import split_curves
 
 LEAST_BRIDGES = 2
 """A piece that hangs on one bridge can swing."""

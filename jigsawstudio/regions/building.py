@@ -1,16 +1,19 @@
 """From a Design to the material that a style divides. Nothing is cached here: see `pipeline.resolving`."""
 
 import math
+from collections.abc import Iterator
 
+import numpy as np
 import shapely
 from msgspec.structs import replace
 
 from jigsawstudio.geometry.chains import NO_CHAINS, Chains
+from jigsawstudio.geometry.splitting import OUTSIDE, divide_among
 from jigsawstudio.model.design import Design
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.outline import Outline
 from jigsawstudio.model.packing import NO_PACKING, Packing
-from jigsawstudio.model.region import Region
+from jigsawstudio.model.region import FLATNESS, Region
 from jigsawstudio.model.seams import SeamKind, Seams
 from jigsawstudio.model.settings import choose
 from jigsawstudio.model.whimsy import ALONG_LINES, Whimsy
@@ -20,7 +23,7 @@ from jigsawstudio.regions.outline import Border, build_border
 from jigsawstudio.regions.shapes import SHAPES, STRETCHING
 from jigsawstudio.regions.sizing import Sizing
 from jigsawstudio.regions.whimsies.dividing import divide_along_lines
-from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, engravings_of, title_of, wall_of
+from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, engravings_of, polygon_of, title_of, wall_of
 from jigsawstudio.regions.whimsies.placement import place_whimsies
 from jigsawstudio.regions.whimsies.room import Room
 
@@ -77,12 +80,20 @@ def add_whimsies(
     # A region's walls may not meet, so a figure that meets another wall is left to the Plan.
     apart = [whimsy for whimsy in whimsies if not whimsy.meets_walls]
     walls = Seams.concatenate(bare.walls, Seams.of([wall_of(whimsy) for whimsy in apart], kind=SeamKind.WHIMSY))
-    engravings = Chains.concatenate([bare.engravings, *map(_find_engravings, whimsies)])
+    engravings = Chains.concatenate([bare.engravings, *_list_engravings(whimsies, bare.area)])
     return Region(walls, bare.frame, engravings, (*bare.notes, *dict.fromkeys(notes))), whimsies
 
 
-def _find_engravings(whimsy: Whimsy) -> Chains:
-    return divide_along_lines(whimsy)[1] if whimsy.divide == ALONG_LINES else engravings_of(whimsy)
+def _list_engravings(whimsies: tuple[Whimsy, ...], material: shapely.Geometry) -> Iterator[Chains]:
+    """The inner lines of each figure. One that gives way to others or to the edge loses those of the part it gives."""
+    for index, whimsy in enumerate(whimsies):
+        lines = divide_along_lines(whimsy)[1] if whimsy.divide == ALONG_LINES else engravings_of(whimsy)
+        if whimsy.touches and not whimsy.on_edge and len(lines):
+            prior = [other for rank, other in enumerate(whimsies) if rank < index or not other.touches]
+            room = material.difference(shapely.union_all([polygon_of(other) for other in prior]))
+            parts, polygons = divide_among(lines, np.array([room]), FLATNESS)
+            lines = parts.take(polygons != OUTSIDE)
+        yield lines
 
 
 def _find_proportions(design: Design) -> tuple[float, float] | None:

@@ -16,7 +16,7 @@ from jigsawstudio import (
     generate,
     update,
 )
-from jigsawstudio.model.packing import find_whimsy_pieces
+from jigsawstudio.model.packing import FIRST_WHIMSY_ZONE, find_whimsy_pieces
 from jigsawstudio.model.seams import SeamKind
 from jigsawstudio.regions.whimsies.motifs import engravings_of, polygon_of
 
@@ -153,3 +153,18 @@ def test_a_pin_that_ends_on_an_edge_figure_keeps_its_shape_when_a_frame_is_added
     before, after = (each.chains.take(each.seams.inner & each.seams.pinned) for each in (pinned.cut, framed.cut))
     assert after.lengths.sum() == pytest.approx(before.lengths.sum(), abs=0.1)
     assert after.nearest(before.curves[:, 0] + 10)[2].max() < 0.05
+
+
+@pytest.mark.parametrize("centre", [(165, 100), (292, 100)], ids=["at a figure", "at the edge"])
+def test_a_figure_that_gives_way_is_engraved_only_on_its_own_piece(centre):
+    heart = Whimsy(name="heart", centre=(140, 100), size=50)
+    butterfly = Whimsy(name="butterfly", centre=centre, size=60, touches=True)
+    puzzle = generate(Design(size=(300, 200), pieces=40, whimsies=(heart, butterfly)), force=True)
+    cut = puzzle.cut
+    own = shapely.union_all(cut.polygons(np.flatnonzero(cut.piece_zones == FIRST_WHIMSY_ZONE + 1)))
+    of_heart, whole = (engravings_of(whimsy) for whimsy in puzzle.design.whimsies)
+    lines = cut.engravings.flatten(0.01).linestrings()[len(of_heart) :]
+    assert shapely.covers(own.buffer(0.2), lines).all()
+    on_piece = shapely.intersection(whole.flatten(0.01).linestrings(), own)
+    assert shapely.length(lines).sum() == pytest.approx(shapely.length(on_piece).sum(), rel=0.02)
+    assert shapely.length(lines).sum() < 0.95 * whole.lengths.sum()
