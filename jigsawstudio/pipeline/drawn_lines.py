@@ -29,6 +29,8 @@ _TAB_DRIFT = 1.0
 """In mm: how far tab bases and repair may move the ends and the middle of a seam off the line that it follows."""
 _HAIRLINE = 0.1
 """In mm: material that is narrower than this does not survive the cut, so no piece may depend on it."""
+_LONGEST_HAIRLINE = 1.0
+"""In mm. Two walls that meet with a longer hairline between them would be cut as one line, twice."""
 _MOST_ENLARGEMENTS = 3
 _SHORTEST_CURVE = 1e-6
 _MOST_HALVINGS = 4
@@ -162,10 +164,11 @@ def _break_hairlines(inlay: Inlay, area: shapely.Geometry) -> Inlay:
 
 
 def _count_hairlines(area: shapely.Geometry) -> int:
-    """Erosion breaks each hairline, which parts a ring in two or joins two rings."""
-    rings = shapely.get_rings(shapely.get_parts(area))
-    eroded_rings = shapely.get_rings(shapely.get_parts(area.buffer(-_HAIRLINE / 2)))
-    return abs(len(eroded_rings) - len(rings))
+    """Erosion breaks a hairline, which parts a ring in two or joins two rings, or else takes a long tip away."""
+    eroded = area.buffer(-_HAIRLINE / 2)
+    rings, eroded_rings = (len(shapely.get_rings(shapely.get_parts(each))) for each in (area, eroded))
+    tips = shapely.get_parts(area.difference(eroded.buffer(_HAIRLINE)))
+    return abs(eroded_rings - rings) + int((shapely.length(tips) > 2 * _LONGEST_HAIRLINE).sum())
 
 
 def _is_simple(chain: Curves) -> bool:
