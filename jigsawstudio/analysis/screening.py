@@ -273,7 +273,9 @@ def _test_waist(path: Records, i: int, j: int, gauge: _Gauge, found: _Record) ->
         if width < found.stalk and detour > _STALK_DETOUR * neck:
             found.stalk, found.stalk_x, found.stalk_y = width, x, y
     may_be_neck = is_waist and detour > _NECK_DETOUR * neck
-    if may_be_neck or (detour > _SPIKE_DETOUR * neck and not _is_blunt_point(path, i, j, detour, neck, found)):
+    is_known = found.at_seam if at_seam else found.suspect  # then a spike would tell nothing new
+    may_be_spike = detour > _SPIKE_DETOUR * neck and not is_known
+    if may_be_neck or (may_be_spike and not _is_blunt_point(path, i, j, detour, neck, found)):
         found.suspect = True
         found.at_seam = found.at_seam or at_seam
         if may_be_neck and at_seam:
