@@ -1,11 +1,13 @@
-"""Making puzzles through the API: python benchmarks/generation.py [targets] [enlarged] [shaped]"""
+"""Making puzzles through the API: python benchmarks/generation.py [targets] [enlarged] [shaped] [extremes]"""
 
 import secrets
 import statistics
+from contextlib import suppress
 
 from measuring import PITCHES, fresh, report, run_parts, timed
 
 import jigsawstudio as js
+from jigsawstudio.model.settings import describe
 from jigsawstudio.regions.shapes import SHAPES
 from jigsawstudio.styles.registry import STYLES
 
@@ -48,5 +50,29 @@ def shaped(folder):
         report(f"1,000 {style} pieces, {shape} outline, five whimsies", seconds, "s")
 
 
+def extremes(folder):
+    """Every choice, and both ends of every range, one setting at a time. A refusal is timed like a puzzle."""
+
+    def attempt(design):
+        with suppress(js.InputError, js.FaultsRemain):
+            written(design, folder)
+
+    for name, style in STYLES.items():
+        seconds = {
+            f"{field.name}={value}": timed(
+                attempt, fresh(name, 150, PITCHES.get(name, 25), settings={field.name: value})
+            )
+            for field in describe(type(style.defaults))
+            for value in list_extremes(field)
+        }
+        slowest = max(seconds, key=seconds.get)
+        report(f"150 {name} pieces, the slowest of {len(seconds)} settings", seconds[slowest], "s", remark=slowest)
+
+
+def list_extremes(field):
+    values = {"text": (), "choice": field.choices, "switch": (False, True)}.get(field.kind, (field.low, field.high))
+    return [value for value in values if value != field.default]
+
+
 if __name__ == "__main__":
-    run_parts(targets, enlarged, shaped)
+    run_parts(targets, enlarged, shaped, extremes)
