@@ -4,9 +4,11 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PIL import Image
+from PySide6.QtCore import QRectF, Qt
 
-from jigsawstudio import Design, Outline
+from jigsawstudio import Asset, Design, Outline, Picture
+from jigsawstudio.gui.features.picture.views import Views
 from jigsawstudio.gui.tasks import queue
 from jigsawstudio.model.progress import ProgressWithDrafts, silent
 from jigsawstudio.pipeline import checking
@@ -52,6 +54,29 @@ def test_undo_during_a_draft_brings_the_old_cut_back(window, settle, qtbot, slow
     slow_check.set()
     settle()
     assert window.document.shown is old and window.document.history.count() == 0
+
+
+def test_no_light_of_the_old_seams_shows_under_a_draft(window, settle, qtbot, tmp_path, request):
+    def count_light_pixels():
+        inside = window.canvas.mapFromScene(QRectF(10, 10, 140, 100)).boundingRect()
+        window.canvas.viewport().grab(inside).save(str(tmp_path / "seen.png"))
+        return (np.array(Image.open(tmp_path / "seen.png").convert("L")) > 80).sum()
+
+    Image.new("RGB", (1600, 1200), (20, 30, 60)).save(tmp_path / "night.png")
+    picture = Picture(Asset("night.png", (tmp_path / "night.png").read_bytes()))
+    window.document.open(generate(Design(size=(160.0, 120.0), pieces=12, picture=picture)))
+    backdrop = window.findChild(Views).backdrop
+    settle()
+    qtbot.waitUntil(lambda: backdrop.current and window.canvas.lines.complete, timeout=60_000)
+    assert count_light_pixels() > 500
+
+    slow_check = request.getfixturevalue("slow_check")
+    vary_until_draft(window, qtbot)
+    assert count_light_pixels() == 0
+    slow_check.set()
+    settle()
+    qtbot.waitUntil(lambda: backdrop.current, timeout=60_000)
+    assert count_light_pixels() > 500
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ class Backdrop(QGraphicsObject):
         self._frame: PaintedView | None = None
         self._overview: PaintedView | None = None
         """The last frame that holds the whole puzzle, to show around a closer one."""
+        self._is_lit = True
         self._patches: list[tuple[int, QPainterPath]] = []
         self._rest = timer(self, _REST_MILLISECONDS, self._catch_up)
         self._canvas.add(self, CanvasLayer.ART)
@@ -52,12 +53,20 @@ class Backdrop(QGraphicsObject):
         known = (old, self._frame.scene) if self._frame else (old,)
         shapes = next((scene.shapes for scene in known if scene.puzzle.cut is puzzle.cut), Shapes(puzzle.cut))
         self._scene = Scene(puzzle, shapes, view, spread)
+        self._update_light()
         if view != old.view:
             self._queue.cancel()
         if view == View.LINES and self._frame:
             self._take(None)
         elif not self._try_patching():
             self._catch_up()
+
+    def _update_light(self) -> None:
+        """Under another cut, the glints of the frame's would look like a second set of seams."""
+        is_lit = not self._frame or self._canvas.dragging or self._scene.shares_most_seams_with(self._frame.scene)
+        if is_lit != self._is_lit:
+            self._is_lit = is_lit
+            self.update()
 
     def _make_way(self) -> None:
         """Painting only the glints of a cut that is about to be replaced would hold up the next one."""
@@ -126,6 +135,7 @@ class Backdrop(QGraphicsObject):
             self._overview = frame
         elif self._overview and not self._overview.scene.same_as(frame.scene):
             self._overview = None
+        self._update_light()
         self.update()
         if not self._try_patching():
             self._catch_up()
@@ -139,13 +149,14 @@ class Backdrop(QGraphicsObject):
         place = rect_of(self._frame.raster.box)
         painter.save()
         painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing, False)
-        painter.drawImage(place, self._frame.image)
+        painter.drawImage(place, self._frame.image if self._is_lit else self._frame.unlit)
         if self._overview and self._overview is not self._frame:
             transform = painter.worldTransform()
             painter.resetTransform()
             painter.setClipRegion(QRegion(painter.window()) - QRegion(transform.mapRect(place).toRect()))
             painter.setWorldTransform(transform)
-            painter.drawImage(rect_of(self._overview.raster.box), self._overview.image)
+            overview = self._overview
+            painter.drawImage(rect_of(overview.raster.box), overview.image if self._is_lit else overview.unlit)
         painter.setClipping(False)
         for piece, path in self._patches:  # with hard edges, which are quick and lie under the cut lines
             self._frame.repaint_piece(painter, piece, path)

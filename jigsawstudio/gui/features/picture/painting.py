@@ -104,11 +104,18 @@ class Scene:
 
     def has_face_of(self, other: "Scene") -> bool:
         """Whether both show one unbroken face in the same place, and so differ only in the light on their seams."""
-        mine, theirs = (
-            (scene.view, scene.puzzle.design.picture, scene.puzzle.design.material) for scene in (self, other)
-        )
-        is_unbroken = self.view in (View.PICTURE, View.MATERIAL)
-        return is_unbroken and mine == theirs and np.allclose(self.puzzle.cut.bounds, other.puzzle.cut.bounds)
+        designs = self.puzzle.design, other.puzzle.design
+        mine, theirs = ((design.picture, design.material, design.whimsies) for design in designs)
+        is_in_place = np.allclose(self.puzzle.cut.bounds, other.puzzle.cut.bounds)
+        return self.is_unbroken and self.view == other.view and mine == theirs and is_in_place
+
+    def shares_most_seams_with(self, other: "Scene") -> bool:
+        mine, theirs = (scene.puzzle.cut.chains.swept_areas for scene in (self, other))
+        return mine is theirs or 2 * int(np.isin(theirs, mine).sum()) > len(theirs)
+
+    @property
+    def is_unbroken(self) -> bool:
+        return self.view in (View.PICTURE, View.MATERIAL)
 
     @property
     def coloured(self) -> bool:
@@ -128,7 +135,7 @@ class Scene:
 
 
 class PaintedView:
-    """A scene painted on a raster."""
+    """A scene painted on a raster. `unlit` is its `image` without the glints, which suit only its own seams."""
 
     def __init__(self, scene: Scene, raster: Raster, progress: Progress) -> None:
         self.scene, self.raster, self._progress = scene, raster, progress
@@ -137,16 +144,16 @@ class PaintedView:
         self._piece_pixels = float(np.sqrt(scene.puzzle.cut.usual_area)) * self.scale
         self._face = QBrush()
         tops = blank(*self.raster.size)
-        with QPainter(tops) as painter:
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            painter.setTransform(self._to_pixels)
+        with self._start_painter(tops) as painter:
             if scene.view == View.EXPLODED:
                 self._paint_apart(painter)
             elif scene.coloured:
                 self._paint_coloured(painter)
             else:
                 self._paint_face(painter)
-        self.image = self._add_edges_and_shadow(tops)
+        self.image = self.unlit = self._add_edges_and_shadow(tops)
+        if scene.is_unbroken and self._piece_pixels >= _ROOMY_PIECE:
+            self.image = self._add_glints(tops)
 
     @property
     def ink(self) -> QColor:
@@ -162,6 +169,12 @@ class PaintedView:
     def repaint_piece(self, painter: QPainter, piece: int, path: QPainterPath) -> None:
         """Paint a piece of this frame's cut in a new shape."""
         painter.fillPath(path, self._brush(piece))
+
+    def _start_painter(self, image: QImage) -> QPainter:
+        painter = QPainter(image)
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setTransform(self._to_pixels)
+        return painter
 
     def _brush(self, piece: int) -> QBrush:
         return QBrush(QColor(self.scene.piece_colours[piece])) if self.scene.coloured else self._face
@@ -190,7 +203,7 @@ class PaintedView:
             self.repaint_piece(painter, piece, path)
 
     def _paint_face(self, painter: QPainter) -> None:
-        """The canvas draws the seams. Here each gets the light that its far edge catches, and whimsies a pale halo."""
+        """The canvas draws the seams. On a picture, the whimsies get a pale halo here."""
         cut = self.scene.puzzle.cut
         self._take_face(self.raster)
         painter.fillPath(self.scene.shapes.board, self._face)
@@ -199,10 +212,18 @@ class PaintedView:
         if self.scene.view == View.PICTURE:
             painter.setPen(pen(_WHIMSY_HALO, _WHIMSY_HALO_PIXELS))
             draw_seams(painter, cut, seams[cut.seams.kinds[seams] == SeamKind.WHIMSY], self._progress)
-        if self._piece_pixels >= _ROOMY_PIECE:
+
+    def _add_glints(self, tops: QImage) -> QImage:
+        """The unlit image with the light that the far edge of each seam catches."""
+        cut, image = self.scene.puzzle.cut, self.unlit.copy()
+        with self._start_painter(tops) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
             painter.translate(0.9 / self.scale, 0.9 / self.scale)
             painter.setPen(pen(_GLINT))
-            draw_seams(painter, cut, seams, self._progress)
+            draw_seams(painter, cut, cut.seams_near(*self.raster.box), self._progress)
+        with QPainter(image) as painter:
+            painter.drawImage(QPoint(), tops)
+        return image
 
     def _paint_apart(self, painter: QPainter) -> None:
         """Each piece shrinks where it lies, which looks like moving apart and keeps the whole in view."""
