@@ -162,9 +162,8 @@ def attach(walls: Seams, new: Seams, landing: Mask | None = None, targets: Indic
     junctions, ends = halfedge.junctions_of(new.chains)
     moving = np.flatnonzero(np.bincount(ends.ravel()) == 1) if landing is None else np.unique(ends[landing])
     if len(moving):
-        wall, parameters, _ = (walls.chains if targets is None else walls.chains.take(targets)).nearest(
-            junctions[moving]
-        )
+        candidates = walls.chains if targets is None else walls.chains.take(targets)  # `take` drops the search index
+        wall, parameters, _ = candidates.nearest(junctions[moving])
         walls, junctions[moving] = split(walls, wall if targets is None else targets[wall], parameters)
     return Seams.concatenate(walls, Seams(new.chains.with_ends(junctions[ends]), new.records))
 

@@ -66,8 +66,8 @@ class Region:
         return area
 
     @cached_property
-    def sides(self) -> Sides:
-        """Those of `area`, for finding the nearest wall."""
+    def wall_sides(self) -> Sides:
+        """The straight sides of `area`, for finding the nearest wall."""
         return Sides.of_area(self.area)
 
     @cached_property

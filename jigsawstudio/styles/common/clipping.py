@@ -41,7 +41,7 @@ class BoundaryClipper:
 
     def __init__(self, region: Region, margin: float, run_on: float = math.inf) -> None:
         """A clipped end runs straight on for at most `run_on` margins before it turns to the wall."""
-        self.area, self.walls, self.margin, self.run_on = region.area, region.sides, margin, run_on
+        self.area, self.walls, self.margin, self.run_on = region.area, region.wall_sides, margin, run_on
         self.inset, self._inset_sides = region.derive(_find_inset, margin)
 
     def clip(self, curves: Cubics, flowing: bool) -> Edges:

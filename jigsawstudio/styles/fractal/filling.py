@@ -106,10 +106,10 @@ def _keep_within_patch(edges: Edges, patch: Region, radius: float) -> Edges:
     """Less the arcs that are the patch's own walls or lie beyond them. Those left land where they touch a wall."""
     probes = bezier.evaluate(as_pairs(edges.curves)[:, None], [0.25, 0.5, 0.75])
     within = shapely.contains_xy(patch.area, probes[..., 0], probes[..., 1]).all(axis=1)
-    is_wall = patch.sides.are_within(probes, _ALONG_WALL * radius).all(axis=1)
+    is_wall = patch.wall_sides.are_within(probes, _ALONG_WALL * radius).all(axis=1)
     curves = edges.curves[within & ~is_wall]
     ends = junctions(curves)[1]
-    touching = patch.sides.are_within(as_pairs(curves[:, ENDS]), _ON_WALL)
+    touching = patch.wall_sides.are_within(as_pairs(curves[:, ENDS]), _ON_WALL)
     loose = np.bincount(ends.ravel(), minlength=1)[ends] == 1
     return Edges(curves, touching | loose)
 

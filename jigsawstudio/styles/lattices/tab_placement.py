@@ -177,7 +177,7 @@ def _find_forced_sides(cut: Cut, seams: Indices, records: Records, pitch: Floats
     heads = bezier.evaluate(base, 0.5)[:, None] + np.stack([to_head, -to_head], axis=1)
     beside_wall = cut.piece_mask(cut.pieces_of(np.delete(np.arange(len(cut.seams)), seams)))
     rows = np.flatnonzero(beside_wall[cut.sides[seams]].any(axis=1))
-    clearances = [(rows, bezier.norms(job.region.sides.project(heads[rows]) - heads[rows]))]
+    clearances = [(rows, bezier.norms(job.region.wall_sides.project(heads[rows]) - heads[rows]))]
     if not job.obstacles.is_empty:
         rows = np.flatnonzero(shapely.dwithin(job.obstacles, shapely.points(heads[:, 0]), pitch))
         clearances.append((rows, shapely.distance(job.obstacles, shapely.points(heads[rows]))))

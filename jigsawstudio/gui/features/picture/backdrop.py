@@ -40,7 +40,7 @@ class Backdrop(QGraphicsObject):
         self._canvas.add(self, CanvasLayer.ART)
         self.throat_marks = ThroatMarks(canvas)
         self._document.shown_changed.connect(lambda: self.show_view(self._scene.view, self._scene.spread))
-        self._document.activity_changed.connect(self._make_way)
+        self._document.activity_changed.connect(self._cancel_outdated_glints)
         self._canvas.view_changed.connect(self._rest.start)
 
     @property
@@ -68,7 +68,7 @@ class Backdrop(QGraphicsObject):
             self._is_lit = is_lit
             self.update()
 
-    def _make_way(self) -> None:
+    def _cancel_outdated_glints(self) -> None:
         """Painting only the glints of a cut that is about to be replaced would hold up the next one."""
         if self._document.pending and self._frame and self._scene.has_face_of(self._frame.scene):
             self._queue.cancel()
