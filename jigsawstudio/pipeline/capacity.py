@@ -2,13 +2,16 @@
 
 import math
 
+from msgspec.structs import replace
+
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.pipeline.resolving import ResolvedDesign
+from jigsawstudio.regions.whimsies.placement import TooManyWhimsies
 
 
 class TooManyPieces(FaultsRemain):
-    """The pieces would be too small to be sound. `most` is a count that works."""
+    """The pieces would be too small to be sound. `most` is a count that works, with any whimsy count that is named."""
 
     def __init__(self, message: str, most: int) -> None:
         super().__init__(message)
@@ -49,11 +52,14 @@ def refuse_crowding(resolved: ResolvedDesign) -> None:
     # Whimsies and the edge's waves grow with the pieces, and leave them less room.
     while most > 1:
         fewer = ResolvedDesign(design.but(pieces=most, grid=None, piece_size=None), resolved)
-        if count_asked(fewer) <= count_most(fewer):
-            break
-        most = min(count_most(fewer), most - 1)
+        try:
+            if count_asked(fewer) <= count_most(fewer):
+                break
+            most = min(count_most(fewer), most - 1)
+        except TooManyWhimsies as refusal:
+            design = design.but(packing=replace(design.packing, count=refusal.most))
     fit = "piece fits" if most == 1 else "pieces fit"
-    raise TooManyPieces(
-        f"the pieces would be too small: at most {most:,} {design.style} {fit} this size in {design.material.title}",
-        most,
-    )
+    text = f"the pieces would be too small: at most {most:,} {design.style} {fit} this size in {design.material.title}"
+    if design.packing != resolved.asked.packing:
+        text += f", if the count of whimsies is also lowered to {design.packing.count}"
+    raise TooManyPieces(text, most)

@@ -8,6 +8,7 @@ import shapely
 
 from jigsawstudio import Design, Guides, Outline, Packing, Stroke, Whimsy, generate, list_figures, update
 from jigsawstudio.model.packing import measure_cover
+from jigsawstudio.pipeline.capacity import TooManyPieces
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.regions.whimsies.motifs import drawn_motif_of, library_names, polygon_of
 from jigsawstudio.regions.whimsies.placement import TooManyWhimsies
@@ -74,6 +75,15 @@ def test_too_many_are_refused_with_a_count_that_fits():
     with pytest.raises(TooManyWhimsies, match="fit at this size") as refusal:
         pack(count=300)
     assert refusal.value.most > 15 and len(pack(count=refusal.value.most)) == refusal.value.most
+
+
+def test_a_refusal_names_both_counts_if_fewer_pieces_leave_less_room_for_figures():
+    design = Design(style="fractal", size=(146, 146), pieces=344, seed=0, outline=Outline(edge="wavy"))
+    with pytest.raises(TooManyPieces, match="whimsies is also lowered to") as refusal:
+        generate(design.but(packing=Packing(count=26)))
+    figures = int(str(refusal.value).split()[-1])
+    puzzle = generate(design.but(pieces=refusal.value.most, packing=Packing(count=figures)))
+    assert len(puzzle.design.whimsies) == figures > 15
 
 
 @pytest.mark.parametrize("name", ["umbrella", "couple", "skier"])
