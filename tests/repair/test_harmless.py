@@ -97,6 +97,11 @@ def test_a_line_under_a_tab_goes_and_the_tab_stays(tmp_path):
     assert sorted(repaired.cut.areas) == pytest.approx([3200 - 266, 3200 + 266], abs=1)
 
 
+def test_a_round_piece_that_barely_touches_a_seam_is_not_taken_for_a_tab(tmp_path):
+    found, _ = read_and_repair(tmp_path, (OUTLINE, "M40 0 V80", "M40 38 A9.5 9.5 0 1 1 40 42"))
+    assert "crossing" not in kinds_of(found.faults) and len(found.cut.pieces) == 3
+
+
 @pytest.mark.parametrize(
     "top",
     [

@@ -36,6 +36,8 @@ _LARGEST_HEAD, _LARGEST_USUAL_HEAD = 0.25, 0.15
 _STRAIGHT_ON = np.cos(np.radians(8))
 _MOST_BASE_BEND = 1.05
 """The length of a line under a tab, over its chord."""
+_WIDEST_HEAD = 3.5
+"""Over the line under it. The widest tabs are three times their throat, so a wider face is a piece beside a seam."""
 _FLATNESS = 0.02
 
 
@@ -196,7 +198,7 @@ class _CrossingMender:
             along = bezier.flatten(chains[halfedge.seam_of(head)], _FLATNESS) @ bezier.units(end - start)
             chord = bezier.norms(end - start)
             is_straight = chains.lengths[halfedge.seam_of(base)] < _MOST_BASE_BEND * chord
-            if is_straight and np.ptp(along) > chord + 2 * self.material.kerf:
+            if is_straight and chord + 2 * self.material.kerf < np.ptp(along) < _WIDEST_HEAD * chord:
                 self.removed.append(halfedge.seam_of(base))
                 self._record(ring, ChangeKind.LINE_UNDER_TAB_REMOVED, (start + end) / 2)
                 return
