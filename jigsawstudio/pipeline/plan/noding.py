@@ -45,7 +45,7 @@ def clip_seams(seams: Seams, area: shapely.Geometry, margin: float) -> tuple[Sea
     """The parts of the seams within `area`, and which of their ends lie on its boundary. The seams must not cross.
 
     No part runs along within `margin` of the boundary. One that would is cut short, and joined to the nearest point of
-    the boundary by a new straight seam.
+    the boundary by a new straight seam. If that would cross another part, the end is left loose.
     """
     inset = area.simplify(margin / 20).buffer(-margin, quad_segs=4) if margin else area
     boundary = area.boundary
@@ -67,10 +67,17 @@ def clip_seams(seams: Seams, area: shapely.Geometry, margin: float) -> tuple[Sea
 
     degree = np.bincount(ends[kept].ravel(), minlength=len(points))
     cut_short = points[(degree == 1) & (np.bincount(ends.ravel()) > 1) & ~on_boundary]
-    feet = project_to_boundary(cut_short, boundary)
-    links = Seams.of(Chains.of_single_curves(bezier.lines(cut_short, feet)))
+    links = _link_to_boundary(cut_short, boundary, parts.chains.take(kept))
     landing = np.concatenate([on_boundary[ends[kept]], np.tile([False, True], (len(links), 1))])
     return Seams.concatenate(parts.take(kept), links), landing
+
+
+def _link_to_boundary(tips: Points, boundary: shapely.Geometry, others: Chains) -> Seams:
+    links = Chains.of_single_curves(bezier.lines(tips, project_to_boundary(tips, boundary)))
+    if not len(links):
+        return Seams.of([])
+    crossing, _ = shapely.STRtree(flatten_to_lines(others)).query(flatten_to_lines(links), "crosses")
+    return Seams.of(links).without(crossing)
 
 
 def _split_at(seams: Seams, lines: list[shapely.Geometry]) -> Seams:
