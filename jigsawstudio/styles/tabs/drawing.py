@@ -158,7 +158,8 @@ def _stretch_first_shoulder(curves: ComplexPoints, x: Floats, head: Floats, base
 
     handle = curves[:, 0, 1] - curves[:, 0, 0]
     leaving = base[:, 1] - base[:, 0]
-    turned = np.abs(handle) * np.exp(1j * np.angle(leaving))
+    longest = np.abs(curves[:, 0, 3] - base[:, 0])  # with a longer handle, a very short shoulder would double back
+    turned = np.minimum(np.abs(handle), longest) * np.exp(1j * np.angle(leaving))
     curves[:, 0, 1] = base[:, 0] + np.where(sweeping, handle, turned)
     curves[:, 0, 0] = base[:, 0]
 
