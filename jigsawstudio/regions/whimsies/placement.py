@@ -236,7 +236,9 @@ class _Layout:
         misfits = [index for index in sized if not self._place_first(index, [sized[index]])]
         notes = []
         for index in sorted(misfits, key=lambda index: -polygon_of(sized[index]).area):
-            if not self._place_first(index, self._list_nudges(sized[index])):
+            is_packed = sized[index].theme is not None and not sized[index].locked
+            is_nudged = self._place_first(index, self._list_nudges(sized[index]))
+            if not (is_nudged or (is_packed and self.squeeze_in(index, may_shrink=True))):
                 raise _refuse(self.wanted, index)
             text = f"The whimsy {title_of(sized[index])} is moved to the nearest place that fits,"
             x, y = self.placed[index].centre or (None, None)
@@ -280,7 +282,7 @@ class _Layout:
         return [index for index in batch if index not in self.placed]
 
     def squeeze_in(self, index: int, may_shrink: bool) -> bool:
-        """Search everywhere for a whimsy that the packer left out, if need be turned, smaller and thickened."""
+        """Search everywhere for a whimsy that has no place yet, if need be turned, smaller and thickened."""
         whimsy, room = replace(self.wanted[index], centre=self.room.middle), self.room
         motif = drawn_motif_of(whimsy)
         sizes = np.geomspace(room.least_size(motif), _LEAST_THICKENED * motif.least_necks * room.neck, _SMALLER_TRIES)
