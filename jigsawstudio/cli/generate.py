@@ -36,7 +36,7 @@ def generate(**given: Any) -> int:
     from jigsawstudio.cam.beds import bed_of
     from jigsawstudio.model.puzzle import FaultsRemain
     from jigsawstudio.pipeline import generation
-    from jigsawstudio.pipeline.capacity import count_most, refuse_crowding
+    from jigsawstudio.pipeline.capacity import count_most, lower_cover, refuse_crowding
     from jigsawstudio.pipeline.resolving import ResolvedDesign
 
     try:
@@ -45,7 +45,7 @@ def generate(**given: Any) -> int:
         resolved = ResolvedDesign(design)
         count_most(resolved)
         if not given["force"]:
-            refuse_crowding(resolved)
+            refuse_crowding(lower_cover(resolved))
         with progress_bar() as progress:
             report = deliver(generation.generate(design, progress, given["force"], earlier=resolved), given, progress)
     except FaultsRemain as error:

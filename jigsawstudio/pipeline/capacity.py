@@ -1,13 +1,18 @@
 """How many pieces a design has room for."""
 
 import math
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from jigsawstudio.geometry.chains import NO_CHAINS, Chains
 from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.puzzle import FaultsRemain
 from jigsawstudio.pipeline.resolving import ResolvedDesign
 from jigsawstudio.regions.whimsies.placement import TooManyWhimsies
+
+_LEAST_COVER_SHARE = 0.8
+"""Of the cover that was asked for. A count that needs a lower one is refused."""
 
 
 class TooManyPieces(FaultsRemain):
@@ -29,6 +34,23 @@ def count_most(resolved: ResolvedDesign) -> int:
     reserved_area, reserved_count = resolved.drawn_lines.reserved
     area = max(resolved.region.area.area - reserved_area, 0)
     return max(1, int(area / least_pitch**2 + 1e-6) + reserved_count) + resolved.whimsy_pieces
+
+
+def lower_cover(resolved: ResolvedDesign, pins: Chains = NO_CHAINS) -> ResolvedDesign:
+    """The design, with a little less cover if the figures that it packs would leave too little room for its count."""
+    design, packing = resolved.asked, resolved.asked.packing
+    if not packing.cover or packing.count == 0 or count_asked(resolved) <= count_most(resolved):
+        return resolved
+    free_share = resolved.region.area.area / resolved.border.region.area.area
+    crowding = resolved.job.count / (count_most(resolved) - resolved.whimsy_pieces)
+    cover = math.floor(100 * (1 - crowding * free_share)) / 100
+    if not _LEAST_COVER_SHARE * packing.cover <= cover < packing.cover:
+        return resolved
+    with suppress(InputError):
+        lowered = ResolvedDesign(design.but(packing=replace(packing, cover=cover)), resolved, pins)
+        if count_asked(lowered) <= count_most(lowered):
+            return lowered
+    return resolved
 
 
 def _refuse_crowded_areas(resolved: ResolvedDesign) -> None:

@@ -18,7 +18,7 @@ from jigsawstudio.model.errors import InputError
 from jigsawstudio.model.fault import Note
 from jigsawstudio.model.progress import Progress, silent
 from jigsawstudio.model.puzzle import FaultsRemain, Puzzle
-from jigsawstudio.pipeline.capacity import count_asked, count_most, refuse_crowding
+from jigsawstudio.pipeline.capacity import count_asked, count_most, lower_cover, refuse_crowding
 from jigsawstudio.pipeline.checking import checked
 from jigsawstudio.pipeline.count import complete_to_count
 from jigsawstudio.pipeline.edges.planning import fill_to_edge
@@ -56,7 +56,7 @@ def generate(
     which saves working out again what the two designs share.
     """
     pins = NO_CHAINS if keep is None else keep.chains.take(keep.seams.inner & keep.seams.pinned)
-    resolved = ResolvedDesign(study_photo(normalise(design), progress), earlier, pins)
+    resolved = lower_cover(ResolvedDesign(study_photo(normalise(design), progress), earlier, pins), pins)
     crowding = count_asked(resolved) / count_most(resolved)
     if not force or crowding > _MOST_FORCED_CROWDING:
         refuse_crowding(resolved)
@@ -71,7 +71,7 @@ def generate(
         puzzle = _review_count(_pack_fewer_figures(puzzle, resolved, progress), resolved, may_refuse=not force)
     if puzzle.faults and not force:
         raise FaultsRemain(_describe_faults(puzzle), puzzle)
-    return puzzle
+    return _note_lowered_cover(puzzle, design.packing.cover, resolved.asked.packing.cover)
 
 
 def generate_anyway(design: Design, progress: Progress, keep: Cut | None, earlier: object) -> Puzzle:
@@ -167,6 +167,13 @@ def _review_count(puzzle: Puzzle, resolved: ResolvedDesign, may_refuse: bool) ->
         )
     text = f"The piece count is {made:,}, not {asked:,}: that is what this outline and style allow"
     return replace(puzzle, notes=(*puzzle.notes, Note(text, code="count", measure=made)))
+
+
+def _note_lowered_cover(puzzle: Puzzle, asked: float, lowered: float) -> Puzzle:
+    if lowered >= asked:
+        return puzzle
+    text = f"The whimsy cover is lowered from {asked:.0%} to {lowered:.0%}, to leave room for so many pieces"
+    return replace(puzzle, notes=(*puzzle.notes, Note(text, code="cover", measure=lowered)))
 
 
 def _describe_faults(puzzle: Puzzle) -> str:

@@ -7,6 +7,7 @@ import pytest
 import shapely
 
 from jigsawstudio import Design, Guides, Outline, Packing, Stroke, Whimsy, generate, list_figures, update
+from jigsawstudio.cli import main
 from jigsawstudio.model.packing import measure_cover
 from jigsawstudio.pipeline.capacity import TooManyPieces
 from jigsawstudio.pipeline.resolving import ResolvedDesign
@@ -75,6 +76,22 @@ def test_too_many_are_refused_with_a_count_that_fits():
     with pytest.raises(TooManyWhimsies, match="fit at this size") as refusal:
         pack(count=300)
     assert refusal.value.most > 15 and len(pack(count=refusal.value.most)) == refusal.value.most
+
+
+def test_the_cover_gives_way_a_little_to_the_piece_count():
+    design = Design(style="starfish", size=(160, 120), pieces=80, packing=Packing(count=6, cover=0.4))
+    puzzle = generate(design)
+    assert puzzle.cut.piece_count == 80 and 0.32 <= measure_cover(puzzle.cut) < 0.39
+    assert [note.text for note in puzzle.notes if "lowered from 40%" in note.text]
+    with pytest.raises(TooManyPieces):
+        generate(design.but(pieces=110))
+
+
+def test_the_command_line_lowers_the_cover_too(tmp_path, capsys):
+    line = "generate --style starfish --size 160x120 --pieces 80 --seed 1 --whimsies 6 --whimsy-cover 40% -o"
+    with pytest.raises(SystemExit) as stopped:
+        main([*line.split(), str(tmp_path / "a.svg")])
+    assert stopped.value.code == 0 and "lowered from 40%" in "".join(capsys.readouterr())
 
 
 def test_a_refusal_names_both_counts_if_fewer_pieces_leave_less_room_for_figures():
