@@ -43,6 +43,11 @@ class Whimsy(Settings, frozen=True):
     """It stands on the puzzle's edge, so that its outer side is a part of the outline."""
 
     @property
+    def is_packed(self) -> bool:
+        """Whether the studio drew it from a theme, and may still move it."""
+        return self.theme is not None and not self.locked
+
+    @property
     def meets_walls(self) -> bool:
         """Whether its contour may meet the outline or that of another figure."""
         return self.touches or self.on_edge

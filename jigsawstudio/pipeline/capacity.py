@@ -36,10 +36,14 @@ def count_most(resolved: ResolvedDesign) -> int:
     return max(1, int(area / least_pitch**2 + 1e-6) + reserved_count) + resolved.whimsy_pieces
 
 
+def _has_room(resolved: ResolvedDesign) -> bool:
+    return count_asked(resolved) <= count_most(resolved)
+
+
 def lower_cover(resolved: ResolvedDesign, pins: Chains = NO_CHAINS) -> ResolvedDesign:
     """The design, with a little less cover if the figures that it packs would leave too little room for its count."""
     design, packing = resolved.asked, resolved.asked.packing
-    if not packing.cover or packing.count == 0 or count_asked(resolved) <= count_most(resolved):
+    if not packing.cover or packing.count == 0 or _has_room(resolved):
         return resolved
     free_share = resolved.region.area.area / resolved.border.region.area.area
     crowding = resolved.job.count / (count_most(resolved) - resolved.whimsy_pieces)
@@ -48,7 +52,7 @@ def lower_cover(resolved: ResolvedDesign, pins: Chains = NO_CHAINS) -> ResolvedD
         return resolved
     with suppress(InputError):
         lowered = ResolvedDesign(design.but(packing=replace(packing, cover=cover)), resolved, pins)
-        if count_asked(lowered) <= count_most(lowered):
+        if _has_room(lowered):
             return lowered
     return resolved
 
@@ -68,14 +72,14 @@ def _refuse_crowded_areas(resolved: ResolvedDesign) -> None:
 def refuse_crowding(resolved: ResolvedDesign) -> None:
     """Raises `TooManyPieces` if more are asked for than there is room for."""
     _refuse_crowded_areas(resolved)
-    design, most = resolved.asked, count_most(resolved)
-    if count_asked(resolved) <= most:
+    if _has_room(resolved):
         return
+    design, most = resolved.asked, count_most(resolved)
     # Whimsies and the edge's waves grow with the pieces, and leave them less room.
     while most > 1:
         fewer = ResolvedDesign(design.but(pieces=most, grid=None, piece_size=None), resolved)
         try:
-            if count_asked(fewer) <= count_most(fewer):
+            if _has_room(fewer):
                 break
             most = min(count_most(fewer), most - 1)
         except TooManyWhimsies as refusal:

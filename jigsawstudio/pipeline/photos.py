@@ -60,7 +60,7 @@ def clear_faces(design: Design, room: Room) -> tuple[Whimsy, ...]:
     whimsies = tuple(design.whimsies)
     if not (design.guides.keep_faces and design.guides.faces):
         return whimsies
-    packed = [each for each in whimsies if each.theme is not None and each.centre and each.size and not each.locked]
+    packed = [each for each in whimsies if each.is_packed and each.centre and each.size]
     gap = LEAST_GAP * room.neck
     within_reach = [
         each for each in packed if room.kept_whole.dwithin(shapely.Point(each.centre), (each.size or 0) + gap)

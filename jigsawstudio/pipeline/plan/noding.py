@@ -73,9 +73,9 @@ def clip_seams(seams: Seams, area: shapely.Geometry, margin: float) -> tuple[Sea
 
 
 def _link_to_boundary(tips: Points, boundary: shapely.Geometry, others: Chains) -> Seams:
-    links = Chains.of_single_curves(bezier.lines(tips, project_to_boundary(tips, boundary)))
-    if not len(links):
+    if not len(tips):
         return Seams.of([])
+    links = Chains.of_single_curves(bezier.lines(tips, project_to_boundary(tips, boundary)))
     crossing, _ = shapely.STRtree(flatten_to_lines(others)).query(flatten_to_lines(links), "crosses")
     return Seams.of(links).without(crossing)
 

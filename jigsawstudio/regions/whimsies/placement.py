@@ -236,9 +236,8 @@ class _Layout:
         misfits = [index for index in sized if not self._place_first(index, [sized[index]])]
         notes = []
         for index in sorted(misfits, key=lambda index: -polygon_of(sized[index]).area):
-            is_packed = sized[index].theme is not None and not sized[index].locked
             is_nudged = self._place_first(index, self._list_nudges(sized[index]))
-            if not (is_nudged or (is_packed and self.squeeze_in(index, may_shrink=True))):
+            if not (is_nudged or (sized[index].is_packed and self.squeeze_in(index, may_shrink=True))):
                 raise _refuse(self.wanted, index)
             text = f"The whimsy {title_of(sized[index])} is moved to the nearest place that fits,"
             x, y = self.placed[index].centre or (None, None)

@@ -102,7 +102,7 @@ class Packer(QObject):
 
 def _drop_surplus(whimsies: tuple[Whimsy, ...], count: int) -> tuple[Whimsy, ...]:
     """Bring the whimsies down towards `count`, by leaving out some of every theme that the packer chose."""
-    chosen = [index for index, whimsy in enumerate(whimsies) if whimsy.theme is not None and not whimsy.locked]
+    chosen = [index for index, whimsy in enumerate(whimsies) if whimsy.is_packed]
     surplus = min(max(len(whimsies) - count, 0), len(chosen))
     dropped = {chosen[rank] for rank in np.linspace(0, len(chosen), surplus, endpoint=False).astype(int)}
     return tuple(whimsy for index, whimsy in enumerate(whimsies) if index not in dropped)
